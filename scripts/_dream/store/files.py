@@ -1,0 +1,123 @@
+"""The one layer through which bytes reach the disk, so that a test can fail any single step."""
+
+from __future__ import annotations
+
+import fcntl
+import hashlib
+import json
+import os
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from ..errors import DreamError, Json
+
+PRIVATE = 0o600
+LOCK_WAIT_SECONDS = 45
+
+
+def sha256(data: bytes | None) -> str | None:
+    """None stands for a file that is not there."""
+    return None if data is None else hashlib.sha256(data).hexdigest()
+
+
+def json_bytes(value: Json, indent: int | None = 2) -> bytes:
+    # A file name that is not UTF-8 holds lone surrogates, which this writes as valid JSON escapes.
+    return (json.dumps(value, ensure_ascii=False, indent=indent) + "\n").encode("utf-8", "backslashreplace")
+
+
+def write(path: str, data: bytes, private: bool = False, durable: bool = True) -> None:
+    """Replace a file whole or not at all. It keeps its mode; a new one is private or follows the umask.
+
+    The temporary name is fixed, so a repeated write clears up after a killed one. Callers hold `exclusive`.
+    """
+    folder, name = os.path.split(path)
+    temporary = f"{folder}/.{name}.tmp"
+    make_folder(folder, private)
+    try:
+        with suppress(FileNotFoundError):
+            os.unlink(temporary)
+        existing = os.stat(path) if os.path.exists(path) else None
+        descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, PRIVATE if private or existing else 0o666)
+        try:
+            if existing:
+                with suppress(PermissionError):
+                    os.fchown(descriptor, existing.st_uid, existing.st_gid)
+                os.fchmod(descriptor, stat.S_IMODE(existing.st_mode))
+            rest = memoryview(data)
+            while rest:
+                rest = rest[os.write(descriptor, rest) :]
+            if durable:
+                _sync(descriptor)  # or a power cut could leave the new name on an empty file
+        finally:
+            os.close(descriptor)
+        os.replace(temporary, path)
+    except OSError as error:
+        with suppress(OSError):
+            os.unlink(temporary)
+        raise OSError(error.errno, error.strerror, path) from None
+    if durable:
+        sync_folder(folder)  # or a later write could reach the disk before this rename
+
+
+def remove(path: str) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(path)
+        sync_folder(os.path.dirname(path))
+
+
+def remove_tree(path: str) -> None:
+    """For scratch files only: it is not durable. Links are not followed."""
+    if os.path.isdir(path) and not os.path.islink(path):
+        for name in os.listdir(path):
+            remove_tree(f"{path}/{name}")
+        os.rmdir(path)
+    elif os.path.lexists(path):
+        os.unlink(path)
+
+
+def make_folder(path: str, private: bool = False) -> None:
+    if not os.path.isdir(path):
+        parent = os.path.dirname(path)
+        make_folder(parent, private)
+        os.mkdir(path, 0o700 if private else 0o777)
+        sync_folder(parent)
+
+
+def sync_folder(path: str) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        _sync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if hasattr(fcntl, "F_FULLFSYNC"):  # macOS's fsync stops at the drive's cache
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
+@contextmanager
+def exclusive(folder: str) -> Iterator[None]:
+    """Keep other commands out. Locking the folder itself needs no file, and the lock dies with the process."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        while not _try_lock(descriptor):
+            if time.monotonic() > deadline:
+                raise DreamError("RUN_ACTIVE", f"Another command is working in {folder}.", "Try again when it ends.")
+            time.sleep(0.02)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""Pure text handling: nothing here touches the disk or the clock."""

@@ -1,0 +1,170 @@
+"""A daily log as the blocks worth offering, with the machine noise taken out."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from . import blocks, secrets, words
+from .blocks import Block
+
+MAX_NOTE_CHARS = 3000  # so that any one of them fits a page
+
+_DREAMING_HEADINGS = ("Light Sleep", "REM Sleep", "Deep Sleep")
+_DUMP_HEADER = ("- **Session Key**", "- **Session ID**", "- **Source**")
+_EMPTY_TURNS = {"", "NO_REPLY", "HEARTBEAT_OK", "/new", "/reset"}
+_MACHINE_TURNS = ("A new session was started via", "Read HEARTBEAT.md", "Pre-compaction memory flush", "[cron:")
+_OUTSIDE = ("<<<EXTERNAL_UNTRUSTED_CONTENT", "<<<END_EXTERNAL_UNTRUSTED_CONTENT")
+
+
+class Note(NamedTuple):
+    """A block of a source, as it is offered, cited and marked as read."""
+
+    path: str
+    date: str  # when it was written, as YYYY-MM-DD
+    scope: str  # within one scope the same words are the same note: a log's date, or another source's path
+    text: str
+    headings: tuple[str, ...] = ()
+    kind: str = "paragraph"  # a block's kind, or learning or plan
+    line: int = 0
+    last_line: int = 0
+    context: str = ""  # what it cannot be read without: a row's table head, the line before a transcript's turn
+    weight: float = 0  # above 0, it goes first when the batch is full
+    mark: str = ""  # why it has that weight, in a few words for the brief
+    key: str = ""  # its identity within the scope; see `identified`
+
+
+def identified(note: Note) -> Note:
+    """With its key, which must be taken before masking, so that better masking does not make it new."""
+    return note._replace(key=words.digest("\n".join((*note.headings, " ".join(note.text.split()))))[:12])
+
+
+def masked(note: Note) -> Note:
+    """A column or a heading may be what marks a value as a password, so they are masked together."""
+    lead = "".join(part.rstrip("\n") + "\n" for part in (*note.headings, note.context) if part)
+    lines = secrets.mask(lead + note.text).split("\n")
+    headings, text_start = len(note.headings), lead.count("\n")
+    return note._replace(
+        headings=tuple(lines[:headings]),
+        context="\n".join(lines[headings:text_start]),
+        text="\n".join(lines[text_start:]),
+    )
+
+
+def from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterator[Note]:
+    """What is dropped is counted in `left_out`, by reason."""
+    parsed = [block for block in blocks.parse(_repaired(_without_outside(text, left_out))) if block.kind != "blank"]
+    in_dreaming = False
+    for position, block in enumerate(parsed):
+        if block.kind == "comment" and "openclaw:dreaming:" in block.raw:
+            in_dreaming = ":start" in block.raw
+        elif block.kind == "heading" and block.level <= 2 and in_dreaming:
+            in_dreaming = False  # the end marker was lost
+        elif block.is_entry or _is_statement(block, parsed[position + 1 : position + 2]):
+            if in_dreaming or _is_unmarked_dreaming(block, parsed[position - 1]):
+                left_out["built-in Dreaming's notes"] += 1
+            elif not (body := _content(block)):
+                left_out["machine noise"] += 1
+            else:
+                headings = tuple(title[:200] for title in block.headings if title and not _is_log_title(title, date))
+                spoken = _stamped_date(body) if block.kind == "turn" else None
+                head = block.table_head[:1000].rstrip()
+                yield from pieces(
+                    Note(path, spoken or date, date, body, headings, block.kind, block.line, context=head)
+                )
+
+
+def pieces(note: Note) -> Iterator[Note]:
+    """A note in parts that fit a page, each with its key. Appending to it changes only the last part."""
+    if len(note.text) > MAX_NOTE_CHARS:
+        note = note._replace(text=secrets.mask(note.text))  # a cut must not split a secret into harmless halves
+    text, line, start = note.text, note.line, 0
+    speaker = text[: text.find(":") + 1] + " " if note.kind == "turn" else ""
+    while start < len(text):
+        end = start + MAX_NOTE_CHARS
+        if end < len(text):
+            half = start + MAX_NOTE_CHARS // 2
+            end = text.rfind("\n", half, end) + 1 or text.rfind(" ", half, end) + 1 or end
+        part = text[start:end].rstrip()
+        if part:
+            part = speaker + part if start else part
+            yield identified(note._replace(text=part, line=line, last_line=line + part.count("\n")))
+        line += text.count("\n", start, end)
+        start = end
+
+
+def _repaired(text: str) -> str:
+    """Undo two slips of shell appends: a literal backslash-n, and a heading glued to the line before."""
+    if "\\n" not in text and not re.search(r"[^\s#]## ", text):
+        return text
+    lines = blocks.split_lines(text)
+    for index, line in enumerate(lines):
+        if line.startswith(("#", "- ", "\\n")) and re.search(r"\\n(?:- |#|\\n)", line):
+            line = line.replace("\\n", "\n")
+        lines[index] = re.sub(r"(?<=[^\s#`\"'])(?=#{2,6} \w)", "\n", line)
+    return "".join(lines)
+
+
+def _without_outside(text: str, left_out: Counter[str]) -> str:
+    """Drop what the host wrapped as a stranger's words, keeping the line numbers of the rest."""
+    kept = []
+    position = 0
+    while (start := text.find(_OUTSIDE[0], position)) >= 0 and (closer := text.find(_OUTSIDE[1], start)) >= 0:
+        end = text.find(">>>", closer, closer + 200) + 1 or closer + len(_OUTSIDE[1]) - 2
+        kept += [text[position:start], "\n" * text.count("\n", start, end)]
+        position = end + 2
+        left_out["quoted outside content"] += 1
+    return "".join(kept) + text[position:]
+
+
+def _is_statement(block: Block, following: list[Block]) -> bool:
+    """A heading with nothing under it is a note itself, if it says enough."""
+    if block.kind != "heading" or block.level == 1:
+        return False
+    if following and (following[0].kind != "heading" or following[0].level > block.level):
+        return False
+    return sum(not token.isdigit() for token in words.tokens(block.headings[-1])) >= 4
+
+
+def _is_unmarked_dreaming(block: Block, previous: Block) -> bool:
+    """Notes appended after the end marker sit under the same heading, so the heading alone proves nothing."""
+    if not block.headings or block.headings[-1] not in _DREAMING_HEADINGS:
+        return False
+    return previous.kind == "heading" or block.raw.startswith(("- Candidate:", "- Theme:", "- No "))
+
+
+def _content(block: Block) -> str:
+    """The block's text, or nothing if no person or agent wrote any of it."""
+    text = blocks.without_comments(block.text).strip("\n").rstrip()
+    if block.kind == "turn":
+        speaker, _, said = text.partition(":")
+        said = _without_metadata(said).strip()
+        is_machine = (
+            speaker == "system" or said.strip('"') in _EMPTY_TURNS or said.lstrip('"').startswith(_MACHINE_TURNS)
+        )
+        return "" if is_machine else f"{speaker}: {said}"
+    if text.startswith(_DUMP_HEADER) and any(title.startswith("Session:") for title in block.headings):
+        return ""
+    return text if any(letter.isalnum() for letter in blocks.without_marker(text)) else ""
+
+
+def _without_metadata(said: str) -> str:
+    """Channels put `Sender (untrusted metadata):` and a JSON fence before the words."""
+    if "(untrusted" not in said:
+        return said
+    if said.lstrip().startswith('"'):
+        said = said.strip().strip('"').replace("\\n", "\n").replace('\\"', '"')
+    return re.sub(r"(?m)^.{0,60}\(untrusted[^)\n]{0,40}\):[ \t]*\n```[^`]{0,20000}```[ \t]*", "", said)
+
+
+def _stamped_date(turn: str) -> str | None:
+    """A dump is named for the day of the reset, but a turn may carry the day on which it was said."""
+    found = re.match(r'\w+: "?\[(?:[A-Za-z]{2,9},? )?(\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01]))', turn)
+    return found[1] if found else None
+
+
+def _is_log_title(title: str, date: str) -> bool:
+    """Titles say nothing new, and a flush that repeats or adds one must not make every block new."""
+    return title.startswith("Session:") or (date in title and len(words.tokens(title.replace(date, ""))) <= 1)

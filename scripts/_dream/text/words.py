@@ -1,0 +1,90 @@
+"""Words, in any script, and the identities of texts that are built on them."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from .blocks import without_comments, without_marker
+
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"  # scripts written without spaces: kana and Han
+ISO_DATE = r"(?<![0-9])[0-9]{4}-[0-9]{2}-[0-9]{2}(?![0-9])"
+
+_SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
+_FUNCTION_WORDS = frozenset(
+    "a an and are as at be but by for from has have in is it its of on or that the this to was were will with "
+    "am auf das dem den der des die ein eine für im ist mit und von zu".split()
+)
+
+
+@cache
+def token_pattern() -> re.Pattern[str]:
+    """One word, or one character of an unspaced script. Compiled late: wide ranges take milliseconds."""
+    return re.compile(f"[{UNSPACED}]|[^\\W_{UNSPACED}]+")
+
+
+def tokens(text: str) -> list[str]:
+    """Lower-case words in order."""
+    if text.isascii():
+        return text.lower().encode().translate(_SEPARATORS).decode().split()
+    return token_pattern().findall(text.lower())
+
+
+def terms(text: str) -> set[str]:
+    """What a text is about: its content words, with unspaced scripts as pairs of characters."""
+    words = tokens(text)
+    if text.isascii():
+        return set(words) - _FUNCTION_WORDS
+    pairs = {left + right for left, right in zip(words, words[1:]) if _is_unspaced(left) and _is_unspaced(right)}
+    return (pairs | {word for word in words if not (pairs and _is_unspaced(word))}) - _FUNCTION_WORDS
+
+
+def _is_unspaced(token: str) -> bool:
+    return len(token) == 1 and "\u3040" <= token <= "\ufaff"
+
+
+def share(part: set[str], whole: set[str]) -> float:
+    """How much of `part` is found in `whole`, from 0 to 1."""
+    return len(part & whole) / len(part) if part else 0.0
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:16]
+
+
+def verbatim(text: str) -> str:
+    """Equal for two entries that differ only in spacing, or in their bullet or list number."""
+    return " ".join(without_marker(text).split())
+
+
+def gist(text: str) -> str:
+    """A hash that is equal for two entries with the same words, whatever their markup and dates."""
+    return digest(" ".join(tokens(re.sub(ISO_DATE, "", without_comments(without_marker(text))))))
+
+
+def has_whole_word(text: str, words: Iterable[str]) -> bool:
+    """Case matters. An emoji matches with or without its variation selector."""
+    for word in (word.replace("\ufe0f", "") for word in words):
+        start = text.find(word)
+        while word and start >= 0:
+            end = start + len(word)
+            if not _joined(text[start - 1 : start], word[0]) and not _joined(word[-1], text[end : end + 1]):
+                return True
+            start = text.find(word, end)
+    return False
+
+
+def _joined(left: str, right: str) -> bool:
+    return all(letter.isalnum() and not _is_unspaced(letter) for letter in (left, right))
+
+
+def excerpt(text: str, limit: int = 80) -> str:
+    """One printable line of at most `limit` characters."""
+    line = "".join(letter for letter in " ".join(text[: limit * 8].split()) if letter.isprintable())
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
