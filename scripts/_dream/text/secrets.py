@@ -14,16 +14,12 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-__all__ = ["Secret", "find", "mask"]
-
 
 class Secret(NamedTuple):
     kind: str
     start: int
     end: int
 
-
-_MASK = "[secret]"
 
 # Kind, trigger, pattern. Of two rows that match at one place, the first names the kind.
 _KEYS = (
@@ -63,7 +59,6 @@ _KEYS = (
     ("age-key", "AGE-SECRET-", r"AGE-SECRET-KEY-1[A-Z\d]{40}"),
     ("jwt", "eyJ", r"(?<![_-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8}"),
 )
-_SHORTEST_KEY = 15
 
 # The same, with the trigger in lower case and the value in group 1.
 _ARGUMENT = r"""((?<=")[^"]{1,200}(?=")|(?<=')[^']{1,200}(?=')|[!#-&(-_a-~]*[\w!#$%&*+=@])"""
@@ -75,16 +70,18 @@ _PLACES = (
     ("signed-url", "sig", r"(?i)[?&;](?:x-amz-|x-goog-|x-oss-)?sig(?:nature)?=([\w%+/=~-]{16,})"),
     ("authorization-header", "authorization", r"(?i)authorization[*\"':= ]{1,8}(?:basic|token|bot) ([\w.~+/=-]{8,})"),
     ("authorization-header", "bearer ", r"(?i)\bbearer ([\w.~+/=-]{15,}[\w=])"),
-    ("curl-user", "curl ", r"""curl .{0,300}?(?<!\S)(?:-u ?|--user[ =])["']?[^\s:]{1,100}:""" + _ARGUMENT),
-    ("password-flag", "--pass", r"""--pass(?:word|wd|phrase)?[ =]["']?(?!-)""" + _ARGUMENT),
+    ("curl-user", "curl ", r"""curl(?:(?!curl ).){0,300}? (?:-u ?|--user[ =])["']?[^\s:]{1,100}:""" + _ARGUMENT),
+    ("curl-user", "  -u ", r"""(?m)^ +-u ["']?[a-zA-Z][^\s:]{0,100}:""" + _ARGUMENT),
+    ("password-flag", "--pass", r"""--pass(?:word|wd|phrase)?[ =]["']?(?!-|flag|option|arg|is |to )""" + _ARGUMENT),
     ("password-flag", " -p", r"""\b(?:sshpass -p ?|(?:mysql|mariadb)\w{0,5} .{0,200}?(?<= )-p)["']?""" + _ARGUMENT),
 )
 
 # One row a language; in a phrase, "+" stands for a space.
-#   password, pin, token  announce a value of that kind     pass, key  do so only in the right company
-#   login  announces a name and a password                  user       comes before the name in "user demo / pass ..."
-#   about  opens an aside: "password for the NAS is"        says       joins word and value; `leads` may only hint
-#   talk   follows `says` without being a password          endings    mark more such words
+#   password, pin, token  announce a value of that kind     pass, key   do so only in the right company
+#   login  announces a name and a password                  user, also  make a pair: "user demo and pass ..."
+#   about  opens an aside: "password for the NAS is"        says        joins word and value; `leads` only hints
+#   talk   follows `says` without being a password          endings     mark more such words
+#   names  stands between a value and a later word: "... is the password"
 _LANGUAGES = {
     "English": {
         "password": "password passwd passphrase passcode pwd pw psk",
@@ -94,6 +91,8 @@ _LANGUAGES = {
         "key": "key",
         "login": "login credentials creds",
         "user": "user username login account email",
+        "also": "and with",
+        "names": "is+the is+my is+our as+the as+my as",
         "about": "for of on to at in from",
         "says": "is was is+now is+still remains changed+to set+to reset+to updated+to",
         "leads": "to now still just has been will be should currently",
@@ -102,8 +101,9 @@ _LANGUAGES = {
         "unique random simple complex longer shorter enough default mandatory necessary active string boolean "
         "yesterday tomorrow overdue complete success failure nothing present absent current better working "
         "1password bitwarden vaultwarden keepass keepassxc lastpass keychain keyring dashlane manager "
-        "argon2 argon2id bcrypt scrypt pbkdf2 sha256 sha512 base64 oauth2 plaintext none null true false",
-        "endings": "ed ing ly able ible ive ous ional tion less word only -date -use -time -factor",
+        "argon2 argon2id bcrypt scrypt pbkdf2 sha256 sha512 base64 oauth2 plaintext none null true false "
+        "up-to-date out-of-date end-to-end easy-to-guess hard-to-guess passwd credentials",
+        "endings": "ed ing ly able ible ive ous ional tion less word only -use -time -factor -in",
     },
     "German": {
         "password": "passwort paßwort kennwort",
@@ -111,6 +111,8 @@ _LANGUAGES = {
         "token": "api-schlüssel zugangsschlüssel zugriffsschlüssel",
         "login": "zugangsdaten",
         "user": "benutzer benutzername nutzer",
+        "also": "und mit",
+        "names": "ist+das ist+mein als",
         "about": "für fürs von vom zum zur des der am im",
         "says": "ist lautet war heißt ist+jetzt lautet+jetzt geändert+auf gesetzt+auf",
         "leads": "auf zu wurde jetzt nun übrigens weiterhin",
@@ -130,27 +132,31 @@ _LANGUAGES = {
 
 
 @cache
+def _words(columns: str) -> tuple[str, ...]:
+    words = " ".join(row.get(column, "") for row in _LANGUAGES.values() for column in columns.split()).split()
+    return tuple(sorted((word.replace("+", " ") for word in words), key=len, reverse=True))
+
+
+@cache
 def _re(pattern: str) -> re.Pattern[str]:
-    # ASCII, because `\b` and `\w` would count the Chinese text around a key as part of it.
-    return re.compile(pattern, re.ASCII)
-
-
-@cache
-def _words(column: str) -> tuple[str, ...]:
-    words = (word.replace("+", " ") for row in _LANGUAGES.values() for word in row.get(column, "").split())
-    return tuple(sorted(words, key=len, reverse=True))
-
-
-@cache
-def _either(column: str) -> str:
-    return "|".join(word + r"(?![\w-])" * word.isascii() for word in _words(column))
+    """Compile `pattern`, in which `{{column}}` stands for any word of that column of `_LANGUAGES`."""
+    for columns in (part.partition("}}")[0] for part in pattern.split("{{")[1:]):
+        pattern = pattern.replace("{{" + columns + "}}", f"(?:{'|'.join(_words(columns))})(?:(?<![a-z])|(?![a-z]))")
+    return re.compile(pattern, re.ASCII)  # Otherwise `\w` would count the Chinese text around a key as part of it.
 
 
 _ROLES = {word: role for role in ("password", "pin", "token", "pass", "key", "login") for word in _words(role)}
 _STEMS = [word for word in _ROLES if not any(other in word for other in _ROLES if other != word)]
+_SIGN = r"=>|->|:=|[：→|]|=(?!=)|:(?!//)(?:(?<!\d:)|(?!\d))|(?<= )[-–—](?= )"
+_LINK = "(?:(?:" + _SIGN + r"|(?:(?<![\w-])|(?![a-z])){{says leads}}(?!(?<=[a-z])[\d_-]))(?:\*\*(?= ))?[ \t]*){1,5}"
+_ASIDE = r"[(（][^()]*|{{about}}(?:[^,;.:!?，。]|[.:]\w)*|prod|dev|test|live|\d"
+_PAIR = r"{{user}}[*:=：\s]{0,5}[^\s/,;]+ ?(?:[/,;|，]| {{also}})[\s*]*$"
+_VALUE_FIRST = r"(?<![!-~])[!-~]{6,60} ?{{names}} ?(?:[\w-]+[ -])?$"
+_BARE = r"[!#-_a-~¡-ɏ€]+"
+_QUOTES = {"`": "`", '"': '"', "'": "'", "“": "”", "„": "“", "‘": "’", "「": "」", "«": "»", "»": "«"}
 _PLACEHOLDER = (
-    r"(?i)^[<\[{(].*[>\]})]$|^(?:<|\$[{(]|\{\{|%\w+%)|^\$[a-z_]+$|^\$\w+_\w+$|xxxx|\*\*\*|\.\.\.|•|…|\[secret"
-    r"|^(?:your|dein)[_ -]|[_-]here$|redacted|placeholder|^change_?me$|^(?:my|your)?[_-]?(?:pass|password|token|pw)$"
+    r"^[<\[{(].*[>\]})]$|^(?:<|\$[{(]|\{[{a-z]|%\w+%)|^\$[a-z_]+$|^\$\w+_\w+$|xxxx|\*\*\*|\.\.\.|•|…|\[secret"
+    r"|^(?:your|dein)[_ -]|[_-]here$|redacted|placeholder|^(?:my|your)?[_-]?(?:pass|password|token|pw)$"
 )
 # Where a credential is kept, or when it was changed: a path, URL, address, file, variable, call, date or measure.
 _REFERENCE = (
@@ -158,8 +164,8 @@ _REFERENCE = (
     r"|[\w./-]+\.[a-z]{2,5}$|[a-z]+(?:\.[A-Za-z_]+)+$|[A-Z][A-Z\d]*(?:_[A-Z]+)+$|\d{4}-\d\d-\d\d|v?\d+(?:[.:/,-]\d+)+$"
     r"|\d+\+?-[a-z-]+$|0x[\da-fA-F]{40}$|#\d+$|[A-Z]{2,6}-\d{1,4}$|--[a-z]"
 )
-_QUOTES = {"`": "`", '"': '"', "'": "'", "“": "”", "„": "“", "‘": "’", "「": "」", "«": "»", "»": "«"}  # noqa: RUF001
-_BARE = r"[!#-_a-{}~¡-ӿ€]"
+_NOT_SECRET = ("public", "page", "cache", "idempotency", "doc", "folder", "gpio")  # As in "public key", "page token".
+_NEAR, _SAID, _ASSIGNED = range(3)  # How firmly a value is tied to its word: by a space, by "is" or ":", by "=".
 
 
 def find(text: str) -> list[Secret]:
@@ -170,20 +176,19 @@ def find(text: str) -> list[Secret]:
     for secret in sorted(found, key=lambda secret: secret.start):
         if not merged or secret.start >= merged[-1].end:
             merged.append(secret)
-        elif secret.end > merged[-1].end:
+        elif secret.end > merged[-1].end and secret.kind != "token":  # A shape knows its end; a "token" guesses.
             merged[-1] = merged[-1]._replace(end=secret.end)
     return merged
 
 
 def mask(text: str) -> str:
-    """Replace each credential with "[secret]", once for each line that it covers."""
-    # Masking shortens a line, which can bring another value within reach of its word.
-    while found := find(text):
+    """Replace each credential with "[secret]", once on each line that it covers."""
+    while found := find(text):  # Masking shortens a line, which can bring another value within reach of its word.
         parts: list[str] = []
         done = 0
         for _, start, end in found:
             # Later lines of a block keep their indent and quote marks, so that the Markdown keeps its shape.
-            parts += text[done:start], _re(r"(?m)(?:\A|[^\s>])[^\r\n]*").sub(_MASK, text[start:end])
+            parts += text[done:start], _re(r"(?:\A|[^\s>])[^\r\n]*").sub("[secret]", text[start:end])
             done = end
         text = "".join(parts) + text[done:]
     return text
@@ -197,12 +202,11 @@ def _lines_with(text: str, trigger: str) -> Iterator[tuple[int, int]]:
 
 
 def _line_end(text: str, at: int) -> int:
-    end = text.find("\n", at)
-    return end if end >= 0 else len(text)
+    return end if (end := text.find("\n", at)) >= 0 else len(text)
 
 
 def _by_shape(text: str) -> Iterator[Secret]:
-    long_words = " ".join([word for word in text.split() if len(word) >= _SHORTEST_KEY])
+    long_words = " ".join([word for word in text.split() if len(word) >= 15])  # No key is shorter.
     for kind, trigger, shape in _KEYS if long_words else ():
         # A row gives the least that a key may be; the rest of the word goes with it.
         if trigger in long_words and (pattern := _re(rf"(?<![^\W_]){shape}[\w-]*")).search(long_words):
@@ -211,20 +215,18 @@ def _by_shape(text: str) -> Iterator[Secret]:
                     yield Secret(kind, *match.span())
     if "PRIVATE KEY" in text:
         # Reading the body, and not seeking the END line, keeps a cut-off block from swallowing the notes after it.
-        gap = r"(?:[\s>]|\\[rn]){0,200}"
         body = r"[A-Za-z\d+/=]{16,}|[A-Za-z\d+/]{0,15}=+|(?:Proc-Type|DEK-Info|Version|Comment): [ -~]*"
-        label = r"[A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
-        block = rf"-----BEGIN {label}(?:{gap}(?:{body}))*(?:[A-Za-z\d+/=\s>\\.]{{0,200}}-----END {label})?"
+        label, gap = r"[A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----", r"(?:[ \t\r\n>]|\\[rn]){0,200}"
+        block = rf"-----BEGIN {label}(?:{gap}(?:{body}))*(?:[\w+/= \t\r\n>\\.]{{0,200}}-----END {label})?"
         yield from (Secret("private-key", *match.span()) for match in _re(block).finditer(text))
 
 
 def _by_place(text: str, lower: str) -> Iterator[Secret]:
     for kind, trigger, pattern in _PLACES:
-        for start, end in _lines_with(lower, trigger) if trigger in lower else ():
-            for match in _re(pattern).finditer(text, start, end):
-                value = match[1]
-                prose = kind == "authorization-header" and _is_slug(value)
-                if value.isprintable() and not prose and not _re(_PLACEHOLDER).search(value[:300]):
+        if trigger in lower:
+            for match in (hit for line in _lines_with(lower, trigger) for hit in _re(pattern).finditer(text, *line)):
+                prose = kind == "authorization-header" and _is_slug(match[1])
+                if match[1].isprintable() and not prose and not _re(_PLACEHOLDER).search(match[1][:300].lower()):
                     yield Secret(kind, *match.span(1))
 
 
@@ -234,16 +236,10 @@ def _by_word(text: str, lower: str) -> Iterator[Secret]:
             yield from _in_columns(text, lower[start:end], _line_end(text, end + 1))
             continue
         done = start
-        for word in _announcers().finditer(lower, start, end):
+        for word in _re("{{password pin token pass key login}}").finditer(lower, start, end):
             if word.start() >= done and (secret := _announced(text, lower, word, start, end)):
                 done = secret.end
                 yield secret
-
-
-@cache
-def _announcers() -> re.Pattern[str]:
-    words = sorted(_ROLES, key=len, reverse=True)
-    return _re("(?:" + "|".join(words) + r")(?:(?<![a-z])|(?![a-z]))")
 
 
 def _announced(text: str, lower: str, word: re.Match[str], start: int, end: int) -> Secret | None:
@@ -251,50 +247,34 @@ def _announced(text: str, lower: str, word: re.Match[str], start: int, end: int)
     role, (at, after) = _ROLES[word[0]], word.span()
     before = lower[max(start, at - 80) : at]
     # Long words form compounds ("Routerpasswort"); short ones hide in other words ("bypass", "spin").
-    if len(word[0]) < 5 and word[0].isascii() and "a" <= before[-1:] <= "z" and not text[at:after].istitle():
-        return None
-    if before.rstrip(" _-").endswith(("public", "page", "cache", "idempotency", "doc", "folder", "gpio")):
-        return None
-    paired = any(user in before for user in _words("user")) and _re(_pair()).search(before) is not None
-    if role == "pass" and not paired and before.strip(" \t-*>") and before[-1] not in "_\"":
+    inside = len(word[0]) < 5 and word[0].isascii() and "a" <= before[-1:] <= "z" and not text[at:after].istitle()
+    if inside or (role != "password" and before.rstrip(" _-").endswith(_NOT_SECRET)):
         return None
     if role == "login":
-        name = _re(r"[^:/,.]{0,40}?[:\s]\**\s{0,3}`?[\w.@-]{2,60}`?(?: / |/|:)").match(lower, after, end)
-        return _value(text, name.end(), end, "password", 0) if name else None
-    for link in _links().finditer(lower, after, min(end, after + 100)):
-        aside = lower[after : link.start()].strip(" \t*_`\"')]")
-        if aside and not _re(_aside()).fullmatch(aside):
-            continue
-        said = link[0].rstrip(" \t*")
-        trust = 2 if said == link[0] == "=" else int(not said.endswith(_words("leads")))
-        if role == "pass" and not paired and trust < 2 and before.strip():
-            trust = 0
-        if secret := _value(text, link.end(), end, role, trust):
-            return secret
-        if not aside:
-            break
-    if role == "pin" and text[at:after] == "pin":  # "pin 2024" is more often an order than a number.
+        name = _re(r"[^:/,.]{0,40}?[:：\s]\**\s{0,3}`?[\w.@-]{2,60}`?(?: / |/|:(?!//))").match(lower, after, end)
+        return _value(text, name.end(), end, "password", _NEAR) if name else None
+    paired = role in ("pass", "password") and any(map(before.__contains__, _words("user")))
+    paired = paired and bool(_re(_PAIR).search(before))
+    doubtful = role == "pass" and not paired and before.strip(" \t-*>") != ""
+    if doubtful and before[-1] not in '_"' and lower[after : after + 1] != "=":
         return None
-    gap = _re(r"(?:[*`]{0,3}[ \t]{1,8})?").match(text, after, end)
-    if gap and (gap[0] or not word[0].isascii()):
-        return _value(text, gap.end(), end, role, int(paired))
-    return None
-
-
-@cache
-def _pair() -> str:
-    return rf"(?:{_either('user')})[*:=：\s]{{0,5}}[^\s/,;]+\s*(?:[/,;|，]|\s(?:and|und)|(?<=\d)|(?<=\s\s))[\s*]*$"
-
-
-@cache
-def _aside() -> str:
-    return rf"[(（][^()]*|(?:{_either('about')})(?:[^,;.:!?，。]|[.:]\w)*|(?:prod|dev|test|live|\d)"
-
-
-@cache
-def _links() -> re.Pattern[str]:
-    sign = r"=>|->|:=|[：→|]|=(?!=)|:(?!//)(?<!\d:)|:(?= )|[-–—](?<= .)(?= )"
-    return _re(rf"(?:(?:{sign}|(?:(?<![\w-])|(?![a-z]))(?:{_either('says')}|{_either('leads')}))(?:\*\*(?= ))?[ \t]*){{1,5}}")
+    for link in _re(_LINK).finditer(lower, after, min(end, after + 100)):
+        aside, said = lower[after : link.start()].strip(" \t*_`\"')]）"), link[0].rstrip(" \t*")
+        if aside and not (_re(_ASIDE).fullmatch(aside) or (not word[0].isascii() and len(aside) < 3)):
+            break
+        hint = doubtful or said.endswith(("-", "–", "—", "→", ">")) or not said.endswith((*":=：|", *_words("says")))
+        tie = _ASSIGNED if link[0] == "=" and not aside else _NEAR if hint else _SAID
+        if said.endswith(":") and text[link.end() : min(end, link.end() + 9)] in ("", "\r"):
+            below = _re(r"\s{1,9}(?:```\w*\s{1,9})?(?=\S{1,200}\r?(?:\n|\Z))").match(text, end)
+            return _value(text, below.end(), _line_end(text, below.end()), role, _NEAR) if below else None
+        if secret := _value(text, link.end(), end, role, tie):
+            return secret
+    gap = _re(r"[*`]{0,3}[ \t]{1,8}|(?<![a-z])").match(lower, after, end)
+    verb = text[at:after] in ("pin", "Pin") or (role == "pass" and not paired)  # "Pin 2024 first", "Pass --force"
+    if gap and not verb and (secret := _value(text, gap.end(), end, role, _SAID if paired else _NEAR)):
+        return secret
+    first = _re(_VALUE_FIRST).search(before) if role == "password" else None
+    return _value(text, at - len(before) + first.start(), at, role, _NEAR) if first else None
 
 
 def _is_rule(line: str) -> bool:
@@ -303,68 +283,62 @@ def _is_rule(line: str) -> bool:
 
 def _in_columns(text: str, header: str, end: int) -> Iterator[Secret]:
     """Read the table whose rows follow `end`, in the columns whose heading announces a credential."""
-    roles = {}
+    roles, users = {}, _re("{{user}}").search(header)  # Without a user, a "Pass" column holds test results.
     for column, cell in enumerate(header.split("|")):
-        heading = cell.partition("(")[0].strip(" \t\r*`")
-        for word in _announcers().finditer(heading):
-            if word.end() == len(heading) and _ROLES[word[0]] != "login":
-                roles[column] = _ROLES[word[0]]
+        word = _re(r"(?:\b|(?![a-z])|(?=\w{5}))({{password pin token pass key}})[\s*`]*(?:$|[(/])").search(cell)
+        if word and (users or word[1] != "pass") and not cell[: word.start()].rstrip().endswith(_NOT_SECRET):
+            roles[column] = _ROLES[word[1]]
     while roles and end < len(text):
         at, end = end + 1, _line_end(text, end + 1)
         if "|" not in text[at:end] or _is_rule(text[at:end]):
             return
         for column, cell in enumerate(text[at:end].split("|")):
             role, stop = roles.get(column), at + len(cell)
-            if role and (secret := _value(text, stop - len(cell.lstrip()), stop, role, int(role != "pass"))):
+            if role and (secret := _value(text, stop - len(cell.lstrip()), stop, role, _SAID)):
                 yield secret
             at = stop + 1
 
 
-def _value(text: str, at: int, end: int, role: str, trust: int) -> Secret | None:
-    """Judge what stands at `at`. `trust` is 0 if it merely follows its word, 1 after "is" or ":", 2 after "="."""
+def _value(text: str, at: int, end: int, role: str, tie: int) -> Secret | None:
+    """Return what stands at `at`, if it is a credential."""
     ahead = text[at : min(end, at + 200)]
     rest = ahead.lstrip("*")
+    close = _QUOTES.get(rest[:1], "")
+    rest = rest[len(close) :]
     at += len(ahead) - len(rest)
-    if quoted := rest[:1] in _QUOTES and _QUOTES[rest[0]] in rest[1:]:
-        at, value = at + 1, rest[1:].partition(_QUOTES[rest[0]])[0]
-        trust += 1
+    if close and close in rest:
+        value, tie = rest.partition(close)[0], tie + 1
     else:
-        bare = _re(_BARE + "+").match(rest)
-        value = bare[0].rstrip(".,;:*')}") if bare else ""
-        following = rest[len(value) :].lstrip(" \t\r*")
-        if following[:1].isalnum() and trust == 1:  # "is stored in ..." goes on; "is swordfish." does not.
-            trust = 0
-    if len(value) < 4 or not value.isprintable() or not _is_credential(value, role, trust):
+        bare = _re(r"\d{2,4}(?: \d{2,4})+\b|\d+" if role == "pin" and rest[2:5].count(" ") else _BARE).match(rest)
+        value = bare[0].rstrip(".,;:*')}|") if bare else ""
+        if tie == _SAID and value.count("-") < 2 and rest[len(value) :].lstrip(" \t*")[:1].isalnum():
+            tie = _NEAR  # The sentence goes on, as in "is stored in ...".
+    if len(value) < 4 or value != value.strip() or not value.isprintable() or not _is_credential(value, role, tie):
         return None
-    stop = at + len(value)
-    if not quoted and len(ahead) == 200 and len(value) > 190 and (whole := _re(_BARE + "+").match(text, at, end)):
-        stop = whole.end()
-    return Secret({"pass": "password", "key": "token"}.get(role, role), at, stop)
+    whole = (
+        _re(_BARE).match(text, at, end) if len(value) > 190 and " " not in value else None
+    )  # It may go on beyond `ahead`.
+    return Secret({"pass": "password", "key": "token"}.get(role, role), at, whole.end() if whole else at + len(value))
 
 
-def _is_credential(value: str, role: str, trust: int) -> bool:
+def _is_credential(value: str, role: str, tie: int) -> bool:
     if role == "pin":
-        return value.replace(" ", "").strip("#").isdigit() and len(value) <= 12
-    has_digit = any(map(str.isdigit, value))
+        return value.replace(" ", "").strip("#!").isdigit() and len(value) <= 12
     if role in ("token", "key"):
-        mixed = has_digit and not value.islower() and not value.isupper()
-        if " " in value or value.isdigit() or len(value) < (12 if trust else 16) or _is_slug(value):
+        vague = role == "key" and (len(value) < 20 or value.islower() or value.isalpha())  # "Key" means many things.
+        if vague or " " in value or value.isdigit() or len(value) < (12 if tie else 16) or _is_slug(value):
             return False
-        if role == "key" and not (mixed and len(value) >= 20):
-            return False
-    word = value.lower().rstrip("!?")
-    if word in _words("talk") or _re(_PLACEHOLDER).search(value) or _re(_REFERENCE).match(value):
+    elif not tie and not _re(r"[\d#$%&*+=@^~]|!.|(?:[a-z][A-Z]{2}.*){2}").search(value):  # It reads as a word.
         return False
-    if role in ("token", "key") or trust >= 2:
+    word = value.lower().rstrip("!?")
+    if word in _words("talk") or _re(_PLACEHOLDER).search(word) or _re(_REFERENCE).match(value):
+        return False
+    if role in ("token", "key") or tie >= _ASSIGNED or (tie and value.isdigit()):
         return True
-    if value.isdigit():
-        return len(value) >= (4 if trust else 6)
-    if _re(r"[^\W\d_]*\d|.*[a-z]\d|.+[!#$%&*+=@^~].|.+\d{2}").match(value) and " " not in value:
-        return len(value) >= 6
-    return trust > 0 and len(value) >= 6 and not word.endswith(_words("endings"))
+    return len(value) >= 6 and not (word.replace("-", "", 1).isalpha() and word.endswith(_words("endings")))
 
 
 def _is_slug(value: str) -> bool:
-    """Tell words joined by hyphens, dots or underscores from random characters."""
-    parts = _re(r"[-_./:]").split(value)
-    return all(len(part) <= 4 or (len(part) < 16 and part.isalpha() and (part[1:].islower() or part.isupper())) for part in parts)
+    """Tell words and short numbers, joined by punctuation or capitals, from random characters."""
+    parts = _re(r"[-_./:]|(?<=[a-z]{3})(?=[A-Z][a-z]{2})").split(value)
+    return all(_re(r"\w{0,4}|[A-Za-z][a-z]{0,14}|[A-Z]{1,15}").fullmatch(part) for part in parts)
