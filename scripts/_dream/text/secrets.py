@@ -73,7 +73,8 @@ _PLACES = (
     ("curl-user", "curl ", r"""curl(?:(?!curl ).){0,300}? (?:-u ?|--user[ =])["']?[^\s:]{1,100}:""" + _ARGUMENT),
     ("curl-user", "  -u ", r"""(?m)^ +-u ["']?[a-zA-Z][^\s:]{0,100}:""" + _ARGUMENT),
     ("password-flag", "--pass", r"""--pass(?:word|wd|phrase)?[ =]["']?(?!-|flag|option|arg|is |to )""" + _ARGUMENT),
-    ("password-flag", " -p", r"""\b(?:sshpass -p ?|(?:mysql|mariadb)\w{0,5} .{0,200}?(?<= )-p)["']?""" + _ARGUMENT),
+    ("password-flag", "sshpass", r"""sshpass -p ?["']?""" + _ARGUMENT),
+    ("password-flag", "mysql", r"""mysql(?:(?!mysql).){0,200}? -p["']?""" + _ARGUMENT),
 )
 
 # One row a language; in a phrase, "+" stands for a space.
@@ -162,7 +163,7 @@ _PLACEHOLDER = (
 _REFERENCE = (
     r"(?:~|\.\.?|\$\w+)?/[\w.-]+(?:/|$)|[a-z]+://|\.[a-z]+$|[A-Z]:\\|[\w.+-]+@[\w.-]+\.[a-z]{2,}$|[a-zA-Z_.]+[(\[]"
     r"|[\w./-]+\.[a-z]{2,5}$|[a-z]+(?:\.[A-Za-z_]+)+$|[A-Z][A-Z\d]*(?:_[A-Z]+)+$|\d{4}-\d\d-\d\d|v?\d+(?:[.:/,-]\d+)+$"
-    r"|\d+\+?-[a-z-]+$|0x[\da-fA-F]{40}$|#\d+$|[A-Z]{2,6}-\d{1,4}$|--[a-z]"
+    r"|\d+\+?-[a-z-]+$|0x[\da-fA-F]{40}$|#\d+$|[A-Z]{2,6}-\d{1,4}$|--[a-z]|[a-z_]{4,}=[^=]"
 )
 _NOT_SECRET = ("public", "page", "cache", "idempotency", "doc", "folder", "gpio")  # As in "public key", "page token".
 _NEAR, _SAID, _ASSIGNED = range(3)  # How firmly a value is tied to its word: by a space, by "is" or ":", by "=".
