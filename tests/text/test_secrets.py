@@ -53,6 +53,9 @@ def test_a_whole_log_is_masked_line_for_line(newline: str) -> None:
         "password for the NAS at 10.0.0.2:5001 is <<hunter2>>",
         "Set the password for mara to <<hunter2>>",
         "Use <<hunter2>> as the admin password.",
+        "The password that Mara uses at work is <<Walnut2031!>>.",
+        "Got the Grafana password (<<otter314>>) from Mara",
+        "把密码重置成了<<otter314>>",
         "Password:\n  <<hunter2>>\nnext line",
         "Password:\r\n```\r\n<<hunter2>>\r\n```",
         "Login: admin / <<hunter2>>",
@@ -92,6 +95,9 @@ def test_only_the_value_is_masked(marked: str) -> None:
         "Password changed 2026-03-04; password: see ~/.config/app/env",
         "password: ~/.secrets/nas",
         "Sent the password to mara42@example.com",
+        "Password reset commit: 9fceb02d. Password reset ticket: INC0012345",
+        "Moved the password file to server01. The host is server02",
+        "Its fields are `username`, `password`, `certfile`",
         "Password policy: 12-character minimum",
         "A line with no `password:` label, such as `this one`",
         "PASSWORD_FILE=/run/secrets/db",
@@ -142,7 +148,7 @@ def test_a_private_key_inside_json() -> None:
 def test_the_promises_hold_for_jumbled_text() -> None:
     rng = Random(3)
     pieces = [sentence for _, sentence, _ in fake_secrets.samples(rng)]
-    pieces += [*"\n\r\x0c\u2028 `\"*|:İ", "\r\n", "[secret]", "password: ", "密码", "\n|-|\n"] * 8
+    pieces += [*'\n\r\x0c\u2028 `"*|:İ', "\r\n", "[secret]", "password: ", "密码", "\n|-|\n"] * 8
     for _ in range(1500):
         text = "".join(piece[rng.choice([0, rng.randrange(len(piece))]) :] for piece in rng.choices(pieces, k=6))
         edges = [edge for _, start, end in secrets.find(text) for edge in (start, end)]

@@ -114,19 +114,19 @@ _LANGUAGES = {
         "user": "benutzer benutzername nutzer",
         "also": "und mit",
         "names": "ist+das ist+mein als",
-        "about": "für fürs von vom zum zur des der am im",
-        "says": "ist lautet war heißt ist+jetzt lautet+jetzt geändert+auf gesetzt+auf",
+        "about": "für fürs von vom zum zur des der am im bei beim",
+        "says": "ist lautet war heißt ist+jetzt lautet+jetzt heißt+jetzt geändert+auf gesetzt+auf",
         "leads": "auf zu wurde jetzt nun übrigens weiterhin",
         "talk": "falsch sicher unsicher geheim schwach bekannt unbekannt korrekt abgelaufen vergessen vorhanden "
-        "hinterlegt gesetzt gesperrt erledigt aktuell veraltet kompliziert anders gleich notwendig",
+        "hinterlegt gesetzt gesperrt erledigt aktuell veraltet kompliziert anders pflicht",
         "endings": "ig lich isch iert ert wort",
     },
     "Chinese": {
         "password": "密码 密碼 口令",
         "pin": "pin码 pin+码",
-        "token": "令牌 密钥 秘钥 密鑰",
+        "token": "令牌 密钥 秘钥 密鑰 的key",
         "user": "用户 用户名 账号 帐号",
-        "says": "是 为 為 改成 改为 换成 设为 设成 设置为 设置成 重置为 更新为 修改为",
+        "says": "是 为 為 成 成了 暂时用 改成 改为 换成 设为 设成 设置为 设置成 重置为 更新为 修改为",
         "leads": "现在 已经 已 还 就 了 都",
     },
 }
@@ -165,16 +165,18 @@ _REFERENCE = (
     r"|[\w./-]+\.[a-z]{2,5}$|[a-z]+(?:\.[A-Za-z_]+)+$|[A-Z][A-Z\d]*(?:_[A-Z]+)+$|\d{4}-\d\d-\d\d|v?\d+(?:[.:/,-]\d+)+$"
     r"|\d+\+?-[a-z-]+$|0x[\da-fA-F]{40}$|#\d+$|[A-Z]{2,6}-\d{1,4}$|--[a-z]|[a-z_]{4,}=[^=]"
 )
+_UNLIKE_A_WORD = r"[\d#$%&*+=@^~]|!.|(?:[a-z][A-Z]{2}.*){2}|^[a-z]+(?:-[a-z]+){2,}$"
+_UNLIKE_A_NAME = r"^(?![\da-f-]+$)(?=.*[a-z])(?=.*[\d#$%&*+@^])[^\s/_-]{8,}$"  # Nor like a hash, a ticket or a slug.
 _NOT_SECRET = ("public", "page", "cache", "idempotency", "doc", "folder", "gpio")  # As in "public key", "page token".
-_NEAR, _SAID, _ASSIGNED = range(3)  # How firmly a value is tied to its word: by a space, by "is" or ":", by "=".
+# How firmly a value is tied to its word: later in the sentence, by a space, by "is" or ":", by "=".
+_FAR, _NEAR, _SAID, _ASSIGNED = range(4)
 
 
 def find(text: str) -> list[Secret]:
     """Return the credentials in `text`, in order and without overlap."""
     lower = text.replace("İ", "I").lower()  # The one letter whose lower case is longer, and would shift the spans.
-    found = [*_by_shape(text), *_by_place(text, lower), *_by_word(text, lower)]
     merged: list[Secret] = []
-    for secret in sorted(found, key=lambda secret: secret.start):
+    for secret in sorted([*_by_shape(text), *_by_place(text, lower), *_by_word(text, lower)], key=lambda s: s.start):
         if not merged or secret.start >= merged[-1].end:
             merged.append(secret)
         elif secret.end > merged[-1].end and secret.kind != "token":  # A shape knows its end; a "token" guesses.
@@ -254,25 +256,27 @@ def _announced(text: str, lower: str, word: re.Match[str], start: int, end: int)
     if role == "login":
         name = _re(r"[^:/,.]{0,40}?[:：\s]\**\s{0,3}`?[\w.@-]{2,60}`?(?: / |/|:(?!//))").match(lower, after, end)
         return _value(text, name.end(), end, "password", _NEAR) if name else None
-    paired = role in ("pass", "password") and any(map(before.__contains__, _words("user")))
-    paired = paired and bool(_re(_PAIR).search(before))
+    paired = role.startswith("pass") and any(user in before for user in _words("user")) and _re(_PAIR).search(before)
     doubtful = role == "pass" and not paired and before.strip(" \t-*>") != ""
     if doubtful and before[-1] not in '_"' and lower[after : after + 1] != "=":
         return None
     for link in _re(_LINK).finditer(lower, after, min(end, after + 100)):
         aside, said = lower[after : link.start()].strip(" \t*_`\"')]）"), link[0].rstrip(" \t*")
-        if aside and not (_re(_ASIDE).fullmatch(aside) or (not word[0].isascii() and len(aside) < 3)):
-            break
-        hint = doubtful or said.endswith(("-", "–", "—", "→", ">")) or not said.endswith((*":=：|", *_words("says")))
+        hint = doubtful or not said.endswith((*":=：|", *_words("says")))
         tie = _ASSIGNED if link[0] == "=" and not aside else _NEAR if hint else _SAID
-        if said.endswith(":") and text[link.end() : min(end, link.end() + 9)] in ("", "\r"):
+        if aside and not (_re(_ASIDE).fullmatch(aside) or (not word[0].isascii() and len(aside) < 3)):
+            if role != "password" or ". " in aside or "。" in aside:
+                break
+            tie = _FAR
+        if tie != _FAR and said.endswith(":") and text[link.end() : min(end, link.end() + 9)] in ("", "\r"):
             below = _re(r"\s{1,9}(?:```\w*\s{1,9})?(?=\S{1,200}\r?(?:\n|\Z))").match(text, end)
             return _value(text, below.end(), _line_end(text, below.end()), role, _NEAR) if below else None
-        if secret := _value(text, link.end(), end, role, tie):
+        if not (hint and tie == _FAR) and (secret := _value(text, link.end(), end, role, tie)):
             return secret
-    gap = _re(r"[*`]{0,3}[ \t]{1,8}|(?<![a-z])").match(lower, after, end)
+    gap = _re(r"[*`]{0,3}(?:'s|,)?[ \t]{1,8}\(?|(?<![a-z])").match(lower, after, end)
     verb = text[at:after] in ("pin", "Pin") or (role == "pass" and not paired)  # "Pin 2024 first", "Pass --force"
-    if gap and not verb and (secret := _value(text, gap.end(), end, role, _SAID if paired else _NEAR)):
+    tie = _FAR if gap and "," in gap[0] else _SAID if paired else _NEAR
+    if gap and not verb and (secret := _value(text, gap.end(), end, role, tie)):
         return secret
     first = _re(_VALUE_FIRST).search(before) if role == "password" else None
     return _value(text, at - len(before) + first.start(), at, role, _NEAR) if first else None
@@ -308,11 +312,11 @@ def _value(text: str, at: int, end: int, role: str, tie: int) -> Secret | None:
     rest = rest[len(close) :]
     at += len(ahead) - len(rest)
     if close and close in rest:
-        value, tie = rest.partition(close)[0], tie + 1
+        value, tie = rest.partition(close)[0], tie + (tie != _FAR)
     else:
         bare = _re(r"\d{2,4}(?: \d{2,4})+\b|\d+" if role == "pin" and rest[2:5].count(" ") else _BARE).match(rest)
         value = bare[0].rstrip(".,;:*')}|") if bare else ""
-        if tie == _SAID and value.count("-") < 2 and rest[len(value) :].lstrip(" \t*")[:1].isalnum():
+        if tie == _SAID and rest[len(value) :].lstrip(" \t*")[:1].isalnum():
             tie = _NEAR  # The sentence goes on, as in "is stored in ...".
     if len(value) < 4 or value != value.strip() or not value.isprintable() or not _is_credential(value, role, tie):
         return None
@@ -327,14 +331,14 @@ def _is_credential(value: str, role: str, tie: int) -> bool:
         return value.replace(" ", "").strip("#!").isdigit() and len(value) <= 12
     if role in ("token", "key"):
         vague = role == "key" and (len(value) < 20 or value.islower() or value.isalpha())  # "Key" means many things.
-        if vague or " " in value or value.isdigit() or len(value) < (12 if tie else 16) or _is_slug(value):
+        if vague or " " in value or value.isdigit() or len(value) < (12 if tie > _NEAR else 16) or _is_slug(value):
             return False
-    elif not tie and not _re(r"[\d#$%&*+=@^~]|!.|(?:[a-z][A-Z]{2}.*){2}").search(value):  # It reads as a word.
+    elif tie <= _NEAR and not _re(_UNLIKE_A_WORD if tie == _NEAR else _UNLIKE_A_NAME).search(value):
         return False
     word = value.lower().rstrip("!?")
     if word in _words("talk") or _re(_PLACEHOLDER).search(word) or _re(_REFERENCE).match(value):
         return False
-    if role in ("token", "key") or tie >= _ASSIGNED or (tie and value.isdigit()):
+    if role in ("token", "key") or tie >= _ASSIGNED or (tie == _SAID and value.isdigit()):
         return True
     return len(value) >= 6 and not (word.replace("-", "", 1).isalpha() and word.endswith(_words("endings")))
 
