@@ -1,0 +1,212 @@
+"""The facts about a host, from its own commands or from their saved output."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from ..errors import DreamError, Finding, Json
+from .replies import Reply, ask, dig, saved
+
+PLUGIN_ID = "signal-dreaming"
+MEMORY_CORE = "memory-core"
+LIST_AGENTS = ("agents", "list", "--json")
+_PAGE = 200
+_MAX_PAGES = 25
+_NUMBER = r"(\d{1,9})\.(\d{1,9})\.(\d{1,9})(?:-(\d{1,9}))?"
+_JOB_FIELDS = {"id": str, "name": str, "enabled": bool, "payload": dict}
+
+
+class Version(NamedTuple):
+    year: int
+    month: int
+    patch: int
+    build: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.year}.{self.month}.{self.patch}" + (f"-{self.build}" if self.build else "")
+
+
+MINIMUM = Version(2026, 7, 1, 2)
+NEWEST_TESTED = Version(2026, 9, 6)
+MINIMUM_NODE = Version(22, 23, 1)
+
+
+class Agent(NamedTuple):
+    id: str
+    workspace: str
+    is_default: bool
+
+
+class Evidence:
+    """What is known. A fact that could not be had stays None, and `faults` says why."""
+
+    def __init__(self, live: bool = False) -> None:
+        self.live = live  # whether further questions can be put to the host
+        self.version: Version | None = None
+        self.dreaming: str | None = None  # "on", "off" or "unset"
+        self.memory_plugin = MEMORY_CORE
+        self.jobs: list[Json] | None = None
+        self.plugins: Json | None = None
+        self.faults: list[Finding] = []
+
+    @property
+    def is_oldest(self) -> bool:
+        """Only this release is known to leave Dreaming off by default, and to keep no trust record."""
+        return self.version is not None and self.version <= MINIMUM
+
+    @property
+    def has_plugin(self) -> bool:
+        """Whether our plugin is installed and nothing in the configuration keeps it from loading."""
+        allow, deny = (dig(self.plugins, key) for key in ("allow", "deny"))
+        return (
+            dig(self.plugins, "entries", PLUGIN_ID, "enabled") is True
+            and dig(self.plugins, "enabled") is not False
+            and not (isinstance(allow, list) and allow and PLUGIN_ID not in allow)
+            and not (isinstance(deny, list) and PLUGIN_ID in deny)
+        )
+
+
+def dreaming_key(plugin: str = MEMORY_CORE) -> str:
+    return f"plugins.entries.{plugin}.config.dreaming.enabled"
+
+
+def gather(args: argparse.Namespace) -> Evidence:
+    """Raises if a named file, or `openclaw` itself, is missing."""
+    if getattr(args, "evidence", None) is not None:
+        return _from_bundle(saved(args.evidence))
+    if args.version_file is not None:
+        return _read(Evidence(), *map(saved, (args.version_file, args.dreaming_file, args.cron_file)))
+    version, dreaming, cron, plugins = ask(
+        ("--version",),
+        ("config", "get", dreaming_key(), "--json"),
+        ("cron", "list", "--all", "--json"),
+        ("config", "get", "plugins", "--json"),
+    )
+    evidence = _read(Evidence(live=True), version, dreaming, cron)
+    evidence.plugins = plugins.object() or ({} if plugins.is_unset() else None)
+    owner = dig(evidence.plugins, "slots", "memory")
+    if isinstance(owner, str) and owner not in ("", "none", MEMORY_CORE):
+        # The switch that counts belongs to whichever plugin holds the memory slot.
+        switch = dig(evidence.plugins, "entries", owner, "config", "dreaming", "enabled")
+        evidence.memory_plugin = owner
+        evidence.dreaming = "unset" if switch is None else "off" if switch is False else "on"
+    return evidence
+
+
+def agents(reply: Reply) -> list[Agent]:
+    """The answer to LIST_AGENTS; empty if there was none."""
+    with suppress(DreamError, KeyError, TypeError):
+        return [
+            Agent(str(agent["id"]), os.path.expanduser(agent["workspace"]), agent.get("isDefault") is True)
+            for agent in reply.value()
+        ]
+    return []
+
+
+def parse_version(reply: Reply) -> Version:
+    found = re.search(f"OpenClaw v?{_NUMBER}", reply.output)
+    if not found and "node" not in reply.output.lower():  # a complaint about Node.js is full of versions too
+        found = re.search(_NUMBER, reply.output)
+    if reply.failed or not found:
+        raise reply.fault("VERSION_INVALID")
+    return Version(*map(int, found.groups("0")))
+
+
+def _from_bundle(file: Reply) -> Evidence:
+    """The single evidence file of signal-dreaming 3.0."""
+    bundle = file.object()
+
+    def part(key: str, text: str) -> Reply:
+        if bundle.get(key) is None:
+            raise DreamError("EVIDENCE_MISSING", f"{file.source} has no {key}.", "Add it, or drop --evidence.")
+        return Reply(f"{key} in {file.source}", text)
+
+    jobs = bundle.get("cronJobs")
+    evidence = _read(
+        Evidence(),
+        part("openclawVersion", str(bundle.get("openclawVersion"))),
+        part("nativeDreamingEnabled", json.dumps(bundle.get("nativeDreamingEnabled"))),
+        part("cronJobs", json.dumps(jobs if isinstance(jobs, dict) else {"jobs": jobs})),
+    )
+    node = re.search(_NUMBER, str(bundle.get("nodeVersion")))
+    if node and Version(*map(int, node.groups("0"))) < MINIMUM_NODE:
+        message = f"{file.source}: the host's Node.js {node[0]} is older than {MINIMUM_NODE}."
+        evidence.faults.append(Finding("NODE_TOO_OLD", message, "Upgrade Node.js."))
+    return evidence
+
+
+def _read(evidence: Evidence, version: Reply, dreaming: Reply, cron: Reply) -> Evidence:
+    """Each fact on its own, so that one report names every fault."""
+    try:
+        evidence.version = parse_version(version)
+    except DreamError as error:
+        evidence.faults.append(error.finding())
+    try:
+        evidence.dreaming = _switch(dreaming, evidence.live)
+    except DreamError as error:
+        evidence.faults.append(error.finding())
+    try:
+        evidence.jobs = _all_jobs(cron, evidence.live)
+    except DreamError as error:
+        evidence.faults.append(error.finding())
+    return evidence
+
+
+def _switch(reply: Reply, live: bool) -> str:
+    # 2026.7 leaves an empty file for an unset key and for a broken configuration alike.
+    # A broken one fails the job list too, so it is still refused.
+    if reply.is_unset() or not (live or reply.output):
+        return "unset"
+    value = reply.value()
+    if not isinstance(value, bool):
+        raise _drift(reply, "is neither true nor false")
+    return "on" if value else "off"
+
+
+def _all_jobs(reply: Reply, live: bool) -> list[Json]:
+    """2026.7 lists 200 jobs at most, and gives the rest only through the gateway's paging call."""
+    jobs: list[Json] = []
+    first, page = reply, reply.value()
+    for _ in range(_MAX_PAGES):
+        batch = _checked_jobs(reply, page)
+        if page.get("offset", 0) != len(jobs):
+            break
+        jobs += batch
+        total = page.get("total")
+        if not page.get("hasMore") and not (isinstance(total, int) and total > len(jobs)):
+            return jobs
+        if not live or not batch:
+            break
+        query = json.dumps({"includeDisabled": True, "offset": len(jobs), "limit": _PAGE}, separators=(",", ":"))
+        [reply] = ask(("gateway", "call", "cron.list", "--params", query, "--json"))
+        if "jobs" not in (page := reply.object()):
+            break
+    raise DreamError(
+        "CRON_LIST_TRUNCATED",
+        f"{first.source} holds only part of the job list, and another writer may be in the rest.",
+        "Check `openclaw gateway call cron.list --json`, or remove jobs until at most 200 are left."
+        if live
+        else "Run this without evidence files: it then fetches the rest of the list itself.",
+    )
+
+
+def _checked_jobs(reply: Reply, page: Any) -> list[Json]:
+    """Required fields must be there, with their types. Further fields are the host's own business."""
+    jobs = dig(page, "jobs")
+    if not isinstance(jobs, list):
+        raise _drift(reply, "has no list of jobs")
+    for number, job in enumerate(jobs, 1):
+        for field, kind in _JOB_FIELDS.items():
+            if not isinstance(dig(job, field), kind):
+                raise _drift(reply, f"has no valid `{field}` in job {number}")
+    return jobs
+
+
+def _drift(reply: Reply, cause: str) -> DreamError:
+    remedy = "Use the command's output unchanged. If it is unchanged, this OpenClaw release is not supported yet."
+    return DreamError("CLI_SCHEMA", f"{reply.source} {cause}.", remedy)

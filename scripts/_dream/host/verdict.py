@@ -1,0 +1,97 @@
+"""May this run write? Only on a supported host, with its own Dreaming off and no second writer."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..cli import command, quote
+from ..errors import DreamError, Finding, Json
+from ..workspace import Workspace
+
+if TYPE_CHECKING:
+    from .evidence import Evidence
+
+
+class Verdict(NamedTuple):
+    errors: list[Finding]
+    warnings: list[Finding]
+    writers: list[Json]
+    version: str | None = None
+
+
+def judge(workspace: Workspace, args: argparse.Namespace, read_only: bool = False) -> Verdict:
+    errors: list[Finding] = []
+    warnings: list[Finding] = []
+    try:
+        workspace.check_layout()
+    except DreamError as error:
+        errors.append(error.finding())
+    if args.no_host:
+        return Verdict(errors, warnings, [])
+
+    from . import jobs
+    from .evidence import MINIMUM, gather
+
+    try:
+        evidence = gather(args)
+    except DreamError as error:
+        return Verdict([*errors, error.finding()], warnings, [])
+    setup = command("preflight.py", workspace.root, "--setup", "--text")
+
+    if evidence.version and evidence.version < MINIMUM:
+        message = f"OpenClaw {evidence.version} is older than {MINIMUM}, the oldest supported release."
+        errors.append(Finding("OPENCLAW_TOO_OLD", message, "Upgrade OpenClaw."))
+    errors += evidence.faults
+
+    if rival := next(built_in_dreaming(evidence), None):
+        if read_only:
+            warnings.append(rival._replace(code="READ_ONLY_ONLY", message=f"{rival.message} No run may write."))
+        else:
+            errors.append(rival)
+
+    writers = [{"id": job["id"][:80], "name": job["name"][:80]} for job in jobs.writers(evidence, workspace.root)]
+    if len(writers) > 1:
+        errors.append(_several_writers(writers))
+    elif not writers and evidence.jobs is not None:
+        message = "No enabled cron job consolidates this workspace."
+        finding = Finding("NO_SCHEDULED_WRITER", message, f"The owner can add one; see: {setup}")
+        (errors if args.scheduled and not read_only else warnings).append(finding)
+
+    if evidence.version and not evidence.is_oldest and not evidence.has_plugin:
+        state = "is not enabled" if evidence.plugins is not None else "does not show in this evidence"
+        message = (
+            f"On OpenClaw {evidence.version}, a direct edit of MEMORY.md by the agent after a dream can drop the index "
+            f"from every later prompt. The plugin that prevents this {state}."
+        )
+        warnings.append(Finding("INDEX_UNGUARDED", message, f"The owner can install it; see: {setup}"))
+    return Verdict(errors, warnings, writers, str(evidence.version) if evidence.version else None)
+
+
+def built_in_dreaming(evidence: Evidence) -> Iterator[Finding]:
+    """Each sign that OpenClaw's own Dreaming writes MEMORY.md too, the switch first."""
+    from .evidence import dreaming_key
+    from .jobs import is_built_in
+
+    code = "NATIVE_DREAMING_ENABLED"
+    if evidence.dreaming == "on" or (evidence.dreaming == "unset" and not evidence.is_oldest):
+        why = "" if evidence.dreaming == "on" else " (its switch is unset, and this release defaults to on)"
+        switch_off = f"openclaw config set {quote(dreaming_key(evidence.memory_plugin))} false"
+        remedy = f"The owner can run `{switch_off}` and restart the gateway."
+        yield Finding(code, f"OpenClaw's built-in Dreaming is on{why}, and it writes MEMORY.md too.", remedy)
+    for job in evidence.jobs or []:
+        if job["enabled"] and is_built_in(job):
+            disable = f"openclaw cron disable {quote(job['id'][:80])}"
+            remedy = f"The owner can restart the gateway and, if the job stays, run `{disable}`."
+            yield Finding(code, "The cron job of OpenClaw's built-in Dreaming is still enabled.", remedy)
+
+
+def _several_writers(writers: list[Json]) -> Finding:
+    named = ", ".join(f"{writer['name']!r} ({writer['id']})" for writer in writers[:5])
+    return Finding(
+        "MULTIPLE_WRITERS",
+        f"{len(writers)} enabled cron jobs may consolidate this workspace: {named}.",
+        "The owner can keep one and run `openclaw cron disable ID` for the rest. "
+        "A job for another workspace stops counting once its message says `Workspace root: /its/path`.",
+    )

@@ -1,0 +1,57 @@
+#!/usr/bin/env python3
+"""Check that a dream may write this workspace: a supported OpenClaw, its own Dreaming off, one writer, safe paths.
+
+With no evidence files, the read-only `openclaw` commands are run here. Nothing is ever changed.
+"""
+
+from __future__ import annotations
+
+import argparse
+
+from _dream import cli, host
+from _dream.errors import Json, as_json
+from _dream.host.evidence import MINIMUM, MINIMUM_NODE, NEWEST_TESTED
+from _dream.host.verdict import judge
+from _dream.workspace import Workspace
+
+COMPATIBILITY = {
+    "minimumOpenClaw": str(MINIMUM),
+    "testedOpenClaw": str(NEWEST_TESTED),
+    "minimumNode": str(MINIMUM_NODE),
+    "testedNode": "24",
+    "minimumPython": "3.9",
+}
+
+
+def preflight(args: argparse.Namespace) -> cli.Result:
+    host.check_options(args)
+    workspace = Workspace(args.workspace)
+    verdict = judge(workspace, args, args.read_only)
+    failure: Json = verdict.errors[0].json() if verdict.errors else {}
+    return cli.Result(
+        {
+            "schema": "signal-dreaming.preflight.v3",
+            "ok": not failure,
+            **failure,
+            "readOnly": args.read_only,
+            "scheduled": args.scheduled,
+            "writeAllowed": not failure and not args.read_only,
+            "root": workspace.root,
+            "openclawVersion": verdict.version,
+            "compatibility": COMPATIBILITY,
+            "writers": verdict.writers,
+            "errors": as_json(verdict.errors),
+            "warnings": as_json(verdict.warnings),
+        }
+    )
+
+
+def parser() -> cli.Parser:
+    top = cli.Parser(prog="preflight.py", description=__doc__).add_workspace().add_host_options()
+    top.add_argument("--evidence", metavar="F", help="one JSON file in place of the three, as version 3.0 took it")
+    top.add_argument("--read-only", action="store_true", help="diagnose only; a pass does not allow writing")
+    return top.handle(preflight)
+
+
+if __name__ == "__main__":
+    cli.main(parser())
