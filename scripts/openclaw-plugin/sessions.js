@@ -1,0 +1,67 @@
+// Whose workspace a hook concerns, and who would read what is added to its prompt.
+
+const MAX_REMEMBERED = 2_000;
+const MAX_DEPTH = 8;
+const ROOMS = ["group", "channel"];
+const PEER_KINDS = [...ROOMS, "direct", "dm"];
+const LEGACY_ROOM = /@g\.us$|^discord:(?:[^:]+:)?guild-/;
+
+export class Sessions {
+  #api;
+  #known = new Map();
+
+  constructor(api) {
+    this.#api = api;
+  }
+
+  remember(key, facts) {
+    if (!key) return;
+    const merged = { ...this.#known.get(key), ...facts };
+    this.#known.delete(key); // a Map keeps insertion order, so the least recently used comes first
+    this.#known.set(key, merged);
+    if (this.#known.size > MAX_REMEMBERED) this.#known.delete(this.#known.keys().next().value);
+  }
+
+  /** Undefined for an agent that the owner left out. Tool hooks carry no workspace, so a turn's is remembered. */
+  workspace({ agentId, sessionKey, workspaceDir }) {
+    const agent = agentId ?? split(sessionKey).agent;
+    const served = this.#api.pluginConfig?.agents;
+    if (served && !served.some((id) => id.toLowerCase() === agent.toLowerCase())) return undefined;
+    if (workspaceDir) this.remember(sessionKey, { workspaceDir });
+    return (
+      workspaceDir ||
+      this.#known.get(sessionKey)?.workspaceDir ||
+      this.#api.runtime.agent.resolveAgentWorkspaceDir(this.#api.config, agent)
+    );
+  }
+
+  /** "main" or "subagent"; undefined for a cron turn, a group chat, and the subagents of either. */
+  audience({ sessionKey, trigger }) {
+    if (trigger === "cron") return undefined;
+    for (let key = sessionKey, depth = 0; key && depth < MAX_DEPTH; depth++) {
+      const entry = this.#entry(key);
+      const { rest } = split(key);
+      if (rest.startsWith("cron:") || namesRoom(rest) || ROOMS.includes(entry?.chatType)) return undefined;
+      key = entry?.spawnedBy ?? this.#known.get(key)?.parent;
+    }
+    return split(sessionKey).rest.startsWith("subagent:") ? "subagent" : "main";
+  }
+
+  /** The host's record knows a child's parent before `subagent_spawned` fires, and after a restart. */
+  #entry(sessionKey) {
+    return this.#api.runtime?.agent?.session?.getSessionEntry?.({ agentId: split(sessionKey).agent, sessionKey });
+  }
+}
+
+/** A key reads agent:<agent>:<rest>. */
+function split(key) {
+  const parts = (key ?? "").toLowerCase().split(":");
+  if (parts[0] !== "agent" || parts.length < 3) return { agent: "main", rest: parts.join(":") };
+  return { agent: parts[1], rest: parts.slice(2).join(":") };
+}
+
+/** The kind of peer follows an optional provider and account: telegram:group:-100, slack:work:channel:c1. */
+function namesRoom(rest) {
+  const kind = rest.split(":", 3).find((part) => PEER_KINDS.includes(part));
+  return ROOMS.includes(kind) || LEGACY_ROOM.test(rest);
+}

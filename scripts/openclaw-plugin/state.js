@@ -1,0 +1,112 @@
+// Reads memory/CURRENT_STATE.md by the same rules as _checkpoint/document.py. Pure: no disk, no clock.
+
+export const STATE = "memory/CURRENT_STATE.md";
+export const TITLES = {
+  objective: "Objective",
+  step: "Current Step",
+  decisions: "Key Decisions",
+  next: "Next Action",
+  blockers: "Blockers",
+  results: "Unsurfaced Results",
+};
+
+const FIELDS = new Map([
+  ...Object.entries(TITLES).map(([field, title]) => [nameOf(title), field]),
+  ["decision", "decisions"],
+  ["keyfact", "decisions"],
+  ["keydecisionskeyfact", "decisions"],
+  ["nextstep", "next"],
+]);
+const HEADING = /^(#{1,6})[ \t](.*)/;
+const BULLET = /^(?:[-*+]|\d{1,3}[.)])(?: |$)/;
+const NOTHING = /^(?:[*_(]{0,2}(?:none|n\/a)\.?[*_)]{0,2}|-*|<!--[^>]*-->)$/i;
+const STAMP = /^[> *_]{0,6}last updated[*_]{0,2}:[*_]{0,2}(.*)/im;
+
+/** The text, and a way to save other text in the same encoding. */
+export function decode(data) {
+  const mark = data.subarray(0, 2).toString("hex");
+  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[mark] ?? "utf-8";
+  const encode = (text) => {
+    const bytes = Buffer.from(text, encoding === "utf-8" ? "utf8" : "utf16le");
+    return encoding === "utf-16be" ? bytes.swap16() : bytes;
+  };
+  const text = new TextDecoder(encoding, { ignoreBOM: true }).decode(data);
+  if (text.includes("\0") || !encode(text).equals(data)) {
+    throw new Error(`${STATE} is in an unknown encoding. Save it as UTF-8.`);
+  }
+  return { text, encode };
+}
+
+/** The lines, split into sections { field, heading, body }. The first is whatever precedes the fields. */
+export function parse(text) {
+  const lines = text.replace(/^\uFEFF/, "").split(/\r?\n/);
+  const fenced = fencedLines(lines);
+  const sections = [{ heading: [], body: [] }];
+  let level = 0;
+  lines.forEach((line, number) => {
+    const heading = !fenced.has(number) && line.match(HEADING);
+    const field = heading ? FIELDS.get(nameOf(heading[2])) : undefined;
+    if (field || (heading && heading[1].length <= level)) {
+      sections.push({ field, heading: [line], body: [] });
+      level = Math.max(2, heading[1].length);
+    } else {
+      sections.at(-1).body.push(line);
+    }
+  });
+  return sections;
+}
+
+/** The reverse of `parse`, with the byte order mark and line ends of `original`. */
+export function render(sections, original) {
+  const lines = sections.flatMap(({ heading, body }) => [...heading, ...body]);
+  return (original.startsWith("\uFEFF") ? "\uFEFF" : "") + lines.join(original.includes("\r\n") ? "\r\n" : "\n");
+}
+
+export function stamp(sections) {
+  return sections[0].body.join("\n").match(STAMP)?.[1].trim();
+}
+
+/** What a field holds, each item on one line. */
+export function values(sections, field) {
+  const items = sections.filter((section) => section.field === field).flatMap(({ body }) => itemsOf(body));
+  const isTemplate = field !== "results" && items.length === 1 && /^\[[^\]]*\]$/.test(items[0].trim());
+  return isTemplate ? [] : items.map(plain).filter((item) => !NOTHING.test(item));
+}
+
+export function saysNone(line) {
+  return /\w/.test(line) && !line.includes("<!--") && NOTHING.test(plain(line));
+}
+
+function itemsOf(body) {
+  const items = [];
+  for (const line of body.filter((line) => line.trim())) {
+    if (items.length > 0 && /^(?: {2}|\t)/.test(line)) items[items.length - 1] += `\n${line}`;
+    else items.push(line);
+  }
+  return items;
+}
+
+function plain(item) {
+  const line = item.trim().replace(/\s+/g, " ");
+  return BULLET.test(line) ? line.replace(BULLET, "") : line.replace(/^\\(?=[^A-Za-z])/, "");
+}
+
+function nameOf(title) {
+  return title.toLowerCase().replace(/[^a-z]/g, "").replace(/s$/, "");
+}
+
+/** A fence that is never closed counts as text, or it would hide every field below it. */
+function fencedLines(lines) {
+  const fenced = new Set();
+  let open;
+  lines.forEach((line, number) => {
+    const mark = line.match(/^(?:`{3,}(?!`)(?=[^`]*$)|~{3,})/)?.[0];
+    if (mark && !open) {
+      open = { mark, number };
+    } else if (mark?.startsWith(open.mark) && line.trim() === mark) {
+      for (let inner = open.number; inner < number; inner++) fenced.add(inner);
+      open = undefined;
+    }
+  });
+  return fenced;
+}
