@@ -1,0 +1,340 @@
+"""What the owner corrected, decided or asked for, out of a session's transcript. Nobody else's words are offered."""
+
+from __future__ import annotations
+
+import errno
+import json
+import os
+import re
+import stat
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from itertools import chain
+from typing import TextIO
+
+from .. import clock
+from ..errors import BadFileError, Json
+from ..text import blocks, notes, secrets, words
+from ..text.notes import Note
+
+BROKEN = "broken transcript lines"
+WHOLE_TURN_CHARS = 600  # of a longer turn, only the sentences with a cue are offered
+MAX_SENTENCES = 12
+CONTEXT_CHARS = 160
+
+# One row a language, matched in lower case. A cue starts at a word's start; "^" is the start of a sentence.
+_CUES = {
+    "English": {
+        "correction": r"^(?:no|nope|wrong)(?:[,:]| [-–—]) ?\w|actually\b|(?:that|this|it)(?:'s|s| is| was) "
+        r"(?:wrong|incorrect|outdated|not (?:right|correct|true|what))|correction\b|i meant\b|i (?:already )?told you"
+        r"|you(?:'re| are| got (?:it|that)) wrong|no longer\b|any ?more\b|instead\b|, not\b|scratch that",
+        "decision": r"(?:i|we)(?:'ve| have)? (?:decided|chose|chosen|agreed|settled on|picked|switched)\b|^decided\b"
+        r"|decision(?::| is\b)|let'?s (?:do|go|use|keep|stick|switch|move|drop|take|stay|make|not|stop|cancel)\b"
+        r"|(?:i|we)(?:'ll| will) (?:go with|use|stick|switch|keep|take)\b|(?:going|^go|sticking) with\b"
+        r"|(?:we're|we are|i'm|i am) (?:switching|moving|dropping)\b|from now on|going forward",
+        "preference": r"(?:i|we)(?:'d| would)? (?:really |much |strongly |usually )?(?:prefer|rather)\b"
+        r"|i (?:really )?(?:like|love|hate|dislike|always|never|(?:don't|do not) (?:like|want))\b"
+        r"|(?:^|please |should |must )(?:always|never(?! ?mind)|stop \w+ing|(?:don't|do not)(?! worry| know))\b"
+        r"|my (?:preference|preferred|favou?rite)|call me\b|(?:^|please )remember\b|keep in mind|in (?:the )?future\b",
+    },
+    "German": {
+        "correction": r"^(?:nein|nee|falsch)(?:[,:]| [-–—]) ?\w|eigentlich\b|(?:ist|war) (?:falsch|veraltet)"
+        r"|stimmt (?:so )?nicht|korrektur\b|ich meinte|sondern\b|stattdessen|nicht mehr\b|, nicht\b",
+        "decision": r"entschieden\b|beschlossen\b|entscheidung(?::| ist)|lass(?:t)? uns\b|ab (?:jetzt|sofort|heute)\b"
+        r"|(?:wir|ich) (?:nehmen?|bleiben? bei|wechs(?:eln|le)|steigen? auf)\b|(?:nehmen|machen) wir\b|von nun an",
+        "preference": r"bevorzuge|lieber\b|am liebsten|ich (?:mag|hasse|will (?:kein|nie)|möchte (?:kein|nie|immer))"
+        r"|(?:^|bitte )(?:immer|nie|niemals)\b|bitte (?:nicht|kein)|nenn mich|merke? dir|in zukunft|(?:zu)?künftig\b",
+    },
+    "Chinese": {
+        "correction": r"不对(?!外|称)|错了|不是[^。！？]{1,30}[，,而] ?是|其实|[更纠]正|应该是|我(?:说的|的意思)是|不再",
+        "decision": r"决定|就用|就这么[定办]|就按|定下来|改用|改成|改为|换成|采用|我们[用选]|从现在[起开]|从今[天以]",
+        "preference": r"我(?:更|比较|不|最|很)?(?:喜欢|偏好|习惯|讨厌|希望)|以后|今后|不要|别再|记住|一律|务必|叫我",
+    },
+}
+_CUE = re.compile(
+    "|".join(
+        ("" if language == "Chinese" else r"(?:\b|(?=,))") + f"(?:{'|'.join(cues.values())})"
+        for language, cues in _CUES.items()
+    )
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
+
+_SUBAGENT = ("[Subagent Context]", "[Subagent Task]")
+_MACHINE_TURNS = (
+    *("[cron:", "[Inter-session message]", "[System Message]", "[Internal ", "[OpenClaw ", "OpenClaw runtime context"),
+    *("Read HEARTBEAT.md", "A new session was started", "Pre-compaction memory flush", "A scheduled reminder"),
+    *("An async command", "A background task", "A subagent task", "A cron job", "The conversation history before"),
+)
+_COMMAND = re.compile(r"/[a-z_]+(?:\s|$)")
+_CURRENT_MESSAGE = "[Current message - respond to this]"
+# `[Telegram Ada id:7 2026-03-04 09:00 UTC]`, which a channel puts before the words.
+_ENVELOPE = re.compile(r"\[(?=[^\]\n]{0,120}\d{4}-\d\d-\d\d[ T]\d\d:\d\d)[^\]\n]{0,200}\] ?")
+_HOST_LINES = ("System:", "System (untrusted):", "Current time:", "[message_id:", "[media attached", "To send an image")
+_QUOTED_LINES = (">", "[Queued messages", "Queued #")
+# What opens text that is not the owner's, for each closer. An opener that is never closed takes the rest.
+_WRAPPER = re.compile(
+    r"<<<(?:BEGIN_)?(?P<guard>[A-Z_]{4,60})[^\n>]{0,200}>>>|<(?P<tag>[a-z]+[_-][a-z_-]+|file|context|memories)"
+    r"(?P<attributes> [^\n>]{0,300})?>|(?P<fence>`{3,}|~{3,})|\[(?P<quote>Replying|Quoting|Forwarded) "
+)
+
+WINDOW = 512 * 1024  # characters; an entry that is longer has its long strings cut
+MAX_STRING = 20_000
+
+_ENTRIES = re.compile(r'(?<!\\)"entries"\s*:\s*\[')
+_EXPORT = re.compile(r'\s*\{\s*"(?:header|leafId|entries)"')
+_STRUCTURE = re.compile(r'["{}\[\]]')
+_IN_STRING = re.compile(r'(?:[^"\\]+|\\.){0,1000}', re.DOTALL)  # bounded, as each repeat costs the matcher memory
+_BETWEEN = re.compile(r"[\s,]*")
+
+
+def read(path: str, full_path: str, fallback_date: str, left_out: Counter[str]) -> Iterator[Note]:
+    """Lazy: the file is opened, and any BadFileError raised, while the notes are taken."""
+    reply = ""
+    in_subagent = after_machine = False
+    for line, entry in _entries(path, full_path):
+        message = entry.get("message", entry) if isinstance(entry, dict) else None
+        if not isinstance(entry, dict) or not isinstance(message, dict):
+            left_out[BROKEN] += 1  # also "[Truncated]", which an export writes once it has had enough
+        elif entry.get("type") == "session":
+            reply, in_subagent, after_machine = "", False, False
+        elif message.get("role") == "assistant":
+            if not after_machine and message.get("model") != "gateway-injected":
+                reply = _text(message) or reply
+        elif message.get("role") == "user":
+            text = _text(message)
+            said = _own_words(text)
+            # Every later "user" of a subagent is its parent.
+            in_subagent = in_subagent or said.startswith(_SUBAGENT)
+            after_machine = in_subagent or not _is_owner(message, text, said)
+            if not after_machine and (signal := _signal(said)):
+                date = _date(entry, message) or fallback_date
+                note = Note(path, date, date, f"user: {signal}", kind="turn", line=line, context=_context(reply))
+                yield from (piece._replace(line=line, last_line=line) for piece in notes.pieces(note))
+            reply = ""
+
+
+def _text(message: Json) -> str:
+    """Without tool calls, tool results, thinking and images."""
+    content = message.get("content")
+    if isinstance(content, list):
+        texts = (part.get("text") for part in content if isinstance(part, dict) and part.get("type") == "text")
+        content = "\n".join(text for text in texts if isinstance(text, str))
+    # JSON can hold half of a surrogate pair, and UTF-8 cannot.
+    return blocks.unix(content).encode("utf-8", "replace").decode().strip() if isinstance(content, str) else ""
+
+
+def _is_owner(message: Json, text: str, said: str) -> bool:
+    provenance, host = message.get("provenance"), message.get("__openclaw")
+    if isinstance(provenance, dict) and provenance.get("kind") not in (None, "external_user"):
+        return False
+    if said.startswith(_MACHINE_TURNS) or text.startswith(_MACHINE_TURNS) or _COMMAND.match(said):
+        return False
+    if "reply HEARTBEAT_OK" in said and said.count("HEARTBEAT") > 1:
+        return False
+    if isinstance(host, dict) and "senderIsOwner" in host:
+        return host["senderIsOwner"] is True
+    return '"is_group_chat": true' not in text and _CURRENT_MESSAGE not in text
+
+
+def _own_words(text: str) -> str:
+    """A turn without what the host, a plugin or a channel put into it, and without what it quotes or pastes."""
+    lines = _unwrapped(text.rpartition(_CURRENT_MESSAGE)[2]).split("\n")
+    own = (line for line in lines if not line.startswith(_HOST_LINES + _QUOTED_LINES) and "(untrusted" not in line)
+    bare = (line[envelope.end() :] if (envelope := _ENVELOPE.match(line)) else line for line in own)
+    return "\n".join(line for line in bare if line.strip()).strip()
+
+
+def _unwrapped(text: str) -> str:
+    kept = []
+    position = 0
+    while opener := _WRAPPER.search(text, position):
+        kept.append(text[position : opener.start()])
+        if opener["tag"]:
+            closer = f"</{opener['tag']}>"
+            if text[opener.start() - 1 : opener.start()] not in ("", "\n") and not opener["attributes"]:
+                kept.append(opener[0])  # within a sentence, as in "always name it <branch-name>"
+                position = opener.end()
+                continue
+        else:
+            closer = opener["fence"] or (f"<<<END_{opener['guard']}" if opener["guard"] else f"[/{opener['quote']}]")
+        end = text.find(closer, opener.end())
+        if end < 0:
+            return "".join(kept)
+        position = end + len(closer)
+        if opener["guard"] and (end := text.find(">>>", position, position + 200)) >= 0:
+            position = end + 3
+    return "".join(kept) + text[position:]
+
+
+def _signal(said: str) -> str:
+    """What is worth offering of the owner's words; often nothing."""
+    if not any(map(_has_cue, _SENTENCE_END.split(said))):
+        return ""
+    if len(said) <= WHOLE_TURN_CHARS:
+        return said
+    # Masked first: the sentence that marks a value as a password may be among those left behind.
+    sentences = _SENTENCE_END.split(secrets.mask(said))
+    cued = [index for index, sentence in enumerate(sentences) if _has_cue(sentence)][:MAX_SENTENCES]
+    # "No, that's wrong." is followed by what is right.
+    sequels = (index + 1 for index in cued if len("".join(sentences[index : index + 2])) < CONTEXT_CHARS)
+    wanted = sorted({*cued, *sequels} - {len(sentences)})
+    return " … ".join(words.excerpt(sentences[index], WHOLE_TURN_CHARS) for index in wanted if sentences[index])
+
+
+def _has_cue(sentence: str) -> bool:
+    """A question decides nothing, unless it opens by contradicting."""
+    plain = blocks.without_marker(sentence).strip().lower().replace("’", "'")
+    return bool(_CUE.match(plain) if plain.endswith(("?", "？")) else _CUE.search(plain))
+
+
+def _context(reply: str) -> str:
+    """The end of the reply, since that is where its question or its claim usually stands."""
+    line = " ".join(secrets.mask(reply).split())
+    if len(line) > CONTEXT_CHARS:
+        tail = line[1 - CONTEXT_CHARS :]
+        line = "…" + tail[tail.find(" ", 0, 30) + 1 :]
+    return f"assistant: {words.excerpt(line, CONTEXT_CHARS)}" if line not in ("", "NO_REPLY", "HEARTBEAT_OK") else ""
+
+
+def _date(entry: Json, message: Json) -> str | None:
+    """The owner's local day, as a daily log would be named."""
+    for stamp in (entry.get("timestamp"), message.get("timestamp")):
+        with suppress(ValueError, OverflowError, OSError):
+            moment = datetime.fromtimestamp(stamp / 1000) if type(stamp) is int else clock.parse(stamp)
+            if moment:
+                return moment.astimezone().date().isoformat()
+    return None
+
+
+# Streaming: one entry at a time, in bounded memory, however large the file or any one entry.
+
+
+def _entries(path: str, full_path: str) -> Iterator[tuple[int, object]]:
+    try:
+        descriptor = os.open(full_path, os.O_RDONLY | os.O_NONBLOCK)  # or a named pipe would wait for ever
+        try:
+            if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+                raise BadFileError("PATH_TYPE", f"{path} is not a regular file.", "Name a transcript.", file=path)
+            head = os.pread(descriptor, 16, 0)
+            if head.startswith((b"SQLite format", b"\x28\xb5\x2f\xfd", b"\x1f\x8b", b"PK\x03\x04")):
+                remedy = "Name a JSONL file, or the output of `openclaw sessions export-trajectory`."
+                raise BadFileError("NOT_A_TRANSCRIPT", f"{path} is a database or an archive.", remedy, file=path)
+            with open(descriptor, encoding=json.detect_encoding(head), errors="replace", closefd=False) as file:
+                yield from _stream(file)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        code = errno.errorcode.get(error.errno or 0, "PATH_ERROR").replace("ENOENT", "MISSING_PATH")
+        remedy = "Check the path in sources.transcripts, and its permissions."
+        raise BadFileError(code, f"{path}: {error.strerror}.", remedy, file=path) from None
+
+
+def _stream(file: TextIO) -> Iterator[tuple[int, object]]:
+    """Each entry with the line on which it starts; None stands for a broken one."""
+    head = file.read(WINDOW)
+    if _EXPORT.match(head) and (opener := _ENTRIES.search(head)):
+        return _array(file, head[opener.end() :], head.count("\n", 0, opener.end()) + 1)
+    file.seek(0)
+    return _lines(file)
+
+
+def _lines(file: TextIO) -> Iterator[tuple[int, object]]:
+    for number, line in enumerate(iter(lambda: file.readline(WINDOW), ""), 1):
+        if len(line) == WINDOW and not line.endswith("\n"):
+            rest = _rest_of_line(file)
+            line = _shortened(chain([line], rest))[0] or "?"
+            for _ in rest:
+                pass
+        if line := line.strip().lstrip("\ufeff"):
+            yield number, _parsed(line)
+
+
+def _rest_of_line(file: TextIO) -> Iterator[str]:
+    while piece := file.readline(WINDOW):
+        yield piece
+        if piece.endswith("\n"):
+            return
+
+
+def _array(file: TextIO, buffer: str, line: int) -> Iterator[tuple[int, object]]:
+    decoder = json.JSONDecoder()
+    chunks = iter(lambda: file.read(WINDOW), "")
+    position = 0
+    while True:
+        start = _end(_BETWEEN, buffer, position)
+        line += buffer.count("\n", position, start)
+        if len(buffer) - start < WINDOW // 2 and (more := next(chunks, "")):
+            buffer, position = buffer[start:] + more, 0
+            continue
+        if start == len(buffer):
+            yield line, None  # the file was cut short
+        if buffer[start : start + 1] in ("]", ""):
+            return
+        try:
+            value, position = decoder.raw_decode(buffer, start)
+            newlines = buffer.count("\n", start, position)
+        except (ValueError, RecursionError):
+            text, buffer, newlines = _shortened(chain([buffer[start:]], chunks))
+            value, position = _parsed(text), 0
+        yield line, value
+        if value is None and not buffer:
+            return
+        line += newlines
+
+
+def _parsed(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _end(pattern: re.Pattern[str], text: str, position: int) -> int:
+    found = pattern.match(text, position)
+    return found.end() if found else position
+
+
+def _shortened(chunks: Iterator[str]) -> tuple[str, str, int]:
+    """Read one object: its text with long strings cut, the unread rest of its last chunk, and its line ends.
+
+    The text is empty if the object never closes, or is too large even so.
+    """
+    kept: list[str] = []
+    string: str | None = None  # the one being read
+    size = depth = newlines = 0
+    unread = ""
+    for chunk in chunks:
+        chunk, position = unread + chunk, 0
+        while position < len(chunk):
+            if string is None:
+                found = _STRUCTURE.search(chunk, position)
+                end = found.end() if found else len(chunk)
+                piece = chunk[position:end]
+                string = "" if piece[-1] == '"' else None
+                depth += (piece[-1] in "{[") - (piece[-1] in "}]")
+            elif chunk[position] == '"':
+                piece, string, end = _cut(string) + '"', None, position + 1
+            elif (end := _end(_IN_STRING, chunk, position)) > position:
+                piece = ""
+                string += chunk[position:end] if len(string) <= MAX_STRING else ""
+            else:
+                break  # a backslash, whose escape goes on in the next chunk
+            newlines += chunk.count("\n", position, end)
+            position, size = end, size + len(piece)
+            if piece and size <= WINDOW:
+                kept.append(piece)
+            if depth <= 0 and piece[-1:] in ("}", "]"):
+                return "".join(kept) if size <= WINDOW else "", chunk[position:], newlines
+        unread = chunk[position:]
+    return "", "", newlines
+
+
+def _cut(string: str) -> str:
+    """Not inside an escape, nor inside a word: half a credential would pass for harmless."""
+    if len(string) <= MAX_STRING:
+        return string
+    head = string[:MAX_STRING]
+    end = max(head.rfind(" "), head.rfind("\\"), head.rfind("。"), 0)
+    return head[:end].rstrip("\\")
