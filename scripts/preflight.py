@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Check that a dream may write this workspace: a supported OpenClaw, its own Dreaming off, one writer, safe paths.
 
-With no evidence files, the read-only `openclaw` commands are run here. Nothing is ever changed.
+With no evidence files, the read-only `openclaw` commands are run here. The host is never changed.
 """
 
 from __future__ import annotations
@@ -9,10 +9,11 @@ from __future__ import annotations
 import argparse
 
 from _dream import cli, host
-from _dream.errors import Json, as_json
+from _dream.errors import DreamError, Json, as_json
 from _dream.host.evidence import MINIMUM, MINIMUM_NODE, NEWEST_TESTED
 from _dream.host.verdict import judge
 from _dream.workspace import Workspace
+from _preflight import job, setup
 
 COMPATIBILITY = {
     "minimumOpenClaw": str(MINIMUM),
@@ -26,6 +27,12 @@ COMPATIBILITY = {
 def preflight(args: argparse.Namespace) -> cli.Result:
     host.check_options(args)
     workspace = Workspace(args.workspace)
+    if args.save_trigger:
+        return cli.Result({"ok": True, "trigger": job.save_trigger(workspace)})
+    if args.setup:
+        if args.no_host:
+            raise DreamError("USAGE", "--setup is for an OpenClaw host, and --no-host denies one.", "Drop --no-host.")
+        return setup.report(workspace, args)
     verdict = judge(workspace, args, args.read_only)
     failure: Json = verdict.errors[0].json() if verdict.errors else {}
     return cli.Result(
@@ -49,7 +56,11 @@ def preflight(args: argparse.Namespace) -> cli.Result:
 def parser() -> cli.Parser:
     top = cli.Parser(prog="preflight.py", description=__doc__).add_workspace().add_host_options()
     top.add_argument("--evidence", metavar="F", help="one JSON file in place of the three, as version 3.0 took it")
-    top.add_argument("--read-only", action="store_true", help="diagnose only; a pass does not allow writing")
+    mode = top.add_mutually_exclusive_group()
+    mode.add_argument("--read-only", action="store_true", help="diagnose only; a pass does not allow writing")
+    mode.add_argument("--setup", action="store_true", help="print the set-up commands that are left; run none")
+    mode.add_argument("--save-trigger", action="store_true", help="write the job's trigger script for these paths")
+    top.add_argument("--allowlist", action="store_true", help="with --setup: exec may only run approved programs")
     return top.handle(preflight)
 
 

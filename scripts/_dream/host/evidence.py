@@ -60,6 +60,10 @@ class Evidence:
         return self.version is not None and self.version <= MINIMUM
 
     @property
+    def dreaming_is_off(self) -> bool:
+        return self.dreaming == "off" or (self.dreaming == "unset" and self.is_oldest)
+
+    @property
     def has_plugin(self) -> bool:
         """Whether our plugin is installed and nothing in the configuration keeps it from loading."""
         allow, deny = (dig(self.plugins, key) for key in ("allow", "deny"))
@@ -144,6 +148,9 @@ def _read(evidence: Evidence, version: Reply, dreaming: Reply, cron: Reply) -> E
     """Each fact on its own, so that one report names every fault."""
     try:
         evidence.version = parse_version(version)
+        if evidence.version < MINIMUM:
+            message = f"OpenClaw {evidence.version} is older than {MINIMUM}, the oldest supported release."
+            raise DreamError("OPENCLAW_TOO_OLD", message, "Upgrade OpenClaw.")
     except DreamError as error:
         evidence.faults.append(error.finding())
     try:

@@ -20,13 +20,18 @@ Command = tuple[str, ...]
 TIMEOUT_SECONDS = 90  # a command takes 2 to 15 s, and several times that on a busy machine
 
 _JSON_START = re.compile(r'(?m)^(?:\{|\[(?=\s*[{\]])|(?:true|false|null|\d+|".*")[ \t\r]*$)')
+_TIMED_OUT = "timed out"
 _UNSET = ("Config path not found", "Config path is valid but unset")
 # Words in a failure, what they mean, and what to do.
 _FAULTS = (
     ("config is invalid", "OpenClaw's configuration is invalid", "Run `openclaw config validate` and correct it."),
     ("gateway closed", "the gateway is not reachable", "Start the gateway; see `openclaw gateway status`."),
     ("gateway not reachable", "the gateway is not reachable", "Start the gateway; see `openclaw gateway status`."),
-    ("node.js", "it was started with a Node.js that it does not support", "Put a newer Node.js first on PATH."),
+    (
+        "node.js",
+        "it was started with a Node.js that it does not support",
+        "Put a newer Node.js first on PATH; for an agent's commands, name its folder in `tools.exec.pathPrepend`.",
+    ),
 )
 
 
@@ -78,9 +83,6 @@ class Reply(NamedTuple):
             with suppress(ValueError, RecursionError):
                 return json.JSONDecoder().raw_decode(self.output, start.start())[0]
         return None
-
-
-_TIMED_OUT = "timed out"
 
 
 def _is_failure(answer: Any) -> bool:

@@ -49,7 +49,7 @@ def _limits(settings: Json, agent: str | None) -> Json:
     listed = settings.get("list")
     own = [entry for entry in listed if dig(entry, "id") == agent] if isinstance(listed, list) else []
     layers = [settings.get("defaults"), dig(settings, "entries", agent or ""), *own]
-    return {key: layer[key] for layer in layers for key in _LIMITS if type(dig(layer, key)) is int}
+    return {key: limit for layer in layers for key in _LIMITS if type(limit := dig(layer, key)) is int}
 
 
 def _search(workspace: Workspace, agent: str | None) -> Json:

@@ -32,7 +32,7 @@ def judge(workspace: Workspace, args: argparse.Namespace, read_only: bool = Fals
         return Verdict(errors, warnings, [])
 
     from . import jobs
-    from .evidence import MINIMUM, gather
+    from .evidence import gather
 
     try:
         evidence = gather(args)
@@ -40,12 +40,9 @@ def judge(workspace: Workspace, args: argparse.Namespace, read_only: bool = Fals
         return Verdict([*errors, error.finding()], warnings, [])
     setup = command("preflight.py", workspace.root, "--setup", "--text")
 
-    if evidence.version and evidence.version < MINIMUM:
-        message = f"OpenClaw {evidence.version} is older than {MINIMUM}, the oldest supported release."
-        errors.append(Finding("OPENCLAW_TOO_OLD", message, "Upgrade OpenClaw."))
     errors += evidence.faults
 
-    if rival := next(built_in_dreaming(evidence), None):
+    if rival := next(_built_in_dreaming(evidence), None):
         if read_only:
             warnings.append(rival._replace(code="READ_ONLY_ONLY", message=f"{rival.message} No run may write."))
         else:
@@ -69,14 +66,18 @@ def judge(workspace: Workspace, args: argparse.Namespace, read_only: bool = Fals
     return Verdict(errors, warnings, writers, str(evidence.version) if evidence.version else None)
 
 
-def built_in_dreaming(evidence: Evidence) -> Iterator[Finding]:
+def _built_in_dreaming(evidence: Evidence) -> Iterator[Finding]:
     """Each sign that OpenClaw's own Dreaming writes MEMORY.md too, the switch first."""
     from .evidence import dreaming_key
     from .jobs import is_built_in
 
     code = "NATIVE_DREAMING_ENABLED"
-    if evidence.dreaming == "on" or (evidence.dreaming == "unset" and not evidence.is_oldest):
-        why = "" if evidence.dreaming == "on" else " (its switch is unset, and this release defaults to on)"
+    if evidence.dreaming and not evidence.dreaming_is_off:
+        why = (
+            ""
+            if evidence.dreaming == "on"
+            else " (its switch is unset, and only 2026.7.1-2 is known to default to off)"
+        )
         switch_off = f"openclaw config set {quote(dreaming_key(evidence.memory_plugin))} false"
         remedy = f"The owner can run `{switch_off}` and restart the gateway."
         yield Finding(code, f"OpenClaw's built-in Dreaming is on{why}, and it writes MEMORY.md too.", remedy)

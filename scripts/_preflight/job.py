@@ -1,0 +1,112 @@
+"""The nightly cron job: its message, its trigger and the `openclaw cron add` arguments for both kinds."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from typing import NamedTuple
+
+from _dream.cli import SCRIPTS, command, quote
+from _dream.config import Settings
+from _dream.errors import Json
+from _dream.host.jobs import same_folder
+from _dream.host.replies import dig
+from _dream.store import files
+from _dream.workspace import STATE_DIR, Workspace, read_file
+
+SHIPPED_TRIGGER = os.path.join(SCRIPTS, "cron-trigger.js")
+SAVED_TRIGGER = f"{STATE_DIR}/cron-trigger.js"
+SKILL = os.path.dirname(SCRIPTS)
+DEFAULT_SCHEDULE = "0 3 * * *"
+YIELD_MS = 120_000  # exec goes to the background after 10 s otherwise, and the host checks alone can take that long
+
+
+class Job(NamedTuple):
+    root: str
+    settings: Settings
+    key: str
+    agent: str | None
+    oldest_host: bool
+    allowlist: bool
+
+    @property
+    def trigger(self) -> str:
+        """The shipped script finds everything from the agent's workspace, if the skill is installed there."""
+        at_home = self.agent and same_folder(SKILL, f"{self.root}/skills/signal-dreaming")
+        return SHIPPED_TRIGGER if at_home else f"{self.root}/{SAVED_TRIGGER}"
+
+    def with_model(self) -> list[str]:
+        # Without `process`, 2026.9 waits for a slow command, but 2026.7 backgrounds it out of the model's reach.
+        tools = "exec,read,write,edit" + (",process" if self.oldest_host else "")
+        model = ["--model", self.settings.model] if self.settings.model else []
+        turn = ["--light-context", "--tools", tools, *model, "--trigger-script", self.trigger]
+        return [*self._common(), *turn, "--message", self._message()]
+
+    def model_free(self) -> list[str]:
+        argv = ["python3", os.path.join(SCRIPTS, "autodream.py"), self.root, "--scheduled"]
+        return [*self._common(), "--command-argv", json.dumps(argv, ensure_ascii=False), "--command-cwd", self.root]
+
+    def differs_from(self, existing: Json) -> bool:
+        """Whether the owner's settings ask for something that the job in the host lacks."""
+        settings = self.settings
+        wanted = {
+            ("schedule", "expr"): settings.schedule,
+            ("schedule", "tz"): settings.timezone,
+            ("payload", "model"): settings.model if has_model(existing) else None,
+            ("delivery", "mode"): settings.delivery_mode,
+            ("delivery", "channel"): settings.delivery_channel if self._announces else None,
+            ("delivery", "to"): settings.delivery_to if self._announces else None,
+        }
+        return any(value and value != dig(existing, *path) for path, value in wanted.items())
+
+    @property
+    def _announces(self) -> bool:
+        mode = self.settings.delivery_mode
+        return mode == "announce" or (mode is None and bool(self.settings.delivery_channel))
+
+    def _common(self) -> list[str]:
+        settings = self.settings
+        options = {
+            "--name": "signal-dreaming",
+            "--declaration-key": self.key,
+            "--agent": self.agent,
+            "--cron": settings.schedule or DEFAULT_SCHEDULE,
+            "--tz": settings.timezone,
+            "--session": "isolated",
+            "--timeout-seconds": "900",
+            "--channel": settings.delivery_channel if self._announces else None,
+            "--to": settings.delivery_to if self._announces else None,
+        }
+        given = [word for option, value in options.items() if value for word in (option, value)]
+        return ["cron", "add", *given, "--announce" if self._announces else "--no-deliver"]
+
+    def _message(self) -> str:
+        """A light-context turn has no list of skills, and 2026.7 does not tell the model about NO_REPLY."""
+        start = command("run_guard.py", "start", self.root, "--scheduled")
+        by_path = ""
+        if self.allowlist:
+            start = start.removeprefix("python3 ")
+            by_path = " Here exec allows these scripts only by their own path: leave out python3 wherever it is shown."
+        return (
+            f"This is a scheduled signal-dreaming run. Workspace root: {self.root} . "
+            f"Read `{os.path.join(SKILL, 'SKILL.md')}` and follow it, starting with `{start}`. "
+            f"Pass yieldMs {YIELD_MS} with every exec call.{by_path} "
+            "If there is nothing to do, reply with exactly NO_REPLY."
+        )
+
+
+def has_model(job: Json) -> bool:
+    return dig(job, "payload", "kind") == "agentTurn"
+
+
+def save_trigger(workspace: Workspace) -> str:
+    """Write a copy of the trigger script that names this skill and workspace in full, and return its path."""
+    plan = " ".join(map(quote, (os.path.join(SCRIPTS, "delta_state.py"), "plan", workspace.root, "--scheduled")))
+    script = re.sub(
+        r"(?m)^const plan = .*", lambda _: f"const plan = {json.dumps(plan)};", read_file(SHIPPED_TRIGGER).decode()
+    )
+    path = workspace.writable_path(SAVED_TRIGGER)
+    with files.exclusive(workspace.root):
+        files.write(path, script.encode())
+    return path
