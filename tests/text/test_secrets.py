@@ -63,6 +63,8 @@ def test_a_whole_log_is_masked_line_for_line(newline: str) -> None:
         "PGPASSWORD=<<abcd>> psql shop",
         "| Item | Value |\n|---|---|\n| Password | <<swordfish>> |",
         "User | Pass\n--- | ---\nmara | <<hunter2>>\njonas | n/a\nli | `<<otter>>`\n\nmara | hunter2",
+        "WLAN-Schlüssel: <<48213377>>",
+        " ".join(["pw: <<hunter2>>"] * 20),
         "Routerpasswort: <<Grüße2024>>",
         "Passwort wurde auf <<sommer77>> geändert",
         "Die PIN ist <<12 34 56>>.",

@@ -85,17 +85,17 @@ _PLACES = (
 #   names  stands between a value and a later word: "... is the password"
 _LANGUAGES = {
     "English": {
-        "password": "password passwd passphrase passcode pwd pw psk",
-        "pin": "pin pin+code pincode pin+number door+code gate+code alarm+code access+code lock+code",
+        "password": "password passwd passphrase passcode pwd pw psk wifi+key wi-fi+key",
+        "pin": "pin pin+code pincode pin+number door+code gate+code alarm+code access+code lock+code combination",
         "token": "token secret api+key api_key api-key apikey access+key access_key secret+key secret_key",
         "pass": "pass",
         "key": "key",
         "login": "login credentials creds",
         "user": "user username login account email",
         "also": "and with",
-        "names": "is+the is+my is+our as+the as+my as",
+        "names": "is+the is+my is+our as+the as+my as for+the",
         "about": "for of on to at in from",
-        "says": "is was is+now is+still remains changed+to set+to reset+to updated+to",
+        "says": "is was it's is+now is+still remains changed+to set+to reset+to updated+to",
         "leads": "to now still just has been will be should currently",
         "talk": "unknown invalid correct incorrect secure insecure strong stronger private secret hidden broken "
         "written forgotten stolen chosen different identical elsewhere somewhere nowhere inside online offline public "
@@ -107,7 +107,7 @@ _LANGUAGES = {
         "endings": "ed ing ly able ible ive ous ional tion less word only -use -time -factor -in",
     },
     "German": {
-        "password": "passwort paßwort kennwort",
+        "password": "passwort paßwort kennwort wlan-schlüssel netzwerkschlüssel",
         "pin": "pin-code geheimzahl türcode zugangscode",
         "token": "api-schlüssel zugangsschlüssel zugriffsschlüssel",
         "login": "zugangsdaten",
@@ -116,7 +116,7 @@ _LANGUAGES = {
         "names": "ist+das ist+mein als",
         "about": "für fürs von vom zum zur des der am im bei beim",
         "says": "ist lautet war heißt ist+jetzt lautet+jetzt heißt+jetzt geändert+auf gesetzt+auf",
-        "leads": "auf zu wurde jetzt nun übrigens weiterhin",
+        "leads": "auf zu wurde jetzt nun übrigens weiterhin seit ab heute",
         "talk": "falsch sicher unsicher geheim schwach bekannt unbekannt korrekt abgelaufen vergessen vorhanden "
         "hinterlegt gesetzt gesperrt erledigt aktuell veraltet kompliziert anders pflicht",
         "endings": "ig lich isch iert ert wort",
@@ -260,7 +260,8 @@ def _announced(text: str, lower: str, word: re.Match[str], start: int, end: int)
     doubtful = role == "pass" and not paired and before.strip(" \t-*>") != ""
     if doubtful and before[-1] not in '_"' and lower[after : after + 1] != "=":
         return None
-    for link in _re(_LINK).finditer(lower, after, min(end, after + 100)):
+    reach = 100 if lower.count(word[0], after, min(end, after + 100)) < 5 else 12  # Crowded words would reread it all.
+    for link in _re(_LINK).finditer(lower, after, min(end, after + reach)):
         aside, said = lower[after : link.start()].strip(" \t*_`\"')]）"), link[0].rstrip(" \t*")
         hint = doubtful or not said.endswith((*":=：|", *_words("says")))
         tie = _ASSIGNED if link[0] == "=" and not aside else _NEAR if hint else _SAID
@@ -307,9 +308,8 @@ def _in_columns(text: str, header: str, end: int) -> Iterator[Secret]:
 def _value(text: str, at: int, end: int, role: str, tie: int) -> Secret | None:
     """Return what stands at `at`, if it is a credential."""
     ahead = text[at : min(end, at + 200)]
-    rest = ahead.lstrip("*")
-    close = _QUOTES.get(rest[:1], "")
-    rest = rest[len(close) :]
+    close = _QUOTES.get(ahead.lstrip("*")[:1], "")
+    rest = ahead.lstrip("*")[len(close) :]
     at += len(ahead) - len(rest)
     if close and close in rest:
         value, tie = rest.partition(close)[0], tie + (tie != _FAR)
