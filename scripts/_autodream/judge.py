@@ -1,0 +1,228 @@
+"""What in a log is worth keeping: which lines and sentences of a note, and under what subject."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from _dream.text import blocks, words
+from _dream.text.notes import Note
+
+from .languages import reading
+from .languages.evidence import (
+    KEEP,
+    LABEL,
+    LESSONS,
+    PREFERENCES,
+    PROJECTS,
+    REFUSED,
+    STATED,
+    Setting,
+    Verdict,
+    is_pinned,
+    is_question,
+    kinds_in,
+    labelled,
+    weigh,
+    weigh_title,
+)
+
+_SHORT_LINE = 35  # words: up to here a line is one thought, and is kept whole
+_MAX_CHILDREN = 12
+_TURN_STAMP = re.compile(r"\[[^\]\n]{0,20}\d{4}-\d\d-\d\d[^\]\n]{0,30}\]\s*")
+_CLOCK = re.compile(r"\[?\d\d?:\d\d\]?(?: [-–—])? +")
+
+
+class Fact(NamedTuple):
+    text: str  # one entry's Markdown, without its bullet, in the source's own words
+    subject: str  # what it is about, where the text does not say
+    category: int  # an index into config.CATEGORIES
+    importance: int  # 0 to 10
+
+
+class _Line(NamedTuple):
+    text: str
+    children: list[_Line]
+
+
+def facts(note: Note, pins: tuple[str, ...]) -> list[Fact]:
+    """What to keep of one note: usually nothing, or one fact."""
+    text = blocks.without_comments(note.text)
+    setting = Setting(pins, note.headings, note.weight > 0)
+    if note.kind == "learning":
+        found = _learning(text, pins) if note.weight > 0 else []
+    elif note.kind == "turn":
+        found = _turn(text, Setting(pins, (), setting.recalled, is_chat=True))
+    elif note.kind == "row":
+        found = _row(text, note.context, setting)
+    elif note.kind == "heading":
+        statement = _CLOCK.sub("", text.strip("# \n"), count=1)
+        found = list(_from_line(_Line(statement, []), setting._replace(titles=note.headings[:-1])))
+    elif note.kind in ("item", "paragraph"):
+        found = [fact for line in _outline(text) for fact in _from_line(line, setting)]
+    else:
+        found = []  # a plan is working state, and a fence is a program's words
+    return [fact for fact in found if "[secret]" not in fact.text]
+
+
+def category_of(heading: str) -> int | None:
+    """Which of the six categories an owner's own heading corresponds to."""
+    return weigh_title(heading).category
+
+
+def importance(text: str, pins: tuple[str, ...]) -> int:
+    """Of an entry that is already in memory. Someone chose to keep it, so it is never worth nothing."""
+    if words.has_whole_word(text, pins):
+        return 10
+    lines = _outline(blocks.without_comments(text))[:1]
+    points = [weigh(part, Setting(pins)).points for line in lines for part in reading.sentences(line.text)]
+    return _importance(max(points, default=0))
+
+
+def _importance(points: float) -> int:
+    return max(2, min(9, int(3.5 + points / 2)))
+
+
+# The shapes that notes come in.
+
+
+def _learning(text: str, pins: tuple[str, ...]) -> list[Fact]:
+    summary = re.search(r"(?m)^(?:#{1,6} Summary[ \t]*\n|\**Summary\**:\**)\s*([^\s#].*(?:\n[^\s#*-].*)*)", text)
+    prose = (line for line in text.splitlines() if line.strip() and not line.startswith(("#", "**", "[", "---")))
+    kept = " ".join(blocks.without_marker(summary[1] if summary else next(prose, "")).split())
+    return [Fact(kept, "", LESSONS, max(8, importance(kept, pins)))] if kept else []
+
+
+def _turn(text: str, setting: Setting) -> list[Fact]:
+    speaker, _, said = text.partition(":")
+    if speaker.strip().lower() != "user":
+        return []
+    said = said.strip()
+    if said.startswith('"') and said.endswith('"') and '"' not in said[1:-1].replace('\\"', ""):
+        said = said[1:-1].replace("\\n", "\n").replace('\\"', '"')  # some hosts write a turn as a JSON string
+    said = _TURN_STAMP.sub("", said, count=1)
+    if "outside" in kinds_in(said.partition("\n")[0]):
+        said = said.partition("\n")[0]  # the rest is pasted
+    spoken = (block.text for block in blocks.entries(said) if block.kind in ("item", "paragraph"))
+    return [fact for part in spoken for line in _outline(part) for fact in _from_line(line, setting)]
+
+
+def _row(text: str, head: str, setting: Setting) -> list[Fact]:
+    """Tables mostly compare or report, so a row needs a plain statement, or a title that vouches for it."""
+    names, cells = (
+        [cell.strip() for cell in re.split(r"(?<!\\)\|", row.strip().strip("|"))]
+        for row in (head.partition("\n")[0], text)
+    )
+    named = list(zip(names + [""] * len(cells), cells))
+    line = "; ".join(f"{name}: {cell}" if name else cell for name, cell in named if cell)
+    vouching = [name for name, cell in named if words.tokens(cell) and weigh_title(name).points >= STATED]
+    verdict = weigh(", ".join(cells), setting._replace(titles=(*setting.titles, *vouching[:1])))
+    if is_pinned(line, setting.pins) or verdict.points >= STATED - 1:
+        return [_fact(line, verdict, setting)]
+    return []
+
+
+def _outline(text: str) -> list[_Line]:
+    """Lines with their children. A wrapped line is made whole again, and fenced code is left out."""
+    flat: list[tuple[int, str]] = []
+    in_fence = is_open = False
+    for raw in text.splitlines():
+        line = blocks.without_marker(raw).strip()
+        if line.startswith(("```", "~~~")):
+            in_fence, is_open = not in_fence, False
+            continue
+        if line and not in_fence:
+            is_item = line != raw.strip()
+            if is_open and not is_item and not LABEL.match(line):
+                flat[-1] = flat[-1][0], flat[-1][1] + " " + line
+            else:
+                flat.append((len(raw) - len(raw.lstrip()), line))
+        # Only a long line that stops short of a sentence's end has been wrapped.
+        is_open = not in_fence and len(line.encode()) >= 40 and not line.endswith((*".!?。！？:：", '."'))
+    top = _Line("", [])
+    path = [(-1, top)]
+    for depth, line in flat:
+        while path[-1][0] >= depth or len(path) > 8:
+            path.pop()
+        path[-1][1].children.append(_Line(line, []))
+        path.append((depth, path[-1][1].children[-1]))
+    return top.children
+
+
+def _from_line(line: _Line, setting: Setting) -> Iterator[Fact]:
+    label, rest = labelled(line.text)
+    is_title = not rest or (
+        reading.length(line.text) <= 4 and weigh(line.text, setting._replace(titles=())).points < KEEP
+    )
+    if line.children and is_title and not is_pinned(line.text, setting.pins):
+        inner = setting._replace(titles=(*setting.titles, line.text))
+        if "outside" not in kinds_in(line.text + " , x"):
+            yield from (fact for child in line.children for fact in _from_line(child, inner))
+        return
+    kept = list(_passages(line.text, setting))
+    if kept and line.children and len(list(_details(line, setting))) <= _MAX_CHILDREN:
+        text, verdict = kept.pop()
+        kept.append(("\n".join([text, *_details(line, setting)]), verdict))
+        line = line._replace(children=[])
+    yield from (_fact(text, verdict, setting) for text, verdict in kept)
+    if not line.children or "outside" in kinds_in(line.text):
+        return
+    inner = setting._replace(titles=(*setting.titles, label)) if label else setting
+    for fact in (fact for child in line.children for fact in _from_line(child, inner)):
+        if "[secret]" not in line.text and (not _subject("", inner.titles) or "pronoun" in kinds_in(fact.text)):
+            # Only its parent says what it is about.
+            fact = fact._replace(text=line.text + "\n  - " + fact.text.replace("\n", "\n  "))
+        yield fact
+
+
+def _details(line: _Line, setting: Setting, indent: str = "  ") -> Iterator[str]:
+    """The children of a kept line, less those that are plainly chatter."""
+    for child in line.children:
+        is_needed = line.text.endswith((":", "：")) or is_pinned(child.text, setting.pins)
+        below = list(_details(child, setting, indent + "  "))
+        if "[secret]" not in child.text and (is_needed or below or weigh(child.text, Setting(())).points >= 0):
+            yield from (f"{indent}- {child.text}", *below)
+
+
+def _passages(line: str, setting: Setting) -> Iterator[tuple[str, Verdict]]:
+    """The runs of whole sentences in one line that are worth keeping."""
+    if line.startswith((">", "~~")) and not line.startswith("> [!"):
+        return
+    parts = reading.sentences(line)
+    verdicts = [weigh(part, setting) for part in parts]
+    if len(parts) > 1 and any("outside" in kinds_in(part) for part in parts[:1]) and verdicts[0] == REFUSED:
+        return
+    keep = [verdict.points >= KEEP or is_pinned(part, setting.pins) for part, verdict in zip(parts, verdicts)]
+    if len(parts) > 1 and reading.length(line) <= _SHORT_LINE:
+        if not any(keep) and REFUSED not in verdicts:
+            verdicts = [weigh(line, setting)] * len(parts)
+            keep = [verdicts[0].points >= KEEP] * len(parts)
+        if any(keep):
+            keep = [kept or not is_question(part) for kept, part in zip(keep, parts)]
+    for index in range(1, len(parts)):
+        if keep[index] and (reading.length(parts[index]) < 4 or "pronoun" in kinds_in(parts[index])):
+            keep[index - 1] = True
+    start = 0
+    for end, kept in enumerate([*keep, False]):
+        if not kept or "[secret]" in parts[end]:
+            best = max(verdicts[start:end], key=lambda verdict: verdict.points, default=REFUSED)
+            text = "".join(parts[start:end]).strip()
+            if best.points >= KEEP or is_pinned(text, setting.pins):
+                yield text, best
+            start = end + 1
+
+
+def _fact(text: str, verdict: Verdict, setting: Setting) -> Fact:
+    has_pin = words.has_whole_word(text, setting.pins)
+    fallback = PREFERENCES if has_pin else PROJECTS
+    category = fallback if verdict.category is None else verdict.category
+    return Fact(text, _subject(text, setting.titles), category, 10 if has_pin else _importance(verdict.points))
+
+
+def _subject(text: str, titles: Sequence[str]) -> str:
+    """The two innermost titles that name something which the text does not."""
+    said = set(words.tokens(reading.respelled(text)))
+    particular = [title for title in map(reading.title, titles) if title.subject and "[secret" not in title.subject]
+    unsaid = (title.subject for title in particular[-2:] if not said.issuperset(words.tokens(title.naming)))
+    return " / ".join(dict.fromkeys(unsaid))

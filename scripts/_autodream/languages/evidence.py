@@ -1,0 +1,189 @@
+"""How strongly one sentence asks to be remembered.
+
+The cues in a sentence, its label and its headings each add or take away points, and `KEEP` points keep it.
+One plain statement is enough; hints must agree. A question, a doubt or a stranger's words count for nothing.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from _dream.text import blocks, words
+
+from . import reading
+from .phrases import Hit
+
+PEOPLE, PROJECTS, PREFERENCES, DECISIONS, EVENTS, LESSONS = range(6)  # the order of config.CATEGORIES
+
+KEEP = 4
+STATED, IMPLIED = 6, 4
+# For each kind of cue: its points, how many times they count, and the category that it speaks for.
+WEIGHTS: dict[str, tuple[float, int, int | None]] = {
+    "learned": (STATED, 1, LESSONS),
+    "decided": (STATED, 1, DECISIONS),
+    "prefers": (STATED, 1, PREFERENCES),
+    "person": (IMPLIED, 1, PEOPLE),
+    "insight": (IMPLIED, 1, LESSONS),
+    "rule": (IMPLIED, 1, PREFERENCES),
+    "chosen": (IMPLIED, 1, DECISIONS),
+    "event": (IMPLIED, 1, EVENTS),
+    "setup": (IMPLIED, 1, DECISIONS),
+    "work": (IMPLIED, 1, PROJECTS),
+    "norm": (1.5, 2, PREFERENCES),
+    "change": (1.5, 2, DECISIONS),
+    "cause": (0.75, 3, LESSONS),
+    "state": (0.5, 1, PROJECTS),
+    "moment": (-2, 2, None),
+    "status": (-2, 2, None),
+    "trivia": (-3, 1, None),
+    "unsure": (-2, 1, None),
+    "echo": (-9, 1, None),
+}
+# For each kind of heading or label, first things first: its points, and the category that it corresponds to.
+TITLE_WEIGHTS: dict[str, tuple[float, int | None]] = {
+    "open": (-3, None),
+    "lesson": (STATED, LESSONS),
+    "preference": (STATED, PREFERENCES),
+    "decision": (STATED, DECISIONS),
+    "events": (0, EVENTS),
+    "people": (2, PEOPLE),
+    "projects": (0, PROJECTS),
+    "setup": (1, DECISIONS),
+    "routine": (-1, None),
+}
+LABEL = re.compile(
+    r"\W{0,4}?(?:\*\*([^*\n]{1,60})\*\*\s?[:：—–-]?|\[([^\]\n]{2,20})\](?!\()|【(.{1,20}?)】|([^:：\n]{1,40})(?::\s|:$|：))"
+)
+CHECKBOX = re.compile(r"\[(.)\] ")
+
+
+class Verdict(NamedTuple):
+    points: float
+    category: int | None = None
+
+
+class Setting(NamedTuple):
+    """What is known of a line before it is read."""
+
+    pins: tuple[str, ...]
+    titles: tuple[str, ...] = ()  # its headings and the labels above it, outermost first
+    recalled: bool = False
+    is_chat: bool = False
+
+
+REFUSED = Verdict(-99)
+
+
+def weigh(sentence: str, setting: Setting) -> Verdict:
+    label, rest = labelled(sentence)
+    size = reading.length(rest)
+    box = CHECKBOX.match(sentence)
+    if is_question(sentence) or not size:
+        return REFUSED
+    own = reading.unquoted(sentence)
+    hits = reading.read(own)
+    if own != sentence and any(hit.kind == "speech" for hit in hits):
+        hits = reading.read(sentence)  # the people in a log are often quoted
+    by_label = weigh_title(label)
+    if _is_doubted(hits, by_label.points >= STATED):
+        return REFUSED
+    counts = _counted(hits)
+    votes: dict[int | None, float] = {None: 0}
+    for kind, (points, limit, category) in WEIGHTS.items():
+        if kind in counts:
+            votes[category] = votes.get(category, 0) + points * min(counts[kind], limit)
+    context = by_label if by_label.points else _weigh_titles(setting.titles)
+    if size >= 2 or by_label.points or context.points < 0:
+        votes[context.category] = votes.get(context.category, 0) + context.points * (1.5 if by_label.points else 1)
+    total = sum(votes.values()) + (1 if size >= 9 else 0.5 if size >= 7 else 0)
+    if size < 2 and (counts["status"] or not by_label.points):
+        total -= STATED
+    if box:
+        total -= 3 if box[1] in "xX" else STATED + 3
+    if (
+        setting.is_chat
+        and counts["command"]
+        and not (counts["standing"] or any(_is_strong(hit, STATED) for hit in hits))
+    ):
+        total -= IMPLIED
+    if label and "**" in sentence[:6] and size >= 4 and not hits and not reading.has_table(sentence):
+        total += KEEP  # in a language without a table, the writer's own emphasis is all there is to go by
+    if setting.recalled and not votes[None]:
+        total += 2
+    del votes[None]
+    return Verdict(total, max(votes, key=votes.__getitem__, default=None))
+
+
+def _counted(hits: list[Hit]) -> Counter[str]:
+    """Words that several phrases of one kind match are counted once."""
+    counts: Counter[str] = Counter()
+    reach: dict[str, int] = {}
+    for start, end, kind in hits:
+        counts[kind] += start >= reach.get(kind, 0)
+        reach[kind] = max(end, reach.get(kind, 0))
+    return counts
+
+
+def _is_doubted(hits: list[Hit], is_labelled: bool) -> bool:
+    """A doubt or an outside source governs what follows it, unless the sentence then turns to a decision."""
+    claim = min((hit.end for hit in hits if _is_strong(hit)), default=None)
+    for doubt in hits:
+        if doubt.kind not in ("unsure", "outside") or (claim is not None and doubt.start >= claim):
+            continue
+        turn = next((hit.start for hit in hits if hit.kind == "but" and hit.start >= doubt.end), None)
+        is_settled = turn is not None and any(hit.start >= turn and _is_strong(hit, STATED) for hit in hits)
+        if not is_settled and not (is_labelled and doubt.start > 30):
+            return True
+    return False
+
+
+def _is_strong(hit: Hit, least: float = IMPLIED) -> bool:
+    return hit.kind in WEIGHTS and WEIGHTS[hit.kind][0] >= least
+
+
+def is_question(sentence: str) -> bool:
+    return sentence.rstrip(" *_)）!！").endswith(("?", "？"))
+
+
+def is_pinned(text: str, pins: tuple[str, ...]) -> bool:
+    """A pin counts in the writer's own words, not in a quotation or after the name of an outside source."""
+    if not any(pin.replace("\ufe0f", "") in text for pin in pins):
+        return False
+    own = reading.unquoted(text)
+    own = text if "speech" in kinds_in(own) else own
+    starts = [own.find(pin.replace("\ufe0f", "")) for pin in pins if words.has_whole_word(own, [pin])]
+    return bool(starts) and "outside" not in kinds_in(own[: min(starts)] + " x")
+
+
+def kinds_in(text: str) -> set[str]:
+    return {hit.kind for hit in reading.read(text)}
+
+
+def labelled(line: str) -> tuple[str, str]:
+    """`Decision: ship it` is a label and the rest."""
+    found = LABEL.match(line)
+    label = next(filter(None, found.groups()), "") if found else ""
+    if not found or reading.length(label) > 4:
+        return "", line
+    return label, line[found.end() :].strip()
+
+
+def weigh_title(title: str) -> Verdict:
+    if not title:
+        return Verdict(0)
+    kinds = reading.title(title).kinds
+    return next((Verdict(*weight) for kind, weight in TITLE_WEIGHTS.items() if kind in kinds), Verdict(0))
+
+
+def _weigh_titles(titles: Sequence[str]) -> Verdict:
+    """The innermost title that says anything."""
+    return next((verdict for verdict in map(weigh_title, reversed(titles)) if verdict.points), Verdict(0))
+
+
+def is_lasting(text: str) -> bool:
+    """Whether anything in the text reads as a decision, a preference, a rule, a lesson or a fact about someone."""
+    labels = (labelled(line.strip())[0] for line in map(blocks.without_marker, text.splitlines()))
+    return any(weigh_title(label).points >= STATED for label in labels) or any(map(_is_strong, reading.read(text)))

@@ -1,0 +1,114 @@
+"""Reads sentences and headings by the tables, so that no other code knows a word of any language."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from _dream.text import words
+
+from . import LANGUAGES
+from .phrases import Hit, Phrases, spaced, without
+
+_SPELLINGS = {old: new for language in LANGUAGES for old, new in language.spellings.items()}
+_SPELLING = re.compile("|".join(map(re.escape, sorted(_SPELLINGS, key=len, reverse=True))))
+_COMMON = [frozenset(words.tokens(language.common)) for language in LANGUAGES]
+_FOREIGN = [frozenset(words.tokens(language.foreign)) for language in LANGUAGES]
+_ABBREVIATIONS = frozenset(word for language in LANGUAGES for word in language.abbreviations.split())
+_SENTENCE_END = re.compile(r"[.!?][\"'”’)*]{0,3}\s+|[。！？][”’）」*]{0,3}\s*")
+_QUOTED = re.compile(r'`[^`\n]{1,300}`|"[^"\n]{1,600}"|[„“][^„“”\n]{1,600}[“”]|「[^「」\n]{1,600}」|«[^«»\n]{1,600}»')
+_WHEN = re.compile(
+    r"(?<![\w.:-])(?:\d{4}[-/.]\d\d?[-/.]\d\d?(?:T[\d:]{5,8}Z?)?|\d\d?\.\d\d?\.\d{4}|\d\d?(?= ?[ap]m\b)|\d\d?[:：]\d\d(?::\d\d)?)"
+    r"(?: ?[-–~] ?\d\d?:\d\d)?(?![0-9])(?: ?(?i:[ap]m|uhr)\b)?(?: (?:UTC|GMT|[A-Z]{1,2}[SDE]T)\b(?:[+-]\d\d?)?)?"
+    r"|(?:\d{4}年)?\d\d?月\d\d?日"
+)
+
+
+class Title(NamedTuple):
+    """A heading or a label."""
+
+    kinds: frozenset[str]
+    subject: str  # without markup, clock times and dates; "" if it is about nothing in particular
+    naming: str  # the words that make it particular
+
+
+def respelled(text: str) -> str:
+    """In lower case, and in the spelling that the tables use."""
+    return _SPELLING.sub(lambda found: _SPELLINGS[found[0]], text.lower().replace("’", "'"))
+
+
+def spoken_in(sentence: str) -> list[int]:
+    """Which of LANGUAGES a `spaced` sentence may be in. Terse notes give no clue, and may be in any."""
+    present = set(sentence.split())
+    votes = [len(present & common) for common in _COMMON]
+    doubts = [len(present & foreign) for foreign in _FOREIGN]
+    best = max(votes)
+    if max(doubts) > best:
+        return []
+    return [index for index, count in enumerate(votes) if count == best and doubts[index] < 2]
+
+
+def has_table(text: str) -> bool:
+    sentence = spaced(respelled(text))
+    present = set(sentence.split())
+    return any(text.isascii() or not present.isdisjoint(_COMMON[index]) for index in spoken_in(sentence))
+
+
+def read(text: str, section: str = "cues") -> list[Hit]:
+    """The phrases of that section of the tables that `text` holds, from the left."""
+    sentence = spaced(respelled(text))
+    hits = []
+    for index in spoken_in(sentence):
+        meant = without(sentence, _phrases(index, "idioms").find(sentence))
+        hits += _phrases(index, section).find(meant)
+    return sorted(hits)
+
+
+@cache
+def _phrases(index: int, section: str) -> Phrases:
+    listed = getattr(LANGUAGES[index], section)
+    return Phrases(listed if isinstance(listed, dict) else {section: listed})
+
+
+@lru_cache(maxsize=4096)
+def title(text: str) -> Title:
+    bare = re.sub(r"[*`#]|__|[(\[（【][\s,–-]{0,9}[)\]）】]", "", _WHEN.sub("", text[:200]))
+    bare = re.sub(r"^[^\w(（\"“„.~/$£€]*(?:\d\d?[.)、](?!\d) ?)?", "", " ".join(bare.split()))
+    bare = bare.rstrip(" :：-–—|,，·@")
+    sentence = spaced(respelled(bare))
+    hits = sorted(hit for index in range(len(LANGUAGES)) for hit in _phrases(index, "titles").find(sentence))
+    naming = [word for word in without(sentence, hits).split() if word not in ("_", ",")]
+    # Of two overlapping phrases the longer one counts: a "decision tree" is no decision.
+    kinds = {
+        hit.kind
+        for hit in hits
+        if not any(other[:2] != hit[:2] and other.start <= hit.start and hit.end <= other.end for other in hits)
+    }
+    if not any(map(str.isalpha, "".join(naming))):
+        return Title(frozenset(kinds), "", "")
+    return Title(frozenset(kinds), bare, " ".join(naming))
+
+
+def sentences(line: str) -> list[str]:
+    """Joined, they are the line. Quotations and code are not split."""
+    masked = _QUOTED.sub(lambda found: "x" * len(found[0]), line)
+    found, start = [], 0
+    for end in _SENTENCE_END.finditer(masked):
+        last = masked[max(start, end.start() - 12) : end.start()].rpartition(" ")[2].lstrip("(").lower()
+        is_short_form = last in _ABBREVIATIONS or len(last.rpartition(".")[2]) < 2 or (last.isdigit() and len(last) < 3)
+        if not (end[0][0] == "." and is_short_form):
+            found.append(line[start : end.end()])
+            start = end.end()
+    return [*found, line[start:]] if line[start:] else found
+
+
+def unquoted(text: str) -> str:
+    """With a placeholder for code and for quotations, which are not the writer's own words. A quoted term stays."""
+    return _QUOTED.sub(lambda found: found[0] if found[0][0] != "`" and length(found[0]) < 3 else " x ", text)
+
+
+def length(text: str) -> float:
+    """In words. A character of an unspaced script is a little over half of one."""
+    tokens = words.tokens(text)
+    return len(tokens) if text.isascii() else sum(0.55 if "\u3040" <= token <= "\ufaff" else 1 for token in tokens)

@@ -1,0 +1,42 @@
+"""What a language's table holds. To add a language, fill one in and list it in `LANGUAGES`.
+
+`cues`, `titles` and `endings` hold phrases, separated by `;` or a line break, in this notation:
+
+    going with      these words, in this order, in any case
+    go/went with    either word; `_` joins the words of one choice, as in `stay/carry_on`
+    we? chose       the word may be missing
+    decid* *ed      any ending, any beginning
+    .  ..  #        any one word; up to eight words; a number
+    ^  $  ,  ^^     the start of a clause; its end; a comma or the like; the start of the sentence
+
+A script without spaces is written as usual, and each of its characters counts as a word.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Language(NamedTuple):
+    common: str  # frequent words that tell this language from the others
+    foreign: str  # frequent words of languages that look like it and have no table
+    spellings: dict[str, str]  # replaced in lower-case text before anything is read
+
+    # Judging. The kinds are listed where they are weighed: judge.WEIGHTS, judge.TITLE_WEIGHTS and stale.reason.
+    idioms: str  # phrases that hold a cue and do not mean it, such as "as always"
+    cues: dict[str, str]  # by kind, for a sentence
+    titles: dict[str, str]  # by kind, for a heading or a label
+    endings: dict[str, str]  # by kind, for an entry that may have had its day
+    abbreviations: str  # their full stop ends no sentence
+
+    # Comparing. These are plain words, separated by spaces.
+    fillers: str  # leaving one out changes nothing
+    prepositions: str  # each opens a phrase that may stand anywhere in its sentence
+    conjunctions: str  # the two sides may change places
+    auxiliaries: str  # before a verb, these make it passive
+    negations: str
+    numbers: str
+    times: str
+    opposites: str  # words that have one, and words of degree or obligation
+    suffixes: str  # inflections, longest first
+    synonyms: dict[str, str]  # a word, and the words that it is read as
