@@ -1,0 +1,1 @@
+"""The working-state checkpoint, memory/CURRENT_STATE.md."""
