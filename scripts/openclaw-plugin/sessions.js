@@ -49,7 +49,11 @@ export class Sessions {
 
   /** The host's record knows a child's parent before `subagent_spawned` fires, and after a restart. */
   #entry(sessionKey) {
-    return this.#api.runtime?.agent?.session?.getSessionEntry?.({ agentId: split(sessionKey).agent, sessionKey });
+    try {
+      return this.#api.runtime.agent.session.getSessionEntry({ agentId: split(sessionKey).agent, sessionKey });
+    } catch {
+      return undefined; // the key and the spawn events still tell most of it
+    }
   }
 }
 

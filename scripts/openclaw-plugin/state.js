@@ -41,14 +41,18 @@ export function decode(data) {
 export function parse(text) {
   const lines = text.replace(/^\uFEFF/, "").split(/\r?\n/);
   const fenced = fencedLines(lines);
+  const headings = lines.map((line, number) => {
+    const found = !fenced.has(number) && line.match(HEADING);
+    return found ? { level: found[1].length, field: FIELDS.get(nameOf(found[2])) } : {};
+  });
+  const shallowest = headings.reduce((least, { level, field }) => (field ? Math.min(least, level) : least), 7);
+  const top = Math.max(2, shallowest);
   const sections = [{ heading: [], body: [] }];
-  let level = 0;
   lines.forEach((line, number) => {
-    const heading = !fenced.has(number) && line.match(HEADING);
-    const field = heading ? FIELDS.get(nameOf(heading[2])) : undefined;
-    if (field || (heading && heading[1].length <= level)) {
+    const { level, field } = headings[number];
+    // A deeper "### Blockers" belongs to the section above it. Results count at any depth, so that none is hidden.
+    if (field === "results" || (level <= top && (field || sections.length > 1))) {
       sections.push({ field, heading: [line], body: [] });
-      level = Math.max(2, heading[1].length);
     } else {
       sections.at(-1).body.push(line);
     }

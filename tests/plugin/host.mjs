@@ -1,0 +1,31 @@
+// Stands in for OpenClaw: loads the plugin, fires the hooks in a scenario file, and prints what came back.
+
+import fs from "node:fs";
+
+import plugin from "../../scripts/openclaw-plugin/index.js";
+
+const { workspaces, entries, config, calls, together } = JSON.parse(fs.readFileSync(process.argv[2], "utf8"));
+const handlers = new Map();
+const warnings = [];
+
+plugin.register({
+  config: { workspaces },
+  pluginConfig: config,
+  logger: { warn: (line) => warnings.push(line) },
+  on: (hook, handler) => handlers.set(hook, handler),
+  runtime: {
+    agent: {
+      resolveAgentWorkspaceDir(settings, agentId) {
+        if (!settings.workspaces[agentId]) throw new Error(`unknown agent ${agentId}`);
+        return settings.workspaces[agentId];
+      },
+      session: entries && { getSessionEntry: ({ sessionKey }) => entries[sessionKey] },
+    },
+  },
+});
+
+const fire = async ({ hook, event, ctx }) => (await handlers.get(hook)?.(event, ctx)) ?? null;
+const answers = [];
+if (together) answers.push(...(await Promise.all(calls.map(fire))));
+else for (const call of calls) answers.push(await fire(call));
+console.log(JSON.stringify({ answers, warnings }));
