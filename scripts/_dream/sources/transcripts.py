@@ -48,17 +48,15 @@ _CUES = {
         r"|(?:^|bitte )(?:immer|nie|niemals)\b|bitte (?:nicht|kein)|nenn mich|merke? dir|in zukunft|(?:zu)?künftig\b",
     },
     "Chinese": {
-        "correction": r"不对(?!外|称)|错了|不是[^。！？]{1,30}[，,而] ?是|其实|[更纠]正|应该是|我(?:说的|的意思)是|不再",
+        "correction": r"不对(?!外|称)|错了|不是[^。！？]{1,30}[，,而] ?是|其实|更正|纠正|应该是|不再"
+        r"|我说的是|我的意思是",
         "decision": r"决定|就用|就这么[定办]|就按|定下来|改用|改成|改为|换成|采用|我们[用选]|从现在[起开]|从今[天以]",
         "preference": r"我(?:更|比较|不|最|很)?(?:喜欢|偏好|习惯|讨厌|希望)|以后|今后|不要|别再|记住|一律|务必|叫我",
     },
 }
-_CUE = re.compile(
-    "|".join(
-        ("" if language == "Chinese" else r"(?:\b|(?=,))") + f"(?:{'|'.join(cues.values())})"
-        for language, cues in _CUES.items()
-    )
-)
+_ANY = {language: "|".join(cues.values()) for language, cues in _CUES.items()}
+_UNSPACED_CUE = re.compile(_ANY.pop("Chinese"))
+_SPACED_CUE = re.compile(rf"\b(?=[a-z,])(?:{'|'.join(_ANY.values())})")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 
 _SUBAGENT = ("[Subagent Context]", "[Subagent Task]")
@@ -184,9 +182,10 @@ def _signal(said: str) -> str:
 
 
 def _has_cue(sentence: str) -> bool:
-    """A question decides nothing, unless it opens by contradicting."""
+    """A question decides nothing, unless it opens with the cue."""
     plain = blocks.without_marker(sentence).strip().lower().replace("’", "'")
-    return bool(_CUE.match(plain) if plain.endswith(("?", "？")) else _CUE.search(plain))
+    cue = _SPACED_CUE.search(plain) or (None if plain.isascii() else _UNSPACED_CUE.search(plain))
+    return cue is not None and (cue.start() == 0 or not plain.endswith(("?", "？")))
 
 
 def _context(reply: str) -> str:

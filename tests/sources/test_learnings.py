@@ -1,0 +1,92 @@
+from collections import Counter
+
+import pytest
+
+from _dream.sources import learnings
+
+PATH = ".learnings/LEARNINGS.md"
+
+
+def entry(number=1, priority="medium", status="pending", summary="Use pnpm, not npm", count=1):
+    return f"""## [LRN-20260301-00{number}] correction
+
+**Logged**: 2026-03-01T10:00:00Z
+**Priority**: {priority}
+**Status**: {status}
+**Area**: config
+
+### Summary
+{summary}
+
+### Details
+The lock file is pnpm's.
+
+### Suggested Action
+Run pnpm install.
+
+### Metadata
+- Source: user_feedback
+- Recurrence-Count: {count}
+- Last-Seen: 2026-03-0{count}
+
+---
+
+"""
+
+
+def read(text, left_out=None):
+    return list(learnings.read(PATH, text, "2026-03-09", Counter() if left_out is None else left_out))
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_an_entry_is_one_compact_note(line_end):
+    (note,) = read(("# Learnings\n\n" + entry()).replace("\n", line_end))
+    assert note.text == (
+        "LRN-20260301-001 correction (medium priority)\nSummary: Use pnpm, not npm\n"
+        "Details: The lock file is pnpm's.\nSuggested action: Run pnpm install."
+    )
+    assert (note.kind, note.scope, note.date, note.line, note.weight) == ("learning", PATH, "2026-03-01", 3, 0)
+
+
+def test_only_pending_entries_and_the_urgent_first():
+    left_out = Counter()
+    text = entry(1, "low") + entry(2) + entry(3, "High") + entry(4, "critical") + entry(5, "high", "promoted")
+    found = read(text + entry(6, status="resolved"), left_out)
+    assert [note.text[15] for note in found] == ["4", "3", "2", "1"]
+    assert [note.mark for note in found] == ["critical priority", "high priority", "", ""]
+    assert found[0].weight > found[1].weight > found[2].weight == found[3].weight == 0
+    assert left_out == {"learnings that are not pending": 2}
+
+
+def test_bookkeeping_makes_nothing_new():
+    assert read(entry(count=1))[0].key == read(entry(count=3))[0].key != read(entry(summary="Use yarn"))[0].key
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        f"```markdown\n{entry(2)}```\n\n",
+        f"<!--\n{entry(2)}-->\n\n",
+        entry(2).replace("20260301", "YYYYMMDD"),
+        entry(2, priority="low | medium | high"),
+        "## [LRN-20260301-002] category\n**Status**: pending\n### Summary\n[One line]\n\n",
+    ],
+)
+def test_examples_and_templates_are_skipped(example):
+    assert [note.text[:16] for note in read(example + entry())] == ["LRN-20260301-001"]
+
+
+def test_errors_and_requests_have_sections_of_their_own():
+    error, request = read(
+        "## [ERR-20260301-A3F] docker\n- **Logged:** soon\n- **Status:** pending\n### Error\n```\n## no arm64\n```\n"
+        "### Suggested Fix\nPass --platform.\n## [FEAT-20260301-002] csv\n### Requested Capability\nExport as CSV\n"
+    )
+    assert error.text == "ERR-20260301-A3F docker\nSuggested action: Pass --platform.\nError:\n```\n## no arm64\n```"
+    assert error.date == "2026-03-09"
+    assert request.text == "FEAT-20260301-002 csv\nSummary: Export as CSV"
+
+
+def test_a_long_entry_comes_in_pieces():
+    found = read(entry(priority="high", summary="word " * 1500))
+    assert len(found) > 1
+    assert all(len(note.text) <= 3000 and note.weight and note.key for note in found)
