@@ -1,0 +1,136 @@
+"""What the vault should say: one page for each section of the index, each topic file and each plan."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from _dream.errors import BadFileError, Finding
+from _dream.sources import discovery, plans
+from _dream.text import blocks, secrets, words
+from _dream.text.blocks import Block
+from _dream.workspace import INDEX, Workspace
+
+PEOPLE, PROJECTS, PLANS, TOOLS = "People", "Projects", "Plans", "Tools"
+TAGS = {PEOPLE: "#person #memory", PROJECTS: "#project #memory", PLANS: "#plan #memory", TOOLS: "#tool #memory"}
+
+# The words of a title that choose its folder, in English, German and Chinese. Any other goes to Projects.
+_FOLDER_WORDS = {
+    PEOPLE: "people person persons contact contacts family friends team colleagues relationships user owner about "
+    "personen menschen kontakte familie freunde kollegen 人物 人员 联系人 家人 朋友 同事 团队 用户",
+    PROJECTS: "project projects work projekt projekte arbeit 项目 工作",
+    TOOLS: "tool tools tooling technical tech infrastructure infra server servers setup config configuration software "
+    "hardware equipment devices services scripts commands stack environment integrations werkzeuge technik geräte "
+    "工具 技术 配置 设备 服务器 环境",
+}
+_GROUP_WORDS = {
+    *" ".join(_FOLDER_WORDS.values()).split(),
+    "active",
+    "current",
+    "key",
+    "my",
+    "our",
+    "aktive",
+    "aktuelle",
+}
+_GROUP_WORDS -= {"about", "user", "owner", "server", "project", "person", "tool", "用户"}  # these name one thing
+
+
+class Page(NamedTuple):
+    folder: str
+    name: str  # what its file is called, before that is made safe
+    title: str
+    text: str  # Markdown, masked
+    file: str = ""  # its source in the workspace
+    section: tuple[str, ...] = ()
+
+
+def collect(workspace: Workspace) -> tuple[list[Page], list[Finding]]:
+    """The pages, and a finding for each file that cannot be read. Of two with one name, the first keeps it."""
+    found: list[Page] = []
+    unread = []
+    for path in (*workspace.listing.topics, INDEX, *discovery.plans(workspace)):
+        try:
+            text = secrets.mask(blocks.unix(workspace.text(path)))
+        except BadFileError as error:
+            unread.append(error.finding(path))
+            continue
+        found += _from_memory(path, text) if path == INDEX or path.startswith("memory/") else _from_plan(path, text)
+    return found, unread
+
+
+def _from_memory(path: str, text: str) -> Iterator[Page]:
+    parsed = [block for block in blocks.parse(text) if block.kind not in ("front-matter", "comment", "notice")]
+    *folders, stem = path[:-3].removeprefix("memory/").split("/")
+    title = "Memory" if path == INDEX else stem
+    first = next((block for block in parsed if block.kind != "blank"), None)
+    if first and first.level == 1 and (path != INDEX or sum(block.level == 1 for block in parsed) == 1):
+        parsed.remove(first)
+        title = title if path == INDEX else _title(first) or title
+    yield from _pages(Page(_folder(*folders, stem), title, title, "", path), parsed, always_split=path == INDEX)
+
+
+def _pages(page: Page, parsed: list[Block], always_split: bool = False) -> Iterator[Page]:
+    """A section that only groups others, as "People" does, gives each of them a page."""
+    page = page._replace(folder=page.folder or _folder(page.title))
+    terms = {page.title} if page.title in _GROUP_WORDS else words.terms(page.title)
+    own, sections = _sections(parsed) if always_split or (terms and terms <= _GROUP_WORDS) else (parsed, {})
+    if any(block.is_entry for block in own):
+        yield page._replace(folder=page.folder or PROJECTS, text=_markdown(own))
+    for title, inner in sections.items():
+        yield from _pages(page._replace(name=title, title=title, section=(*page.section, title)), inner)
+
+
+def _sections(parsed: list[Block]) -> tuple[list[Block], dict[str, list[Block]]]:
+    """What comes before the first heading, and the outermost sections. A repeated heading is one section."""
+    own: list[Block] = []
+    sections: dict[str, list[Block]] = {}
+    current, level = own, 6
+    for block in parsed:
+        if block.kind == "heading" and block.level <= level:
+            current, level = sections.setdefault(_title(block) or "Untitled", []), block.level
+        else:
+            current.append(block)
+    return own, sections
+
+
+def _title(heading: Block) -> str:
+    return " ".join(blocks.without_comments(heading.headings[-1]).split())
+
+
+def _folder(*names: str) -> str:
+    """The folder that the first telling word names, if there is one."""
+    for name in names:
+        for token in (*words.tokens(name), *sorted(words.terms(name)), name):
+            for folder, known in _FOLDER_WORDS.items():
+                if token in known.split():
+                    return folder
+    return ""
+
+
+def _markdown(parsed: list[Block]) -> str:
+    """Without the host's comments, and with the outermost heading right under the page's title."""
+    top = min((block.level for block in parsed if block.kind == "heading"), default=2)
+    parts = []
+    for block in parsed:
+        if block.kind == "heading":
+            parts.append(f"{'#' * min(6, block.level - top + 2)} {_title(block)}\n")
+        elif "<!--" in block.raw and "`" not in block.raw and block.kind != "fence":
+            parts.append(blocks.without_comments(block.raw).strip("\n").rstrip() + "\n")
+        else:
+            parts.append(block.raw)
+    return "".join(parts).strip("\n").rstrip()
+
+
+def _from_plan(path: str, text: str) -> Iterator[Page]:
+    plan = plans.parse(path, text)
+    if plan.is_blank:
+        return
+    tag = "#completed" if plan.status == plans.COMPLETE else "#active"
+    fields = {"Status": f"{plan.status} {tag}", "Goal": plan.goal, "Current phase": plan.current_phase}
+    parts = [f"**{label}:** {value}" for label, value in fields.items() if value]
+    if plan.phases:
+        rows = ("| " + " | ".join(cell.replace("|", "\\|") for cell in phase) + " |" for phase in plan.phases)
+        parts += ["## Phases", "\n".join(("| # | Phase | Status |", "|---|---|---|", *rows))]
+    folder = path.rpartition("/")[0].rpartition("/")[2]  # memory-dreaming names a plan's note for it too
+    yield Page(PLANS, plan.name if folder in ("", ".planning") else folder, plan.name, "\n\n".join(parts), path)
