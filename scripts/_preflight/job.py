@@ -97,7 +97,7 @@ class Job(NamedTuple):
 
 
 def has_model(job: Json) -> bool:
-    return dig(job, "payload", "kind") == "agentTurn"
+    return bool(job["payload"].get("kind") == "agentTurn")
 
 
 def save_trigger(workspace: Workspace) -> str:
