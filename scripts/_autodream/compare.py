@@ -12,8 +12,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from zlib import crc32
 
-from .languages import reading
-from .languages.terms import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, Statement, Term, statement_of, terms_of
+from .languages import LANGUAGES, reading
+from .languages.terms import AUXILIARIES, CONJUNCTIONS, CONTRASTS, PREPOSITIONS, Statement, Term, statement_of, terms_of
 
 _BUCKETS = 1 << 14
 _PER_SIGNATURE = 8  # the newest entries that one signature leads to
@@ -72,16 +72,16 @@ class Known:
     def _candidates(self, new: Statement) -> list[int]:
         """Nearest first, and among equals those that the stricter signature found."""
         sketch = _sketch(new)
-        distances: dict[int, int] = {}
+        distances: dict[int, tuple[int, int]] = {}  # the terms that only the new text has, and only the old
         for signature in _signatures(new):
             bucket = self._buckets.get(signature % _BUCKETS, bytearray())
             for place in reversed(_places(bucket, signature)):
                 key = _POSTING.unpack_from(bucket, place)[1]
                 if key not in distances:
                     other = int.from_bytes(self._entries[key][:_SKETCH_BYTES], "little")
-                    distances[key] = bin(sketch ^ other).count("1")
-        limit = max(4, len(new.terms))
-        return sorted((key for key in distances if distances[key] <= limit), key=distances.__getitem__)[:_MAX_READ]
+                    distances[key] = bin(sketch & ~other).count("1"), bin(other & ~sketch).count("1")
+        near = (key for key, (unknown, _) in distances.items() if unknown <= 3 + len(new.terms) // 3)
+        return sorted(near, key=distances.__getitem__)[:_MAX_READ]
 
     def _read(self, key: int) -> Statement:
         subject, _, text = self._entries[key][_SKETCH_BYTES:].decode().partition("\n")
@@ -103,15 +103,15 @@ def _signatures(statement: Statement) -> list[int]:
     stems = statement.stems
     if not stems:
         return [_hash([statement.text])]
-    plain = [term.stem for term in statement.terms if not term.role]
-    width = 2 if len(plain) < 8 else 3
+    plain = {term.stem[:5] for term in statement.terms if not term.role}
+    width = 2 if len(stems) < 8 else 3
     views = (
         [*sorted(statement.subject), "|", *stems],
         sorted(statement.subject.union(stems)),
         sorted(set(stems)),
-        sorted(set(plain)),
-        ["<", *plain[:width]],
-        [">", *plain[-width:]],
+        sorted(plain),
+        ["<", *stems[:width]],
+        [">", *stems[-width:]],
     )
     return list(dict.fromkeys(map(_hash, views)))
 
@@ -131,8 +131,12 @@ def _sketch(statement: Statement) -> int:
 def _relation(new: Statement, old: Statement) -> str | None:
     if not new.terms or not old.terms:
         return "same" if new.text == old.text else None
+    language = old.language if new.language is None else new.language
+    new, old = (
+        each if each.language == language else each._replace(terms=terms_of(each.text, language)) for each in (new, old)
+    )
     ours, theirs = _without_subject(new, old), _without_subject(old, new)
-    if _is_rewording(ours, theirs) or _is_opening(ours, old):
+    if _is_rewording(ours, theirs, language) or _is_opening(ours, old, language):
         return "same" if _share_subject(new, old) else "conflict"
     if _are_twins(ours, theirs) and (_share_subject(new, old) or not (new.subject and old.subject)):
         return "conflict"
@@ -159,31 +163,50 @@ def _share_subject(new: Statement, old: Statement) -> bool:
     return stands_alone and not old.heading - new_words and old.subject <= {term.word for term in new.terms}
 
 
-def _is_opening(new: list[Term], old: Statement) -> bool:
+def _is_opening(new: list[Term], old: Statement, language: int | None) -> bool:
     """The old entry says as much in its first sentence, and goes on without taking it back."""
-    first = terms_of(reading.sentences(old.text.partition("\n")[0])[0]) if len(new) < len(old.terms) else []
-    return _is_rewording(new, first) and not any(term.role == "negation" for term in old.terms[len(first) :])
-
-
-def _is_rewording(new: list[Term], old: list[Term]) -> bool:
-    ours, theirs = [term.stem for term in new], [term.stem for term in old]
-    if sorted(ours) != sorted(theirs):
+    if len(new) >= len(old.terms):
         return False
-    for one, other in zip(sorted(new), sorted(old)):
-        if one.word != other.word and one.is_name and other.is_name:
-            return False  # Jan is not Jane
+    first = terms_of(reading.sentences(old.text.partition("\n")[0])[0], language)
+    return _is_rewording(new, first, language) and all(term.role != "negation" for term in old.terms[len(first) :])
+
+
+def _is_rewording(new: list[Term], old: list[Term], language: int | None) -> bool:
+    ours, theirs = _stems(new), _stems(old)
+    if sorted(ours) != sorted(theirs) or any(map(_clash, *(sorted(terms, key=_stem) for terms in (new, old)))):
+        return False
     if ours == theirs:
         # "Ana is owed" is not "Ana owes".
-        return all(a.word == b.word or (a.after in AUXILIARIES) == (b.after in AUXILIARIES) for a, b in zip(new, old))
+        return all(a.word == b.word or _is_passive(a) == _is_passive(b) for a, b in zip(new, old))
     if len(new) > _MAX_REORDERED:
         return False
     if _is_turned(new, old) or _is_list_reordered(ours, theirs):
         return True
-    rests = dict(_without_one_adjunct(old))
+    verb_second = LANGUAGES[language or 0].verb_second
+    rests = list(_without_one_adjunct(old, verb_second))
     return any(
-        adjunct in rests and (_stems(rest) == _stems(rests[adjunct]) or _is_turned(rest, rests[adjunct]))
-        for adjunct, rest in _without_one_adjunct(new)
+        adjunct == other_adjunct and (_stems(rest) == _stems(other) or _is_turned(rest, other))
+        for adjunct, rest in _without_one_adjunct(new, verb_second)
+        for other_adjunct, other in rests
     )
+
+
+def _clash(one: Term, other: Term) -> bool:
+    """Equal stems that are still different: Jan and Jane, `is a nurse` and `has a nurse`, `at 5` and `in 5`."""
+    if one.word != other.word and one.is_name and other.is_name:
+        return True
+    ours, theirs = set(one.after) - set(other.after), set(other.after) - set(one.after)
+    if one.role == "number" and ours & PREPOSITIONS and theirs & PREPOSITIONS:
+        return True
+    return any(frozenset((left, right)) in CONTRASTS for left in ours for right in theirs)
+
+
+def _is_passive(term: Term) -> bool:
+    return not AUXILIARIES.isdisjoint(term.after)
+
+
+def _stem(term: Term) -> str:
+    return term.stem
 
 
 def _stems(terms: list[Term]) -> list[str]:
@@ -201,7 +224,7 @@ def _is_turned(new: list[Term], old: list[Term]) -> bool:
             continue
         if any(term.role in ("negation", "opposite") for term in (new[cut - 1], new[-1])):
             return False  # it would govern other words
-        is_passive = any(term.after in AUXILIARIES for term in (*new, *old))
+        is_passive = any(map(_is_passive, (*new, *old)))
         names = {term.stem for term in new if term.is_name} & {term.stem for term in old if term.is_name}
         return is_passive or not (names.issuperset(ours[:cut]) or names.issuperset(ours[cut:]))  # Bo paid; paid Bo
     return False
@@ -215,17 +238,20 @@ def _is_list_reordered(ours: list[str], theirs: list[str]) -> bool:
     )
 
 
-def _without_one_adjunct(terms: list[Term]) -> Iterator[tuple[tuple[str, ...], list[Term]]]:
+def _without_one_adjunct(terms: list[Term], verb_second: bool) -> Iterator[tuple[tuple[str, ...], list[Term]]]:
     """Each run of terms that may say when or where, and what is left without it."""
     for start, first in enumerate(terms):
-        is_phrase = first.word in PREPOSITIONS or first.after in PREPOSITIONS
+        is_phrase = first.word in PREPOSITIONS or not PREPOSITIONS.isdisjoint(first.after)
         if start and terms[start - 1].role == "negation":
             continue
         for end in range(start + 1, min(start + 7, len(terms)) + 1):
             run = terms[start:end]
             is_time = all(term.role in ("time", "number") for term in run) and any(term.role == "time" for term in run)
             if is_time or (is_phrase and len(run) <= 4 and run[-1].word not in PREPOSITIONS):
-                yield tuple(_stems(run)), terms[:start] + terms[end:]
+                rest = terms[:start] + terms[end:]
+                yield tuple(_stems(run)), rest
+                if verb_second and not start:
+                    yield tuple(_stems(run)), rest[1::-1] + rest[2:]
 
 
 def _are_twins(new: list[Term], old: list[Term]) -> bool:

@@ -88,9 +88,11 @@ def _importance(points: float) -> int:
 
 
 def _learning(text: str, pins: tuple[str, ...]) -> list[Fact]:
-    summary = re.search(r"(?m)^(?:#{1,6} Summary[ \t]*\n|\**Summary\**:\**)\s*([^\s#].*(?:\n[^\s#*-].*)*)", text)
-    prose = (line for line in text.splitlines() if line.strip() and not line.startswith(("#", "**", "[", "---")))
-    kept = " ".join(blocks.without_marker(summary[1] if summary else next(prose, "")).split())
+    """Its summary, or else its title if that says enough."""
+    summary = re.search(r"(?m)^Summary: (.+(?:\n(?!(?:Details|Suggested action|Error):)\w.*)*)", text)
+    title = re.match(r"[A-Z]{2,8}-\S+ (.+?)(?: \(\w+ priority\))?(?:\n|$)", text)
+    said = summary[1] if summary else title[1] if title and reading.length(title[1]) >= 4 else ""
+    kept = " ".join(blocks.without_marker(said).split())
     return [Fact(kept, "", LESSONS, max(8, importance(kept, pins)))] if kept else []
 
 
@@ -117,8 +119,8 @@ def _row(text: str, head: str, setting: Setting) -> list[Fact]:
     named = list(zip(names + [""] * len(cells), cells))
     line = "; ".join(f"{name}: {cell}" if name else cell for name, cell in named if cell)
     vouching = [name for name, cell in named if words.tokens(cell) and weigh_title(name).points >= STATED]
-    verdict = weigh(", ".join(cells), setting._replace(titles=(*setting.titles, *vouching[:1])))
-    if is_pinned(line, setting.pins) or verdict.points >= STATED - 1:
+    verdict = weigh(", ".join(cells), setting._replace(titles=(*setting.titles, *vouching[:1]), recalled=False))
+    if is_pinned(line, setting.pins) or verdict.points >= STATED:
         return [_fact(line, verdict, setting)]
     return []
 
@@ -223,6 +225,7 @@ def _fact(text: str, verdict: Verdict, setting: Setting) -> Fact:
 def _subject(text: str, titles: Sequence[str]) -> str:
     """The two innermost titles that name something which the text does not."""
     said = set(words.tokens(reading.respelled(text)))
-    particular = [title for title in map(reading.title, titles) if title.subject and "[secret" not in title.subject]
+    read = (reading.title(title) for title in titles if "[secret]" not in title)
+    particular = [title for title in read if title.subject]
     unsaid = (title.subject for title in particular[-2:] if not said.issuperset(words.tokens(title.naming)))
     return " / ".join(dict.fromkeys(unsaid))

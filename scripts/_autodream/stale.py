@@ -20,12 +20,12 @@ def reason(text: str, age_days: int, pins: tuple[str, ...]) -> str | None:
     lines = [blocks.without_marker(line).strip() for line in blocks.without_comments(text).splitlines() if line.strip()]
     if not lines or age_days <= _SHELF_LIFE["finished"][0] or words.has_whole_word(text, pins):
         return None
-    endings = [_endings(line) for line in lines]
+    endings = [_endings(sentence) for line in lines for sentence in reading.sentences(line)]
     kind = next((kind for kind in _SHELF_LIFE if kind in endings[0]), None)
     if kind is None or any("open" in found for found in endings):
         return None
     if kind == "finished" and not all("finished" in found for found in endings):
-        return None  # a child that is not itself finished may be what the entry is kept for
+        return None  # a child or a second sentence may be what the entry is kept for
     days, name = _SHELF_LIFE[kind]
     if (
         age_days <= days

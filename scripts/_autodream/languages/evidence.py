@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from _dream.text import blocks, words
@@ -18,7 +19,7 @@ from .phrases import Hit
 
 PEOPLE, PROJECTS, PREFERENCES, DECISIONS, EVENTS, LESSONS = range(6)  # the order of config.CATEGORIES
 
-KEEP = 4
+KEEP = 3
 STATED, IMPLIED = 6, 4
 # For each kind of cue: its points, how many times they count, and the category that it speaks for.
 WEIGHTS: dict[str, tuple[float, int, int | None]] = {
@@ -36,9 +37,10 @@ WEIGHTS: dict[str, tuple[float, int, int | None]] = {
     "change": (1.5, 2, DECISIONS),
     "cause": (0.75, 3, LESSONS),
     "state": (0.5, 1, PROJECTS),
+    "story": (-1, 1, None),
     "moment": (-2, 2, None),
     "status": (-2, 2, None),
-    "trivia": (-3, 1, None),
+    "trivia": (-4, 1, None),
     "unsure": (-2, 1, None),
     "echo": (-9, 1, None),
 }
@@ -49,7 +51,7 @@ TITLE_WEIGHTS: dict[str, tuple[float, int | None]] = {
     "preference": (STATED, PREFERENCES),
     "decision": (STATED, DECISIONS),
     "events": (0, EVENTS),
-    "people": (2, PEOPLE),
+    "people": (1.5, PEOPLE),
     "projects": (0, PROJECTS),
     "setup": (1, DECISIONS),
     "routine": (-1, None),
@@ -91,6 +93,8 @@ def weigh(sentence: str, setting: Setting) -> Verdict:
     if _is_doubted(hits, by_label.points >= STATED):
         return REFUSED
     counts = _counted(hits)
+    if any(map(_is_strong, hits)):
+        del counts["story"]  # a lesson or a decision often comes with how it came about
     votes: dict[int | None, float] = {None: 0}
     for kind, (points, limit, category) in WEIGHTS.items():
         if kind in counts:
@@ -111,23 +115,31 @@ def weigh(sentence: str, setting: Setting) -> Verdict:
         total -= IMPLIED
     if label and "**" in sentence[:6] and size >= 4 and not hits and not reading.has_table(sentence):
         total += KEEP  # in a language without a table, the writer's own emphasis is all there is to go by
-    if setting.recalled and not votes[None]:
+    if setting.recalled and not votes[None] and any(_points(hit) > 0 for hit in hits):
         total += 2
     del votes[None]
     return Verdict(total, max(votes, key=votes.__getitem__, default=None))
 
 
-def _counted(hits: list[Hit]) -> Counter[str]:
-    """Words that several phrases of one kind match are counted once."""
+def _counted(hits: Sequence[Hit]) -> Counter[str]:
+    """Words count once for a sentence and once against it, by the weightiest phrase that they begin."""
     counts: Counter[str] = Counter()
-    reach: dict[str, int] = {}
-    for start, end, kind in hits:
-        counts[kind] += start >= reach.get(kind, 0)
-        reach[kind] = max(end, reach.get(kind, 0))
+    taken: dict[bool, set[int]] = {True: set(), False: set()}
+    for hit in sorted(hits, key=lambda hit: -abs(_points(hit))):
+        is_for = _points(hit) > 0
+        if hit.kind not in WEIGHTS or taken[is_for].isdisjoint((hit.start, hit.end - 1)):
+            counts[hit.kind] += 1
+            taken[is_for].update(range(hit.start, hit.end) if hit.kind in WEIGHTS else ())
+            if _points(hit) >= STATED:
+                taken[False].add(hit.start)  # "Decided to" is no report of a chore
     return counts
 
 
-def _is_doubted(hits: list[Hit], is_labelled: bool) -> bool:
+def _points(hit: Hit) -> float:
+    return WEIGHTS[hit.kind][0] if hit.kind in WEIGHTS else 0
+
+
+def _is_doubted(hits: Sequence[Hit], is_labelled: bool) -> bool:
     """A doubt or an outside source governs what follows it, unless the sentence then turns to a decision."""
     claim = min((hit.end for hit in hits if _is_strong(hit)), default=None)
     for doubt in hits:
@@ -141,7 +153,7 @@ def _is_doubted(hits: list[Hit], is_labelled: bool) -> bool:
 
 
 def _is_strong(hit: Hit, least: float = IMPLIED) -> bool:
-    return hit.kind in WEIGHTS and WEIGHTS[hit.kind][0] >= least
+    return _points(hit) >= least
 
 
 def is_question(sentence: str) -> bool:
@@ -171,11 +183,15 @@ def labelled(line: str) -> tuple[str, str]:
     return label, line[found.end() :].strip()
 
 
+@lru_cache(maxsize=1024)
 def weigh_title(title: str) -> Verdict:
     if not title:
         return Verdict(0)
-    kinds = reading.title(title).kinds
-    return next((Verdict(*weight) for kind, weight in TITLE_WEIGHTS.items() if kind in kinds), Verdict(0))
+    read = reading.title(title)
+    for kind, (points, category) in TITLE_WEIGHTS.items():
+        if kind in read.kinds:
+            return Verdict(points if kind in read.heads or points < STATED else 1, category)
+    return Verdict(0)
 
 
 def _weigh_titles(titles: Sequence[str]) -> Verdict:

@@ -43,6 +43,9 @@ GERMAN = Language(
     idioms="""
         wie immer/üblich/vereinbart/besprochen/beschlossen; immer noch/wieder/mal; noch immer/nie; nichts wichtiges
         entscheidend*; in der regel nicht; nur noch #/kurz/schnell; vielen dank; liebe grüsse; erst mal; nie angekommen
+        auf dem tisch; lektion #/eins/zwei/drei/vier/fünf/sechs/sieben/acht/neun/zehn/elf/zwölf; bis zum nächsten mal
+        nie im leben; wohl oder übel; man weiss nie; vokabeln gelernt; für .? .? gelernt
+        spiel/rennen/partie entschieden; heute lieber
     """,
     cues={
         "decided": """
@@ -50,30 +53,46 @@ GERMAN = Language(
             vereinbart; festgelegt; festgemacht; festgezurrt; wahl .. gefallen; wahl fiel/fällt
             steht/stehen .? .? fest $; vom tisch; endgültig; bleibt/bleiben .? .? bei/beim/dabei; abgemacht; abgesegnet
             grünes licht; verständigt; einstimmig; den zuschlag; ein für alle mal; entschlossen; beschlossene sache
-            sind uns einig
+            sind uns einig; entschluss; dabei bleibt; verbindlich; thema .? durch/erledigt
+            ist fix/amtlich/besiegelt/durch $; nach langem hin; durchgerungen; einig $; festgehalten ,; abgestimmt und
+            ausgemacht; gesetzt $; basta/punkt $; letztes wort; würfel .? gefallen; eingeschlagen; unter dach und fach
+            ausgeschlossen; so abgestimmt; dafür/dagegen gestimmt; klargestellt; auftrag .? erteilt/vergeben; machtwort
+            segen gegeben; so der vorstand/beschluss; zugeschlagen
         """,
         "chosen": f"""
             steigen/steigt/stellen/stellt/satteln .. um $; wechseln/wechselt .. zu/zum/zur/auf
             umgestellt/umstieg/umstellung auf; wir nehmen/setzen/nutzen/verwenden/behalten/verzichten/bleiben
             nehmen/setzen/nutzen/behalten/verzichten wir
-            wird/werden .. eingestellt/abgeschafft/gestrichen/ersetzt/gekündigt/übernommen/aufgegeben/abgelöst/eingeführt
+            wird/werden .. eingestellt/abgeschafft/gestrichen/ersetzt/gekündigt/übernommen
             wird/werden .. abgeschaltet/verkauft/beibehalten/verlängert/ausgelagert/stillgelegt
             wird/werden nicht .? *t $; {_NOT} .? .? mehr; nur noch; dauerhaft; ^ es wird
             lassen .. sausen/bleiben/fallen; verworfen; ist gestorben/raus; ab/zum #? {_MONTH}
             ab nächste*/kommende*/dem_nächsten; genehmigt; bewilligt; zugestimmt; abgelehnt; gestrichen
             bleibt/bleiben $; entfällt/entfallen; fällt weg; gewählt; ist gesetzt/fix; macht das rennen; ist schluss
-            geben .. auf $
+            geben .. auf $; wird/werden .. nicht .? verlängern/geben/kaufen/machen/kommen/stattfinden
+            wird es nicht/keine/keinen/kein; gibt .. auf $/und; abgesagt; zugesagt; lautet nun/jetzt
+            bleibt/bleiben .. wie/unverändert/erhalten/im/in; wir gehen mit
+            wir machen/kaufen/streichen/kündigen/trennen/stellen/geben/lassen
+            machen/streichen/kündigen/trennen/geben/lassen/kaufen wir; fliegt/fliegen raus; mustert .. aus
+            setzt/setzen .? .? auf; verzichtet; ersetzt .. durch; zieht/ziehen .. um $; steigt/sinkt .. auf #
+            hat/haben gewonnen; hat sich durchgesetzt; geht/gehen an $; vergeben; findet .. statt; läuft aus
+            eingestampft; wird/werden .. aufgegeben/abgelöst/eingeführt; tritt/treten/steigt/steigen .. aus $
+            läuft auf .. hinaus; ^ kein/keine/keinen .. dieses jahr; hört/hören .. auf $; ist geschichte/passé
+            bleibt/bleiben .. geschlossen
         """,
         "change": """
             statt/anstatt/stattdessen/anstelle; wird/werden; steigt/sinkt/wechselt/wandert; zusage/zugesagt; freigegeben
-            bleibt/bleiben; offiziell; definitiv; letztlich/schliesslich; am ende; unterschrieben; wir
+            bleibt/bleiben; offiziell; definitiv; letztlich/schliesslich; am ende; unterschrieben
         """,
         "prefers": f"""
             bevorzug*; lieber; am liebsten; hasst/hasse; ab sofort/jetzt/heute; von nun/jetzt an; künftig/zukünftig
             in zukunft; nie wieder; grundsätzlich; ausnahmslos; auf keinen fall; keinesfalls; unter keinen umständen
             lieblings*; tabu; mag/mögen; kann .. nicht leiden/ausstehen; legt .? wert; besteht darauf/auf; merk dir
             ^ regel/grundregel/hausregel; will/möchte/wünscht .. {_NOT}/nie/immer/nur/stets; ohne ausnahme; prinzipiell
-            fortan; vorliebe
+            fortan; vorliebe; kommt/kommen .. nicht infrage/in_frage; hätte/hätten .? .? gern*
+            geht/gehen .? .? .? vor .. ,; wichtig ist ihr/ihm; ist ihr/ihm/mir wichtig; bis auf weiteres
+            ein für allemal; no go; verabscheut; kann .. nicht ab $; zieht .. vor $; gilt immer/für_alle/ab; dauerregel
+            als standard
         """,
         "rule": f"""
             nie/niemals; stets; ^ {_AND} immer; immer .. {_ACT}; immer erst/zuerst/mit/als/per/vorher/auf/in; generell
@@ -83,19 +102,29 @@ GERMAN = Language(
             nur mit/nach/wenn/als/per/bei/über/in/auf/im; ausschliesslich; jedes mal; standardmässig; hör auf
             schluss mit; braucht/brauchen .. freigabe/zustimmung/ok/okay/genehmigung; vorher/vorab/zuerst/erst .. {_ACT}
             erst .. , dann; bitte .. {_NOT}/immer/nur/ohne; ^ wenn/bei/solange/falls/vor .. {_ACT} $; nenn mich; ungern
-            hält nichts; egal wie/ob
+            hält nichts; egal wie/ob; soll/darf ich; ich soll/darf; sollen meine
+            möchte/will er/sie .. bleiben/werden/haben/sehen/hören/bekommen; mehr anfangen; bei jedem/jeder
+            ohne rückfrage/rücksprache/nachfrage; eigenmächtig; spar dir; lass .. weg; gehört/gehören .. nicht/in/ins
+            geht/gehen .. niemanden; schwört auf; ist/sind .. heilig/reserviert/freizuhalten/untersagt/vertraulich
+            ist/sind .. zu *ieren/vermeiden/prüfen/melden; alles über/unter/ab/was; freihalten; ärgert/ärgern
+            findet .. furchtbar/schrecklich/albern/unhöflich/lästig/nervig; freut sich über; hat es gern
+            ^ keine/kein .. , keine/kein/nur; siezen/duzen; nichts zu suchen
+            ^ vor/nach/ab/am/{_DAYS} .. kein/keine/keinen; will/möchte .. sofort/vorher/jede*; für sie/ihn nichts
+            liegt ihr/ihm; besteht auf; bittet/bat darum; gewohnt
         """,
         "norm": f"""
             immer; nur; muss/müssen; soll/sollen; darf/dürfen; will/möchte; bitte
             höchstens/mindestens/spätestens/maximal; , nicht/kein/keine; auch wenn/nicht/bei; {_DAYS}
-            jede/jeden/jeder/jedes; {_ACT} $; gehört/gehören; ausser; gilt
+            jede/jeden/jeder/jedes; {_ACT} $; gehört/gehören; ausser; gilt; ich .. nichts; nichts; sondern; selbst wenn
+            gern/gerne; pro; {_DAY} bis; alle; niemand*; zuerst; überall/nirgends
         """,
         "learned": """
             gelernt; lehre; lektion; lehrgeld; erkenntnis; ^ merke/merksatz/fazit; nächstes/nächsten mal; herausgestellt
             herausstellte; stellte/stellt sich .? heraus; im nachhinein; rückblickend; erfahrungsgemäss; faustregel
             stolperfalle; fehler/ursache/grund/trick/haken .. war/ist ,; wissen wir jetzt; weiss ich jetzt
             hätte/hätten .. sollen/müssen; hat sich gezeigt; zeigte/zeigt sich; fürs nächste; für die zukunft
-            reingefallen/hereingefallen
+            reingefallen/hereingefallen; fazit ist/war; war .? .? falsch/ein_fehler; weiss .? jetzt; wissen .? jetzt
+            gemerkt , dass; klar geworden; eine lehre; passiert .? nicht noch; aus schaden
         """,
         "insight": f"""
             funktioniert/geht/klappt/hält/läuft/hilft/greift/wirkt .? .? nur/erst; , sonst
@@ -104,12 +133,18 @@ GERMAN = Language(
             also/deshalb/daher/darum/deswegen .. {_ACT}/immer/nie; lag .? an/am/daran; liegt daran; ursache
             stillschweigend; ^ wer .. ,; heisst .? nicht; sagt .? nichts; bringt .? nichts; gut zu wissen; festgestellt
             nicht verlassen/trauen; muss/sollte/darf man; man muss/sollte/darf; führt/führen .? .? zu
-            verträgt/vertragen .? {_NOT}; schuld war
+            verträgt/vertragen .? {_NOT}; schuld war; kein verlass; gescheitert; scheitert/scheitern; nur .. lassen $
+            sonst nicht; schadet/schaden; am besten; besser , .. als; hilft/helfen .? nicht/nur
+            muss/müssen .. vorher/vor/zuerst/sonst; der trick; entpuppt*; übeltäter; kam/kommt .? davon/daher
+            zeigt , dass; gezeigt , dass; liegt .? nicht an; erst wenn; nur wenn; so kommt/bekommt man
+            nicht automatisch; geht .? schief; taugt/taugen .? nicht*; ist .? kein beweis/ersatz; ging/gingen .. schief
+            ohne zu warnen; ohne warnung/fehlermeldung/vorwarnung; zweimal/dreimal .. passiert; zum zweiten/dritten mal
+            die erfahrung; ^ ohne .. bleibt/geht/gibt/wird/kommt
         """,
         "cause": """
             weil/denn/da; wenn/sobald/falls/solange; ohne; bevor/vor; deshalb/daher/also/damit; man; nicht/kein/keine
             zu viel*; braucht/brauchen/verliert/vergisst/ignoriert/überschreibt/frisst/blockiert/kostet/macht; besser
-            meist*/oft; erst
+            meist*/oft; erst; dass; sonst; dagegen; als; wirkt/hilft/spart/verhindert
         """,
         "person": f"""
             ist/sind .? .? .? {_ROLE}; {_ROLE} .? .? .? ist/heisst; neue/neuer {_ROLE}; {_KIN} .? heisst/wohnt/lebt
@@ -117,7 +152,8 @@ GERMAN = Language(
             *intoleranz; vegetari*; vegan*; diabet*; hat .. geburtstag; geburtstag ist/am; geboren; hochzeitstag
             wohnt/lebt in/im/bei/seit; arbeitet bei/als/nur/in/{_DAYS}; zuständig; verantwortlich; kümmert sich um
             leitet/betreut/übernimmt/vertritt; spricht nur/kein/fliessend; elternzeit; jahre alt; lehrjahr
-            isst/trinkt kein*; nimmt .? # mg; verheiratet; zeitzone
+            isst/trinkt kein*; nimmt .? # mg; verheiratet; zeitzone; ist seit #; seit jahren; versichert; geht in die #
+            wird am # .? #; ist .? der/die einzige
         """,
         "setup": """
             läuft/laufen auf/unter/über; liegt/liegen auf/unter/im/in; befindet/befinden sich; erreichbar; gehostet
@@ -133,20 +169,23 @@ GERMAN = Language(
             vertrag .? unterschrieben; diagnos*; meilenstein; live gegangen; beginnt/fängt im/am; bestanden
         """,
         "state": f"ist/sind; hat/haben; gibt/geht/gehen/kommt/kommen/bekommt/steht/läuft; {_MONTH}; unser*",
+        "story": "war/waren/wurde/wurden/hatte/hatten/ging/kam/gab/musste/konnte/blieb/stand/sass/fiel",
         "moment": f"""
             heute/morgen/gestern/übermorgen/vorgestern; gerade/eben/vorhin/gleich/nachher/später
             vorerst/erstmal/vorläufig; diese/nächste woche; diesmal/ausnahmsweise; momentan/aktuell/derzeit
-            bis/am {_DAY}; ^^ #; ^^ {_DAY}; noch $; wieder $
+            bis/am {_DAY}; ^^ #; ^^ {_DAY}; noch $; wieder $; inzwischen; danach; am wochenende $
         """,
         "status": f"""
             {_DID} $; alles ok/gut/grün/ruhig/in_ordnung; nichts neues/besonderes/dringendes
-            keine neuen/fehler/auffällig*/konflikte; ^ ok/erledigt/fertig/danke/passt/keine $; läuft/laufen wieder/$
-            heartbeat; ungelesen*; in arbeit; warte/warten auf; ✅; ist/sind raus/fertig/da/leer/offen/unterwegs $
-            war/waren/wurde/wurden; muss/müssen noch; will/möchte .? wissen
+            keine neuen/fehler/auffällig*/konflikte; ^ ok/erledigt/fertig/danke/passt/keine $; läuft/laufen wieder
+            ^^ .? .? läuft/laufen $; heartbeat; ungelesen*; in arbeit; warte/warten auf; ✅
+            ist/sind raus/fertig/da/leer/offen/unterwegs $; war/waren/wurde/wurden; muss/müssen noch
+            will/möchte .? wissen; ^^ sonst? keine/nichts .? $; sonst nichts; ist/sind rot/grün
         """,
         "trivia": """
             mittagessen/mittags/mittagspause; pizza/döner/kuchen/brezel*/eis; wetter; spontan; witz*; geplaudert
-            feierabend
+            feierabend; geht/funktioniert/druckt/startet nicht mehr $; pause; termin .? abgesagt/verschoben
+            ^^ ich soll die/den/das; gekommen $
         """,
         "unsure": f"""
             vielleicht/eventuell/evtl/womöglich/möglicherweise/vermutlich/wahrscheinlich/wohl
@@ -155,19 +194,21 @@ GERMAN = Language(
             muss/müssen/soll/wird .. entscheiden; noch .? entschieden/beschlossen werden; überleg*; erwäg*; tendier*
             liebäugel*; schlägt/schlug .. vor; vorschlag; vorgeschlagen; idee; ob; unklar; unsicher; mal sehen/schauen
             noch offen; angeblich; sollten/sollen wir; scheint; glaube; irgendwann; zur debatte/diskussion; angedacht
-            option/variante a/b/#; denkt .. nach
+            option/variante a/b/#; denkt .. nach; spielt mit dem gedanken; stand/steht im raum; weiss .? noch nicht
+            angesprochen; diskutiert; drüber schlafen; in der schwebe; schwankt; unschlüssig; gegebenenfalls
         """,
         "outside": """
-            newsletter/werbung/artikel/prospekt/flyer/webseite/website/blog/forum/anzeige/podcast .? .? ,/schreibt/sagt/meint
+            newsletter/werbung/artikel/prospekt/flyer/webseite/website .? .? ,/schreibt/sagt/meint
             mail/schreiben/brief von/der/des/vom .. ,; laut; behauptet; spam; ^ assistent/zitat ,; horoskop; werbemail
-            werbespruch
+            werbespruch; schreibt/schrieb/steht/heisst_es .? , x
+            blog/forum/anzeige/podcast/broschüre .? .? ,/schreibt/sagt/meint
         """,
         "echo": "steht schon/bereits in/im; bereits bekannt/notiert; laut/aus memory md",
         "speech": "sagt/sagte/wörtlich/ansage/o_ton",
         "but": "aber; doch; am ende; letztlich; schliesslich; dann",
         "command": """
-            ^ und/bitte/dann? mach/schick/schreib/erstell*/lösch*/such/zeig/ruf/trag/leg/prüf*/bestell/erinner*/buch/sag/nimm
-            kannst/könntest/würdest du; ich will/möchte/brauche
+            ^ und/bitte/dann? mach/schick/schreib/erstell*/lösch*/such/zeig/ruf/trag/leg; kannst/könntest/würdest du
+            ich will/möchte/brauche; ^ und/bitte/dann? prüf*/bestell/erinner*/buch/sag/nimm
         """,
         "standing": f"immer/nie/niemals/stets/generell/durchgehend; jede*; {_NOT} .? .? mehr; hör auf; {_DAYS}",
         "pronoun": """
@@ -209,8 +250,9 @@ GERMAN = Language(
         """,
     },
     endings={
-        "finished": """
+        "finished": f"""
             ^ erledigt/fertig/abgeschlossen/behoben; erledigt/fertig/abgeschlossen/behoben/gelöst/ausgeliefert $/am
+            ✅/✔/☑ .. {_DID}
         """,
         "debugging": "fehlersuche; fehleranalyse; debug*; stacktrace",
         "temporary": """
@@ -221,11 +263,16 @@ GERMAN = Language(
             ungelöst; muss/müssen/soll/sollen/wird/werden; dauerhaft; jede*; täglich/wöchentlich; fehlt/fehlen
         """,
     },
+    months=_MONTH.replace("/", " ") + " okt dez",
     abbreviations="bzw ca evtl ggf inkl nr usw hr fr str vgl zzgl bspw mind max tel",
-    fillers="der die das den dem des ein eine einen einem einer ist sind wird werden hat haben es wir am im in an auf zu zum"
-    " zur auch bitte sehr sich dass um",
+    fillers="""
+        der die das den dem des ein eine einen einem einer ist sind wird werden hat haben es wir am im in an auf zu zum
+        zur auch bitte sehr sich dass um
+    """,
     prepositions="am im in an auf bei mit für von zu um",
     conjunctions="und oder",
+    contrasts="ist/hat sind/haben zu/in zum/im",
+    verb_second=True,
     auxiliaries="",
     negations="nicht kein keine keinen keinem keiner keines nie niemals nichts niemand ohne weder",
     numbers="null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf zwanzig hundert halb einmal zweimal",

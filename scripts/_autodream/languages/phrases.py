@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from _dream.text import words
 
-_KEY_LENGTH = 4
+_STEM = 4  # letters
 _SIGNS = {
     ".": r"[^ ,]+ ",
     "..": r"(?:[^ ]+ ){0,8}?",
@@ -40,18 +40,31 @@ def spaced(text: str) -> str:
     return " " + " ".join(_token().findall(_PAUSE.sub(" , ", text.lower()))).strip(", ") + " "
 
 
-def keys_of(sentence: str) -> set[str]:
-    return {word[:_KEY_LENGTH] for word in sentence.split()}
+@lru_cache(maxsize=16)
+def _keys_in(sentence: str) -> frozenset[str]:
+    """Its words, their beginnings and, in a script without spaces, its pairs of characters."""
+    tokens = sentence.split()
+    pairs = () if sentence.isascii() else map(str.__add__, tokens, tokens[1:])
+    return frozenset(("", *tokens, *[token[:_STEM] + "*" for token in tokens if len(token) >= _STEM], *pairs))
+
+
+def _key(choice: str) -> str:
+    """One of `_keys_in` any sentence that holds this choice, and a rare one if possible."""
+    if choice in _SIGNS or "*" in choice[:_STEM]:
+        return ""
+    tokens = spaced(choice).split()
+    if choice.endswith("*"):
+        return tokens[0][:_STEM] + "*"
+    return tokens[0] + tokens[1] if len(tokens) > 1 and tokens[0] >= "\u3040" else max(tokens, key=len)
 
 
 class _Phrase:
-    def __init__(self, kind: str, source: str) -> None:
+    def __init__(self, kind: str, slots: list[str]) -> None:
         self.kind = kind
-        self.slots = source.split()
-        # A sentence must hold one key of each set. The first set is the likeliest to be rare.
-        needs = sorted(filter(None, map(_needs, self.slots)), key=lambda keys: (-min(map(len, keys)), len(keys)))
-        self.trigger = needs[0] if needs else frozenset({""})
-        self.also = needs[1:]
+        self.slots = slots
+        keys = (frozenset(map(_key, slot.split("/"))) for slot in slots if not slot.endswith("?"))
+        # A sentence must hold one key of each set. Long keys tend to be rare, so the phrase is filed under those.
+        self.needs = sorted((each for each in keys if "" not in each), key=lambda each: -min(map(len, each)))
         self._pattern: re.Pattern[str] | None = None
 
     @property
@@ -62,17 +75,10 @@ class _Phrase:
         return self._pattern
 
 
-def _needs(slot: str) -> frozenset[str]:
-    choices = slot.split("/")
-    if slot.endswith("?") or any(choice in _SIGNS or "*" in choice[:_KEY_LENGTH] for choice in choices):
-        return frozenset()
-    return frozenset(spaced(choice).split()[0][:_KEY_LENGTH] for choice in choices)
-
-
 def _expression(slot: str) -> str:
     choices = [
         _SIGNS.get(choice)
-        or r"[^ ]{2,30}" * choice.startswith("*") + spaced(choice).strip() + "[^ ]{0,30}" * choice.endswith("*") + " "
+        or r"[^ ]{3,30}" * choice.startswith("*") + spaced(choice).strip() + "[^ ]{0,30}" * choice.endswith("*") + " "
         for choice in sorted(slot.rstrip("?").split("/"), key=len, reverse=True)
     ]
     return f"(?:{'|'.join(choices)})" + "?" * slot.endswith("?")
@@ -80,19 +86,31 @@ def _expression(slot: str) -> str:
 
 class Phrases:
     def __init__(self, by_kind: dict[str, str]) -> None:
-        self._by_key: dict[str, list[_Phrase]] = defaultdict(list)
+        # Most phrases are fixed words, which need no regular expression.
+        self._fixed: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._patterned: dict[str, list[_Phrase]] = defaultdict(list)
         for kind, listed in by_kind.items():
             for source in filter(str.strip, re.split("[;\n]", listed)):
-                phrase = _Phrase(kind, source)
-                for key in phrase.trigger:
-                    self._by_key[key].append(phrase)
+                slots = source.split()
+                if len(slots) == 1 and not re.search(r"[*#$^.]", source):
+                    for choice in slots[0].split("/"):
+                        self._fixed[_key(choice)].append((kind, spaced(choice)))
+                    continue
+                phrase = _Phrase(kind, slots)
+                for key in phrase.needs.pop(0) if phrase.needs else ("",):
+                    self._patterned[key].append(phrase)
 
     def find(self, sentence: str) -> list[Hit]:
         """Every hit in a `spaced` sentence, from the left."""
-        keys = keys_of(sentence) | {""}
+        keys = _keys_in(sentence)
         hits = set()
-        for phrase in {phrase for key in keys for phrase in self._by_key.get(key, ())}:
-            if not any(map(keys.isdisjoint, phrase.also)):
+        for key in self._fixed.keys() & keys:
+            for kind, wanted in self._fixed[key]:
+                start = -1
+                while (start := sentence.find(wanted, start + 1)) >= 0:
+                    hits.add(Hit(start + 1, start + len(wanted), kind))
+        for phrase in {phrase for key in self._patterned.keys() & keys for phrase in self._patterned[key]}:
+            if not any(map(keys.isdisjoint, phrase.needs)):
                 for found in phrase.pattern.finditer(sentence):
                     hits.add(Hit(*found.span(1), phrase.kind))
         return sorted(hits)

@@ -18,17 +18,23 @@ _FOREIGN = [frozenset(words.tokens(language.foreign)) for language in LANGUAGES]
 _ABBREVIATIONS = frozenset(word for language in LANGUAGES for word in language.abbreviations.split())
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)*]{0,3}\s+|[。！？][”’）」*]{0,3}\s*")
 _QUOTED = re.compile(r'`[^`\n]{1,300}`|"[^"\n]{1,600}"|[„“][^„“”\n]{1,600}[“”]|「[^「」\n]{1,600}」|«[^«»\n]{1,600}»')
-_WHEN = re.compile(
-    r"(?<![\w.:-])(?:\d{4}[-/.]\d\d?[-/.]\d\d?(?:T[\d:]{5,8}Z?)?|\d\d?\.\d\d?\.\d{4}|\d\d?(?= ?[ap]m\b)|\d\d?[:：]\d\d(?::\d\d)?)"
-    r"(?: ?[-–~] ?\d\d?:\d\d)?(?![0-9])(?: ?(?i:[ap]m|uhr)\b)?(?: (?:UTC|GMT|[A-Z]{1,2}[SDE]T)\b(?:[+-]\d\d?)?)?"
-    r"|(?:\d{4}年)?\d\d?月\d\d?日"
+_MONTH = "|".join(month for language in LANGUAGES for month in language.months.split())
+_DATE = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:T[\d:]{5,8}Z?)?|\d\d?\.\d\d?\.\d{4}|(?:\d{4} ?年 ?)?\d\d? ?月 ?\d\d? ?日"
+    rf"|(?i:\d\d?(?:\.|st|nd|rd|th)? (?:{_MONTH})|(?:{_MONTH}) \d\d?(?:st|nd|rd|th)?)\b(?:,? \d{{4}})?"
 )
+_CLOCK = (
+    r"(?:\d\d?[:：]\d\d(?::\d\d)?|\d\d?(?= ?[ap]m\b))(?: ?(?i:[ap]m|uhr)\b)?"
+    r"(?: (?:UTC|GMT|C?[ECMPBIJ]E?[SD]?T)\b(?:[+-]\d\d?)?)?"
+)
+_WHEN = re.compile(rf"(?<![A-Za-z0-9.:])(?:{_DATE}|{_CLOCK})(?![0-9])(?: ?[^\d\s]{{1,3}} ?(?:{_DATE}|{_CLOCK}))?")
 
 
 class Title(NamedTuple):
     """A heading or a label."""
 
     kinds: frozenset[str]
+    heads: frozenset[str]  # the kinds that it is about: "House rules" is about rules, "Rules engine" is not
     subject: str  # without markup, clock times and dates; "" if it is about nothing in particular
     naming: str  # the words that make it particular
 
@@ -55,14 +61,15 @@ def has_table(text: str) -> bool:
     return any(text.isascii() or not present.isdisjoint(_COMMON[index]) for index in spoken_in(sentence))
 
 
-def read(text: str, section: str = "cues") -> list[Hit]:
+@lru_cache(maxsize=64)
+def read(text: str, section: str = "cues") -> tuple[Hit, ...]:
     """The phrases of that section of the tables that `text` holds, from the left."""
     sentence = spaced(respelled(text))
     hits = []
     for index in spoken_in(sentence):
         meant = without(sentence, _phrases(index, "idioms").find(sentence))
         hits += _phrases(index, section).find(meant)
-    return sorted(hits)
+    return tuple(sorted(hits))
 
 
 @cache
@@ -80,14 +87,20 @@ def title(text: str) -> Title:
     hits = sorted(hit for index in range(len(LANGUAGES)) for hit in _phrases(index, "titles").find(sentence))
     naming = [word for word in without(sentence, hits).split() if word not in ("_", ",")]
     # Of two overlapping phrases the longer one counts: a "decision tree" is no decision.
-    kinds = {
-        hit.kind
+    whole = [
+        hit
         for hit in hits
         if not any(other[:2] != hit[:2] and other.start <= hit.start and hit.end <= other.end for other in hits)
-    }
-    if not any(map(str.isalpha, "".join(naming))):
-        return Title(frozenset(kinds), "", "")
-    return Title(frozenset(kinds), bare, " ".join(naming))
+    ]
+    starts = {hit.start for hit in hits}
+    heads = (hit for hit in whole if hit.end in starts or sentence[hit.end : hit.end + 1] in ("", ","))
+    is_particular = any(map(str.isalpha, "".join(naming)))
+    return Title(
+        frozenset(hit.kind for hit in whole),
+        frozenset(hit.kind for hit in heads),
+        bare if is_particular else "",
+        " ".join(naming) if is_particular else "",
+    )
 
 
 def sentences(line: str) -> list[str]:

@@ -9,7 +9,8 @@
     .  ..  #        any one word; up to eight words; a number
     ^  $  ,  ^^     the start of a clause; its end; a comma or the like; the start of the sentence
 
-A script without spaces is written as usual, and each of its characters counts as a word.
+A script without spaces is written as usual, and each of its characters counts as a word. Code and
+quotations are read as the one word `x`.
 """
 
 from __future__ import annotations
@@ -22,17 +23,20 @@ class Language(NamedTuple):
     foreign: str  # frequent words of languages that look like it and have no table
     spellings: dict[str, str]  # replaced in lower-case text before anything is read
 
-    # Judging. The kinds are listed where they are weighed: judge.WEIGHTS, judge.TITLE_WEIGHTS and stale.reason.
+    # Judging. The kinds are listed where they are weighed, in evidence.py and stale.py.
     idioms: str  # phrases that hold a cue and do not mean it, such as "as always"
     cues: dict[str, str]  # by kind, for a sentence
     titles: dict[str, str]  # by kind, for a heading or a label
     endings: dict[str, str]  # by kind, for an entry that may have had its day
+    months: str  # next to a number, these are a date
     abbreviations: str  # their full stop ends no sentence
 
     # Comparing. These are plain words, separated by spaces.
     fillers: str  # leaving one out changes nothing
     prepositions: str  # each opens a phrase that may stand anywhere in its sentence
     conjunctions: str  # the two sides may change places
+    contrasts: str  # pairs of fillers, as `is/has`, of which one cannot stand for the other
+    verb_second: bool  # whether the verb comes before its subject when something else opens the sentence
     auxiliaries: str  # before a verb, these make it passive
     negations: str
     numbers: str

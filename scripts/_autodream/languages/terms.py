@@ -13,6 +13,7 @@ from . import LANGUAGES, reading
 _LEAD = re.compile(r"\*\*([^*\n]{1,200}?)(?:[:：]\*\*|\*\* ?[:：—–-])\s*|([^:：\n*]{1,30})(?:: |：)")
 _DATE_TAGS = re.compile(rf"(?m)(?: ?[(（]{words.ISO_DATE}[)）]){{1,40}}[.。]?[ \t]{{0,9}}$")
 _LIST_MARKER = re.compile(r"(?m)^[ \t]{0,40}(?:[-*+•]|\d{1,9}[.)])[ \t]+")
+_LETTER_AS_NAME = re.compile(r"\w [A-HJ-Z]\b")  # in "plan A", the A is no article
 _SYNONYMS = {word: other.split() for language in LANGUAGES for word, other in language.synonyms.items()}
 
 
@@ -22,15 +23,16 @@ def _listed(field: str) -> frozenset[str]:
 
 PREPOSITIONS, CONJUNCTIONS, AUXILIARIES = map(_listed, ("prepositions", "conjunctions", "auxiliaries"))
 _NEGATIONS, _NUMBERS, _TIMES, _OPPOSITES = map(_listed, ("negations", "numbers", "times", "opposites"))
+CONTRASTS = frozenset(frozenset(pair.split("/")) for pair in _listed("contrasts"))
 _FILLERS = [frozenset(language.fillers.split()) for language in LANGUAGES]
 
 
 class Term(NamedTuple):
     stem: str
-    word: str
+    word: str  # as written, in lower case
     role: str  # negation, number, time, opposite, or "" for a plain word
     is_name: bool  # or at least written like one
-    after: str  # the word before it, which may have been a filler
+    after: tuple[str, ...]  # the fillers before it
 
 
 class Statement(NamedTuple):
@@ -38,6 +40,7 @@ class Statement(NamedTuple):
     subject: frozenset[str]  # from its bold lead, else from its heading
     heading: frozenset[str]
     text: str
+    language: int | None  # an index into LANGUAGES, if the text gives a clue
 
     @property
     def stems(self) -> list[str]:
@@ -56,7 +59,9 @@ def statement_of(text: str, heading: str) -> Statement:
         leads |= _naming(lead[1] or lead[2])
         text = text[lead.end() :]
     above = _naming(heading)
-    return Statement(terms_of(text), frozenset(leads) or above, above, text)
+    spoken = reading.spoken_in(" ".join(words.tokens(text)))
+    language = spoken[0] if len(spoken) < len(LANGUAGES) and spoken else None
+    return Statement(terms_of(text, language), frozenset(leads) or above, above, text, language)
 
 
 @lru_cache(maxsize=1024)
@@ -74,32 +79,35 @@ def _word_pattern() -> re.Pattern[str]:
     )
 
 
-def terms_of(text: str) -> list[Term]:
-    names = {word.lower() for word in _word_pattern().findall(text) if not word.islower() and word[0].isupper()}
-    found = _word_pattern().findall(reading.respelled(text))
-    spoken = tuple(reading.spoken_in(" ".join(found)))[:1]
-    fillers = _FILLERS[spoken[0]] if spoken else frozenset()
+def terms_of(text: str, language: int | None) -> list[Term]:
+    """A text that gives no clue to its language is read as the first."""
+    names = {word.lower() for word in _word_pattern().findall(text) if word[0].isupper()}
+    fillers = _FILLERS[language or 0]
+    if _LETTER_AS_NAME.search(text):
+        fillers = frozenset(word for word in fillers if len(word) > 1 or not word.isascii())
     terms = []
-    for before, written in zip(["", *found], found):
+    skipped: tuple[str, ...] = ()
+    for written in _word_pattern().findall(reading.respelled(text)):
+        if written in fillers:
+            skipped = (*skipped[-2:], written)
+            continue
         for word in _SYNONYMS.get(written, (written,)):
-            # "Plan A" and "vitamin A" are not "plan" and "vitamin".
-            if word not in fillers or (word == "a" and " A" in text):
-                terms.append(Term(*_stem(word, spoken), word in names, before))
+            stem, role = _stem(word, language or 0)
+            terms.append(Term(stem, written, role, written in names and role != "time", skipped))
+            skipped = ()
     return terms
 
 
 @lru_cache(maxsize=16384)
-def _stem(word: str, spoken: tuple[int, ...]) -> tuple[str, str, str]:
-    """A word's stem, the word itself and its role."""
-    stem = word
-    if word.isalpha() and word not in _NEGATIONS:
-        suffixes = (suffix for index in spoken for suffix in LANGUAGES[index].suffixes.split())
-        suffix = next((end for end in suffixes if word.endswith(end) and len(word) - len(end) >= 3), "")
-        stem = word[: len(word) - len(suffix)]
-        stem = stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] else stem
+def _stem(word: str, language: int) -> tuple[str, str]:
+    """A word's stem and its role."""
+    suffixes = LANGUAGES[language].suffixes.split()
+    suffix = next((end for end in suffixes if word.endswith(end) and len(word) - len(end) >= 3), "")
+    stem = word[: len(word) - len(suffix)]
+    stem = stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] else stem
     forms = {word, stem, stem + "e"}
     if word in _NEGATIONS or word == "~~":
-        return word, word, "negation"
+        return word, "negation"
     if word in _NUMBERS or not word.isalpha():
-        return word, word, "number"
-    return stem, word, "time" if forms & _TIMES else "opposite" if forms & _OPPOSITES else ""
+        return word, "number"
+    return stem, "time" if forms & _TIMES else "opposite" if forms & _OPPOSITES else ""
