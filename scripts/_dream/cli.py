@@ -83,6 +83,17 @@ def quote(word: str) -> str:
     return "'" + word.replace("'", "'\"'\"'") + "'"
 
 
+def whole_number(least: int) -> Callable[[str], int]:
+    """An argument's type."""
+
+    def parse(text: str) -> int:
+        if not text.isdecimal() or not least <= int(text) <= 100_000:
+            raise argparse.ArgumentTypeError(f"must be a whole number from {least} to 100000")
+        return int(text)
+
+    return parse
+
+
 def width(text: str) -> int:
     """Length as the host counts it, in UTF-16 units."""
     return len(text.encode("utf-16-le", "replace")) // 2

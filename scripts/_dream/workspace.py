@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from .errors import BadFileError, DreamError, Json
 from .text.decode import decode
+from .text.view import INDEX as INDEX  # the pure modules need it too
 
-INDEX = "MEMORY.md"
 DIARY = "memory/dream-log.md"
 STATE_DIR = "logs/signal-dreaming"
 BACKUPS = ".backup/memory-dreams"
@@ -208,7 +208,3 @@ class Workspace:
                         found.topics.append(path)
         found.topics.sort()
         return found
-
-    def refresh(self) -> None:
-        """Forget the listing, after a commit may have made files."""
-        self.__dict__.pop("listing", None)

@@ -39,6 +39,10 @@ class Block(NamedTuple):
         return self.kind in ENTRY_KINDS
 
     @property
+    def last_line(self) -> int:
+        return self.line + self.text.count("\n")
+
+    @property
     def text(self) -> str:
         """With `\\n` between lines and no line end after the last."""
         return unix(self.raw).rstrip()

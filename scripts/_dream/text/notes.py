@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from . import blocks, secrets, words
@@ -34,6 +34,7 @@ class Note(NamedTuple):
     weight: float = 0  # above 0, it goes first when the batch is full
     mark: str = ""  # why it has that weight, in a few words for the brief
     key: str = ""  # its identity within the scope; see `identified`
+    recalled: bool = False  # searches are what brought it in, which they may do only once
 
 
 def identified(note: Note) -> Note:
@@ -41,16 +42,31 @@ def identified(note: Note) -> Note:
     return note._replace(key=words.digest("\n".join((*note.headings, " ".join(note.text.split()))))[:12])
 
 
-def masked(note: Note) -> Note:
-    """A column or a heading may be what marks a value as a password, so they are masked together."""
-    lead = "".join(part.rstrip("\n") + "\n" for part in (*note.headings, note.context) if part)
-    lines = secrets.mask(lead + note.text).split("\n")
-    headings, text_start = len(note.headings), lead.count("\n")
-    return note._replace(
-        headings=tuple(lines[:headings]),
-        context="\n".join(lines[headings:text_start]),
-        text="\n".join(lines[text_start:]),
-    )
+def all_masked(notes: Sequence[Note], left_out: Counter[str]) -> list[Note]:
+    """A heading, a column or the line before may be what marks a value as a password, so they are masked together."""
+    found = []
+    for position, note in enumerate(notes):
+        previous = notes[position - 1]
+        label = previous.text.rpartition("\n")[2] if position and previous[:2] == note[:2] and not note.context else ""
+        lead = "".join(part.rstrip("\n") + "\n" for part in (*note.headings, label[-200:], note.context) if part)
+        lines = secrets.mask(lead + note.text).split("\n")
+        text_start = lead.count("\n")
+        context = lines[text_start - note.context.rstrip("\n").count("\n") - 1 : text_start] if note.context else []
+        text = "\n".join(lines[text_start:])
+        if "[secret]" in text:
+            left_out["secrets masked"] += text.count("[secret]")
+        found.append(note._replace(headings=tuple(lines[: len(note.headings)]), context="\n".join(context), text=text))
+    return found
+
+
+def in_context(block: Block) -> str:
+    """An entry of memory below its headings and its table head."""
+    return "".join(f"{title}\n" for title in block.headings) + block.table_head + block.text
+
+
+def masked_text(block: Block) -> str:
+    lead = len(block.headings) + block.table_head.count("\n")
+    return secrets.mask(in_context(block)).split("\n", lead)[-1]
 
 
 def from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterator[Note]:

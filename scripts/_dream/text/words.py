@@ -41,6 +41,16 @@ def terms(text: str) -> set[str]:
     return (pairs | {word for word in words if not (pairs and _is_unspaced(word))}) - _FUNCTION_WORDS
 
 
+def terms_among(text: str, wanted: set[str]) -> set[str]:
+    """Those of `wanted` that are terms of `text`, at a fraction of the cost of `terms` on a whole file."""
+    if not text.isascii() and re.search(r"[\u3040-\ufaff]", text):
+        return wanted & terms(text)
+    plain = text.lower()
+    for mark in "—–“”„‘’…«»·→\xa0":
+        plain = plain.replace(mark, " ")
+    return wanted.intersection(plain.encode("utf-8", "replace").translate(_SEPARATORS).decode().split())
+
+
 def _is_unspaced(token: str) -> bool:
     return len(token) == 1 and "\u3040" <= token <= "\ufaff"
 
@@ -82,9 +92,14 @@ def _joined(left: str, right: str) -> bool:
 
 def excerpt(text: str, limit: int = 80) -> str:
     """One printable line of at most `limit` characters."""
-    line = "".join(letter for letter in " ".join(text[: limit * 8].split()) if letter.isprintable())
+    line = " ".join(printable(text[: limit * 8]).split())
     return line if len(line) <= limit else line[: limit - 1] + "…"
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def printable(line: str) -> str:
+    """With a space for each character that could move the cursor, end the line or hide text."""
+    return line if line.isprintable() else "".join(each if each.isprintable() or each == "\t" else " " for each in line)

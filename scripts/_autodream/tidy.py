@@ -1,0 +1,75 @@
+"""What has no more business in the index: duplicates, finished work, and pointers to files that are gone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from _dream import clock
+from _dream.books import Books
+from _dream.text import blocks, pointers, secrets, words
+from _dream.text.blocks import Block
+from _dream.text.document import Document
+from _dream.workspace import INDEX, is_date, is_topic
+
+from . import stale
+from .compare import Known
+
+_POINTER_TERMS = 10  # an entry with more words than this says something of its own
+
+
+class Removal(NamedTuple):
+    position: int  # among the index's blocks
+    kind: str  # exact, fuzzy or stale
+    reason: str
+
+
+def removals(books: Books) -> Iterator[Removal]:
+    """Only plain bullets: a step, a row or a paragraph belongs to something larger."""
+    document = Document(INDEX, books.memory.blocks(INDEX))
+    foreign, links = document.in_marked_regions(), pointers.Links(books.memory)
+    earlier = Known()
+    for position, slot in enumerate(document.original):
+        block = slot.block
+        if block.kind != "item" or slot in foreign or block.raw.lstrip()[:1].isdigit():
+            continue
+        subject = block.headings[-1] if block.headings else ""
+        match = earlier.match(block.text, subject)
+        twin = document.original[match.key].block if match and match.relation == "same" else None
+        if twin and words.verbatim(twin.text) == words.verbatim(block.text):
+            yield Removal(position, "exact", "an exact duplicate")
+        elif words.has_whole_word("\n".join((*block.headings, block.raw)), books.settings.pins):
+            earlier.add(position, block.text, subject)
+        elif twin and _dates(block) <= _dates(twin):
+            yield Removal(position, "fuzzy", f"it repeats: {words.excerpt(secrets.mask(twin.text), 100)}")
+        elif reason := _dead_pointer(block, links) or stale.reason(block.text, age(books, block), books.settings.pins):
+            yield Removal(position, "stale", reason)
+        else:
+            earlier.add(position, block.text, subject)
+
+
+def age(books: Books, block: Block) -> int:
+    """In days: by the latest date in it or over it, else by its source in the ledger, else since the bootstrap."""
+    named = _dates(block) or set(filter(is_date, re.findall(words.ISO_DATE, " ".join(block.headings))))
+    return days_since(max(named, default="") or books.cursor.written(words.gist(block.text), "") or books.state.cutoff)
+
+
+def days_since(day: str) -> int:
+    return max(0, (clock.now().date() - date.fromisoformat(day)).days)
+
+
+def _dates(block: Block) -> set[str]:
+    return set(filter(is_date, re.findall(words.ISO_DATE, block.raw)))
+
+
+def _dead_pointer(block: Block, links: pointers.Links) -> str | None:
+    """A wikilink may name a note that is yet to be written, and a fact outlives the log that it cites."""
+    if not words.tokens(blocks.without_comments(block.text)):
+        return "it holds nothing but a comment"
+    named = [pointer for pointer in pointers.find(block.text) if pointer.firm]
+    is_only_a_pointer = "\n" not in block.text and len(words.terms(pointers.blanked(block.text))) <= _POINTER_TERMS
+    if named and is_only_a_pointer and all(is_topic(each.target) and not links.resolve(each, INDEX) for each in named):
+        return f"it points to {named[0].target}, which is gone"
+    return None

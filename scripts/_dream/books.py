@@ -1,0 +1,61 @@
+"""Everything that is kept about one workspace, opened together. Opening writes nothing."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import cached_property
+
+from . import config
+from .errors import BadFileError
+from .memory import Memory
+from .store import files, journal, runs, state
+from .store.cursor import READ, Cursor
+from .store.journal import Step
+from .store.seen import Seen
+from .store.state import State
+from .workspace import BACKUPS, Workspace, is_date, log_date
+
+
+class Books:
+    def __init__(self, workspace: Workspace) -> None:
+        workspace.check_layout()
+        self.workspace = workspace
+        self.settings = config.load(workspace)
+        self.memory = Memory(workspace)
+        self.cursor = Cursor(workspace)
+        self.forgotten = state.load_forgotten(workspace)
+        known = state.load(workspace)
+        self.is_new = known is None
+        self.state = known or self._take_over()
+
+    @cached_property
+    def seen(self) -> Seen:
+        filters = repr((self.settings.exclude, sorted(self.forgotten.items())))
+        return Seen(self.workspace, files.sha256(filters.encode()) or "")
+
+    def establish(self) -> None:
+        """Write the first state, which fixes the bootstrap cutoff. An earlier release's file is kept."""
+        if self.is_new:
+            old = self.workspace.read(state.PATH)
+            backup = [Step(f"{BACKUPS}/state-recovery/{runs.new_id()}/state.json.bak", old)] if old else []
+            journal.commit(self.workspace, "", [*backup, *self.cursor.take_steps(), self.state.step()])
+            self.is_new = False
+
+    def _take_over(self) -> State:
+        """Mark as read whatever an earlier tool had consolidated."""
+        from collections import Counter
+
+        from .store import legacy
+
+        progress = legacy.progress(self.workspace)
+        for path in progress.logs:
+            from .text import notes
+            from .text.decode import decode
+
+            day = log_date(path) or ""
+            with suppress(BadFileError):
+                text = decode(progress.read(path, self.workspace.read(path) or b""), path).text
+                keys = [note.key for note in notes.from_log(path, day, text, Counter())] if is_date(day) else []
+                # A log that was rewritten since has no known block, but its date still counts as visited.
+                self.cursor.add({READ: {day: keys or ["-"]}})
+        return progress.state

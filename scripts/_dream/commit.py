@@ -1,0 +1,185 @@
+"""An audited proposal becomes memory, or is put to the owner first."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from . import cli, clock, recovery
+from .books import Books
+from .errors import Json
+from .plan import band
+from .proposal import Proposal, with_standing_line
+from .store import cursor, files, journal, ledger, runs
+from .store.journal import Step
+from .store.runs import Run
+from .text import changes, words
+from .text.diary import Diary, Dream
+from .text.notes import Note
+from .workspace import DIARY, INDEX
+
+PROPOSAL_SCHEMA = "signal-dreaming.proposal.v1"
+UNDO_SCHEMA = "signal-dreaming.undo.v1"
+
+
+def consuming(proposal: Proposal, notes: Sequence[Note], table: str = cursor.READ) -> Proposal:
+    for note in notes:
+        cursor.mark(proposal.marks, cursor.SETTLED if note.recalled else table, note.scope, note.key)
+    return proposal
+
+
+def dream_of(run: Run, proposal: Proposal, notes: Sequence[Note], bytes_read: int, left_out: str, remark: str) -> Dream:
+    seconds = round(clock.hours_since(run.manifest["startedAt"]) * 3600)
+    signal = [
+        f"Changed daily logs: {len({note.path for note in notes})}",
+        f"Read: {words.counted(len(notes), 'block')}, {bytes_read:,} bytes",
+    ]
+    changed = [f"{path}: {proposal.tally(path)}" for path in sorted(proposal.after) if proposal.tally(path)]
+    return Dream(
+        time=clock.now().strftime("%Y-%m-%d %H:%M"),
+        trigger="auto" if run.manifest.get("scheduled") else "manual",
+        duration=f"~{seconds} seconds" if seconds < 120 else f"~{round(seconds / 60)} minutes",
+        signal=signal + ([f"Left out: {left_out}"] if left_out else []),
+        changes=changed[:20] or ["Nothing worth keeping"],
+        note=remark or "No remark.",
+        questions=proposal.questions()[:20],
+    )
+
+
+def conclude(books: Books, run: Run, proposal: Proposal, dream: Dream | None, left_out: str, review: bool) -> Json:
+    """Commit, or ask first. Only a change to memory needs asking, and the standing line is one."""
+    asks = review and bool(proposal.after)
+    if dream and (asks or not review):
+        proposal = with_standing_line(books, proposal)
+    return (propose if asks else commit)(books, run, proposal, dream, summary(books, proposal, left_out))
+
+
+def summary(books: Books, proposal: Proposal, left_out: str) -> str:
+    """One line for a chat message."""
+    index_size = proposal.index_size(books)
+    parts = [proposal.tally() or "nothing changed", f"index {index_size:,} bytes ({band(books, index_size)})"]
+    if left_out:
+        parts.append(f"left out: {left_out}")
+    if questions := proposal.questions():
+        parts.append(
+            f"{words.counted(len(questions), 'question')} in the diary, first: {words.excerpt(questions[0], 160)}"
+        )
+    return "; ".join(parts)
+
+
+def commit(books: Books, run: Run, proposal: Proposal, dream: Dream | None, said: str) -> Json:
+    """`dream` is None for a run that has nothing to tell the diary."""
+    memory, previous = books.memory, books.state
+    # The index after the topics, so that a reader never meets a pointer to a file that is not there yet.
+    contents: dict[str, bytes | None] = {
+        path: memory.encode(path, proposal.after[path])
+        for path in sorted(proposal.after, key=lambda path: (path == INDEX, path))
+    }
+    number = previous.last_dream
+    if dream and (diary_text := memory.readable(DIARY)) is not None:
+        diary = Diary(diary_text)
+        number = max(number, diary.last_number) + 1
+        contents[DIARY] = memory.encode(DIARY, diary.with_dream(number, dream))
+        said = f"Dream #{number}: {said}"
+    consumed = books.cursor.add(proposal.marks)
+    settled = {f"{scope} {key}" for scopes in proposal.marks.values() for scope, keys in scopes.items() for key in keys}
+    books.state = previous._replace(
+        last_run_at=clock.stamp(),
+        last_run_id=run.id,
+        last_dream=number,
+        last_autodream_at=clock.stamp() if run.manifest["route"] == "rules" else previous.last_autodream_at,
+        has_standing_line=previous.has_standing_line or proposal.has_standing_line,
+        reviewed_index=files.sha256(contents.get(INDEX, memory.data(INDEX))),
+        index_irreducible=proposal.irreducible,
+        batch_blocks=None,
+        strikes={key: count for key, count in (previous.strikes or {}).items() if key not in settled} or None,
+        proposal=None,
+        proposed_at=None,
+    )
+    undo = {
+        "consumed": consumed,
+        "stateBefore": previous._replace(strikes=None, proposal=None, proposed_at=None).json(),
+    }
+    run.attach("undo.json", files.json_bytes({"schema": UNDO_SCHEMA, **undo}, indent=None))
+    write(books, run, contents, proposal.records, changes.diff(proposal.before, proposal.after), summary=said)
+    for path, text in proposal.after.items():
+        memory.assume(path, text)
+    memory.reread(DIARY)
+    result = {"ok": True, "status": "committed", "runId": run.id, "summary": said}
+    if books.settings.vault_enabled and proposal.after:
+        result["vaultSync"] = cli.command("vault_sync.py", books.workspace.root, "--apply")
+    return result
+
+
+def write(
+    books: Books,
+    run: Run,
+    contents: Mapping[str, bytes | None],
+    records: Sequence[ledger.Record],
+    diff: str,
+    extra: Sequence[Step] = (),
+    keep_backups: bool = True,
+    **fields: Any,
+) -> None:
+    """The one way to change live memory. The order matters to whoever reads while it is half done:
+    what is about to leave is in the backups and the ledger first, and blocks count as read only at the end.
+    """
+    memory, workspace = books.memory, books.workspace
+    old = {path: memory.data(path) for path in contents}
+    backups = {path: f"{run.folder}/files/{path}.bak" for path in contents if keep_backups and old[path] is not None}
+    planned = [
+        {
+            "path": path,
+            "existed": data is not None,
+            "originalSha256": files.sha256(data),
+            "backupPath": backups.get(path),
+        }
+        for path, data in old.items()
+    ]
+    run.manifest.pop("offered", None)
+    final = {path: files.sha256(data) for path, data in contents.items()}
+    steps = [
+        *(Step(backup, old[path]) for path, backup in backups.items() if workspace.read(backup) != old[path]),
+        *([ledger.Page(run.id, clock.stamp(), records).step()] if records else []),
+        *(memory.step(path, data) for path, data in contents.items()),
+        *books.cursor.take_steps(),
+        books.state.step(),
+        *([Step(f"{run.folder}/changes.diff", diff.encode("utf-8", "replace"))] if diff else []),
+        *run.attachments,
+        *extra,
+        run.step(status="committed", committedAt=clock.stamp(), plannedFiles=planned, finalFiles=final, **fields),
+        *recovery.release(run),
+    ]
+    journal.commit(workspace, run.id, steps)
+    with suppress(OSError):  # the commit stands, whatever becomes of the tidying
+        run.clear_scratch("edits.txt", "candidate")
+        if books.settings.keep_runs:
+            runs.prune(workspace, books.settings.keep_runs, run.id)
+
+
+def propose(books: Books, run: Run, proposal: Proposal, dream: Dream | None, said: str) -> Json:
+    """Stop short of memory, and let go of the workspace while the owner thinks."""
+    diff = changes.diff(proposal.before, proposal.after)
+    data = diff.encode("utf-8", "replace")
+    digest = files.sha256(data) or ""
+    kept = {"schema": PROPOSAL_SCHEMA, **proposal._asdict(), "dream": dream, "summary": said}
+    books.state = books.state._replace(proposal=run.id, proposed_at=clock.stamp())
+    steps = [
+        Step(f"{run.folder}/proposal.json", files.json_bytes(kept, indent=None)),
+        Step(f"{run.folder}/changes.diff", data),
+        *run.attachments,
+        books.state.step(),
+        run.step(status="awaiting_review", diffSha256=digest, summary=said),
+        *recovery.release(run),
+    ]
+    journal.commit(books.workspace, run.id, steps)
+    return {
+        "ok": True,
+        "status": "awaiting_review",
+        "runId": run.id,
+        "summary": f"Proposed: {said}",
+        "diff": diff if len(diff) <= 6000 else diff[:6000].rpartition("\n")[0] + "\n[cut to fit; see diffFile]\n",
+        **recovery.waiting_proposal(books)["proposal"],
+        "next": "Show the owner the summary and the diff, then stop. Only their own reply decides.",
+    }

@@ -1,0 +1,186 @@
+"""From a candidate to what a commit needs: the audit's verdict, the ledger's records and the cursor's marks."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from . import clock
+from .books import Books
+from .errors import Finding
+from .store import cursor
+from .store.cursor import Marks
+from .store.ledger import Record, Source
+from .text import blocks, secrets, words
+from .text.audit import Audit, Rules, newest, source_text
+from .text.blocks import Block
+from .text.changes import BY_HAND, Change, Changes, compare
+from .text.document import Document
+from .text.draft import Draft, Grounds
+from .text.literals import Evidence
+from .text.notes import Note, masked_text
+from .text.view import size
+from .workspace import INDEX
+
+QUOTE_CHARS = 1200
+STANDING_BYTES = len(blocks.STANDING_LINE) + 2
+
+
+class Proposal(NamedTuple):
+    before: dict[str, str]
+    after: dict[str, str]
+    records: list[Record]
+    marks: Marks
+    irreducible: bool = False
+
+    @property
+    def has_standing_line(self) -> bool:
+        return blocks.STANDING_LINE in self.after.get(INDEX, "")
+
+    def index_size(self, books: Books) -> int:
+        return size(self.after[INDEX]) if INDEX in self.after else books.memory.size(INDEX)
+
+    def tally(self, path: str = "") -> str:
+        """Such as "2 added, 1 moved", for one file or for all."""
+        done = {"add": "added", "replace": "replaced", "move": "moved", "retire": "retired", "remove": "removed"}
+        counts = Counter(
+            each.change
+            for each in self.records
+            if path in ("", each.file, each.to) and (each.old or each.change == "add")
+        )
+        return ", ".join(f"{counts[change]} {word}" for change, word in done.items() if counts[change])
+
+    def questions(self) -> list[str]:
+        flags = (each for each in self.records if each.change == "flag")
+        return [each.reason + (f" (about: {words.excerpt(each.old, 120)})" if each.old else "") for each in flags]
+
+
+class Verdict(NamedTuple):
+    proposal: Proposal
+    errors: list[Finding]
+    warnings: list[Finding]
+
+
+def examine(
+    books: Books,
+    draft: Draft,
+    after: dict[str, str],
+    notes: Sequence[Note],
+    *,
+    must_shrink: bool = False,
+    review: bool = False,
+    edits_file: str = "",
+    also_read: Sequence[str] = (),
+) -> Verdict:
+    """Every writer's candidate comes through here. `notes` are the sources that the run was shown."""
+    memory, settings = books.memory, books.settings
+    changes = compare(draft, after, notes)
+    rules = Rules(
+        settings.soft_bytes, settings.hard_bytes, settings.pins, clock.today(), books.state.cutoff, books.forgotten,
+        must_shrink, review, edits_file,
+    )  # fmt: skip
+    is_hand_edited = any(change.grounds.verb == BY_HAND for change in changes.added)
+    known = [(memory.readable(path) or "", "") for path in {*after, *also_read}]
+    background = Evidence([*map(source_text, notes), *known] if is_hand_edited else [])
+    audit = Audit(memory, after, changes, rules, books.cursor, background)
+    records = [*_records(changes), *(_record("flag", each.grounds, each.text) for each in draft.questions)]
+    before = {path: memory.readable(path) or "" for path in after}
+    proposal = Proposal(before, after, records, _marks(books, changes, notes), audit.irreducible)
+    return Verdict(proposal, draft.errors + audit.errors, draft.warnings + audit.warnings)
+
+
+def fit_index(
+    books: Books, draft: Draft, max_lines: int = 10**9, worth: Callable[[Block], float] | None = None
+) -> None:
+    """`fit`, leaving room for the standing line. What searches recall stays longer; by default, tonight's stays longest."""
+    from .sources.recall import Signal
+    from .text.fit import Budget, fit
+
+    def weighed(block: Block) -> float:
+        if not block.line:
+            return worth(block) if worth else math.inf
+        return (worth(block) if worth else 0) + signal.strength(INDEX, block.line, block.last_line).weight
+
+    if books.memory.readable(INDEX) is not None:
+        signal, reserve = Signal(books.workspace), needs_standing_line(books)
+        budget = Budget(books.settings.soft_bytes - reserve * STANDING_BYTES, max_lines - reserve * 2)
+        fit(draft, budget, books.settings.pins, weighed)
+
+
+def needs_standing_line(books: Books) -> bool:
+    index = books.memory.readable(INDEX)
+    return not books.state.has_standing_line and index is not None and blocks.STANDING_LINE not in index
+
+
+def with_standing_line(books: Books, proposal: Proposal) -> Proposal:
+    """The first commit adds it, unless that alone would break the hard limit."""
+    before = books.memory.readable(INDEX) or ""
+    index = proposal.after.get(INDEX, before) or "# Memory\n"
+    crosses_limit = 0 <= books.settings.hard_bytes - size(index) < STANDING_BYTES or proposal.irreducible
+    if not needs_standing_line(books) or blocks.STANDING_LINE in index or crosses_limit:
+        return proposal
+    document = Document(INDEX, blocks.parse(index))
+    document.add_notice(blocks.STANDING_LINE)
+    return proposal._replace(
+        before={**proposal.before, INDEX: before}, after={**proposal.after, INDEX: document.text()}
+    )
+
+
+def _records(changes: Changes) -> Iterator[Record]:
+    heirs = {id(change.successor) for change in changes.removed}
+    for change in changes.removed:
+        verb = change.grounds.verb
+        kind = verb if verb in ("replace", "retire") else "replace" if change.successor else "remove"
+        new = change.grounds.body if verb == "replace" else change.successor.text if change.successor else ""
+        yield _about(change, kind if change.block.is_entry else "layout")._replace(
+            old=masked_text(change.block), new=secrets.mask(new)
+        )
+    for change in changes.added:
+        if change.block.is_entry and id(change.block) not in heirs:
+            yield _about(change, "add")._replace(new=masked_text(change.block))
+    for change in changes.moved:
+        yield _about(change, "move")._replace(to=change.to, old=masked_text(change.block))
+
+
+def _about(change: Change, kind: str) -> Record:
+    default = "edited by hand in the candidate" if change.grounds.verb == BY_HAND else ""
+    record = _record(kind, change.grounds, change.grounds.reason or default)
+    return record._replace(file=change.path, heading=secrets.mask(" > ".join(change.block.headings)), old="")
+
+
+def _record(kind: str, grounds: Grounds, reason: str) -> Record:
+    quotes = [Source(note.path, note.date, _quote(note)) for note in grounds.notes]
+    if kind == "add":
+        quotes += [
+            Source(path, clock.today(), masked_text(block)[:QUOTE_CHARS]) for path, block in grounds.entries[:20]
+        ]
+    path, subject = grounds.entries[0] if grounds.entries else ("", None)
+    said = words.excerpt(secrets.mask(reason), 400)
+    return Record(kind, path, reason=said, old=masked_text(subject) if subject else "", sources=quotes)
+
+
+def _quote(note: Note) -> str:
+    """Notes were masked when they were offered."""
+    lines = [f"# {' > '.join(note.headings)}" if note.headings else "", note.context, note.text[:QUOTE_CHARS]]
+    return "\n".join(filter(None, lines))
+
+
+def _marks(books: Books, changes: Changes, notes: Sequence[Note]) -> Marks:
+    """What later audits need to tell old evidence from new."""
+    marks: Marks = {}
+    horizon = newest(notes) or clock.today()
+    for change in changes.added:
+        if not change.block.is_entry:
+            continue
+        # A rewording is as old as what it rewords.
+        ages = (books.cursor.written(words.gist(block.text), "") for _, block in change.grounds.entries)
+        if day := newest(change.grounds.notes) or max(ages, default=""):
+            cursor.mark(marks, cursor.WRITTEN, day, words.gist(change.block.text))
+        for note in change.grounds.notes:
+            cursor.mark(marks, cursor.SETTLED, note.scope, note.key)
+    for change in changes.removed:
+        if change.block.is_entry:
+            cursor.mark(marks, cursor.GONE, newest(change.grounds.notes) or horizon, words.gist(change.block.text))
+    return marks

@@ -1,0 +1,80 @@
+"""Any source as notes, and which of them are still to be offered."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date
+
+from .. import clock
+from ..books import Books
+from ..errors import BadFileError
+from ..store.cursor import READ, SETTLED, SKIMMED
+from ..text import notes, privacy
+from ..text.decode import decode
+from ..text.notes import Note
+from ..workspace import is_date, log_date
+from .discovery import Source
+from .recall import Signal
+
+PRIVATE = "private blocks"
+FORGOTTEN = "forgotten blocks"
+
+
+class Reader:
+    def __init__(self, books: Books, signal: Signal, left_out: Counter[str]) -> None:
+        self.books, self.signal, self.left_out = books, signal, left_out
+        self.excluded = privacy.Excluded(books.settings.exclude)
+        self._known: tuple[str, dict[str, set[str]]] = ("", {})
+
+    def notes(self, source: Source, data: bytes) -> Iterator[Note]:
+        """A transcript is streamed from disk instead of `data`."""
+        kind, path = source
+        if kind == "log":
+            day = log_date(path) or ""
+            if not is_date(day):
+                raise BadFileError("UNSAFE_DAILY_LOG", f"{path} is named for no real date.", "Rename it.")
+            return notes.from_log(path, day, decode(data, path).text, self.left_out)
+        from . import learnings, plans, transcripts
+
+        full = os.path.join(self.books.workspace.root, path)
+        changed = date.fromtimestamp(os.path.getmtime(full)).isoformat() if os.path.exists(full) else clock.today()
+        day = min(changed, clock.today())
+        if kind == "transcript":
+            return transcripts.read(path, full, day, self.left_out)
+        read = learnings.read if kind == "learning" else plans.read
+        return read(path, decode(data, path).text, day, self.left_out)
+
+    def unread(self, source: Source, data: bytes, only_recalled: bool) -> Iterator[Note]:
+        for note in self.notes(source, data):
+            level = 0
+            if source.path in self.signal.spans:
+                strength = self.signal.strength(source.path, note.line, note.last_line)
+                note, level = note._replace(weight=strength.weight, mark=strength.mark), strength.level
+            is_read = self.is_in(SETTLED, note) or (self.is_in(READ, note) and level < 2)
+            if not is_read and (level or not only_recalled) and self.may_show(note):
+                yield note._replace(recalled=level == 2 or only_recalled)
+
+    def may_show(self, note: Note) -> bool:
+        if self.excluded(note.path, note.text, note.context, *note.headings):
+            self.left_out[PRIVATE] += 1
+        elif note.date <= privacy.forgotten_on(
+            "\n".join((*note.headings, note.context, note.text)), self.books.forgotten
+        ):
+            self.left_out[FORGOTTEN] += 1
+        else:
+            return True
+        return False
+
+    def reset(self) -> None:
+        """The cursor has moved."""
+        self._known = "", {}
+
+    def is_in(self, table: str, note: Note) -> bool:
+        if self._known[0] != note.scope:
+            self._known = (
+                note.scope,
+                {each: self.books.cursor.keys(each, note.scope) for each in (READ, SETTLED, SKIMMED)},
+            )
+        return note.key in self._known[1][table]

@@ -1,0 +1,119 @@
+"""Many files changed as one. The journal alone writes live memory, and it knows no Markdown.
+
+The intent, with every byte to be written, goes to disk first. Before that nothing has happened. After it
+the commit can only finish: `play` is safe to repeat, and serves commit, undo and recovery alike.
+"""
+
+from __future__ import annotations
+
+import binascii
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..errors import DreamError
+from ..workspace import BACKUPS, DIARY, INDEX, STATE_DIR, Workspace, is_topic
+from . import files, stored
+
+PATH = f"{STATE_DIR}/journal.json"
+SCHEMA = "signal-dreaming.journal.v1"
+
+
+class Step(NamedTuple):
+    path: str
+    data: bytes | None  # None removes the file
+    old: str | None = None  # for live memory: the hash that it must have, or None if it must not be there
+
+    @property
+    def is_live(self) -> bool:
+        """People edit live memory, so it is checked before it is replaced. Our own books are not."""
+        return not self.path.startswith((f"{STATE_DIR}/", f"{BACKUPS}/"))
+
+
+class Intent(NamedTuple):
+    run_id: str
+    steps: Sequence[Step]
+
+
+def commit(workspace: Workspace, run_id: str, steps: Sequence[Step]) -> None:
+    """Raises LIVE_HASH_CHANGED, having written nothing, if live memory is not as the steps expect."""
+    for step in steps:
+        _target(workspace, step)
+        if step.is_live and _current(workspace, step) != step.old:
+            message = f"{step.path} changed a moment ago. Nothing was written."
+            raise DreamError("LIVE_HASH_CHANGED", message, "Run the same command again.", file=step.path)
+    frozen = [
+        {"path": step.path, "old": step.old, "new": files.sha256(step.data), "data": _encoded(step.data)}
+        for step in steps
+    ]
+    record = files.json_bytes({"schema": SCHEMA, "runId": run_id, "steps": frozen}, indent=None)
+    files.write(workspace.writable_path(PATH), record, private=True)
+    play(workspace, Intent(run_id, steps))
+
+
+def play(workspace: Workspace, intent: Intent) -> None:
+    """Bring every file to its new state, in order, unless one has been edited in the meantime."""
+    _refuse_if_edited(workspace, intent, intent.steps)
+    for step in intent.steps:
+        path = _target(workspace, step)
+        _refuse_if_edited(workspace, intent, [step])  # again, since the earlier steps took time
+        if step.data is None:
+            files.remove(path)
+        else:
+            files.write(path, step.data, private=not step.is_live)
+    discard(workspace)
+
+
+def pending(workspace: Workspace) -> Intent | None:
+    """The commit that was begun and not finished."""
+    record = stored.load(workspace, PATH, SCHEMA, {})
+    if record is None:
+        return None
+    try:
+        steps = [Step(str(each["path"]), _decoded(each["data"]), each["old"]) for each in record["steps"]]
+        if [files.sha256(step.data) for step in steps] == [each["new"] for each in record["steps"]]:
+            return Intent(record["runId"], steps)
+    except (KeyError, TypeError, ValueError):
+        pass
+    raise stored.corrupt(workspace, f"{PATH} is damaged.")
+
+
+def discard(workspace: Workspace) -> None:
+    files.remove(workspace.path(PATH))
+
+
+def edited(workspace: Workspace, steps: Sequence[Step]) -> list[str]:
+    """The live files that match neither their old nor their new hash."""
+    live = (step for step in steps if step.is_live)
+    return [step.path for step in live if _current(workspace, step) not in (step.old, files.sha256(step.data))]
+
+
+def _refuse_if_edited(workspace: Workspace, intent: Intent, steps: Sequence[Step]) -> None:
+    if paths := edited(workspace, steps):
+        message = f"Run {intent.run_id} was cut off while committing, and {', '.join(paths)} has been edited since."
+        raise DreamError(
+            "INCOMPLETE_RUN", message, "Run `start`; it says what to do.", runId=intent.run_id, status="incomplete"
+        )
+
+
+def _current(workspace: Workspace, step: Step) -> str | None:
+    return files.sha256(workspace.read(step.path))
+
+
+def _target(workspace: Workspace, step: Step) -> str:
+    """The last line of defence for the daily logs, whatever a caller or a stored intent asks for."""
+    if step.is_live and step.path not in (INDEX, DIARY) and not is_topic(step.path):
+        raise DreamError("INVALID_WRITE_TARGET", f"{step.path} is not curated memory.", "Nothing was written.")
+    path = workspace.writable_path(step.path)
+    folder = os.path.dirname(path)
+    if os.path.isdir(folder) and not os.access(folder, os.W_OK):
+        raise DreamError("EACCES", f"The folder of {step.path} is not writable.", "Give it write permission.")
+    return path
+
+
+def _encoded(data: bytes | None) -> str | None:
+    return None if data is None else binascii.b2a_base64(data, newline=False).decode()
+
+
+def _decoded(text: str | None) -> bytes | None:
+    return None if text is None else binascii.a2b_base64(text)

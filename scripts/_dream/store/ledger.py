@@ -1,0 +1,95 @@
+"""The ledger: every change to curated memory, with its old text, new text, reason and quoted source.
+
+Plain text, one file a run, outside memory/ because the host would index dead facts there.
+A field is `name: value`; a text follows its name on lines that start with `| `.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..errors import BadFileError
+from ..workspace import BACKUPS, Workspace
+from .journal import Step
+
+FOLDER = f"{BACKUPS}/ledger"
+SCHEMA = "signal-dreaming.ledger.v1"
+
+
+class Source(NamedTuple):
+    path: str
+    date: str
+    quote: str
+
+
+class Record(NamedTuple):
+    change: str  # add, replace, retire, remove, move, layout (a heading or the like went), flag, reject or forget
+    file: str = ""
+    heading: str = ""
+    to: str = ""
+    reason: str = ""
+    old: str = ""
+    new: str = ""
+    sources: Sequence[Source] = ()
+
+
+class Page(NamedTuple):
+    run_id: str
+    time: str
+    records: Sequence[Record]
+
+    def step(self) -> Step:
+        return Step(f"{FOLDER}/{self.run_id[:6]}/{self.run_id}.txt", self.encode())
+
+    def encode(self) -> bytes:
+        lines = [f"schema: {SCHEMA}", f"run: {self.run_id}", f"time: {self.time}"]
+        for record in self.records:
+            lines.append("")
+            lines += [f"{name}: {' '.join(value.split())}" for name, value in zip(record._fields, record[:5]) if value]
+            texts = [("old:", record.old), ("new:", record.new)]
+            texts += [
+                (f"source: {source.date} {' '.join(source.path.split())}", source.quote) for source in record.sources
+            ]
+            for name, text in texts:
+                lines += [name, *(f"| {line}" for line in text.split("\n"))] if text else []
+        return "\n".join([*lines, ""]).encode("utf-8", "replace")
+
+
+def decode(text: str) -> Page | None:
+    """None if it is not a page of this format."""
+    head, *sections = (_fields(section) for section in text.replace("\r\n", "\n").split("\n\n"))
+    about = {name: value for name, value, _ in head}
+    if about.get("schema") != SCHEMA:
+        return None
+    records = []
+    for section in sections:
+        known = {name: "\n".join(lines) or value for name, value, lines in section if name in Record._fields[:-1]}
+        sources = [
+            Source(value[11:], value[:10], "\n".join(lines)) for name, value, lines in section if name == "source"
+        ]
+        if "change" in known:
+            records.append(Record(**known, sources=sources))
+    return Page(about.get("run", ""), about.get("time", ""), records)
+
+
+def pages(workspace: Workspace) -> Iterator[Page]:
+    """Oldest first. A page that cannot be read is passed over."""
+    for path in sorted(workspace.files_under(FOLDER)):
+        try:
+            page = decode(workspace.text(path)) if path.endswith(".txt") else None
+        except BadFileError:
+            continue
+        if page:
+            yield page
+
+
+def _fields(section: str) -> list[tuple[str, str, list[str]]]:
+    fields: list[tuple[str, str, list[str]]] = []
+    for line in section.split("\n"):
+        if line.startswith("|") and fields:
+            fields[-1][2].append(line[2:])
+        elif line:
+            name, _, value = line.partition(":")
+            fields.append((name, value.strip(), []))
+    return fields

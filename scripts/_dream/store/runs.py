@@ -1,0 +1,143 @@
+"""A run's folder and manifest, and the lease that reserves the workspace between its commands."""
+
+from __future__ import annotations
+
+import os
+import re
+from datetime import timezone
+from typing import Any, NamedTuple
+
+from .. import clock
+from ..errors import BadFileError, DreamError, Json
+from ..workspace import BACKUPS, STATE_DIR, Workspace
+from . import files
+from .journal import Step
+
+MANIFEST_SCHEMA = "signal-dreaming.run-manifest.v3"
+LOCK = f"{STATE_DIR}/run.lock"
+LOCK_SCHEMA = "signal-dreaming.run-lock.v3"
+LEASE_MINUTES = 30
+OPEN = "staged"
+FINISHED = ("committed", "candidate_rejected", "aborted", "rolled_back", "commit_failed_rolled_back")
+NOT_RUNS = ("ledger", "state-recovery")
+
+_ID = r"[0-9]{8}-[0-9]{6}-[0-9a-f]{6}"
+_SCRATCH = ("work.json", "proposal.json")
+
+
+class Lease(NamedTuple):
+    run_id: str
+    renewed_at: str
+
+    @property
+    def is_live(self) -> bool:
+        """By time alone: the process that took it exited at once, so its pid says nothing."""
+        return clock.hours_since(self.renewed_at) * 60 < LEASE_MINUTES
+
+
+class Run:
+    def __init__(self, workspace: Workspace, run_id: str, manifest: Json) -> None:
+        self.workspace, self.id, self.manifest = workspace, run_id, manifest
+        self.folder = f"{BACKUPS}/{run_id}"
+        self.attachments: list[Step] = []
+
+    @classmethod
+    def new(cls, workspace: Workspace, run_id: str, route: str, **fields: Any) -> Run:
+        """Nothing is written yet. `route` is short, staged, rules, undo or forget."""
+        head = {"schema": MANIFEST_SCHEMA, "runId": run_id, "route": route, "status": OPEN, "startedAt": clock.stamp()}
+        return cls(workspace, run_id, {**head, "root": workspace.root, "plannedFiles": [], **fields})
+
+    @classmethod
+    def find(cls, workspace: Workspace, run_id: str) -> Run | None:
+        """Also a run of an earlier release, whose ids are freer."""
+        if not re.fullmatch(r"[A-Za-z0-9_-][A-Za-z0-9._-]{0,99}", run_id):
+            raise DreamError("RUN_ID", f"{run_id[:40]!r} is not a run id.", "Use the id that `start` printed.")
+        manifest = workspace.json(f"{BACKUPS}/{run_id}/manifest.json")
+        return None if manifest is None else cls(workspace, run_id, manifest)
+
+    @classmethod
+    def load(cls, workspace: Workspace, run_id: str) -> Run:
+        run = cls.find(workspace, run_id)
+        if run is None:
+            raise DreamError("RUN_ID", f"There is no run {run_id} in {BACKUPS}.", "transaction_list.py lists the runs.")
+        return run
+
+    @property
+    def status(self) -> str:
+        return str(self.manifest.get("status"))
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.status not in FINISHED and not self.manifest.get("reviewedAt")
+
+    def require(self, status: str, route: str = "") -> None:
+        if self.status != status or route not in ("", self.manifest.get("route")):
+            why = self.manifest.get("rejectionReason") or self.manifest.get("summary") or ""
+            message = f"Run {self.id} is {self.status}, on the {self.manifest.get('route', 'V3')} route. {why}".strip()
+            advice = "This command does not apply to it. Report that and stop; the next run takes up what is pending."
+            raise DreamError("RUN_STATUS", message, advice, runId=self.id, status=self.status)
+
+    def step(self, **fields: Any) -> Step:
+        """Update the manifest, for the journal to write."""
+        self.manifest.update(fields)
+        return Step(f"{self.folder}/manifest.json", files.json_bytes(self.manifest))
+
+    def attach(self, name: str, data: bytes) -> None:
+        """A file for the run's folder, to be written with its commit."""
+        self.attachments.append(Step(f"{self.folder}/{name}", data))
+
+    def save(self, **fields: Any) -> None:
+        self.write("manifest.json", self.step(**fields).data or b"")
+
+    def write(self, name: str, data: bytes, durable: bool = True) -> None:
+        files.write(self.workspace.writable_path(f"{self.folder}/{name}"), data, private=True, durable=durable)
+
+    def renew_lease(self) -> None:
+        lock = {"schema": LOCK_SCHEMA, "runId": self.id, "pid": os.getpid(), "hostname": os.uname().nodename}
+        lock.update(startedAt=self.manifest["startedAt"], renewedAt=clock.stamp())
+        files.write(self.workspace.writable_path(LOCK), files.json_bytes(lock), private=True)
+
+    def clear_scratch(self, *also: str) -> None:
+        for name in (*_SCRATCH, *also):
+            files.remove_tree(self.workspace.path(self.folder) + "/" + name)
+
+
+def new_id(previous: str | None = None) -> str:
+    """Ids sort by time, also within one second."""
+    second = clock.now().astimezone(timezone.utc).strftime("%Y%m%d-%H%M%S")
+    suffix = int.from_bytes(os.urandom(3), "big") // 2
+    if previous and is_id(previous) and previous.startswith(second):
+        suffix = (int(previous[-6:], 16) + 1 + suffix % 4096) % 16**6
+    return f"{second}-{suffix:06x}"
+
+
+def is_id(text: str) -> bool:
+    return bool(re.fullmatch(_ID, text))
+
+
+def lease(workspace: Workspace) -> Lease | None:
+    """A lock that cannot be read names no run, and has expired."""
+    try:
+        lock = workspace.json(LOCK)
+    except BadFileError:
+        return Lease("", "")
+    if lock is None:
+        return None
+    return Lease(str(lock.get("runId", "")), str(lock.get("renewedAt") or lock.get("startedAt")))
+
+
+def folders(workspace: Workspace) -> list[str]:
+    """Oldest first."""
+    return [name for name in workspace.names(BACKUPS) if name[0] != "." and name not in NOT_RUNS]
+
+
+def prune(workspace: Workspace, keep: int, latest: str) -> None:
+    """Remove the oldest finished runs. The ledger stays."""
+    older = [name for name in folders(workspace) if is_id(name) and name != latest]
+    for name in older[: max(0, len(older) - keep + 1)]:
+        try:
+            run = Run.find(workspace, name)
+        except BadFileError:
+            continue
+        if run is None or not run.is_unfinished:
+            files.remove_tree(workspace.path(f"{BACKUPS}/{name}"))

@@ -1,0 +1,88 @@
+"""state.json: the few facts that one night hands to the next."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ..errors import Json
+from ..workspace import BACKUPS, STATE_DIR, Workspace, is_date
+from . import files, stored
+from .journal import Step
+
+PATH = f"{STATE_DIR}/state.json"
+SCHEMA = "signal-dreaming.state.v4"
+BOOTSTRAP_DAYS = 7
+# Beside the ledger, so that it outlives a reset of the state.
+FORGOTTEN_PATH = f"{BACKUPS}/ledger/forgotten.json"
+FORGOTTEN_SCHEMA = "signal-dreaming.forgotten.v1"
+
+
+class State(NamedTuple):
+    cutoff: str  # older logs wait for --full-history
+    last_run_at: str | None = None
+    last_run_id: str | None = None
+    last_dream: int = 0
+    last_autodream_at: str | None = None
+    has_standing_line: bool = False  # it was added once; the owner may have removed it since
+    reviewed_index: str | None = None  # the hash of the index as the last commit left it
+    index_irreducible: bool = False
+    batch_blocks: int | None = None  # after a failed run: how many blocks the next may take
+    strikes: dict[str, int] | None = None  # for each block, the failed runs that it was in
+    proposal: str | None = None  # the run that waits for the owner
+    proposed_at: str | None = None
+
+    def json(self) -> Json:
+        return {"schema": SCHEMA, **dict(zip(_STORED, self))}
+
+    def step(self) -> Step:
+        return Step(PATH, files.json_bytes(self.json()))
+
+
+_STORED: dict[str, type] = {
+    "bootstrapCutoff": str,
+    "lastSuccessfulRun": str,
+    "lastRunId": str,
+    "lastDreamNumber": int,
+    "lastAutodreamRun": str,
+    "standingLineAdded": bool,
+    "reviewedIndexSha256": str,
+    "indexIrreducible": bool,
+    "batchBlocks": int,
+    "strikes": dict,
+    "proposalRunId": str,
+    "proposedAt": str,
+}
+
+
+def load(workspace: Workspace) -> State | None:
+    """None if there is no state of ours: no file, or one that signal-dreaming V2 or V3 left."""
+    data = stored.read(workspace, PATH)
+    if data is None or data.get("version") == 2:
+        return None
+    if data.get("schemaVersion") == 3:
+        if not isinstance(data.get("dailyLogs"), dict):
+            raise stored.corrupt(workspace, f"{PATH}: dailyLogs is not an object.")
+        return None
+    if "schemaVersion" in data:
+        raise stored.unsupported(workspace, PATH)
+    return from_json(workspace, data)
+
+
+def from_json(workspace: Workspace, data: Json) -> State:
+    stored.checked(workspace, PATH, data, SCHEMA, _STORED)
+    counts = (data.get("strikes") or {}).values()
+    if not is_date(data.get("bootstrapCutoff") or "") or not all(isinstance(count, int) for count in counts):
+        raise stored.corrupt(workspace, f"{PATH}: bootstrapCutoff or strikes is damaged.")
+    return State(**{field: data[key] for field, key in zip(State._fields, _STORED) if data.get(key) is not None})
+
+
+def load_forgotten(workspace: Workspace) -> dict[str, str]:
+    """The fingerprint of each forgotten text, with the day."""
+    texts = (stored.load(workspace, FORGOTTEN_PATH, FORGOTTEN_SCHEMA, {"texts": dict}) or {}).get("texts") or {}
+    if not all(key.partition(":")[0].isdecimal() and isinstance(day, str) for key, day in texts.items()):
+        raise stored.corrupt(workspace, f"{FORGOTTEN_PATH}: texts is damaged.")
+    return texts
+
+
+def forgotten_step(texts: dict[str, str]) -> Step:
+    return Step(FORGOTTEN_PATH, files.json_bytes({"schema": FORGOTTEN_SCHEMA, "texts": texts}))

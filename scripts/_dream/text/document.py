@@ -1,0 +1,193 @@
+"""One memory file being edited. Bytes that no edit names stay as they were."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from . import blocks, edits, words
+from .blocks import Block
+
+_TIGHT = {("item", "item"), ("row", "row"), ("table-head", "row")}
+_MARKER = re.compile(r"(?i)(?<![a-z])(?:(start|begin)|(end))(?![a-z])|<!-- ?(/)")
+
+
+class Slot:
+    """A block's place in a document. Two equal lines are different slots."""
+
+    __slots__ = ("block", "position", "removed")
+
+    def __init__(self, block: Block, position: int | None = None) -> None:
+        self.block = block
+        self.position = position  # in the file as it was read; None for a new block
+        self.removed = False
+
+
+class Document:
+    def __init__(self, path: str, parsed: list[Block]) -> None:
+        self.path = path
+        self.slots = [Slot(block, position) for position, block in enumerate(parsed)]
+        self.original = list(self.slots)
+        self.newline = blocks.line_end(blocks.render(parsed))
+
+    def live(self) -> Iterator[Slot]:
+        return (slot for slot in self.slots if not slot.removed)
+
+    def replace(self, slot: Slot, new: Sequence[Block]) -> None:
+        raw = slot.block.raw
+        margin = raw[: len(raw) - len(raw.lstrip(" \t"))]
+        at = self.slots.index(slot)
+        self.slots[at:at] = [self._slot(block, slot.block.headings, margin) for block in new]
+        slot.removed = True
+
+    def append(self, headings: Sequence[str], new: Sequence[Block]) -> None:
+        """Put blocks at the end of a section, which is made if need be. No heading means the opening section."""
+        at, path = self._end_of(self._section(headings), new[0].kind == "row" and not new[0].table_head)
+        before = next((slot.block for slot in reversed(self.slots[:at]) if not slot.removed), None)
+        slots = []
+        for block in new:
+            if block.table_head and not (before and block.table_head in (before.table_head, blocks.unix(before.raw))):
+                slots.append(self._slot(Block("table-head", block.table_head), path))
+            slots.append(self._slot(block, path))
+            before = block
+        self.slots[at:at] = slots
+
+    def holds(self, headings: Sequence[str], block: Block) -> bool:
+        """Whether that section has this very entry."""
+        start, missing = self._find(headings)
+        wanted = words.verbatim(block.text)
+        own = self._own_slots(start) if not missing else ()
+        return any(
+            wanted[-20:].split(" ")[-1] in slot.block.raw and words.verbatim(slot.block.raw) == wanted for slot in own
+        )
+
+    def add_notice(self, line: str) -> None:
+        at = 1 if self.slots and self.slots[0].block.kind == "front-matter" else 0
+        self.slots.insert(at, self._slot(Block("notice", line), ()))
+
+    def in_marked_regions(self) -> set[Slot]:
+        """What stands between another tool's start and end comments."""
+        inside: set[Slot] = set()
+        opened: list[Slot] | None = None
+        for slot in self.slots:
+            marker = _MARKER.search(slot.block.raw[:200]) if slot.block.kind == "comment" else None
+            if marker and not marker[1]:
+                inside.update(opened or ())
+                opened = None
+            elif opened is not None:
+                opened.append(slot)
+            elif marker:
+                opened = []
+        return inside
+
+    def text(self) -> str:
+        pieces: list[str] = []
+        previous: Slot | None = None
+        for slot in self._kept():
+            if previous and (previous.position is None or slot.position != previous.position + 1):
+                if not pieces[-1].endswith(("\n", "\r")):
+                    pieces.append(self.newline)
+                if slot.block.kind == previous.block.kind == "blank":
+                    previous = slot
+                    continue
+                if _needs_gap(previous.block, slot.block):
+                    pieces.append(self.newline)
+            pieces.append(slot.block.raw)
+            previous = slot
+        return "".join(pieces)
+
+    def _kept(self) -> Iterator[Slot]:
+        """The live slots, less the head of a table that lost all its rows."""
+        for at, slot in enumerate(self.slots):
+            if slot.block.kind == "table-head" and not slot.removed:
+                end = at + 1
+                while end < len(self.slots) and self.slots[end].block.kind == "row" and self.slots[end].removed:
+                    end += 1
+                if end > at + 1 and (end == len(self.slots) or self.slots[end].block.kind != "row"):
+                    continue
+            if not slot.removed:
+                yield slot
+
+    def _slot(self, block: Block, headings: tuple[str, ...], margin: str = "") -> Slot:
+        lines = edits.dedent(block.text.split("\n")) if block.raw[:1] in " \t" else block.text
+        raw = "".join((margin + line if line else "") + self.newline for line in lines.split("\n"))
+        return Slot(block._replace(raw=raw, line=0, headings=block.headings if block.level else headings))
+
+    def _headings(self) -> list[tuple[int, Block]]:
+        return [(at, slot.block) for at, slot in enumerate(self.slots) if slot.block.level and not slot.removed]
+
+    def _find(self, titles: Sequence[str]) -> tuple[int, Sequence[str]]:
+        """The deepest of these headings that is there, and those that are not. -1 stands for the top."""
+        headings = self._headings()
+        only_title = headings and headings[0][1].level == 1 and sum(block.level == 1 for _, block in headings) == 1
+        start = headings[0][0] if only_title else -1
+        for depth, title in enumerate(titles):
+            # The same title first; then one that differs only in case, emoji or markup.
+            for spelling in (str.strip, words.tokens):
+                wanted = spelling(title)
+                same = [
+                    (block.level == 1, block.level, at)
+                    for at, block in headings
+                    if wanted and spelling(block.headings[-1]) == wanted
+                ]
+                if same:
+                    break
+            else:
+                return start, titles[depth:]
+            start = min(same)[2]
+            end = self._end_of_tree(start)
+            headings = [(at, block) for at, block in headings if start < at < end]
+        return start, ()
+
+    def _section(self, titles: Sequence[str]) -> int:
+        start, missing = self._find(titles)
+        for title in missing:
+            parent = self.slots[start].block if start >= 0 else Block("heading", "")
+            start = self._end_of_tree(start)
+            level = min(6, max(parent.level + 1, 2))
+            heading = Block("heading", f"{'#' * level} {title}", 0, (*parent.headings, title), level)
+            self.slots.insert(start, self._slot(heading, ()))
+        return start
+
+    def _end_of_tree(self, start: int) -> int:
+        level = self.slots[start].block.level if start >= 0 else 0
+        return next((at for at, block in self._headings() if at > start and block.level <= level), len(self.slots))
+
+    def _own_slots(self, start: int) -> Iterator[Slot]:
+        """Those of a section that come before its first subheading."""
+        for slot in self.slots[start + 1 :]:
+            if not slot.removed:
+                if slot.block.level:
+                    return
+                yield slot
+
+    def _end_of(self, start: int, in_table: bool) -> tuple[int, tuple[str, ...]]:
+        own = [slot for slot in self._own_slots(start) if slot.block.kind not in ("blank", "rule")]
+        if (
+            own
+            and own[-1].block.kind == "comment"
+            and (marker := _MARKER.search(own[-1].block.raw[:200]))
+            and marker[1]
+        ):
+            own.pop()  # it opens a region for what follows
+        rows = [slot for slot in own if slot.block.kind in ("row", "table-head")] if in_table else []
+        at = self.slots.index((rows or own)[-1]) + 1 if own else start + 1
+        return at, self.slots[start].block.headings if start >= 0 else ()
+
+
+def _needs_gap(above: Block, below: Block) -> bool:
+    """Without a blank line, blocks that have only now become neighbours could read as one."""
+    if "blank" in (above.kind, below.kind) or (above.kind, below.kind) in _TIGHT:
+        return False
+    return above.kind != "heading" or below.kind != "item"
+
+
+def body_blocks(text: str) -> list[Block]:
+    return [block for block in blocks.parse(text + "\n") if block.kind != "blank"]
+
+
+def titles_below_title(headings: Iterable[str], document: Document) -> tuple[str, ...]:
+    """A block's headings, less the document's own title."""
+    tops = [slot.block.headings for slot in document.original if slot.block.level == 1]
+    path = tuple(headings)
+    return path[1:] if len(tops) == 1 and path[:1] == tops[0] else path

@@ -1,0 +1,198 @@
+"""Commands applied to memory: the files as they would be, and the grounds given for each change."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from ..errors import DreamError, Finding
+from . import blocks, pointers, words
+from .blocks import Block
+from .document import Document, Slot, body_blocks, titles_below_title
+from .edits import Command
+from .notes import Note
+from .view import INDEX, MemoryView
+
+POINTERS_HEADING = ("Topics",)  # for a pointer that belongs under no other
+
+Locate = Callable[[str], tuple[str, int]]  # an entry's id to its file and its position among that file's blocks
+
+
+class Grounds(NamedTuple):
+    """Why one command added or removed something."""
+
+    verb: str
+    line: int = 0
+    reason: str = ""
+    notes: tuple[Note, ...] = ()
+    entries: tuple[tuple[str, Block], ...] = ()  # those that it cites or replaces, each with its file
+    body: str = ""
+
+
+class Question(NamedTuple):
+    text: str
+    grounds: Grounds
+
+
+class Draft:
+    def __init__(self, memory: MemoryView) -> None:
+        self.memory = memory
+        self.documents: dict[str, Document] = {}
+        # By file and verbatim text. What a hand-edited candidate changes is in neither.
+        self.arrivals: dict[tuple[str, str], Grounds] = {}
+        self.departures: dict[tuple[str, str], Grounds] = {}
+        self.questions: list[Question] = []
+        self.remark = ""
+        self.wants_fit = False
+        self.errors: list[Finding] = []
+        self.warnings: list[Finding] = []
+
+    def texts(self) -> dict[str, str]:
+        """The files that would change."""
+        drafted = {path: document.text() for path, document in self.documents.items()}
+        return {path: text for path, text in drafted.items() if text != self.memory.readable(path)}
+
+    def apply(self, commands: Sequence[Command], notes: Mapping[str, Note], locate: Locate, file: str) -> None:
+        """A command that fails is reported under its line in `file`, and the others go on."""
+        for command in commands:
+            try:
+                self._apply(command, notes, locate)
+            except DreamError as error:
+                message = f"{file} line {command.line}: {error.message}"
+                self.errors.append(Finding(error.code, message, error.next_step, file, command.line))
+
+    def document(self, path: str) -> Document:
+        path = self.memory.target(path)
+        path = next((known for known in self.documents if known.lower() == path.lower()), path)
+        if path not in self.documents:
+            self.documents[path] = Document(path, self.memory.blocks(path))
+            if not self.memory.readable(path):
+                title = "Memory" if path == INDEX else title_of(path)
+                heading = Block("heading", f"# {title}\n", 0, (title,), 1)
+                self.documents[path].slots.append(Slot(heading))
+                self.arrivals[path, words.verbatim(heading.text)] = Grounds("title")
+        return self.documents[path]
+
+    def move(self, origin: Document, slots: Sequence[Slot], to: Document, titles: Sequence[str], why: Grounds) -> None:
+        for slot in slots:
+            slot.removed = True
+            key = words.verbatim(slot.block.text)
+            self.departures[origin.path, key] = why
+            if (origin.path, key) in self.arrivals:
+                self.arrivals[to.path, key] = self.arrivals[origin.path, key]
+        to.append(titles, [slot.block for slot in slots])
+        carried = why._replace(entries=tuple((origin.path, slot.block) for slot in slots))
+        self._claim_headings(to, titles, carried)
+
+    def point_to(self, path: str, titles: Sequence[str], origin: str = INDEX) -> None:
+        """Leave a pointer, unless `origin` has one."""
+        document = self.document(origin)
+        links = pointers.Links(self.memory, dict.fromkeys(self.documents, ""))
+        name = posixpath.basename(path)[:-3]
+        naming = (slot.block.raw for slot in document.live() if name in slot.block.raw)
+        if not any(path in links.topics_named(text, origin) for text in naming):
+            line = f"- {title_of(path)}: {pointers.written(path)}"
+            document.append(titles, body_blocks(line))
+            self.arrivals[origin, words.verbatim(line)] = Grounds("pointer", reason="points to what is kept there")
+
+    def _apply(self, command: Command, notes: Mapping[str, Note], locate: Locate) -> None:
+        named = command.ids + command.sources
+        if unknown := [each for each in named if each[0] == "L" and each not in notes]:
+            message = f"{unknown[0]} is not a block on any page that was shown."
+            raise DreamError("UNKNOWN_ID", message, "Read the page that holds it, or cite another block.")
+        places = {each: locate(each) for each in named if each[0] == "M"}
+        grounds = Grounds(
+            command.verb,
+            command.line,
+            command.reason,
+            tuple(notes[each] for each in named if each[0] == "L"),
+            tuple((path, self.memory.blocks(path)[position]) for path, position in places.values()),
+            command.body,
+        )
+        if command.verb == "add":
+            self._add(command, grounds)
+        elif command.verb == "flag":
+            self.questions.append(Question(command.body, grounds))
+        elif command.verb == "note":
+            self.remark = f"{self.remark} {command.body}".strip()
+        elif command.verb == "fit":
+            self.wants_fit = True
+        elif command.ids:
+            self._change(command, grounds, [self._slot(each, *places[each]) for each in command.ids])
+
+    def _slot(self, entry_id: str, path: str, position: int) -> tuple[Document, Slot]:
+        document = self.document(path)
+        if document.original[position].removed:
+            raise DreamError("ID_REUSED", f"an earlier command already changed {entry_id}.", "Change each entry once.")
+        return document, document.original[position]
+
+    def _add(self, command: Command, grounds: Grounds) -> None:
+        new = body_blocks(command.body)
+        document = self.document(command.path)
+        if not command.sources and not all(any(pointers.find(block.text)) for block in new):
+            raise DreamError(
+                "SOURCE_MISSING", "`add` cites nothing.", "End the line with `from` and the ids it rests on."
+            )
+        fresh = [block for block in new if not (block.is_entry and document.holds(command.headings, block))]
+        if len(fresh) < len(new):
+            self.warnings.append(
+                Finding("ALREADY_THERE", f"Line {command.line}: {document.path} has that entry already.")
+            )
+        if fresh:
+            document.append(command.headings, fresh)
+            self._claim(document, fresh, grounds)
+            self._claim_headings(document, command.headings, grounds)
+
+    def _change(self, command: Command, grounds: Grounds, targets: list[tuple[Document, Slot]]) -> None:
+        if command.verb == "move":
+            destination = self.document(command.path)
+            for origin in dict.fromkeys(document for document, _ in targets):
+                slots = [slot for document, slot in targets if document is origin]
+                self.move(origin, slots, destination, command.headings, grounds)
+            from_index = [slot for document, slot in targets if document.path == INDEX]
+            if destination.path != INDEX and (from_index or not self.memory.exists(destination.path)):
+                section = from_index[0].block.headings if from_index else POINTERS_HEADING
+                self.point_to(destination.path, titles_below_title(section, self.document(INDEX)))
+            return
+        if command.verb == "replace":
+            document, first = targets[0]
+            new = body_blocks(_with_host_comments(command.body, first.block))
+            document.replace(
+                first,
+                [
+                    block._replace(table_head=block.table_head or first.block.table_head)
+                    if block.kind == "row"
+                    else block
+                    for block in new
+                ],
+            )
+            self._claim(document, new, grounds)
+        for document, slot in targets:
+            slot.removed = True
+            self.departures[document.path, words.verbatim(slot.block.text)] = grounds
+
+    def _claim(self, document: Document, new: Sequence[Block], grounds: Grounds) -> None:
+        for block in new:
+            self.arrivals.setdefault((document.path, words.verbatim(block.text)), grounds)
+
+    def _claim_headings(self, document: Document, titles: Sequence[str], grounds: Grounds) -> None:
+        made = [slot.block for slot in document.slots if slot.position is None and slot.block.level]
+        self._claim(document, [block for block in made if block.headings[-1] in titles], grounds)
+
+
+def title_of(path: str) -> str:
+    name = re.sub(r"(?<!\d)-|-(?!\d)|_", " ", posixpath.basename(path)[:-3]).strip() or "Topic"
+    return name[0].upper() + name[1:]
+
+
+def _with_host_comments(body: str, old: Block) -> str:
+    """The host's comments steer its recall, so they pass to an entry's successor."""
+    text = old.text
+    if "<!--" not in text or "<!--" in body or old.kind == "fence" or body.endswith("```"):
+        return body
+    lines = text.split("\n")
+    first = next(at for at, line in enumerate(lines) if blocks.without_comments(line).strip() or at == len(lines) - 1)
+    inline = re.findall(r"<!-- (?:trigger|importance|project):[^>\n]{0,500}-->", "\n".join(lines[first:]))
+    return "\n".join([*(line for line in lines[:first] if line.endswith("-->")), " ".join([body, *inline])])

@@ -1,0 +1,144 @@
+"""How each language says dates and numbers. A new language is one more row."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Language(NamedTuple):
+    """Alternatives are joined by `|`, list items by `,`. Everything is lower case."""
+
+    days: dict[str, int]  # days from today
+    weeks: dict[str, int]  # weeks from this one; before a weekday's name they pick that week's day
+    months: dict[str, int]
+    week_of: str = "{}"  # how to name the week that starts on a date
+    ago: str = ""  # patterns with the groups `count` and `unit`
+    ahead: str = ""
+    units: dict[str, int] = {}  # noqa: RUF012 (a NamedTuple default, never changed)
+    weekdays: str = ""  # from Monday
+    weekday_shifts: dict[str, int] = {}  # noqa: RUF012
+    weekend: str = ""
+    month_names: str = ""
+    numbers: str = ""  # from zero
+    more_numbers: dict[str, int] = {}  # noqa: RUF012
+    false_friends: str = ""  # phrases that only look as if they held a date
+
+
+ENGLISH = Language(
+    days={
+        "the day before yesterday|day before yesterday": -2,
+        "yesterday|last night": -1,
+        "today|tonight|this morning|this afternoon|this evening": 0,
+        "tomorrow": 1,
+        "the day after tomorrow|day after tomorrow": 2,
+    },
+    weeks={"last week": -1, "this week": 0, "next week": 1},
+    months={"last month": -1, "this month": 0, "next month": 1},
+    week_of="the week of {}",
+    ago=r"(?P<count>\w{1,12}) (?P<unit>days?|weeks?) ago",
+    ahead=r"in (?P<count>\w{1,12}) (?P<unit>days?|weeks?)",
+    units={"day": 1, "week": 7},
+    weekdays="monday|mon,tuesday|tues|tue,wednesday|wed,thursday|thurs|thu,friday|fri,saturday|sat,sunday|sun",
+    weekday_shifts={"last ": -1, "next ": 1},
+    weekend="weekend",
+    month_names="january|jan,february|feb,march|mar,april|apr,may,june|jun,july|jul,august|aug,"
+    "september|sept|sep,october|oct,november|nov,december|dec",
+    numbers="zero|none,one|first|once|single|a|an,two|second|twice|both|couple|pair,three|third|thrice,four|fourth,"
+    "five|fifth,six|sixth,seven|seventh,eight|eighth,nine|ninth,ten|tenth,eleven|eleventh,twelve|twelfth|dozen,"
+    "thirteen,fourteen,fifteen,sixteen,seventeen,eighteen,nineteen,twenty",
+    more_numbers={
+        "thirty": 30,
+        "forty": 40,
+        "fifty": 50,
+        "sixty": 60,
+        "seventy": 70,
+        "eighty": 80,
+        "ninety": 90,
+        "hundred": 100,
+        "thousand": 1000,
+        "million": 10**6,
+    },
+    false_friends="usa today|the last week|the last month|the last night|last week of|last month of|day of the month",
+)
+
+GERMAN = Language(
+    days={"vorgestern": -2, "gestern": -1, "heute": 0, "morgen": 1, "übermorgen": 2},
+    weeks={"letzte woche|vorige woche|vergangene woche": -1, "diese woche": 0, "nächste woche|kommende woche": 1},
+    months={"letzten monat|vorigen monat": -1, "diesen monat": 0, "nächsten monat": 1},
+    week_of="in der Woche vom {}",
+    ago=r"vor (?P<count>\w{1,12}) (?P<unit>tag(?:en)?|wochen?)",
+    ahead=r"in (?P<count>\w{1,12}) (?P<unit>tag(?:en)?|wochen?)",
+    units={"tag": 1, "woche": 7},
+    weekdays="montag,dienstag,mittwoch,donnerstag,freitag,samstag|sonnabend,sonntag",
+    weekday_shifts={"letzten |vergangenen ": -1, "nächsten |kommenden ": 1},
+    weekend="wochenende",
+    month_names="januar|jänner,februar,märz|mär,april,mai,juni,juli,august,september,oktober|okt,november,dezember|dez",
+    numbers="null,eins|ein|eine|einem|einen|einer|einmal|erste|ersten,zwei|zweimal|beide|zweite|zweiten,"
+    "drei|dreimal|dritte|dritten,vier|viermal,fünf,sechs,sieben,acht,neun,zehn,elf,zwölf|dutzend,"
+    "dreizehn,vierzehn,fünfzehn,sechzehn,siebzehn,achtzehn,neunzehn,zwanzig",
+    more_numbers={
+        "dreißig": 30,
+        "vierzig": 40,
+        "fünfzig": 50,
+        "sechzig": 60,
+        "siebzig": 70,
+        "achtzig": 80,
+        "neunzig": 90,
+        "hundert": 100,
+        "tausend": 1000,
+    },
+    false_friends="guten morgen|am morgen|jeden morgen|den morgen|der morgen|nächsten morgen|frühen morgen|"
+    "(?<=heute )morgen|(?<=gestern )morgen|(?<=tag )morgen|tag im monat|tag des monats",
+)
+
+CHINESE = Language(
+    days={
+        "大前天": -3,
+        "前天": -2,
+        "昨天|昨日|昨晚": -1,
+        "今天|今日|今晚|今早": 0,
+        "明天|明日|明晚|明早": 1,
+        "后天|後天": 2,
+        "大后天": 3,
+    },
+    weeks={"上周|上星期": -1, "本周|这周": 0, "下周|下星期": 1},
+    months={"上个月": -1, "这个月|本月": 0, "下个月": 1},
+    week_of="{}那周",
+    ago=r"(?P<count>[0-9一二两三四五六七八九十]{1,3}) ?(?P<unit>天|周|个?星期)[之以]?前",
+    ahead=r"(?P<count>[0-9一二两三四五六七八九十]{1,3}) ?(?P<unit>天|周|个?星期)[之以]?后",
+    units={"天": 1, "周": 7, "星期": 7},
+    weekdays="周一|星期一|礼拜一,周二|星期二|礼拜二,周三|星期三|礼拜三,周四|星期四|礼拜四,周五|星期五|礼拜五,"
+    "周六|星期六|礼拜六,周日|周天|星期日|星期天|礼拜天",
+    weekday_shifts={"上|上个": -1, "本|这|这个": 0, "下|下个": 1},
+    weekend="周末|上周末|下周末|这周末|本周末",
+    numbers="零|〇,一,二|两,三,四,五,六,七,八,九,十",
+    more_numbers={"百": 100, "千": 1000, "万": 10**4},
+    false_friends="[目之以当提]前天|[以之然最]后天|如今[天日]|[说证表声]明[天日]|今日头条|[晚早马线]上周|[一线]下周|成本[周月]",
+)
+
+# Enough for the audit to accept "yesterday" as its date in other languages that users write.
+OTHERS = Language(
+    days={
+        "позавчера|anteontem|anteayer|avant-hier|一昨日": -2,
+        "вчера|ontem|ayer|hôm qua|어제": -1,
+        "завтра|amanhã|mañana|demain|domani|ngày mai|내일": 1,
+    },
+    weeks={},
+    months={},
+    weekdays="понедельник|segunda-feira|lunes|lundi|月曜,вторник|terça-feira|martes|mardi|火曜,"
+    "среда|среду|quarta-feira|miércoles|mercredi|水曜,четверг|quinta-feira|jueves|jeudi|木曜,"
+    "пятница|пятницу|sexta-feira|viernes|vendredi|金曜,суббота|субботу|sábado|samedi|土曜,"
+    "воскресенье|domingo|dimanche|日曜",
+)
+
+LANGUAGES = (ENGLISH, GERMAN, CHINESE, OTHERS)
+
+
+def positions(listed: str, first: int = 0) -> dict[str, int]:
+    """Each word of a list, with the position of its item."""
+    return spelled({item: position for position, item in enumerate(listed.split(","), first) if item})
+
+
+def spelled(table: dict[str, int]) -> dict[str, int]:
+    """A table with one key for each alternative."""
+    return {word: value for words, value in table.items() for word in words.split("|")}

@@ -1,0 +1,238 @@
+"""The brief: memory and the new blocks as a model reads them, in pages that the host will not cut.
+
+Every line of the users' text stands behind a `|`, so none of it can pass for an id or an instruction.
+"""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from _dream.text import blocks, secrets, words
+from _dream.text.blocks import Block
+from _dream.text.notes import Note
+from _dream.text.privacy import Excluded
+from _dream.text.view import INDEX, size
+
+from . import nearest
+from .entry_ids import EntryIds
+
+PAGE_UNITS = 10_400  # UTF-16 units once escaped as JSON; the rest of the output limit is for the frame
+
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_LINE_CHARS = 1500
+_LAYOUT_BYTES = 2500
+_EXCERPTED_FILES = 12
+
+
+class Part(NamedTuple):
+    """Lines that stay on one page where they can."""
+
+    text: str
+    block_id: str = ""
+
+
+class MemoryPrinter:
+    def __init__(self, ids: EntryIds, excluded: Excluded, left_out: Counter[str]) -> None:
+        self.ids, self.memory, self.excluded, self.left_out = ids, ids.memory, excluded, left_out
+
+    def overview(self, notes: Sequence[Note], budget: int) -> list[Part]:
+        """The layout; then whole files, nearest the notes first, while they fit; then excerpts of the next nearest."""
+        texts = {
+            path: text
+            for path in self.memory.topics
+            if not self.excluded(path) and (text := self.memory.readable(path))
+        }
+        index = self.memory.readable(INDEX) or ""
+        is_small = sum(map(size, (index, *texts.values()))) * 1.15 + 80 * len(texts) < budget
+        queries = [] if is_small else [words.terms("\n".join((*note.headings, note.text))) for note in notes]
+        wanted = set().union(*queries)
+        near = (
+            nearest.ranked(queries, ((path, words.terms_among(text, wanted)) for path, text in texts.items()), 3)
+            if wanted
+            else []
+        )
+        paths = list(dict.fromkeys((*near, *texts)))
+        parts = [Part(_layout(paths, texts, min(_LAYOUT_BYTES, budget // 8)))] if texts else []
+        room = budget - cost(parts)
+        reserve = 0 if is_small or not near else budget // 4
+        rest = []
+        for path in (INDEX, *paths) if index else paths:
+            limit = room if path == INDEX else room - reserve
+            # A file's ids and quoting add to its size; the first test spares parsing those that cannot fit.
+            whole = self.file(path) if size(texts.get(path, index)) * 1.1 + 40 < limit else []
+            if whole and cost(whole) <= limit:
+                parts += whole
+                room -= cost(whole)
+            else:
+                rest.append(path)
+        excerpted = [path for path in rest if path == INDEX or path in near][:_EXCERPTED_FILES]
+        parts += self._excerpts(excerpted, queries, room)
+        if rest:
+            parts.append(Part(f"Not shown whole: {words.counted(len(rest), 'file')}."))
+        return parts
+
+    def file(self, path: str, only: set[int] | None = None) -> list[Part]:
+        """Its entries with their ids: all, or those on the given lines."""
+        parts = [Part(f"== {_one_line(path)}" + (" (in part)" if only is not None else ""))]
+        text = blocks.unix(self.memory.readable(path) or "")
+        lines = secrets.mask(text).split("\n")
+        shown = _Place()
+        for entry_id, block in self.ids.numbered(path):
+            if only is not None and block.line not in only:
+                continue
+            if self.excluded(path, block.raw, *block.headings):
+                self.left_out["private entries"] += 1
+                continue
+            masked = "\n".join(lines[block.line - 1 : block.last_line])
+            lead = shown.move_to(block.headings, block.table_head)
+            parts.append(Part(lead + _quoted(f"[{entry_id}]", blocks.without_comments(masked).strip("\n").rstrip())))
+        return parts
+
+    def search(self, text: str) -> list[Part]:
+        """The entries that hold all of its words, in themselves or their headings."""
+        wanted = words.tokens(text)
+        parts = []
+        for path in (INDEX, *self.memory.topics):
+            content = (self.memory.readable(path) or "").lower()
+            if wanted and all(word in content for word in wanted) and not self.excluded(path):
+                entries = (block for block in self.memory.blocks(path) if block.is_entry)
+                lines = {block.line for block in entries if _holds(block, wanted)}
+                parts += self.file(path, lines) if lines else []
+        return parts
+
+    def _excerpts(self, paths: list[str], queries: list[set[str]], room: int) -> list[Part]:
+        """Each file's outline, and as many of the nearest entries as there is room for."""
+        outlines = {}
+        for path in paths:
+            outline = self._outline(path, room // 2 if path == INDEX else min(600, room // 4))
+            if size(outline) + size(path) + 20 < room:
+                outlines[path] = outline
+                room -= size(outline) + size(path) + 20
+        wanted = set().union(*queries)
+        entries = {
+            (path, block.line): block for path in outlines for block in self.memory.blocks(path) if block.is_entry
+        }
+        terms = (
+            (key, words.terms_among(" ".join((*block.headings[-1:], block.raw)), wanted))
+            for key, block in entries.items()
+        )
+        chosen: dict[str, set[int]] = {path: set() for path in outlines}
+        for path, line in nearest.ranked(queries, terms, 3):
+            block = entries[path, line]
+            price = size(block.raw + block.table_head + " > ".join(block.headings)) + 4 * block.raw.count("\n") + 20
+            if price <= room:
+                chosen[path].add(line)
+                room -= price
+        parts = []
+        for path, outline in outlines.items():
+            title, *shown = self.file(path, chosen[path])
+            parts += [Part(f"{title.text}\n{outline}".rstrip()), *shown]
+        return parts
+
+    def _outline(self, path: str, limit: int) -> str:
+        spans: dict[tuple[str, ...], list[str]] = {}
+        for entry_id, block in self.ids.numbered(path):
+            spans.setdefault(block.headings, []).append(entry_id)
+        text = ""
+        for titles, ids in spans.items():
+            is_run = int(ids[-1][1:]) - int(ids[0][1:]) == len(ids) - 1
+            line = f"{f'{ids[0]}-{ids[-1]}' if is_run else ids[0] + '...'} | {_heading(titles[-2:])}\n"
+            if size(text + line) > limit:
+                break
+            text += "" if self.excluded(*titles) else line
+        return text
+
+
+class _Place:
+    """Says a heading path or a table head once, when it changes."""
+
+    def __init__(self) -> None:
+        self.headings: tuple[str, ...] = ()
+        self.context = ""
+
+    def move_to(self, headings: tuple[str, ...], context: str) -> str:
+        lead = f"# | {_heading(headings)}\n" if headings != self.headings else ""
+        if context and (lead or context != self.context):
+            lead += f"context | {words.excerpt(secrets.mask(context).splitlines()[0], 400)}\n"
+        self.headings, self.context = headings, context
+        return lead
+
+
+def block_parts(notes: dict[str, Note]) -> Iterator[Part]:
+    source, shown = ("", ""), _Place()
+    for block_id, note in notes.items():
+        lead = ""
+        if (note.path, note.date) != source:
+            source, shown = (note.path, note.date), _Place()
+            lead = f"== {_one_line(note.path)}, {weekday(note.date)} {note.date}\n"
+        label = f"[{block_id}]" + (f" ({note.mark})" if note.mark else "")
+        yield Part(lead + shown.move_to(note.headings, note.context) + _quoted(label, note.text), block_id)
+
+
+def paginate(parts: Iterable[Part]) -> tuple[list[str], dict[str, list[int]]]:
+    """The pages, and those on which each block stands, counted from 1."""
+    pages: list[list[str]] = [[]]
+    placed: dict[str, list[int]] = {}
+    room = PAGE_UNITS
+    for part in parts:
+        units = _units(part.text)
+        for piece in part.text.split("\n") if units > PAGE_UNITS else [part.text]:
+            units = units if piece is part.text else _units(piece)
+            if units > room:
+                pages.append([])
+                room = PAGE_UNITS
+            pages[-1].append(piece)
+            room -= units
+            if part.block_id and len(pages) not in placed.setdefault(part.block_id, []):
+                placed[part.block_id].append(len(pages))
+    return ["\n".join(page) for page in pages], placed
+
+
+def cost(parts: Iterable[Part]) -> int:
+    return sum(size(part.text) + 1 for part in parts)
+
+
+def weekday(day: str) -> str:
+    try:
+        return _WEEKDAYS[date.fromisoformat(day).weekday()]
+    except ValueError:
+        return "on"
+
+
+def _quoted(label: str, text: str) -> str:
+    lines = [words.printable(line) for line in text.split("\n")]
+    wrapped = (line[at : at + _LINE_CHARS] for line in lines for at in range(0, len(line) or 1, _LINE_CHARS))
+    return f"{label} | " + "\n  | ".join(wrapped)
+
+
+def _layout(paths: list[str], texts: dict[str, str], limit: int) -> str:
+    listed: list[str] = []
+    for path in paths:
+        item = f"{_one_line(path)} {size(texts[path]):,}"
+        limit -= size(item) + 2
+        if limit < 0:
+            break
+        listed.append(item)
+    more = f"; and {len(paths) - len(listed)} more" if len(listed) < len(paths) else ""
+    return f"Topics, with bytes | {'; '.join(sorted(listed))}{more}"
+
+
+def _holds(block: Block, wanted: list[str]) -> bool:
+    text = secrets.mask(" ".join((*block.headings[1:], block.raw))).lower()
+    return all(word in text for word in wanted)
+
+
+def _heading(titles: Sequence[str]) -> str:
+    return _one_line(" > ".join(titles)) or "(no heading)"
+
+
+def _one_line(text: str) -> str:
+    return words.excerpt(secrets.mask(text), 300)
+
+
+def _units(text: str) -> int:
+    return len(json.dumps(text, ensure_ascii=False).encode("utf-16-le", "replace")) // 2

@@ -1,0 +1,60 @@
+"""The ids of memory's entries for one run, and finding an entry again after its file has changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from _dream.errors import DreamError, Json
+from _dream.text import words
+from _dream.text.blocks import Block
+from _dream.text.view import MemoryView
+
+
+class EntryIds:
+    """A file is numbered when it is first shown, and again if it is shown after a change."""
+
+    def __init__(self, memory: MemoryView, stored: list[Json] | None = None) -> None:
+        self.memory = memory
+        self.stored = stored if stored is not None else []  # each: path, version, first, and a key for each entry
+        self._live: dict[str, list[tuple[str, int]]] = {}
+
+    def numbered(self, path: str) -> Iterator[tuple[str, Block]]:
+        """The file's entries, with their ids."""
+        version = words.digest(self.memory.readable(path) or "")
+        known = next((each for each in self.stored if (each["path"], each["version"]) == (path, version)), None)
+        if known is None:
+            first = self.stored[-1]["first"] + len(self.stored[-1]["keys"]) if self.stored else 1
+            known = {"path": path, "version": version, "first": first, "keys": [key for key, _ in self._keys(path)]}
+            self.stored.append(known)
+        entries = (block for block in self.memory.blocks(path) if block.is_entry)
+        return ((f"M{number}", block) for number, block in enumerate(entries, known["first"]))
+
+    def locate(self, entry_id: str) -> tuple[str, int]:
+        number = int(entry_id[1:])
+        known = next((each for each in self.stored if 0 <= number - each["first"] < len(each["keys"])), None)
+        if known is None:
+            raise DreamError("UNKNOWN_ID", f"{entry_id} is no entry of this run.", "Use an id that the brief shows.")
+        path, offset = known["path"], number - known["first"]
+        key = known["keys"][offset]
+        same = [position for live, position in self._keys(path) if live == key]
+        # Of equal lines the nth is still the nth, as long as there are as many.
+        if len(same) == known["keys"].count(key):
+            return path, same[known["keys"][:offset].count(key)]
+        renamed = [position for live, position in self._keys(path) if live[:16] == key[:16]]
+        was_unique = sum(each[:16] == key[:16] for each in known["keys"]) == 1
+        if was_unique and (same or len(renamed) == 1):
+            return path, (same or renamed)[0]
+        message = f"{entry_id} was changed or removed in {path} after this run began."
+        raise DreamError("ENTRY_CHANGED", message, f"Drop this command, or get new ids with `page --file {path}`.")
+
+    def _keys(self, path: str) -> list[tuple[str, int]]:
+        """Of each entry: a hash of its text, then of its headings; and its position among the blocks."""
+        if path not in self._live:
+            parsed = self.memory.blocks(path)
+            sections = {titles: words.digest("\n".join(titles))[:6] for titles in {block.headings for block in parsed}}
+            self._live[path] = [
+                (words.digest(" ".join(block.raw.split())) + sections[block.headings], position)
+                for position, block in enumerate(parsed)
+                if block.is_entry
+            ]
+        return self._live[path]

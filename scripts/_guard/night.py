@@ -1,0 +1,134 @@
+"""One night on the short route, top to bottom: `start`, `page`, `finalize`.
+
+Most nights have nothing to do, so what only a working night needs is imported where the work begins.
+"""
+
+from __future__ import annotations
+
+import argparse
+
+from _dream import cli, host, recovery
+from _dream.books import Books
+from _dream.cli import Result
+from _dream.errors import DreamError, Finding, Json, as_json
+from _dream.plan import Plan
+from _dream.store import runs
+from _dream.store.runs import Run
+
+MAX_ATTEMPTS = 3
+
+
+def start(args: argparse.Namespace) -> Result:
+    """Clear what an earlier run left, find the new blocks, and print page 1 of the brief."""
+    host.check_options(args)
+    with recovery.writing(args.workspace) as books:
+        recovery.clear_the_way(books)
+        books.establish()
+        plan = Plan(books, args.full_history, args.scheduled, args.recall_file)
+        books.seen.save()
+        if plan.held_by or (plan.noop and not args.tidy):
+            return _nothing_to_do(plan, args)
+        warnings = host.require_write(books.workspace, args)
+
+        from .work import Work
+
+        run = Run.new(books.workspace, runs.new_id(books.state.last_run_id), "short", scheduled=args.scheduled)
+        work = Work.begin(plan, run, warnings, tidy=args.tidy, review=args.review)
+        # The lease first: one with no manifest is known for a dead start, while the reverse would linger unseen.
+        run.renew_lease()
+        first_page = work.show(1)
+        run.save()
+        return first_page
+
+
+def page(args: argparse.Namespace) -> Result:
+    """A further page of the brief, or more of memory. A block counts as read only if its page was shown."""
+    from .work import Work
+
+    with recovery.writing(args.workspace) as books:
+        work = Work.resume(books, Run.load(books.workspace, args.run))
+        if args.file is None and args.find is None:
+            return work.show(args.number)
+        return work.look_up(args.file, args.find, args.number)
+
+
+def finalize(books: Books, run: Run, review: bool) -> Json:
+    """Apply the edits file to memory as it is now, audit the result, and commit it or say what to change."""
+    from _dream import commit
+    from _dream.proposal import examine, fit_index
+    from _dream.text.draft import Draft
+
+    from .work import Work
+
+    work = Work.resume(books, run)
+    review = review or work.review or books.settings.review
+    notes = work.shown_notes()
+    commands, syntax_errors = work.commands()
+
+    draft = Draft(books.memory)
+    draft.apply(commands, notes, work.ids.locate, work.edits_file)
+    if draft.wants_fit:
+        fit_index(books, draft)
+    read = list(notes.values())
+    verdict = examine(
+        books, draft, draft.texts(), read, must_shrink=work.is_maintenance, review=review, edits_file=work.edits_file
+    )
+    if errors := syntax_errors + verdict.errors:
+        return _refuse(books, run, errors, verdict.warnings)
+
+    proposal = commit.consuming(verdict.proposal, read)
+    has_news = bool(read or proposal.after or proposal.records)
+    dream = commit.dream_of(run, proposal, read, work.bytes_shown(), work.left_out, draft.remark) if has_news else None
+    result = commit.conclude(books, run, proposal, dream, work.left_out, review)
+    more = result["status"] == "committed" and not work.next_plan().noop
+    return {**result, "errors": [], "warnings": as_json(verdict.warnings + work.unread_pages()), "more": more}
+
+
+def _refuse(books: Books, run: Run, errors: list[Finding], warnings: list[Finding]) -> Json:
+    """Every error at once. The third refusal ends the run, so that a confused model cannot loop."""
+    attempts = run.manifest.get("attempts", 0) + 1
+    summary = f"{len(errors)} to fix, first: {errors[0].message}"
+    if attempts < MAX_ATTEMPTS:
+        run.save(attempts=attempts)
+        status = "needs_changes"
+        again = cli.command("run_guard.py", "finalize", books.workspace.root, run.id)
+        advice = f"Write the whole edits file again, mended (tries left: {MAX_ATTEMPTS - attempts}), then run: {again}"
+    else:
+        recovery.close(books, run, f"Its edits were refused {attempts} times ({errors[0].code}).", failed=True)
+        status = "candidate_rejected"
+        advice = "Stop, and report this. Memory is unchanged, and the next run offers these blocks in a smaller batch."
+    code = errors[0].code if len({error.code for error in errors}) == 1 else "CANDIDATE_AUDIT_FAILED"
+    failure = {"ok": False, "status": status, "code": code, "message": summary, "next": advice, "runId": run.id}
+    return {
+        **failure,
+        "summary": "Nothing was committed.",
+        "errors": as_json(errors),
+        "warnings": as_json(warnings),
+        "more": True,
+    }
+
+
+def _nothing_to_do(plan: Plan, args: argparse.Namespace) -> Result:
+    books, older = plan.books, plan.backlog.older
+    remarks = [warning.message for warning in plan.warnings()[:5]]
+    data: Json = {"ok": True, "noop": True, "olderLogs": older, "warnings": as_json(plan.warnings()[:20])}
+    if older:
+        remarks.append(f"{older} older logs were never consolidated; `start --full-history` takes them.")
+    if left_out := plan.backlog.withheld():
+        remarks.append(f"Left out: {left_out}.")
+    if plan.held_by == "gate":
+        remarks.insert(0, f"The last dream was under {books.settings.gate_hours:g} hours ago.")
+    if plan.held_by == "review":
+        waiting = recovery.waiting_proposal(books)
+        if args.tidy:
+            raise DreamError(
+                "PROPOSAL_WAITING", waiting["message"], "The owner approves or rejects it first.", **waiting["proposal"]
+            )
+        if not args.scheduled:  # it was announced once
+            remarks.insert(0, f"{waiting['message']} Diff: {waiting['proposal']['diffFile']}")
+            remarks.append(
+                f"On their word run `{waiting['proposal']['approve']}` or `{waiting['proposal']['reject']}`."
+            )
+        data["proposal"] = waiting["proposal"]
+    line = " ".join(" ".join(["Nothing to do.", *remarks]).split("\n"))
+    return Result({**data, "heldBy": plan.held_by or None, "message": line}, line)

@@ -1,0 +1,85 @@
+"""The owner's answer to a proposal that is waiting."""
+
+from __future__ import annotations
+
+import argparse
+
+from _dream import clock, commit, recovery
+from _dream.books import Books
+from _dream.cli import Result
+from _dream.errors import DreamError
+from _dream.plan import Plan
+from _dream.proposal import Proposal
+from _dream.store import cursor, files, ledger
+from _dream.store.runs import Run
+from _dream.text import changes, words
+from _dream.text.diary import Dream
+
+from .merge import rebase
+
+
+def approve(args: argparse.Namespace) -> Result:
+    """Commit exactly what was shown, over any edits elsewhere in those files."""
+    with recovery.writing(args.workspace) as books:
+        run, proposal, dream, said = _waiting(books, args.run)
+        shown = changes.diff(proposal.before, proposal.after).encode("utf-8", "replace")
+        if args.confirm != files.sha256(shown):
+            advice = f"Give the diffSha256 of the diff that the owner saw: {run.folder}/changes.diff."
+            raise DreamError("CONFIRMATION", "That is not the hash of this proposal's diff.", advice)
+        live = {path: books.memory.readable(books.memory.target(path)) or "" for path in proposal.after}
+        after = {}
+        for path, text in proposal.after.items():
+            merged = rebase(proposal.before[path], text, live[path])
+            if merged is None:
+                message = f"What the proposal changes in {path} has been edited since, so nothing was committed."
+                recovery.close(books, run, message, failed=False)
+                advice = "The proposal is withdrawn. Its blocks are still pending: run a dream again."
+                raise DreamError("LIVE_HASH_CHANGED", message, advice, status=run.status, file=path)
+            after[path] = merged
+        result = commit.commit(books, run, proposal._replace(before=live, after=after), dream, said)
+        more = not Plan(books, peek=True).noop
+        books.seen.save()
+        return Result({**result, "errors": [], "warnings": [], "more": more})
+
+
+def reject(args: argparse.Namespace) -> Result:
+    """Its blocks count as read, or the same proposal would be back tomorrow."""
+    with recovery.writing(args.workspace) as books:
+        run, proposal, _, _ = _waiting(books, args.run)
+        books.cursor.add(
+            {table: scopes for table, scopes in proposal.marks.items() if table not in (cursor.WRITTEN, cursor.GONE)}
+        )
+        reason = "The owner rejected it."
+        refused = [
+            each._replace(change="reject", reason=f"proposed: {each.change}. {reason}") for each in proposal.records
+        ]
+        books.state = books.state._replace(
+            last_run_at=clock.stamp(),
+            reviewed_index=files.sha256(books.memory.data("MEMORY.md")),
+            index_irreducible=True,
+        )  # the index was looked at, and is to stay as it is until it changes
+        recovery.close(
+            books,
+            run,
+            reason,
+            failed=False,
+            steps=[ledger.Page(run.id, clock.stamp(), refused).step(), *books.cursor.take_steps()],
+        )
+        summary = f"Rejected {words.counted(len(refused), 'change')}. Memory is unchanged."
+        return Result({"ok": True, "status": run.status, "runId": run.id, "summary": summary})
+
+
+def _waiting(books: Books, run_id: str) -> tuple[Run, Proposal, Dream | None, str]:
+    recovery.lapse(books)
+    run = Run.load(books.workspace, run_id)
+    run.require("awaiting_review")
+    kept = books.workspace.json(f"{run.folder}/proposal.json") or {}
+    if kept.get("schema") != commit.PROPOSAL_SCHEMA or books.state.proposal != run.id:
+        recovery.close(books, run, "Its proposal was lost.", failed=False)
+        run.require("awaiting_review")
+    records = [
+        ledger.Record(*fields)._replace(sources=[ledger.Source(*each) for each in fields[-1]])
+        for fields in kept["records"]
+    ]
+    proposal = Proposal(kept["before"], kept["after"], records, kept["marks"], kept["irreducible"])
+    return run, proposal, Dream(*kept["dream"]) if kept["dream"] else None, kept["summary"]

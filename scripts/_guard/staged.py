@@ -1,0 +1,304 @@
+"""The staged route: the agent edits copies of the files by hand, and they pass the same audit and journal."""
+
+from __future__ import annotations
+
+import argparse
+import math
+from collections import Counter
+
+from _dream import clock, commit, recovery
+from _dream.backlog import Backlog, offered
+from _dream.books import Books
+from _dream.cli import Result
+from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
+from _dream.plan import PLAN_SCHEMA, Plan, index_status
+from _dream.proposal import Verdict, examine
+from _dream.sources.recall import Signal
+from _dream.store import files, runs
+from _dream.store.runs import Run
+from _dream.text import notes
+from _dream.text.decode import decode
+from _dream.text.diary import Diary, Dream
+from _dream.text.draft import Draft
+from _dream.text.notes import Note
+from _dream.workspace import DIARY, INDEX, Workspace, parse_json, read_file
+
+SCHEMA = "signal-dreaming.staged-work.v1"
+
+
+def create_run_id(args: argparse.Namespace) -> Result:
+    Workspace(args.workspace)
+    run_id = runs.new_id()
+    return Result({"ok": True, "runId": run_id}, run_id)
+
+
+def begin(args: argparse.Namespace) -> Result:
+    """Back up the planned files, and copy all of curated memory into the run's candidate folder."""
+    with recovery.writing(args.workspace) as books:
+        workspace, memory = books.workspace, books.memory
+        if not runs.is_id(args.run):
+            raise DreamError("RUN_ID", f"{args.run[:40]!r} is not a run id.", "Get one from `create-run-id`.")
+        plan = _read_plan(args.plan, workspace)
+        recovery.clear_the_way(books)
+        planned = _planned(books, args.files)
+        if books.state.proposal:
+            raise DreamError(
+                "PROPOSAL_WAITING", recovery.waiting_proposal(books)["message"], "The owner decides first."
+            )
+        run = Run.new(workspace, args.run, "staged")
+        if workspace.exists(run.folder):
+            raise DreamError("RUN_EXISTS", f"Run {run.id} exists already.", "Get a new id from `create-run-id`.")
+        _check_logs(books, plan["selectedLogs"])
+        selected = _selected_notes(books, plan["selectedLogs"])
+        scope = _scope(books)
+
+        books.establish()
+        run.renew_lease()
+        for path in (*scope, DIARY):
+            if (data := memory.data(path)) is not None:
+                run.write(f"candidate/{path}", data, durable=False)
+                if path in planned:
+                    run.write(f"files/{path}.bak", data)
+        files.make_folder(workspace.path(f"{run.folder}/candidate/memory"), private=True)
+        kept = {"schema": SCHEMA, "scope": scope, "logs": plan["selectedLogs"], "blocks": selected}
+        run.write("work.json", files.json_bytes(kept, indent=None))
+        run.save(
+            stagedAt=clock.stamp(),
+            candidateRoot=f"{run.folder}/candidate",
+            plannedFiles=[_planned_file(books, run, path) for path in planned],
+            offered=offered(selected),
+        )
+        return _manifest(run)
+
+
+def verify(args: argparse.Namespace) -> Result:
+    with recovery.writing(args.workspace) as books:
+        run = Run.load(books.workspace, args.run)
+        _resume(books, run)
+        run.save(writeCheckAt=clock.stamp())
+        return _manifest(run)
+
+
+def fail(args: argparse.Namespace) -> Result:
+    """Give up an open run of either route. Live memory was not touched, so nothing needs acknowledging."""
+    from _dream.text import secrets
+
+    with recovery.writing(args.workspace) as books:
+        run = Run.load(books.workspace, args.run)
+        run.require(runs.OPEN)
+        recovery.close(books, run, secrets.mask(" ".join(args.reason))[:500] or "Given up.", failed=True)
+        return Result({"ok": True, "runId": run.id, "status": run.status})
+
+
+def finalize(books: Books, run: Run, entry_file: str, confirmed: bool, review: bool) -> Json:
+    kept = _resume(books, run)
+    entry = parse_json(read_file(entry_file), entry_file)
+    review = review or books.settings.review
+    read = [Note(*fields)._replace(headings=tuple(fields[4])) for fields in kept["blocks"]]
+    planned = [each["path"] for each in run.manifest["plannedFiles"]]
+    after, errors, warnings = _candidates(books, run, kept["scope"], planned)
+    is_maintenance = not kept["logs"] and index_status(books).band != "healthy"
+    verdict = examine(
+        books, Draft(books.memory), after, read, must_shrink=is_maintenance, review=review, also_read=planned
+    )
+    errors += verdict.errors
+    if is_maintenance and not after and not verdict.proposal.irreducible:
+        errors.append(Finding("NO_COMPACTION_PROGRESS", f"{INDEX} did not shrink.", "Move detail to topics.", INDEX))
+    needs_review = any(path != INDEX for path in after)
+    audit = _audit(books, verdict._replace(errors=errors, warnings=warnings + verdict.warnings), needs_review)
+    if errors:
+        raise _rejection(
+            books,
+            run,
+            Finding("CANDIDATE_AUDIT_FAILED", errors[0].message, errors[0].next),
+            audit=audit,
+            errors=audit["errors"],
+        )
+    if fault := _entry_fault(
+        entry, entry_file, max(books.state.last_dream, Diary(books.memory.readable(DIARY) or "").last_number) + 1
+    ):
+        raise _rejection(books, run, fault)
+    if needs_review and not confirmed:
+        message = "Topic files changed, and only a reader can judge whether they still say what is true."
+        advice = "Reread them, then finalize again with --semantic-review-confirmed."
+        raise DreamError("SEMANTIC_REVIEW_REQUIRED", message, advice, status="needs_changes", audit=audit)
+
+    proposal = commit.consuming(verdict.proposal, read)
+    dream = Dream(
+        time=entry["timestamp"],
+        trigger=entry["trigger"],
+        duration=f"~{entry['durationMinutes']:g} minutes",
+        signal=[
+            f"Changed daily logs: {entry['newLogCount']}",
+            f"Read: {sum(log.get('size', 0) for log in kept['logs']):,} bytes",
+        ],
+        changes=entry["changes"][:40],
+        note=entry["note"],
+    )
+    result = commit.conclude(books, run, proposal, dream, "", review)
+    more = result["status"] == "committed" and not Plan(books, peek=True).noop
+    books.seen.save()
+    outcome = {"errors": [], "warnings": audit["warnings"], "more": more}
+    return {**result, **outcome, "manifest": _manifest(run).data, "audit": audit, "state": books.state.json()}
+
+
+def _read_plan(path: str, workspace: Workspace) -> Json:
+    plan = parse_json(read_file(path), path)
+    logs = plan.get("selectedLogs")
+    is_whole = isinstance(logs, list) and all(
+        isinstance(log, dict) and isinstance(log.get("path"), str) for log in logs
+    )
+    if plan.get("schema") != PLAN_SCHEMA or not is_whole:
+        cause = "is not a plan"
+    elif plan.get("root") != workspace.root:
+        cause = "is the plan of another workspace"
+    elif plan.get("noop"):
+        cause = "says that there is nothing to do"
+    else:
+        return plan
+    raise DreamError("PLAN_INVALID", f"{path} {cause}.", "Make one with `delta_state.py plan WS --out FILE`.")
+
+
+def _planned(books: Books, named: list[str]) -> list[str]:
+    if not named:
+        raise DreamError("WRITE_PLAN_EMPTY", "No file is planned.", f"Name {DIARY} and each file that you will edit.")
+    planned = list(dict.fromkeys(path if path == DIARY else books.memory.target(path) for path in named))
+    if DIARY not in planned:
+        raise DreamError("DIARY_NOT_PLANNED", f"{DIARY} is not among the planned files.", "Name it too.")
+    return planned
+
+
+def _planned_file(books: Books, run: Run, path: str) -> Json:
+    data = books.memory.data(path)
+    return {
+        "path": path,
+        "existed": data is not None,
+        "originalSha256": files.sha256(data),
+        "backupPath": None if data is None else f"{run.folder}/files/{path}.bak",
+        "candidatePath": f"{run.folder}/candidate/{path}",
+    }
+
+
+def _scope(books: Books) -> dict[str, str | None]:
+    return {path: files.sha256(books.memory.data(path)) for path in (INDEX, *books.memory.topics)}
+
+
+def _selected_notes(books: Books, logs: list[Json]) -> list[Note]:
+    """The unread blocks of the plan's files. One too large for a run is taken in ranges of lines."""
+    backlog = Backlog(books, Signal(books.workspace), "")
+    wanted = {log["path"]: log for log in logs}
+    selected = [
+        note
+        for candidate in backlog.candidates
+        if (log := wanted.get(candidate.source.path))
+        for note in backlog.unread(candidate)
+        if log.get("fromLine", 0) <= note.line <= log.get("toLine", note.line)
+    ]
+    return notes.all_masked(selected, Counter())
+
+
+def _check_logs(books: Books, logs: list[Json]) -> None:
+    for log in logs:
+        if log.get("sha256") and files.sha256(books.workspace.read(log["path"])) != log["sha256"]:
+            raise DreamError("DAILY_INPUT_CHANGED", f"{log['path']} changed after the plan was made.", "Plan again.")
+
+
+def _resume(books: Books, run: Run) -> Json:
+    """A hand-edited copy cannot be laid over newer text, so any change underneath ends the run."""
+    run.require(runs.OPEN, "staged")
+    workspace = books.workspace
+    try:
+        kept = workspace.json(f"{run.folder}/work.json") or {}
+        if kept.get("schema") != SCHEMA:
+            raise DreamError("CANDIDATE_FAILED", f"{run.folder}/work.json is lost.", "")
+        for each in run.manifest["plannedFiles"]:
+            path, expected = each["path"], each["originalSha256"]
+            if files.sha256(books.memory.data(path)) != expected:
+                code = "LIVE_HASH_CHANGED" if each["existed"] else "NEW_TARGET_APPEARED"
+                raise DreamError(code, f"{path} changed after the run began; that edit is kept.", "")
+            if each["existed"] and files.sha256(workspace.read(each["backupPath"])) != expected:
+                raise DreamError("BACKUP_HASH", f"The backup of {path} is damaged.", "")
+        _check_logs(books, kept["logs"])
+        if changed := sorted(path for path, _ in _scope(books).items() ^ kept["scope"].items()):
+            raise DreamError("LIVE_SCOPE_CHANGED", f"{changed[0]} changed after the run began; that edit is kept.", "")
+    except DreamError as error:
+        raise _rejection(books, run, error.finding(), failed=False) from None
+    run.renew_lease()
+    return kept
+
+
+def _candidates(
+    books: Books, run: Run, scope: Json, planned: list[str]
+) -> tuple[dict[str, str], list[Finding], list[Finding]]:
+    """The planned files that were edited; then errors and warnings about the candidate folder."""
+    folder = f"{run.folder}/candidate"
+    present = {
+        path[len(folder) + 1 :] for path in books.workspace.files_under(folder) if "/." not in path[len(folder) :]
+    }
+    after, errors, warnings = {}, [], []
+    for path in sorted({*present, *planned, *scope} - {DIARY}):
+        old = books.memory.data(path) if path in scope else None
+        try:
+            new = books.workspace.read(f"{folder}/{path}")
+            if new == old:
+                if path in planned:
+                    warnings.append(
+                        Finding("PLANNED_CANDIDATE_UNCHANGED", f"{path} was planned and not edited.", file=path)
+                    )
+            elif new is None:
+                raise BadFileError("CANDIDATE_DELETE", f"{folder}/{path} was deleted.", "Files are never deleted.")
+            elif path not in planned:
+                code = "UNPLANNED_CANDIDATE_CREATE" if old is None else "UNPLANNED_CANDIDATE_CHANGE"
+                raise BadFileError(code, f"{folder}/{path} was edited, but is not planned.", "Name it to `begin`.")
+            else:
+                after[path] = _with_line_ends_of(
+                    books.memory.readable(path) or "", decode(new, f"{folder}/{path}").text
+                )
+        except BadFileError as error:
+            errors.append(error.finding(path))
+    return after, errors, warnings
+
+
+def _with_line_ends_of(old: str, new: str) -> str:
+    """An agent's tools write LF, whatever the file had."""
+    return new.replace("\r\n", "\n").replace("\n", "\r\n") if old.count("\r\n") == old.count("\n") > 0 else new
+
+
+def _entry_fault(entry: Json, file: str, number: int) -> Finding | None:
+    def is_text(value: object) -> bool:
+        return isinstance(value, str) and bool(value.strip())
+
+    minutes, count, changes = entry.get("durationMinutes"), entry.get("newLogCount"), entry.get("changes")
+    checks = {
+        "timestamp must be a text": is_text(entry.get("timestamp")),
+        "trigger must be auto or manual": entry.get("trigger") in ("auto", "manual"),
+        "durationMinutes must be a number, 0 or more": isinstance(minutes, (int, float)) and 0 <= minutes < math.inf,
+        "newLogCount must be a whole number, 0 or more": type(count) is int and count >= 0,
+        "changes must be a list of texts": isinstance(changes, list) and bool(changes) and all(map(is_text, changes)),
+        "note must be a text": is_text(entry.get("note")),
+    }
+    if faults := [rule for rule, holds in checks.items() if not holds]:
+        return Finding("DIARY_ENTRY_INVALID", f"{file}: {'; '.join(faults)}.")
+    return None if entry.get("number") == number else Finding("DIARY_NUMBER", f"{file}: number must be {number}.")
+
+
+def _audit(books: Books, verdict: Verdict, needs_review: bool) -> Json:
+    return {
+        "ok": not verdict.errors,
+        "errors": as_json(verdict.errors),
+        "warnings": as_json(verdict.warnings),
+        "memoryBytes": verdict.proposal.index_size(books),
+        "semanticReviewRequired": needs_review,
+    }
+
+
+def _rejection(books: Books, run: Run, fault: Finding, failed: bool = True, **details: object) -> DreamError:
+    recovery.close(books, run, fault.code, failed)
+    advice = f"{fault.next} Live memory is unchanged and the run is closed: plan again and begin a new one."
+    outcome = {"status": run.status, "candidateRejected": True, "runId": run.id, "error": {"code": fault.code}}
+    rest = {"errors": [fault.json()], "warnings": [], "summary": "Nothing was committed.", "more": True}
+    return DreamError(fault.code, fault.message, advice.strip(), **{**outcome, **rest, **details})
+
+
+def _manifest(run: Run) -> Result:
+    return Result({"ok": True, **{key: value for key, value in run.manifest.items() if key != "offered"}})

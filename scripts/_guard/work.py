@@ -1,0 +1,149 @@
+"""What an open run keeps between its commands: the brief's pages, its blocks and ids, and what has been shown."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from _dream import cli, recovery
+from _dream.backlog import offered
+from _dream.books import Books
+from _dream.cli import Result
+from _dream.errors import BadFileError, DreamError, Finding, Json
+from _dream.plan import Plan
+from _dream.store import files, runs
+from _dream.store.runs import Run
+from _dream.text import edits, words
+from _dream.text.notes import Note
+from _dream.text.privacy import Excluded
+from _dream.text.view import size
+from _dream.workspace import INDEX
+
+from .entry_ids import EntryIds
+
+SCHEMA = "signal-dreaming.work.v1"
+
+
+class Work:
+    def __init__(self, books: Books, run: Run, kept: Json) -> None:
+        self.books, self.run, self._kept = books, run, kept
+        self.ids = EntryIds(books.memory, kept["entries"])
+        self.pages: list[str] = kept["pages"]
+        self.shown: list[int] = kept["shown"]
+        self.review: bool = kept["review"]
+        self.is_maintenance: bool = kept["isMaintenance"]
+        self.left_out: str = kept["leftOut"]
+        self.edits_file = f"{run.folder}/edits.txt"
+
+    @classmethod
+    def begin(cls, plan: Plan, run: Run, warnings: list[Finding], tidy: bool, review: bool) -> Work:
+        from . import briefing
+
+        ids = EntryIds(plan.books.memory)
+        brief = briefing.for_night(plan, ids, warnings, f"{plan.books.workspace.root}/{run.folder}/edits.txt")
+        run.manifest["offered"] = offered(plan.batch.notes)
+        kept = {
+            "schema": SCHEMA,
+            "pages": brief.pages,
+            "shown": [],
+            "blocks": {block_id: [brief.placed[block_id], *note] for block_id, note in brief.notes.items()},
+            "entries": ids.stored,
+            "review": review,
+            "isMaintenance": not (brief.notes or tidy),
+            "fullHistory": plan.full_history,
+            "leftOut": brief.left_out,
+        }
+        return cls(plan.books, run, kept)
+
+    @classmethod
+    def resume(cls, books: Books, run: Run) -> Work:
+        """Renews the lease. A late agent may go on, as long as no other run has closed this one."""
+        run.require(runs.OPEN, "short")
+        try:
+            kept = books.workspace.json(f"{run.folder}/work.json") or {}
+        except BadFileError:
+            kept = {}
+        lease = runs.lease(books.workspace)
+        if kept.get("schema") != SCHEMA or (lease and lease.run_id != run.id):
+            recovery.close(books, run, "Its work file or its lease was lost.", failed=False)
+            run.require(runs.OPEN)
+        run.renew_lease()
+        return cls(books, run, kept)
+
+    def show(self, number: int) -> Result:
+        text = _page(self.pages, number)
+        if number not in self.shown:
+            self.shown.append(number)
+        root, count = self.books.workspace.root, len(self.pages)
+        if number < count:
+            advice = f"Next: {cli.command('run_guard.py', 'page', root, self.run.id, str(number + 1))}"
+        else:
+            advice = f"Write the edits file, then run: {cli.command('run_guard.py', 'finalize', root, self.run.id)}"
+        brief = f"Run {self.run.id}, page {number} of {count}\n{text}\n\n{advice}"
+        about = {"ok": True, "noop": False, "runId": self.run.id, "editsFile": f"{root}/{self.edits_file}"}
+        self._save()
+        return Result({**about, "page": number, "pages": count, "brief": brief}, brief)
+
+    def look_up(self, file: str | None, text: str | None, number: int) -> Result:
+        from .brief import MemoryPrinter, Part, paginate
+
+        memory = self.books.memory
+        printer = MemoryPrinter(self.ids, Excluded(self.books.settings.exclude), Counter())
+        if file is None:
+            parts = printer.search(text or "") or [Part("No entry holds all those words.")]
+        else:
+            path = memory.target(file.removeprefix(self.books.workspace.root + "/").removeprefix("./"))
+            if path != INDEX and path not in memory.topics:
+                raise DreamError("MISSING_PATH", f"There is no topic {path}.", "Try `page --find` with a word.")
+            parts = printer.file(path)
+        pages, _ = paginate(parts)
+        brief = _page(pages, number)
+        if number < len(pages):
+            rest = (self.run.id, str(number + 1), f"--file={file}" if file else f"--find={text}")
+            brief += f"\n\nMore: {cli.command('run_guard.py', 'page', self.books.workspace.root, *rest)}"
+        self._save()
+        return Result({"ok": True, "runId": self.run.id, "page": number, "pages": len(pages), "brief": brief}, brief)
+
+    def shown_notes(self) -> dict[str, Note]:
+        notes = {
+            key: Note(*fields)
+            for key, (pages, *fields) in self._kept["blocks"].items()
+            if set(pages) <= set(self.shown)
+        }
+        return {key: note._replace(headings=tuple(note.headings)) for key, note in notes.items()}
+
+    def bytes_shown(self) -> int:
+        return sum(size(self.pages[number - 1]) for number in self.shown)
+
+    def unread_pages(self) -> list[Finding]:
+        if unread := len(self._kept["blocks"]) - len(self.shown_notes()):
+            return [
+                Finding("PAGES_UNREAD", f"{words.counted(unread, 'block')} on pages that were not shown stay pending.")
+            ]
+        return []
+
+    def commands(self) -> tuple[list[edits.Command], list[Finding]]:
+        workspace = self.books.workspace
+        try:
+            if not workspace.exists(self.edits_file):
+                raise BadFileError(
+                    "EDITS_MISSING", f"{self.edits_file} is not there.", "Write your edits to that file."
+                )
+            return edits.parse(workspace.text(self.edits_file), self.edits_file)
+        except BadFileError as error:
+            return [], [error.finding(self.edits_file)]
+
+    def next_plan(self) -> Plan:
+        """Also notes which logs are done with, so that the next idle night opens none."""
+        plan = Plan(self.books, self._kept["fullHistory"], peek=True)
+        self.books.seen.save()
+        return plan
+
+    def _save(self) -> None:
+        # Not durable: if a power cut takes it, the run is closed and its blocks are offered again.
+        self.run.write("work.json", files.json_bytes(self._kept, indent=None), durable=False)
+
+
+def _page(pages: list[str], number: int) -> str:
+    if not 1 <= number <= len(pages):
+        raise DreamError("USAGE", f"There is no page {number}.", f"Ask for a page from 1 to {len(pages)}.")
+    return pages[number - 1]

@@ -1,0 +1,172 @@
+#!/usr/bin/env python3
+"""Consolidate memory by fixed rules, with no model. The edits pass the same audit and journal as a dream's.
+
+A run is due 24 hours after the last, with 5 new logs; or when the index is over its hard limit.
+"""
+
+from __future__ import annotations
+
+import argparse
+import math
+import os
+import sys
+import tempfile
+
+from _autodream import report
+from _autodream.session import Session
+from _dream import VERSION, cli, host, recovery
+from _dream.books import Books
+from _dream.cli import Parser, Result
+from _dream.errors import DreamError, Json, as_json
+from _dream.plan import band
+from _dream.text import blocks, words
+from _dream.workspace import INDEX, Workspace
+
+SAMPLE = os.path.join(cli.SCRIPTS, "sample-workspace")
+SAMPLE_TIME = "2026-12-21T03:00:00+00:00"  # the night after its last log
+DEMO_DIFF_LINES = 30
+
+
+def autodream(args: argparse.Namespace) -> Result:
+    if args.demo == (args.workspace is not None):
+        raise DreamError("USAGE", "Give a workspace, or --demo, and not both.", "See --help.")
+    host.check_options(args)
+    if args.demo:
+        return demo(args)
+    if args.stats:
+        return stats(Session(Books(Workspace(args.workspace)), args))
+    if args.dry_run:
+        return consolidate(Session(Books(Workspace(args.workspace)), args))
+    with recovery.writing(args.workspace) as books:
+        recovery.clear_the_way(books)
+        return consolidate(Session(books, args))
+
+
+def stats(session: Session) -> Result:
+    books, trigger = session.books, session.trigger(count_all=True)
+    index, size = books.memory.readable(INDEX) or "", books.memory.size(INDEX)
+    data = {
+        "ok": True,
+        "wouldTrigger": trigger.is_due,
+        "reason": trigger.why,
+        "dailyFileCount": len(books.workspace.listing.logs),
+        "newFileCount": trigger.new_files,
+        "lastRun": books.state.last_autodream_at,
+        "hoursSinceLastRun": None if math.isinf(trigger.hours) else round(trigger.hours, 1),
+        "memoryLines": len(blocks.split_lines(index)),
+        "memoryBytes": size,
+        "warnings": _warnings(session),
+    }
+    lines = [
+        f"Daily logs: {data['dailyFileCount']} ({trigger.new_files} new)",
+        f"{INDEX}: {data['memoryLines']} lines, {size:,} bytes ({band(books, size)})",
+        f"Last run: {books.state.last_autodream_at or 'never'}",
+        f"Would trigger: {'✅ yes' if trigger.is_due else '❌ no'} ({trigger.why})",
+    ]
+    return Result(data, "\n".join([*lines, *_remarks(session)]))
+
+
+def consolidate(session: Session) -> Result:
+    books, args, trigger = session.books, session.args, session.trigger()
+    has_work = False
+    with session.stopping_between_batches():
+        for read, outcome in session.batches() if trigger.is_due else ():
+            if not has_work and not args.dry_run:
+                host.require_write(books.workspace, args)
+                books.establish()
+            has_work = True
+            session.settle(read, outcome)
+    if not has_work:
+        why = "no new block, and nothing to tidy" if trigger.is_due else f"{trigger.why}; --force runs anyway"
+        line = " ".join([f"Nothing to do: {why}.", *_remarks(session)])
+        data = {"ok": True, "noop": True, "dryRun": args.dry_run, "skipped": True, "skipReason": why}
+        return Result({**data, "warnings": _warnings(session)}, "NO_REPLY" if args.scheduled else line)
+    if not args.dry_run and not books.state.proposal:
+        session.backlog.advance()
+        books.seen.save()
+    return _outcome(session)
+
+
+def _outcome(session: Session) -> Result:
+    books, args, results = session.books, session.args, session.results
+    last: Json = results[-1] if results else {"status": "dry_run", "summary": "Dry run: nothing was written."}
+    figures = report.phases(books, session.counts, books.settings.categories, books.memory.readable(INDEX) or "")
+    data = {
+        "ok": True,
+        "noop": False,
+        "dryRun": args.dry_run,
+        "skipped": False,
+        "diff": session.diff,
+        **last,
+        **figures,
+    }
+    data.update(runs=[each["runId"] for each in results], warnings=_warnings(session))
+    lines = [
+        last["summary"] + (f" (the last of {len(results)} batches)" if len(results) > 1 else ""),
+        *report.phase_lines(figures),
+    ]
+    lines += _remarks(session)
+    lines += [f"{key}: {last[key]}" for key in ("diffFile", "approve", "reject", "vaultSync") if key in last]
+    if session.was_interrupted:
+        stopped = {"ok": False, "code": "INTERRUPTED", "message": "Interrupted.", "next": "Run it again to go on."}
+        return Result(
+            {**data, **stopped}, "\n".join([*lines, "Interrupted. What was committed stays; run it again to go on."])
+        )
+    if args.verbose:
+        lines += ["", *report.reasons(session.records, 8 if args.demo else 200 if sys.stdout.isatty() else 15)]
+    diff = session.diff.splitlines()
+    if args.demo:
+        diff = [*diff[:DEMO_DIFF_LINES], f"... and {len(diff) - DEMO_DIFF_LINES} more lines of diff"]
+    if not args.scheduled or last["status"] == "awaiting_review":  # a job's output is a chat message
+        lines += ["", report.coloured("\n".join(diff))]
+    return Result(data, "\n".join(lines).rstrip(), bounded=not sys.stdout.isatty())
+
+
+def demo(args: argparse.Namespace) -> Result:
+    os.environ.setdefault("SIGNAL_DREAMING_NOW", SAMPLE_TIME)
+    sample = Workspace(SAMPLE)
+    with tempfile.TemporaryDirectory(prefix="signal-dreaming-demo-") as folder:
+        # By content, since the skill's own folder may be read-only and a plain copy would be too.
+        for path in (INDEX, *sample.files_under("memory")):
+            os.makedirs(os.path.dirname(f"{folder}/{path}"), exist_ok=True)
+            with open(f"{folder}/{path}", "wb") as file:
+                file.write(sample.read(path) or b"")
+        vars(args).update(workspace=folder, force=True, verbose=True, no_host=True)
+        with recovery.writing(folder) as books:
+            logs, size = words.counted(len(books.workspace.listing.logs), "log"), books.memory.size(INDEX)
+            result = consolidate(Session(books, args))
+    return result._replace(
+        text=f"A temporary copy of the sample: {logs}, and an index of {size:,} bytes.\n{result.text}"
+    )
+
+
+def _warnings(session: Session) -> list[Json]:
+    faults = (fault.finding(path) for path, fault in session.books.memory.faults.items())
+    return as_json([*session.books.settings.warnings, *session.backlog.refused.values(), *faults])
+
+
+def _remarks(session: Session) -> list[str]:
+    remarks = [f"Warning: {each['message']} {each['next']}" for each in _warnings(session)[:10]]
+    if older := session.backlog.older:
+        remarks.append(f"{words.counted(older, 'log')} before the lookback: --force takes them.")
+    return remarks
+
+
+def parser() -> Parser:
+    root = Parser(prog="autodream.py", description=__doc__).add_host_options().handle(autodream, "text", "text")
+    root.add_argument("workspace", metavar="WS", nargs="?", help="the workspace root")
+    root.add_argument("--demo", action="store_true", help="consolidate a temporary copy of the sample workspace")
+    root.add_argument("--stats", action="store_true", help="say whether a run is due; write nothing")
+    root.add_argument("--dry-run", action="store_true", help="show what a run would do; write nothing")
+    root.add_argument("--force", action="store_true", help="run although none is due, over logs of any age")
+    root.add_argument("--verbose", action="store_true", help="give the reason for each change")
+    root.add_argument("--review", action="store_true", help="put the result to the owner instead of committing")
+    root.add_argument("--max-lines", type=cli.whole_number(20), metavar="N", help="of MEMORY.md (200)")
+    root.add_argument("--lookback", type=cli.whole_number(1), metavar="N", help="days of logs to read (30)")
+    root.add_argument("--recall-file", metavar="F", help="short-term-recall.json, or saved `memory promote --json`")
+    root.add_argument("--version", "-v", action="version", version=VERSION)
+    return root
+
+
+if __name__ == "__main__":
+    cli.main(parser())

@@ -1,0 +1,205 @@
+#!/usr/bin/env python3
+"""Say what the next run would do, without changing anything; and set aside state that is corrupt."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from _dream import cli, clock
+from _dream.backlog import MAX_LOGS, Limits
+from _dream.books import Books
+from _dream.cli import Parser, Result
+from _dream.errors import DreamError, Json, as_json
+from _dream.plan import PLAN_SCHEMA, Plan
+from _dream.store import cursor, files, journal, runs, state
+from _dream.store.seen import PATH as SEEN
+from _dream.text.diary import Diary
+from _dream.workspace import BACKUPS, DIARY, INDEX, Workspace
+
+if TYPE_CHECKING:
+    from _dream.text.notes import Note
+
+MAX_BYTES = 512 * 1024
+MAX_LISTED = 100
+
+
+def plan(args: argparse.Namespace) -> Result:
+    if args.now:
+        os.environ["SIGNAL_DREAMING_NOW"] = args.now
+    books = Books(Workspace(args.workspace))
+    night = Plan(books, args.full_history, args.scheduled, peek=True)
+    selected, deferred = _selection(night) if night.batch.notes else ([], [])
+    diary = Diary(books.memory.readable(DIARY) or "")
+    last_dream = max(diary.last_number, books.state.last_dream)
+    data = {
+        "schema": PLAN_SCHEMA,
+        "ok": True,
+        "noop": night.noop,
+        "createdAt": clock.stamp(),
+        "root": books.workspace.root,
+        "mode": "incremental" if books.state.last_run_at else "bootstrap",
+        "runMode": night.mode,
+        "fullHistory": args.full_history,
+        "heldBy": night.held_by or None,
+        "recoveryPending": night.needs_recovery,
+        "limits": {"bootstrapDays": state.BOOTSTRAP_DAYS, "maxLogs": MAX_LOGS, "maxBytes": MAX_BYTES},
+        "bootstrapCutoff": books.state.cutoff,
+        "discoveredLogs": len(books.workspace.listing.logs),
+        "olderLogs": night.backlog.older,
+        "selectedLogs": selected,
+        "selectedBytes": sum(log["selectedBytes"] for log in selected),
+        "deferredLogs": deferred if args.out else deferred[:MAX_LISTED],
+        "deferredCount": len(deferred),
+        "batchCapped": bool(deferred),
+        "missingLogs": night.backlog.missing()[:20],
+        "index": {**night.index.json(), "runMode": night.mode},
+        "diary": {
+            "entryCount": len(diary.entries),
+            "lastDreamNumber": last_dream,
+            "nextDreamNumber": last_dream + 1,
+            "gaps": diary.gaps(),
+        },
+        "stateBefore": None if books.is_new else books.state._replace(strikes=None).json(),
+        "warnings": as_json(night.warnings()[:20]),
+    }
+    if night.backlog.older:
+        data["next"] = f"{night.backlog.older} older logs were left; --full-history takes them, a batch at a time."
+    if args.out:
+        _save(books.workspace, args.out, data)
+    return Result({**data, "deferredLogs": deferred[:MAX_LISTED]})
+
+
+def _selection(night: Plan) -> tuple[list[Json], list[str]]:
+    """Whole files, for an agent that reads them itself. One that is too large alone is taken in ranges of lines."""
+    backlog, workspace = night.backlog, night.books.workspace
+    batch = backlog.take(Limits(4 * MAX_BYTES, blocks=night.books.state.batch_blocks))
+    by_path: dict[str, list[Note]] = {}
+    for note in batch.notes:
+        by_path.setdefault(note.path, []).append(note)
+    selected: list[Json] = []
+    room = MAX_BYTES
+    for path, notes in by_path.items():
+        status = os.stat(os.path.join(workspace.root, path))
+        is_streamed = notes[0].scope != path and path not in workspace.listing.logs
+        log = {
+            "path": path,
+            "sha256": None if is_streamed else files.sha256(workspace.read(path)),
+            "size": status.st_size,
+            "mtimeMs": status.st_mtime_ns // 10**6,
+            "selectedBytes": status.st_size,
+        }
+        if status.st_size > room:
+            if selected:
+                break
+            part = backlog.within(notes, Limits(MAX_BYTES))
+            log.update(
+                fromLine=part[0].line,
+                toLine=part[-1].last_line,
+                selectedBytes=sum(len(note.text.encode()) for note in part),
+            )
+        selected.append(log)
+        room -= status.st_size
+    whole = {log["path"] for log in selected if "toLine" not in log}
+    waiting = (each.source.path for each in backlog.candidates if backlog.may_hold_work(each))
+    return selected, [path for path in waiting if path not in whole]
+
+
+def _save(workspace: Workspace, out: str, data: Json) -> None:
+    target = os.path.realpath(out)
+    if target == f"{workspace.root}/{INDEX}" or target.startswith(os.path.realpath(f"{workspace.root}/memory") + "/"):
+        raise DreamError("INVALID_WRITE_TARGET", f"--out {out} is inside memory.", "Write the plan somewhere else.")
+    files.write(target, files.json_bytes(data), private=True, durable=False)
+
+
+def inspect(args: argparse.Namespace) -> Result:
+    workspace = Workspace(args.workspace)
+    path, problem = _first_fault(workspace)
+    data = workspace.read(path)
+    if data is None:
+        raise DreamError("MISSING_PATH", f"There is no {path}.", "Nothing to inspect: the first run makes it.")
+    digest = files.sha256(data) or ""
+    result = {
+        "schema": "signal-dreaming.state-inspection.v3",
+        "ok": True,
+        "path": path,
+        "sha256": digest,
+        "bytes": len(data),
+        "valid": not problem,
+    }
+    if problem:
+        result.update(
+            problem=problem, next=cli.command("delta_state.py", "quarantine-state", workspace.root, "--confirm", digest)
+        )
+    return Result(result)
+
+
+def quarantine(args: argparse.Namespace) -> Result:
+    """Only the very bytes that were inspected are moved away. Memory is not touched."""
+    workspace = Workspace(args.workspace)
+    with files.exclusive(workspace.root):
+        path, _ = _first_fault(workspace)
+        data = workspace.read(path)
+        if data is None or args.confirm != files.sha256(data):
+            raise DreamError(
+                "CONFIRMATION", f"--confirm is not the hash of {path}.", "Get the hash from `inspect-state`."
+            )
+        backup = f"{BACKUPS}/state-recovery/{runs.new_id()[:15]}-{args.confirm[:8]}/{os.path.basename(path)}.bak"
+        files.write(workspace.writable_path(backup), data, private=True)
+        if path.startswith(cursor.FOLDER):
+            files.remove(workspace.path(SEEN))  # it would go on calling that month's logs read
+        files.remove(workspace.path(path))
+    advice = "Run a dream as usual. Blocks whose record was in that file may be offered again."
+    return Result(
+        {
+            "schema": "signal-dreaming.state-quarantine.v3",
+            "ok": True,
+            "original": path,
+            "backup": backup,
+            "sha256": args.confirm,
+            "next": advice,
+        }
+    )
+
+
+def _first_fault(workspace: Workspace) -> tuple[str, str]:
+    """The first of our files that cannot be loaded, and why; state.json if all can."""
+    for path, load in _stored_files(workspace):
+        try:
+            load()
+        except DreamError as error:
+            return path, error.message
+    return state.PATH, ""
+
+
+def _stored_files(workspace: Workspace) -> Iterator[tuple[str, Callable[[], object]]]:
+    yield state.PATH, partial(state.load, workspace)
+    yield journal.PATH, partial(journal.pending, workspace)
+    yield state.FORGOTTEN_PATH, partial(state.load_forgotten, workspace)
+    shards = cursor.Cursor(workspace)
+    yield from ((f"{cursor.FOLDER}/{name}.json", partial(shards.shard, name)) for name in sorted(shards.names))
+
+
+def parser() -> Parser:
+    root = Parser(prog="delta_state.py", description=__doc__)
+    commands = root.add_subparsers(required=True, metavar="COMMAND")
+    each = commands.add_parser("plan", help="what the next run would take up").add_workspace().handle(plan)
+    each.add_argument("--full-history", action="store_true", help="also logs from before the first run's week")
+    each.add_argument("--scheduled", action="store_true", help="as the cron job sees it: gate.minHours applies")
+    each.add_argument("--out", metavar="F", help="also write the plan to this file, for `run_guard.py begin`")
+    each.add_argument("--now", metavar="ISO", help="plan as of this time")
+    commands.add_parser("inspect-state", help="the hash of the state file that is at fault").add_workspace().handle(
+        inspect
+    )
+    each = (
+        commands.add_parser("quarantine-state", help="move that file to the backups").add_workspace().handle(quarantine)
+    )
+    each.add_argument("--confirm", metavar="STATE_SHA256", help="from inspect-state")
+    return root
+
+
+if __name__ == "__main__":
+    cli.main(parser())

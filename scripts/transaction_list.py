@@ -1,0 +1,187 @@
+#!/usr/bin/env python3
+"""List the runs, show one run's diff, or tell where an entry came from or went. It changes nothing."""
+
+from __future__ import annotations
+
+import argparse
+import os
+
+from _dream import cli
+from _dream.cli import Parser, Result
+from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
+from _dream.memory import Memory
+from _dream.store import journal, ledger, legacy, runs
+from _dream.store.runs import Run
+from _dream.text import changes, words
+from _dream.text.notes import masked_text
+from _dream.workspace import BACKUPS, INDEX, Workspace
+
+MAX_LISTED = 20
+DIFF_CHARS = 9000
+
+_V2_RECOVERY = {"planned": "abort", "committing": "rollback", "committed": "rollback-available"}
+
+
+def answer(args: argparse.Namespace) -> Result:
+    workspace = Workspace(args.workspace)
+    if args.show is not None:
+        return show(Run.load(workspace, args.show), args.page)
+    return inventory(workspace, args.page) if args.why is None else why(workspace, args.why)
+
+
+def inventory(workspace: Workspace, page: int) -> Result:
+    """Unfinished runs first, then the newest. One bad manifest fails the listing, but hides no other run."""
+    locks = {"v2": legacy.v2_lease(workspace), "v3": runs.lease(workspace)}
+    held = [
+        {
+            "format": name,
+            "runId": lease.run_id,
+            "acquiredAt": lease.renewed_at,
+            "recovery": False,
+            "expired": not lease.is_live,
+        }
+        for name, lease in locks.items()
+        if lease
+    ]
+    errors = []
+    if len(held) > 1:
+        message = f"Both {legacy.V2_LOCK} and {runs.LOCK} are there, so two releases have been writing."
+        errors.append(
+            Finding("LOCK_CONFLICT", message, "Stop the older release. `start` clears a lock after 30 minutes.")
+        )
+    intent = journal.pending(workspace)
+    items, snapshots = [], []
+    for name in reversed(runs.folders(workspace)):
+        try:
+            if run := Run.find(workspace, name):
+                items.append(
+                    _item(run, any(lock["runId"] == name for lock in held), bool(intent and intent.run_id == name))
+                )
+            elif os.path.isdir(workspace.path(f"{BACKUPS}/{name}")):
+                snapshots.append(name)
+        except BadFileError as error:
+            errors.append(error.finding(f"{BACKUPS}/{name}/manifest.json"))
+        except DreamError:
+            snapshots.append(name)  # not named like a run of any release
+    items.sort(key=lambda item: not item["unfinished"])
+    data: Json = {"ok": not errors}
+    if errors:
+        data.update(errors[0].json(), mode="audit-only", error=errors[0].json(), errors=as_json(errors))
+    data.update(
+        workspace=workspace.root,
+        activeLock=held[-1] if held else None,
+        interruptedCommit=intent.run_id if intent else None,
+        unfinished=[item for item in items if item["unfinished"]][:MAX_LISTED],
+        total=len(items),
+        pages=-(-len(items) // MAX_LISTED),
+        transactions=items[(page - 1) * MAX_LISTED : page * MAX_LISTED],
+        legacySnapshots=snapshots[: 2 * MAX_LISTED],
+    )
+    return Result(data)
+
+
+def _item(run: Run, is_locked: bool, is_interrupted: bool) -> Json:
+    manifest = run.manifest
+    is_v2 = manifest.get("version") == 2 and "workspace" in manifest and "entries" in manifest
+    is_v3 = manifest.get("schema") == runs.MANIFEST_SCHEMA and "root" in manifest and "plannedFiles" in manifest
+    is_mixed = {"root", "workspace"} <= manifest.keys() or {"entries", "plannedFiles"} <= manifest.keys()
+    if is_v2 == is_v3 or is_mixed or manifest.get("runId") != run.id:
+        message = f"{run.folder}/manifest.json is neither V2 nor V3, mixes the two, or names another run."
+        raise BadFileError("MANIFEST_SCHEMA", message, "Inspect that folder, and move it out of the backups.")
+    if is_v2:
+        recovery = _V2_RECOVERY.get(run.status, "none")
+    elif run.is_unfinished and run.status != "awaiting_review":
+        recovery = "manual-reconciliation" if run.status == "incomplete" else "manual-inspection"
+    else:
+        recovery = "none"
+    item = {
+        "runId": run.id,
+        "format": "v2" if is_v2 else "v3",
+        "status": "ready_to_commit" if is_interrupted and run.status == runs.OPEN else run.status,
+        "createdAt": manifest.get("createdAt" if is_v2 else "startedAt"),
+        "reviewedAt": manifest.get("reviewedAt"),
+        "locked": is_locked,
+        "unfinished": run.is_unfinished,
+        "targets": [target["path"] for target in legacy.targets(manifest)][:8],
+        "recovery": recovery,
+    }
+    return {**item, **{key: manifest[key] for key in ("route", "undoneBy") if key in manifest}}
+
+
+def show(run: Run, page: int) -> Result:
+    diff = run.workspace.text(f"{run.folder}/changes.diff") or _diff_from_copies(run)
+    pages = max(1, -(-len(diff) // DIFF_CHARS))
+    part = diff[(page - 1) * DIFF_CHARS : page * DIFF_CHARS]
+    summary = run.manifest.get("summary") or run.manifest.get("rejectionReason") or ""
+    data = {
+        "ok": True,
+        "runId": run.id,
+        "status": run.status,
+        "summary": summary,
+        "page": page,
+        "pages": pages,
+        "diff": part,
+    }
+    return Result(data, f"Run {run.id} ({run.status}), page {page} of {pages}. {summary}\n{part}".rstrip())
+
+
+def _diff_from_copies(run: Run) -> str:
+    """Earlier releases kept the files before and after, but no diff."""
+    old, new = ("backup", "staging") if run.manifest.get("version") == 2 else ("files", "candidate")
+    paths = [
+        each["path"]
+        for each in legacy.targets(run.manifest)
+        if run.workspace.exists(f"{run.folder}/{new}/{each['path']}")
+    ]
+    before = {path: run.workspace.text(f"{run.folder}/{old}/{path}.bak") for path in paths}
+    return changes.diff(before, {path: run.workspace.text(f"{run.folder}/{new}/{path}") for path in paths})
+
+
+def why(workspace: Workspace, text: str) -> Result:
+    """Newest first. The sources are quoted from the ledger, so they outlast the logs."""
+    wanted = " ".join(words.tokens(text))
+    if not wanted:
+        raise DreamError("USAGE", "--why needs some words.", "Give a few words of the entry.")
+
+    def holds(entry: str) -> bool:
+        return wanted in " ".join(words.tokens(entry))
+
+    memory = Memory(workspace)
+    current = [
+        {"file": path, "line": block.line, "text": masked_text(block)[:500]}
+        for path in (INDEX, *memory.topics)
+        if holds(memory.readable(path) or "")
+        for block in memory.blocks(path)
+        if block.is_entry and holds(masked_text(block))
+    ]
+    history = [
+        {
+            "runId": page.run_id,
+            "time": page.time,
+            **{key: value for key, value in record._asdict().items() if value},
+            "sources": [source._asdict() for source in record.sources],
+        }
+        for page in ledger.pages(workspace)
+        for record in page.records
+        if holds(record.old) or holds(record.new)
+    ][::-1]
+    if history:
+        message = f"{words.counted(len(history), 'recorded change')}; {'still' if current else 'no longer'} in memory."
+    else:
+        message = (
+            "It is in memory, and no run wrote it." if current else "Neither memory nor the ledger holds those words."
+        )
+    return Result({"ok": True, "message": message, "current": current[:MAX_LISTED], "history": history[:MAX_LISTED]})
+
+
+def parser() -> Parser:
+    root = Parser(prog="transaction_list.py", description=__doc__).add_workspace().handle(answer)
+    question = root.add_mutually_exclusive_group()
+    question.add_argument("--show", metavar="RUN", help="print that run's diff")
+    question.add_argument("--why", metavar="TEXT", help="where the entry with these words came from, or went")
+    root.add_argument("--page", type=cli.whole_number(1), default=1, metavar="N", help="of a long list or diff")
+    return root
+
+
+if __name__ == "__main__":
+    cli.main(parser())
