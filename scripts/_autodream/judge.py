@@ -153,24 +153,20 @@ def _outline(text: str) -> list[_Line]:
 
 
 def _from_line(line: _Line, setting: Setting) -> Iterator[Fact]:
-    label, rest = labelled(line.text)
-    is_title = not rest or (
-        reading.length(line.text) <= 4 and weigh(line.text, setting._replace(titles=())).points < KEEP
-    )
-    if line.children and is_title and not is_pinned(line.text, setting.pins):
+    if line.children and _is_title(line.text, setting.pins):
         inner = setting._replace(titles=(*setting.titles, line.text))
         if "outside" not in kinds_in(line.text + " , x"):
             yield from (fact for child in line.children for fact in _from_line(child, inner))
         return
     kept = list(_passages(line.text, setting))
-    if kept and line.children and len(list(_details(line, setting))) <= _MAX_CHILDREN:
+    if kept and len(details := list(_details(line, setting))) <= _MAX_CHILDREN:
         text, verdict = kept.pop()
-        kept.append(("\n".join([text, *_details(line, setting)]), verdict))
+        kept.append(("\n".join([text, *details]), verdict))
         line = line._replace(children=[])
     yield from (_fact(text, verdict, setting) for text, verdict in kept)
     if not line.children or "outside" in kinds_in(line.text):
         return
-    inner = setting._replace(titles=(*setting.titles, label)) if label else setting
+    inner = setting._replace(titles=(*setting.titles, labelled(line.text)[0]))
     for fact in (fact for child in line.children for fact in _from_line(child, inner)):
         if "[secret]" not in line.text and (not _subject("", inner.titles) or "pronoun" in kinds_in(fact.text)):
             # Only its parent says what it is about.
@@ -178,10 +174,18 @@ def _from_line(line: _Line, setting: Setting) -> Iterator[Fact]:
         yield fact
 
 
+def _is_title(line: str, pins: tuple[str, ...]) -> bool:
+    """Whether a parent only names what its children are about."""
+    if is_pinned(line, pins):
+        return False
+    return not labelled(line)[1] or (reading.length(line) <= 4 and weigh(line, Setting(pins)).points < KEEP)
+
+
 def _details(line: _Line, setting: Setting, indent: str = "  ") -> Iterator[str]:
     """The children of a kept line, less those that are plainly chatter."""
     for child in line.children:
         is_needed = line.text.endswith((":", "：")) or is_pinned(child.text, setting.pins)
+        is_needed = is_needed or "unsure" in kinds_in(child.text)  # it may qualify its parent
         below = list(_details(child, setting, indent + "  "))
         if "[secret]" not in child.text and (is_needed or below or weigh(child.text, Setting(())).points >= 0):
             yield from (f"{indent}- {child.text}", *below)
@@ -192,9 +196,12 @@ def _passages(line: str, setting: Setting) -> Iterator[tuple[str, Verdict]]:
     if line.startswith((">", "~~")) and not line.startswith("> [!"):
         return
     parts = reading.sentences(line)
-    verdicts = [weigh(part, setting) for part in parts]
-    if len(parts) > 1 and any("outside" in kinds_in(part) for part in parts[:1]) and verdicts[0] == REFUSED:
-        return
+    verdicts = [weigh(parts[0], setting)] if parts else []
+    if len(parts) > 1:
+        if verdicts[0] == REFUSED and "outside" in kinds_in(parts[0]):
+            return
+        under_label = setting._replace(titles=(*setting.titles, labelled(line)[0]))
+        verdicts += (weigh(part, under_label) for part in parts[1:])
     keep = [verdict.points >= KEEP or is_pinned(part, setting.pins) for part, verdict in zip(parts, verdicts)]
     if len(parts) > 1 and reading.length(line) <= _SHORT_LINE:
         if not any(keep) and REFUSED not in verdicts:
@@ -206,7 +213,7 @@ def _passages(line: str, setting: Setting) -> Iterator[tuple[str, Verdict]]:
         if keep[index] and (reading.length(parts[index]) < 4 or "pronoun" in kinds_in(parts[index])):
             keep[index - 1] = True
     start = 0
-    for end, kept in enumerate([*keep, False]):
+    for end, kept in enumerate([*keep, False] if any(keep) else ()):
         if not kept or "[secret]" in parts[end]:
             best = max(verdicts[start:end], key=lambda verdict: verdict.points, default=REFUSED)
             text = "".join(parts[start:end]).strip()

@@ -7,7 +7,7 @@ One plain statement is enough; hints must agree. A question, a doubt or a strang
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -44,6 +44,10 @@ WEIGHTS: dict[str, tuple[float, int, int | None]] = {
     "unsure": (-2, 1, None),
     "echo": (-9, 1, None),
 }
+_ORDER = list(WEIGHTS)  # which settles a tie between categories
+_POINTS = defaultdict(float, {kind: weight[0] for kind, weight in WEIGHTS.items()})
+_RECALLED = 2
+_LABEL_REACH = 30  # characters: a doubt further on than this qualifies a labelled statement, and does not undo it
 # For each kind of heading or label, first things first: its points, and the category that it corresponds to.
 TITLE_WEIGHTS: dict[str, tuple[float, int | None]] = {
     "open": (-3, None),
@@ -80,80 +84,74 @@ REFUSED = Verdict(-99)
 
 
 def weigh(sentence: str, setting: Setting) -> Verdict:
+    """Its points, and the category that most of them speak for."""
     label, rest = labelled(sentence)
     size = reading.length(rest)
-    box = CHECKBOX.match(sentence)
     if is_question(sentence) or not size:
         return REFUSED
-    own = reading.unquoted(sentence)
-    hits = reading.read(own)
-    if own != sentence and any(hit.kind == "speech" for hit in hits):
-        hits = reading.read(sentence)  # the people in a log are often quoted
-    by_label = weigh_title(label)
+    hits, by_label = _own_cues(sentence), weigh_title(label)
     if _is_doubted(hits, by_label.points >= STATED):
         return REFUSED
     counts = _counted(hits)
-    if any(map(_is_strong, hits)):
-        del counts["story"]  # a lesson or a decision often comes with how it came about
-    votes: dict[int | None, float] = {None: 0}
-    for kind, (points, limit, category) in WEIGHTS.items():
-        if kind in counts:
-            votes[category] = votes.get(category, 0) + points * min(counts[kind], limit)
-    context = by_label if by_label.points else _weigh_titles(setting.titles)
-    if size >= 2 or by_label.points or context.points < 0:
-        votes[context.category] = votes.get(context.category, 0) + context.points * (1.5 if by_label.points else 1)
+    strongest = max(map(_POINTS.__getitem__, counts), default=0)
+    if strongest >= IMPLIED:
+        counts.pop("story", None)  # a lesson or a decision often comes with how it came about
+    votes: dict[int | None, float] = {None: 0}  # the points against are no category's
+    for kind in sorted(counts.keys() & WEIGHTS.keys(), key=_ORDER.index):
+        points, limit, category = WEIGHTS[kind]
+        votes[category] = votes.get(category, 0) + points * min(counts[kind], limit)
+    context = by_label._replace(points=by_label.points * 1.5) if by_label.points else _weigh_titles(setting.titles)
+    votes[context.category] = votes.get(context.category, 0) + context.points
+
     total = sum(votes.values()) + (1 if size >= 9 else 0.5 if size >= 7 else 0)
-    if size < 2 and (counts["status"] or not by_label.points):
+    if size < 2 and ("status" in counts or not by_label.points):
         total -= STATED
-    if box:
-        total -= 3 if box[1] in "xX" else STATED + 3
-    if (
-        setting.is_chat
-        and counts["command"]
-        and not (counts["standing"] or any(_is_strong(hit, STATED) for hit in hits))
-    ):
+    if box := CHECKBOX.match(sentence):
+        total -= KEEP if box[1] in "xX" else KEEP + STATED  # a task, and more so an open one
+    if setting.is_chat and "command" in counts and "standing" not in counts and strongest < STATED:
         total -= IMPLIED
     if label and "**" in sentence[:6] and size >= 4 and not hits and not reading.has_table(sentence):
         total += KEEP  # in a language without a table, the writer's own emphasis is all there is to go by
-    if setting.recalled and not votes[None] and any(_points(hit) > 0 for hit in hits):
-        total += 2
-    del votes[None]
+    if not votes.pop(None) and setting.recalled and strongest > 0:
+        total += _RECALLED
     return Verdict(total, max(votes, key=votes.__getitem__, default=None))
 
 
-def _counted(hits: Sequence[Hit]) -> Counter[str]:
-    """Words count once for a sentence and once against it, by the weightiest phrase that they begin."""
-    counts: Counter[str] = Counter()
+def _own_cues(sentence: str) -> Sequence[Hit]:
+    """A quotation is read only if it is what someone in the log said."""
+    hits = reading.read(reading.unquoted(sentence))
+    return reading.read(sentence) if any(hit.kind == "speech" for hit in hits) else hits
+
+
+def _counted(hits: Sequence[Hit]) -> dict[str, int]:
+    """Words count once for a sentence and once against it, by the weightiest phrase that holds them."""
+    counts: dict[str, int] = {}
     taken: dict[bool, set[int]] = {True: set(), False: set()}
-    for hit in sorted(hits, key=lambda hit: -abs(_points(hit))):
-        is_for = _points(hit) > 0
-        if hit.kind not in WEIGHTS or taken[is_for].isdisjoint((hit.start, hit.end - 1)):
-            counts[hit.kind] += 1
-            taken[is_for].update(range(hit.start, hit.end) if hit.kind in WEIGHTS else ())
-            if _points(hit) >= STATED:
-                taken[False].add(hit.start)  # "Decided to" is no report of a chore
+    for start, end, kind in sorted(hits, key=lambda hit: -abs(_POINTS[hit.kind])):
+        if points := _POINTS[kind]:
+            if start in taken[points > 0] or end - 1 in taken[points > 0]:
+                continue
+            taken[points > 0].update(range(start, end))
+            if points >= STATED:
+                taken[False].add(start)  # "Decided to" is no report of a chore
+        counts[kind] = counts.get(kind, 0) + 1
     return counts
-
-
-def _points(hit: Hit) -> float:
-    return WEIGHTS[hit.kind][0] if hit.kind in WEIGHTS else 0
 
 
 def _is_doubted(hits: Sequence[Hit], is_labelled: bool) -> bool:
     """A doubt or an outside source governs what follows it, unless the sentence then turns to a decision."""
-    claim = min((hit.end for hit in hits if _is_strong(hit)), default=None)
-    for doubt in hits:
-        if doubt.kind not in ("unsure", "outside") or (claim is not None and doubt.start >= claim):
+    for doubt in (hit for hit in hits if hit.kind in ("unsure", "outside")):
+        if any(hit.end <= doubt.start and _is_strong(hit) for hit in hits):
             continue
         turn = next((hit.start for hit in hits if hit.kind == "but" and hit.start >= doubt.end), None)
         is_settled = turn is not None and any(hit.start >= turn and _is_strong(hit, STATED) for hit in hits)
-        if not is_settled and not (is_labelled and doubt.start > 30):
+        if not is_settled and not (is_labelled and doubt.start > _LABEL_REACH):
             return True
     return False
 
 
 def _is_strong(hit: Hit, least: float = IMPLIED) -> bool:
-    return _points(hit) >= least
+    return _POINTS[hit.kind] >= least
 
 
 def is_question(sentence: str) -> bool:

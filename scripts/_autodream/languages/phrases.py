@@ -40,16 +40,28 @@ def spaced(text: str) -> str:
     return " " + " ".join(_token().findall(_PAUSE.sub(" , ", text.lower()))).strip(", ") + " "
 
 
-@lru_cache(maxsize=16)
-def _keys_in(sentence: str) -> frozenset[str]:
-    """Its words, their beginnings and, in a script without spaces, its pairs of characters."""
+@lru_cache(maxsize=1)
+def _keys_in(sentence: str) -> set[str]:
+    """Its words, their two ends and, in a script without spaces, its pairs of characters."""
     tokens = sentence.split()
-    pairs = () if sentence.isascii() else map(str.__add__, tokens, tokens[1:])
-    return frozenset(("", *tokens, *[token[:_STEM] + "*" for token in tokens if len(token) >= _STEM], *pairs))
+    keys = {"", *tokens}
+    for token in tokens:
+        if len(token) >= _STEM:
+            keys.add(token[:_STEM] + "*")
+            keys.add("*" + token[-2:])
+        if token[0].isdigit():
+            keys.add("#")
+    if not sentence.isascii():
+        keys.update(map(str.__add__, tokens, tokens[1:]))
+    return keys
 
 
 def _key(choice: str) -> str:
     """One of `_keys_in` any sentence that holds this choice, and a rare one if possible."""
+    if choice == "#":
+        return choice
+    if choice.startswith("*") and len(choice) > 2:
+        return "*" + choice[-2:]
     if choice in _SIGNS or "*" in choice[:_STEM]:
         return ""
     tokens = spaced(choice).split()
@@ -71,7 +83,8 @@ class _Phrase:
     def pattern(self) -> re.Pattern[str]:
         """Compiled on first use, since most phrases never come up."""
         if self._pattern is None:
-            self._pattern = re.compile(" (?=(" + "".join(map(_expression, self.slots)) + "))")
+            start = "^ " if self.slots[0] == "^^" else " "
+            self._pattern = re.compile(start + "(?=(" + "".join(map(_expression, self.slots)) + "))")
         return self._pattern
 
 

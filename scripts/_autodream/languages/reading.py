@@ -67,20 +67,23 @@ def read(text: str, section: str = "cues") -> tuple[Hit, ...]:
     sentence = spaced(respelled(text))
     hits = []
     for index in spoken_in(sentence):
-        meant = without(sentence, _phrases(index, "idioms").find(sentence))
-        hits += _phrases(index, section).find(meant)
+        phrases = _phrases(index, section)
+        found = phrases.find(sentence)
+        if idioms := [hit for hit in found if hit.kind == "idiom"]:
+            found = phrases.find(without(sentence, idioms))
+        hits += found
     return tuple(sorted(hits))
 
 
 @cache
 def _phrases(index: int, section: str) -> Phrases:
     listed = getattr(LANGUAGES[index], section)
-    return Phrases(listed if isinstance(listed, dict) else {section: listed})
+    return Phrases(listed if section == "titles" else {**listed, "idiom": LANGUAGES[index].idioms})
 
 
 @lru_cache(maxsize=4096)
 def title(text: str) -> Title:
-    bare = re.sub(r"[*`#]|__|[(\[（【][\s,–-]{0,9}[)\]）】]", "", _WHEN.sub("", text[:200]))
+    bare = re.sub(r"\*\*|`|^[*_]+|[*_]{1,3}$|[(\[（【][\s,–-]{0,9}[)\]）】]", "", _WHEN.sub(" ", text[:200]))
     bare = re.sub(r"^[^\w(（\"“„.~/$£€]*(?:\d\d?[.)、](?!\d) ?)?", "", " ".join(bare.split()))
     bare = bare.rstrip(" :：-–—|,，·@")
     sentence = spaced(respelled(bare))

@@ -18,6 +18,13 @@ from __future__ import annotations
 from typing import NamedTuple
 
 
+def pairs(listed: str) -> dict[str, str]:
+    """`a=b c=d` as a mapping. `_` stands for a space."""
+    return {
+        old.replace("_", " "): new.replace("_", " ") for old, _, new in (pair.partition("=") for pair in listed.split())
+    }
+
+
 class Language(NamedTuple):
     common: str  # frequent words that tell this language from the others
     foreign: str  # frequent words of languages that look like it and have no table

@@ -1,0 +1,126 @@
+"""A scripted model behind the chat-completions API. It records every request that the host sends.
+
+A part is a generator: it yields a tool call and is sent the result, and what it returns is its reply.
+It plays when its cue appears in a user message.
+"""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+# A request without tools is a compaction, and the host rejects a summary that lacks these sections.
+SECTIONS = ("Decisions", "Open TODOs", "Constraints/Rules", "Pending user asks", "Exact identifiers")
+SUMMARY = "\n".join(f"## {section}\nNone.\n" for section in SECTIONS)
+
+
+def text_of(message):
+    content = message.get("content") or ""
+    return content if isinstance(content, str) else "\n".join(piece.get("text", "") for piece in content)
+
+
+class Request:
+    def __init__(self, body):
+        self.messages = body["messages"]
+        self.tools = [tool["function"]["name"] for tool in body.get("tools") or []]
+        self.text = "\n".join(map(text_of, self.messages))
+
+    def said_by(self, *roles):
+        return [text_of(message) for message in self.messages if message["role"] in roles]
+
+    @property
+    def system(self):
+        return "\n".join(self.said_by("system", "developer"))
+
+
+class Turn:
+    """One playing of a part: what the model received, and how it ended."""
+
+    def __init__(self, cue, part):
+        self.cue, self.part = cue, part
+        self.requests, self.calls, self.results = [], [], []
+        self.reply = self.error = self._steps = None
+        self._ended = threading.Event()
+
+    def answer(self, request):
+        self.requests.append(request)
+        try:
+            if self._steps is None:
+                self._steps = self.part(request)
+                call = next(self._steps)
+            else:
+                self.results.append(request.said_by("tool")[-1])
+                call = self._steps.send(self.results[-1])
+        except StopIteration as end:
+            self.reply = end.value or "Done."
+        except Exception as error:
+            self.reply, self.error = "The script failed.", error
+        else:
+            self.calls.append(call)
+            return call
+        self._ended.set()
+        return self.reply
+
+    @property
+    def ended(self):
+        return self._ended.is_set()
+
+    def wait(self, seconds=240):
+        assert self._ended.wait(seconds), f"no end to the turn {self.cue!r} after {len(self.requests)} requests"
+        if self.error:
+            raise self.error
+        return self
+
+
+def only_listen(_request):
+    yield from ()
+
+
+class Model:
+    def __init__(self):
+        self.requests = []
+        self._turns = []
+        model = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                stream = model._respond(Request(body))
+                self.send_response(200)
+                self.send_header("Content-Type", "text/event-stream")
+                self.end_headers()
+                self.wfile.write(stream.encode())
+
+            def log_message(self, *_):
+                pass
+
+        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+
+    def expect(self, cue, part=only_listen):
+        self._turns.append(Turn(cue, part))
+        return self._turns[-1]
+
+    def forget_cues(self):
+        self._turns.clear()
+
+    def _respond(self, request):
+        self.requests.append(request)
+        heard = "\n".join(request.said_by("user"))
+        turn = next((turn for turn in self._turns if not turn.ended and turn.cue in heard), None)
+        unscripted = "Noted." if request.tools else SUMMARY
+        answer = turn.answer(request) if turn and request.tools else unscripted
+        if isinstance(answer, str):
+            delta, reason = {"content": answer}, "stop"
+        else:
+            function = {"name": answer[0], "arguments": json.dumps(answer[1])}
+            call = {"index": 0, "id": f"call{len(self.requests)}", "type": "function", "function": function}
+            delta, reason = {"tool_calls": [call]}, "tool_calls"
+        tokens = len(request.text) // 4
+        usage = {"prompt_tokens": tokens, "completion_tokens": 10, "total_tokens": tokens + 10}
+        chunks = (
+            {"choices": [{"index": 0, "delta": {"role": "assistant", **delta}}]},
+            {"choices": [{"index": 0, "delta": {}, "finish_reason": reason}], "usage": usage},
+        )
+        head = {"id": f"reply{len(self.requests)}", "object": "chat.completion.chunk", "model": "scripted"}
+        return "".join(f"data: {json.dumps({**head, **chunk})}\n\n" for chunk in chunks) + "data: [DONE]\n\n"
