@@ -24,21 +24,10 @@ def start(args: argparse.Namespace) -> Result:
 
 
 def finalize(args: argparse.Namespace) -> Result:
-    was_cut_off = recovery.interrupted_run(args.workspace) == args.run
     with recovery.writing(args.workspace) as books:
+        if answer := recovery.repeated(books, args.run):
+            return Result(answer)
         run = Run.load(books.workspace, args.run)
-        if was_cut_off and run.status == "committed":  # opening the books has just finished it
-            return Result(
-                {
-                    "ok": True,
-                    "status": run.status,
-                    "runId": run.id,
-                    "summary": run.manifest["summary"],
-                    "errors": [],
-                    "warnings": [],
-                    "more": True,
-                }
-            )
         if run.manifest.get("route") != "staged":
             return Result(night.finalize(books, run, args.review))
         if args.entry is None:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -52,8 +53,18 @@ class Scratch:
         return {**os.environ, "SIGNAL_DREAMING_NOW": self.now, "TZ": "UTC", **self.env}
 
     def run(self, script, *arguments):
-        """Also holds every command to the output contract."""
-        command = [sys.executable, str(SCRIPTS / f"{script}.py"), *map(str, arguments)]
+        return self._checked([sys.executable, str(SCRIPTS / f"{script}.py"), *map(str, arguments)])
+
+    def shell(self, printed):
+        """Run a command as we printed it, which must be plain `python3 /abs/script.py args`."""
+        lexer = shlex.shlex(printed, posix=True, punctuation_chars=True)
+        lexer.whitespace_split = True
+        program, script, *arguments = lexer
+        assert program == "python3" and Path(script).is_absolute() and not {"|", "&&", ";", ">", "<"} & {*arguments}
+        return self._checked(["/bin/sh", "-c", shlex.quote(sys.executable) + printed.removeprefix("python3")])
+
+    def _checked(self, command):
+        """Holds every command to the output contract."""
         done = subprocess.run(command, capture_output=True, encoding="utf-8", env=self.environment(), check=False)
         assert done.returncode in (0, 2), done.stderr
         assert "Traceback" not in done.stderr
@@ -115,3 +126,8 @@ def with_ids(edits, brief):
 
 def codes(result, key="errors"):
     return [finding["code"] for finding in result[key]]
+
+
+def offered(brief):
+    """The first line of each new block."""
+    return re.findall(r"(?m)^\[L\d+\][^|\n]*\| (.*)", brief)

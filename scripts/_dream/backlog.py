@@ -94,7 +94,7 @@ class Backlog:
         if basket.notes:
             more |= bool(set_back)
         else:  # blocks that sank three runs get one to themselves, where they can sink nothing else
-            more = not basket.fill(set_back)
+            more = not basket.fill(sorted(set_back, key=lambda note: strikes[strike_key(note)]))
         return Batch(sorted(basket.notes.values(), key=_reading_order), more)
 
     def unread(self, candidate: _Candidate) -> Iterator[Note]:

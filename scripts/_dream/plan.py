@@ -7,7 +7,7 @@ from typing import NamedTuple
 from . import clock, recovery
 from .backlog import MAX_STRIKES, Backlog, Batch, Limits
 from .books import Books
-from .errors import Finding, Json
+from .errors import DreamError, Finding, Json
 from .sources.recall import Signal
 from .store import files
 from .workspace import INDEX, log_date
@@ -53,6 +53,8 @@ class Plan:
         peek: bool = False,
     ) -> None:
         """With `peek`, the batch is one block at most: enough to tell whether there is work."""
+        if full_history and scheduled:
+            raise DreamError("USAGE", "--full-history is for manual runs only.", "Drop it, or drop --scheduled.")
         self.books, self.full_history = books, full_history
         self.index = index_status(books)
         self.signal = Signal(books.workspace, recall_file)

@@ -94,7 +94,7 @@ def examine(
 def fit_index(
     books: Books, draft: Draft, max_lines: int = 10**9, worth: Callable[[Block], float] | None = None
 ) -> None:
-    """`fit`, leaving room for the standing line. What searches recall stays longer; by default, tonight's stays longest."""
+    """`fit`, with room for the standing line. What searches recall stays longer; by default, tonight's, longest."""
     from .sources.recall import Signal
     from .text.fit import Budget, fit
 
@@ -139,7 +139,9 @@ def _records(changes: Changes) -> Iterator[Record]:
         )
     for change in changes.added:
         if change.block.is_entry and id(change.block) not in heirs:
-            yield _about(change, "add")._replace(new=masked_text(change.block))
+            yield _about(change, "layout" if change.grounds.verb == "pointer" else "add")._replace(
+                new=masked_text(change.block)
+            )
     for change in changes.moved:
         yield _about(change, "move")._replace(to=change.to, old=masked_text(change.block))
 

@@ -97,6 +97,9 @@ class Workspace:
                 f"{root!r} is not a folder.",
                 "Give the workspace root: the folder that holds MEMORY.md and memory/.",
             )
+        parent, name = os.path.split(self.root)
+        if name == "memory" and not self.exists("memory") and any(map(log_date, os.listdir(self.root))):
+            raise DreamError("ROOT_NOT_DIRECTORY", f"{root} is the folder of the logs.", f"Give its parent: {parent}")
         self._safe_folders = {""}
 
     def path(self, relative: str) -> str:

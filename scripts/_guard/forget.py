@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -15,7 +16,7 @@ from _dream.sources import discovery
 from _dream.store import files, ledger, runs, state
 from _dream.store.journal import Step
 from _dream.store.runs import Run
-from _dream.text import privacy, words
+from _dream.text import privacy, secrets, words
 from _dream.text.decode import decode
 from _dream.text.draft import Draft
 from _dream.text.notes import masked_text
@@ -36,15 +37,11 @@ def forget(args: argparse.Namespace) -> Result:
         raise DreamError("USAGE", "That text is too short to forget: it would match everywhere.", "Give a few words.")
     if args.confirm is None:
         erasure = _Erasure(Books(Workspace(args.workspace)), eraser)
-        named = ["--from-file", args.from_file] if args.from_file else []
-        confirm = cli.command(
-            "run_guard.py", "forget", erasure.books.workspace.root, *named, "--confirm", erasure.token
-        )
-        advice = (
-            f"Nothing was changed. If the owner agrees, run{'' if named else ', with the same text added'}: {confirm}"
-        )
+        advice = f"Nothing was changed. If the owner agrees, {_how_to_confirm(erasure, text, args.from_file)}"
         return Result({"ok": True, "status": "preview", "token": erasure.token, "next": advice, **erasure.report()})
     with recovery.writing(args.workspace) as books:
+        if privacy.fingerprint(text) in books.forgotten and (answer := recovery.repeated(books, route="forget")):
+            return Result(answer)
         erasure = _Erasure(books, eraser)
         if args.confirm != erasure.token:
             message = "That token is not for this text, or memory has changed since the preview."
@@ -58,6 +55,15 @@ def forget(args: argparse.Namespace) -> Result:
         run_id = erasure.commit(privacy.fingerprint(text))
         report["matches"] = [{"file": each["file"]} for each in report["matches"]]
         return Result({"ok": True, "status": "forgotten", "runId": run_id, **report})
+
+
+def _how_to_confirm(erasure: _Erasure, text: str, file: str | None) -> str:
+    plain = " ".join(text.split()).lstrip("- ")
+    if not file and (len(plain) > 200 or not plain.isprintable() or secrets.find(text)):
+        return f"repeat this command with --confirm {erasure.token}"
+    arguments = ["--from-file", os.path.abspath(file)] if file else [plain]
+    root = erasure.books.workspace.root
+    return f"run: {cli.command('run_guard.py', 'forget', root, *arguments, '--confirm', erasure.token)}"
 
 
 class _Erasure:

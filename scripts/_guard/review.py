@@ -21,6 +21,8 @@ from .merge import rebase
 def approve(args: argparse.Namespace) -> Result:
     """Commit exactly what was shown, over any edits elsewhere in those files."""
     with recovery.writing(args.workspace) as books:
+        if answer := recovery.repeated(books, args.run):
+            return Result(answer)
         run, proposal, dream, said = _waiting(books, args.run)
         shown = changes.diff(proposal.before, proposal.after).encode("utf-8", "replace")
         if args.confirm != files.sha256(shown):

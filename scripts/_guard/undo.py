@@ -22,6 +22,8 @@ _WORTH_SAYING = ("MEMORY_HARD_LIMIT", "MEMORY_SOFT_LIMIT", "SECRET_PATTERN")
 
 def undo(args: argparse.Namespace) -> Result:
     with recovery.writing(args.workspace) as books:
+        if answer := recovery.repeated(books, route="undo"):
+            return Result(answer)
         recovery.clear_the_way(books)
         target, kept = _last_run(books, args.run)
         contents = {each["path"]: _backup(books, target, each) for each in target.manifest["plannedFiles"]}

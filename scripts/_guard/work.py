@@ -62,8 +62,7 @@ class Work:
             kept = books.workspace.json(f"{run.folder}/work.json") or {}
         except BadFileError:
             kept = {}
-        lease = runs.lease(books.workspace)
-        if kept.get("schema") != SCHEMA or (lease and lease.run_id != run.id):
+        if kept.get("schema") != SCHEMA or not run.holds_lease:
             recovery.close(books, run, "Its work file or its lease was lost.", failed=False)
             run.require(runs.OPEN)
         run.renew_lease()

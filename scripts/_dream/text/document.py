@@ -19,7 +19,7 @@ class Slot:
 
     def __init__(self, block: Block, position: int | None = None) -> None:
         self.block = block
-        self.position = position  # in the file as it was read; None for a new block
+        self.position = position  # in the file as it was read; None for a place that is new
         self.removed = False
 
 
@@ -37,7 +37,11 @@ class Document:
         raw = slot.block.raw
         margin = raw[: len(raw) - len(raw.lstrip(" \t"))]
         at = self.slots.index(slot)
-        self.slots[at:at] = [self._slot(block, slot.block.headings, margin) for block in new]
+        heirs = [self._slot(block, slot.block.headings, margin) for block in new]
+        if all(block.kind == slot.block.kind for block in new):
+            for heir in heirs:
+                heir.position = slot.position  # like for like needs no new blank line around it
+        self.slots[at:at] = heirs
         slot.removed = True
 
     def append(self, headings: Sequence[str], new: Sequence[Block]) -> None:

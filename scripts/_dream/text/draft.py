@@ -79,7 +79,7 @@ class Draft:
         for slot in slots:
             slot.removed = True
             key = words.verbatim(slot.block.text)
-            self.departures[origin.path, key] = why
+            self.departures.setdefault((origin.path, key), why)  # a twin that was retired keeps its reason
             if (origin.path, key) in self.arrivals:
                 self.arrivals[to.path, key] = self.arrivals[origin.path, key]
         to.append(titles, [slot.block for slot in slots])

@@ -1,0 +1,265 @@
+"""The short route: start, page, finalize."""
+
+import json
+import os
+import re
+
+import pytest
+
+from support import codes
+
+INDEX = "# Memory\n\n## Home\n- The van is in bay 2.\n- Likes oolong.\n"
+VAN = "replace {M:bay 2}  from {L:bay 5}\n  - The van is in bay 5.\ndone\n"
+
+
+@pytest.fixture
+def home(ws):
+    ws.write("MEMORY.md", INDEX)
+    ws.log("## Van\n- Moved the van to bay 5.\n")
+    return ws
+
+
+def test_an_ordinary_night_is_two_commands_and_one_file(home):
+    brief = home.run("run_guard", "start", home, "--no-host").stdout
+    with open(re.search(r"(?m)^File: (.*)$", brief)[1], "w") as file:
+        file.write("replace M1  from L1\n  - The van is in bay 5.\ndone\n")
+    result = json.loads(home.shell(brief.rstrip().rpartition("then run: ")[2]).stdout)
+    assert (result["status"], result["more"], result["errors"]) == ("committed", False, [])
+    assert home.read("MEMORY.md").endswith("\n\n" + INDEX.replace("bay 2", "bay 5"))
+    assert home.read("memory/2026-03-09.md") == "## Van\n- Moved the van to bay 5.\n"
+
+
+def test_an_idle_night_is_one_line_and_writes_nothing(home):
+    home.dream(VAN)
+    before = home.tree("MEMORY.md", "memory/", ".backup/")
+    for form in ("--text", "--json"):
+        assert home.run("run_guard", "start", home, "--no-host", form).stdout.count("\n") == 1
+    assert home.tree("MEMORY.md", "memory/", ".backup/") == before
+
+
+def test_a_folder_with_nothing_in_it_has_nothing_to_do(ws):
+    assert ws.start()["noop"] and ws.plan()["noop"]
+    assert ws.memory() == {}
+
+
+def test_the_standing_line_is_added_once_and_not_forced_back(home):
+    home.dream(VAN)
+    first, _, rest = home.read("MEMORY.md").partition("\n")
+    assert "today's log" in first
+    home.write("MEMORY.md", rest)
+    home.log("- Bins go out on Tuesday.\n", "2026-03-10")
+    home.dream("add MEMORY.md > Home  from L1\n  - Bins go out on Tuesday.\ndone\n")
+    assert "today's log" not in home.read("MEMORY.md")
+
+
+def test_done_alone_consumes_the_batch(home):
+    home.dream("done\n")
+    assert home.start()["noop"]
+    assert "Nothing worth keeping" in home.read("memory/dream-log.md")
+
+
+@pytest.mark.parametrize("text", ["", "upstream error\n", "replace M1  from L1\n  - The van is in"])
+def test_a_file_without_done_consumes_nothing(home, text):
+    result = home.open().finalize(text)
+    assert result["status"] == "needs_changes" and "EDITS_UNFINISHED" in codes(result)
+    assert home.read("MEMORY.md") == INDEX
+    assert home.plan()["selectedLogs"]
+
+
+def test_a_missing_edits_file_is_named(home):
+    night = home.open()
+    result = home.guard("finalize", night.id)
+    assert codes(result) == ["EDITS_MISSING"] and "edits.txt" in result["message"]
+    assert night.finalize(VAN)["status"] == "committed"
+
+
+def test_all_errors_come_at_once_with_their_lines(home):
+    edits = "shuffle M1\nretire M99  because old\nadd MEMORY.md > Home  from L1\n  - The van is in bay 7.\ndone\n"
+    errors = home.open().finalize(edits)["errors"]
+    assert [(each["code"], each["line"]) for each in errors] == [
+        ("EDIT_SYNTAX", 1),
+        ("UNKNOWN_ID", 2),
+        ("UNSUPPORTED_LITERAL", 3),
+    ]
+    assert all(each["next"] for each in errors)
+
+
+def test_the_third_failure_ends_the_run_and_says_stop(home):
+    night = home.open()
+    results = [night.finalize("nonsense\n") for _ in range(5)]
+    assert [each["status"] for each in results] == ["needs_changes"] * 2 + ["candidate_rejected"] * 3
+    assert all("stop" in each["next"].lower() for each in results[2:])
+    assert home.dream(VAN)
+
+
+def test_a_second_start_names_the_live_run_and_how_to_page_it(home):
+    night = home.open()
+    second = home.start()
+    assert (second["code"], second["runId"]) == ("RUN_ACTIVE", night.id)
+    assert "bay 5" in home.shell(second["next"].rpartition(": ")[2]).stdout
+    assert night.finalize(VAN)["status"] == "committed"
+
+
+def test_edits_made_meanwhile_survive(home):
+    night = home.open()
+    home.write("MEMORY.md", INDEX.replace("## Home\n", "## Home\n- Bins go out Tuesday\n"))
+    home.append("memory/2026-03-09.md", "- The gate sticks.\n")
+    assert night.finalize(VAN)["more"]
+    assert home.read("MEMORY.md").endswith("- Bins go out Tuesday\n- The van is in bay 5.\n- Likes oolong.\n")
+    assert re.findall(r"(?m)^\[L\d+\] \| (.*)", home.open().brief) == ["- The gate sticks."]
+
+
+def test_an_entry_that_the_owner_changed_meanwhile_is_not_overwritten(home):
+    night = home.open()
+    home.write("MEMORY.md", INDEX.replace("bay 2", "bay 9"))
+    assert codes(night.finalize(VAN)) == ["ENTRY_CHANGED"]
+    assert "bay 9" in home.read("MEMORY.md")
+
+
+def test_every_command_of_the_language(ws):
+    ws.write(
+        "MEMORY.md",
+        "# Memory\n\n## Home\n- Seeds come from Alder.\n- Seeds are bought at Alder.\n- [x] Buy twine\n"
+        "- The pump is broken.\n\n## Shed\n- Roof felt is green.\n- Door opens outward.\n",
+    )
+    ws.log("## Pump\n- Replaced it yesterday; it works.\n## Seeds\n- Birch sells seeds too.\n")
+    result = ws.dream(
+        "add memory/garden.md > Pump  from L1\n  - Pump replaced 2026-03-08.\n"
+        "add MEMORY.md > Home  from L1\n  - Pump: memory/garden.md\n"
+        "replace M1 M2  from L2\n  - Seeds come from Alder or Birch.\n"
+        "move M5-M6 to memory/shed.md > Building\n"
+        "retire M3  because finished chores\n"
+        "flag M4  from L1\n  It works now. Close it?\n"
+        "fit\nnote\n  A quiet night.\ndone\n"
+    )
+    assert ws.read("MEMORY.md").partition("\n\n")[2] == (
+        "# Memory\n\n## Home\n- Seeds come from Alder or Birch.\n- The pump is broken.\n- Pump: memory/garden.md\n\n"
+        "## Shed\n- Shed: memory/shed.md\n"
+    )
+    assert ws.read("memory/garden.md") == "# Garden\n\n## Pump\n- Pump replaced 2026-03-08.\n"
+    assert ws.read("memory/shed.md") == "# Shed\n\n## Building\n- Roof felt is green.\n- Door opens outward.\n"
+    diary = ws.read("memory/dream-log.md")
+    assert all(text in diary for text in ("Dream #1", "A quiet night.", "Close it?", "**Duration**", " bytes"))
+    assert "Close it?" in result["summary"] and "\n" not in result["summary"]
+
+
+def test_the_owners_subfolders_and_host_comments_are_kept(ws):
+    ws.write("MEMORY.md", "- Projects are in memory/projects/\n")
+    ws.write("memory/projects/van.md", "# Van\n- Parked in bay 2. <!-- trigger: parking -->\n<!-- theirs -->\n")
+    ws.log("- The van is in bay 5.\n")
+    ws.dream("replace {M:bay 2}  from L1\n  - Parked in bay 5.\ndone\n")
+    assert ws.read("memory/projects/van.md") == "# Van\n- Parked in bay 5. <!-- trigger: parking -->\n<!-- theirs -->\n"
+
+
+@pytest.mark.parametrize(
+    ("target", "code"),
+    [
+        ("memory/2026-03-09.md", "INVALID_WRITE_TARGET"),
+        ("memory/dream-log.md", "INVALID_WRITE_TARGET"),
+        ("memory/CURRENT_STATE.md", "INVALID_WRITE_TARGET"),
+        ("memory/dreaming/light.md", "INVALID_WRITE_TARGET"),
+        ("memory/new-folder/van.md", "INVALID_WRITE_TARGET"),
+        ("AGENTS.md", "INVALID_WRITE_TARGET"),
+        ("../outside.md", "UNSAFE_PATH"),
+        ("memory/../AGENTS.md", "UNSAFE_PATH"),
+        ("/tmp/van.md", "UNSAFE_PATH"),
+        ("memory/out.md", "SYMLINK_ESCAPE"),
+        ("memory/alias.md", "SYMLINK_OUTPUT"),
+    ],
+)
+def test_only_curated_memory_can_be_written(home, target, code):
+    outside = home.root.parent / "outside.md"
+    outside.write_text("- Not ours.\n")
+    os.symlink(outside, home.root / "memory/out.md")
+    os.symlink("2026-03-09.md", home.root / "memory/alias.md")
+    before = home.memory()
+    night = home.open()
+    assert "Not ours" not in night.brief
+    assert codes(night.finalize(f"add {target}  from L1\n  - The van is in bay 5.\ndone\n")) == [code]
+    assert home.memory() == before and outside.read_text() == "- Not ours.\n"
+
+
+def test_a_log_that_links_out_costs_only_itself(home):
+    (home.root.parent / "outside.md").write_text("- Not ours.\n")
+    os.symlink(home.root.parent / "outside.md", home.root / "memory/2026-03-08.md")
+    night = home.open()
+    assert "SYMLINK_ESCAPE" in night.brief and "Not ours" not in night.brief
+    assert night.finalize(VAN)["status"] == "committed"
+    assert home.start()["noop"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        (["start", "no/such/folder"], "ROOT_NOT_DIRECTORY"),
+        (["start", "WS", "--no-host", "--scheduled"], "USAGE"),
+        (["start"], "USAGE"),
+        (["finalize", "WS", "../../x"], "RUN_ID"),
+        (["page", "WS", "20260310-070000-abcdef", "1"], "RUN_ID"),
+        (["dance", "WS"], "USAGE"),
+    ],
+)
+def test_bad_arguments_change_nothing(home, arguments, code):
+    before = home.tree()
+    assert home.json("run_guard", *(home if each == "WS" else each for each in arguments))["code"] == code
+    assert home.tree() == before
+
+
+def test_the_memory_folder_given_as_the_workspace_is_refused(home):
+    before = home.tree()
+    result = home.json("run_guard", "start", home.root / "memory", "--no-host")
+    assert result["code"] == "ROOT_NOT_DIRECTORY" and str(home) in result["next"]
+    assert home.tree() == before
+
+
+def test_tidy_opens_a_run_without_new_blocks(home):
+    home.dream(VAN)
+    home.dream("retire {M:oolong}  because no longer true\ndone\n", "--tidy")
+    assert "oolong" not in home.read("MEMORY.md")
+
+
+def test_a_soft_band_index_is_reviewed_once_a_week_without_a_diary_entry(ws):
+    ws.write("MEMORY.md", "## Beds\n" + "".join(f"- Bed {number} holds leeks and kale.\n" for number in range(280)))
+    ws.dream("done\n")
+    assert ws.start()["noop"] and not (ws.root / "memory/dream-log.md").exists()
+    ws.now = "2026-03-17T08:00:00Z"
+    assert not ws.start()["noop"]
+
+
+def test_a_huge_index_is_work_and_shrinks_without_loss(ws):
+    entries = [f"- Bed {number} holds leeks, and is watered from the north butt." for number in range(420)]
+    entries.insert(200, "- NEVER water at noon.")
+    ws.write("MEMORY.md", "# Memory\n## Beds\n" + "\n".join(entries) + "\n")
+    night = ws.open()
+    assert "compact-first" in night.brief
+    assert codes(night.finalize("done\n")) == ["MEMORY_HARD_LIMIT"]
+    assert night.finalize("fit\ndone\n")["status"] == "committed"
+    assert len(ws.read("MEMORY.md")) <= 8192 and "NEVER water" in ws.read("MEMORY.md")
+    assert set(entries) <= set(b"".join(ws.memory().values()).decode().split("\n"))
+
+
+def test_an_index_of_pins_alone_commits_with_a_warning_and_does_not_loop(ws):
+    ws.write("MEMORY.md", "".join(f"- NEVER plant bed {number} before the last frost.\n" for number in range(300)))
+    assert "MEMORY_HARD_LIMIT" in codes(ws.dream("fit\ndone\n"), "warnings")
+    assert ws.start()["noop"]
+
+
+def test_a_nightly_trickle_never_passes_the_budget_and_the_newest_rule_stays(ws):
+    ws.configure(index={"hardBytes": 1500})
+    for day in range(10, 22):
+        ws.now, rule = f"2026-03-{day}T23:00:00Z", f"- Rule {day}: ask before ordering{' more twine' * 30}."
+        ws.log(rule + "\n", f"2026-03-{day}")
+        ws.dream(f"add MEMORY.md > Rules  from L1\n  {rule}\nfit\ndone\n")
+        assert rule in ws.read("MEMORY.md") and len(ws.read("MEMORY.md")) <= 1500
+    assert (ws.read("MEMORY.md") + ws.read("memory/rules.md")).count("- Rule ") == 12
+    assert ws.json("dream_audit", ws)["health"]["orphanedTopics"] == []
+
+
+def test_the_gate_holds_back_scheduled_runs_only(home):
+    home.dream(VAN)
+    home.log("- The gate sticks.\n", "2026-03-10")
+    home.now = "2026-03-10T12:59:00Z"
+    assert home.guard("start", "--scheduled")["heldBy"] == "gate"
+    assert home.plan("--scheduled")["noop"] and not home.plan()["noop"]
+    home.configure(gate={"minHours": 5.5})
+    assert not home.plan("--scheduled")["noop"]

@@ -1,0 +1,183 @@
+"""The owner's controls: undo, --why, --show and forget."""
+
+import json
+
+import pytest
+
+from support import codes, offered
+
+INDEX = "# Memory\r\n\r\n## Home\r\n- The van is in bay 2.\r\n- Likes oolong."
+LOG = "memory/2026-03-09.md"
+EDITS = (
+    "replace {M:bay 2}  from {L:bay 5}\n  - The van is in bay 5.\n"
+    "add memory/people.md > Friends  from {L:Rowan}\n  - Rowan Ashby is moving to Leeds.\n  - Rowan keeps bees.\n"
+    "add MEMORY.md > Home\n  - People: memory/people.md\n"
+    "retire {M:oolong}  because it is no longer true\n"
+    "note\n  Heard that Rowan Ashby is moving to Leeds.\ndone\n"
+)
+SECRET = "rowan ashby is MOVING to Leeds"
+
+
+@pytest.fixture
+def home(ws):
+    ws.write("MEMORY.md", INDEX)
+    ws.log("## Van\n- Moved the van to bay 5.\n## News\n- Rowan Ashby is moving to Leeds, and keeps bees.\n")
+    return ws
+
+
+def why(ws, text):
+    return ws.json("transaction_list", ws, "--why", text)
+
+
+def forget(ws, *text):
+    return ws.guard("forget", *text, "--confirm", ws.guard("forget", *text)["token"])
+
+
+def holders(ws, word):
+    return [path for path, data in ws.tree().items() if word in data.decode("utf-8", "ignore").lower()]
+
+
+def test_undo_restores_every_byte_and_offers_the_blocks_again(home):
+    before = home.memory()
+    home.dream(EDITS)
+    assert home.guard("undo")["ok"]
+    assert home.memory() == before
+    assert home.dream(EDITS)["summary"].startswith("Dream #1:")
+
+
+def test_each_undo_goes_one_further_back(home):
+    before = home.memory()
+    first = home.dream(EDITS)["runId"]
+    home.dream("retire {M:bees}  because they swarmed\ndone\n", "--tidy")
+    assert home.guard("undo", first)["code"] == "LIVE_HASH_CHANGED"
+    assert home.guard("undo")["ok"] and "bees" in home.read("memory/people.md")
+    assert home.guard("undo", first)["ok"] and home.memory() == before
+    assert home.guard("undo")["code"] == "NOTHING_TO_UNDO"
+
+
+def test_undo_refuses_to_overwrite_a_later_edit(home):
+    home.dream(EDITS)
+    home.append("memory/people.md", "- Sam has a dog.\n")
+    before = home.tree()
+    result = home.guard("undo")
+    assert result["code"] == "LIVE_HASH_CHANGED" and "memory/people.md" in result["message"]
+    assert home.tree() == before
+
+
+def test_undo_waits_for_a_live_run(home):
+    home.dream(EDITS)
+    home.open("--tidy")
+    assert home.guard("undo")["code"] == "RUN_ACTIVE"
+
+
+def test_why_tells_origin_and_fate_after_the_log_is_gone(home):
+    run_id = home.dream(EDITS)["runId"]
+    (home.root / LOG).unlink()
+    origin, fate, retired = (why(home, text) for text in ("KEEPS bees", "bay 2", "oolong"))
+    assert origin["current"] == [{"file": "memory/people.md", "line": 5, "text": "- Rowan keeps bees."}]
+    assert origin["history"][0]["runId"] == run_id
+    assert origin["history"][0]["sources"] == [
+        {"path": LOG, "date": "2026-03-09", "quote": "# News\n- Rowan Ashby is moving to Leeds, and keeps bees."}
+    ]
+    assert (fate["current"], fate["history"][0]["new"]) == ([], "- The van is in bay 5.")
+    assert retired["history"][0]["reason"] == "it is no longer true"
+    assert why(home, "zeppelin")["history"] == []
+
+
+def test_why_follows_a_move(home):
+    home.dream("move {M:oolong} to memory/tastes.md\ndone\n")
+    found = why(home, "oolong")
+    assert (found["history"][0]["change"], found["history"][0]["to"]) == ("move", "memory/tastes.md")
+
+
+def test_show_prints_the_diff(home):
+    shown = home.run("transaction_list", home, "--show", home.dream(EDITS)["runId"], "--text").stdout
+    assert all(
+        line in shown for line in ("-- The van is in bay 2.\n", "+- The van is in bay 5.\n", "+++ b/memory/people.md")
+    )
+
+
+def test_a_forget_preview_changes_nothing(home):
+    home.dream(EDITS)
+    before = home.tree()
+    preview = home.guard("forget", SECRET)
+    assert {"memory/people.md", "memory/dream-log.md"} < {match["file"] for match in preview["matches"]}
+    assert preview["logs"] == [LOG]
+    assert home.guard("forget", SECRET, "--confirm", "0000")["code"] == "CONFIRMATION"
+    assert home.guard("forget", "keeps bees", "--confirm", preview["token"])["code"] == "CONFIRMATION"
+    assert home.tree() == before
+
+
+def test_the_previews_command_works_as_printed(home):
+    home.dream(EDITS)
+    assert json.loads(home.shell(home.guard("forget", SECRET)["next"].rpartition("run: ")[2]).stdout)["ok"]
+    assert holders(home, "leeds") == [LOG]
+
+
+def test_forget_leaves_the_text_only_in_the_logs(home):
+    home.dream(EDITS)
+    home.dream("move {M:Leeds} to memory/moves.md\ndone\n", "--tidy")
+    assert home.open("--tidy").finalize("note\n  Rowan Ashby is moving to Leeds\n")["status"] == "needs_changes"
+    home.now = "2026-03-10T09:00:00Z"
+    result = forget(home, SECRET)
+    assert result["logs"] == holders(home, "leeds") == [LOG]
+    assert "leeds" not in json.dumps(result).lower()
+    assert "- Rowan keeps bees." in home.read("memory/people.md")
+    assert why(home, "bay 2")["history"] and home.json("transaction_list", home)["ok"]
+
+
+def test_forget_reaches_a_waiting_proposal(home):
+    home.open("--review").finalize(EDITS)
+    forget(home, SECRET)
+    assert holders(home, "leeds") == [LOG]
+    assert offered(home.open().brief) == ["- Moved the van to bay 5."]
+
+
+def test_forgotten_text_comes_back_only_on_newer_evidence(home):
+    forget(home, SECRET)
+    night = home.open()
+    assert "Leeds" not in night.brief
+    edits = "add MEMORY.md > Home  from L1\n  - Rowan Ashby is moving to Leeds.\ndone\n"
+    assert codes(night.finalize(edits)) == ["FORGOTTEN"]
+    assert "forgotten blocks (1)" in night.finalize("done\n")["summary"]
+    home.now = "2026-03-12T07:00:00Z"
+    home.log("- Do remember that Rowan Ashby is moving to Leeds.\n", "2026-03-11")
+    home.dream(edits)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_forget_takes_chinese_text_from_a_file(ws, encoding):
+    ws.write("memory/people.md", "- 小王下个月搬去杭州。\n- 小王喜欢绿茶。\n".encode(encoding))
+    text = ws.write("../text.txt", "搬去杭州\n".encode(encoding))
+    assert forget(ws, "--from-file", text)["ok"]
+    assert ws.memory()["memory/people.md"] == "- 小王喜欢绿茶。\n".encode(encoding)
+
+
+def test_forget_keeps_the_rest_of_a_paragraph(ws):
+    ws.write("MEMORY.md", "The shed is green. The code word is heron. The gate sticks.\n")
+    forget(ws, "The code word is heron")
+    assert ws.read("MEMORY.md") == "The shed is green. [forgotten]. The gate sticks.\n"
+
+
+def test_undo_cannot_bring_forgotten_text_back(home):
+    home.dream(EDITS)
+    forget(home, "oolong")
+    assert home.guard("undo")["code"] == "NOTHING_TO_UNDO"
+    assert holders(home, "oolong") == []
+
+
+def test_forget_names_vault_notes_and_the_next_sync_clears_them(home):
+    vault = home.root.parent / "vault"
+    vault.mkdir()
+    home.configure(obsidian={"enabled": True, "vaultPath": str(vault)})
+    sync = home.dream(EDITS)["vaultSync"]
+    assert json.loads(home.shell(sync).stdout)["ok"]
+    notes = [note for note in vault.rglob("*.md") if "Leeds" in note.read_text(encoding="utf-8")]
+    assert len(forget(home, SECRET)["vaultNotes"]) == len(notes) == 1
+    home.shell(sync)
+    assert "Leeds" not in notes[0].read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("arguments", [(), ("a",), ("...",), ("words", "--from-file", "file")])
+def test_forget_needs_one_text_of_some_length(home, arguments):
+    assert home.guard("forget", *arguments)["code"] == "USAGE"

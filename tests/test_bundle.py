@@ -1,0 +1,94 @@
+"""The skill as it is shipped: its size, its self-test, and where it can run from."""
+
+import ast
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from _dream import VERSION
+from support import REPO, SCRIPTS
+
+
+def run(*command, **options):
+    return subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", check=False, **options)
+
+
+@pytest.fixture
+def copy(tmp_path):
+    """As an archive leaves it: without executable bits."""
+    folder = tmp_path / "my skills" / "it's here"
+    shutil.copytree(SCRIPTS, folder, ignore=shutil.ignore_patterns("__pycache__"), copy_function=shutil.copyfile)
+    return folder
+
+
+def test_the_nightly_reading_is_within_its_budget():
+    assert sum((REPO / path).stat().st_size for path in ("SKILL.md", "references/dream-protocol.md")) <= 10_000
+
+
+def test_the_self_test_passes():
+    done = run(sys.executable, SCRIPTS / "self_test.py")
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["failed"]) == (0, 0), done.stdout
+    assert report["passed"] == len(report["results"]) > 10
+
+
+def test_the_self_test_fails_on_a_broken_copy(copy):
+    (copy / "run_guard.py").write_text("raise SystemExit('broken')")
+    done = run(sys.executable, copy / "self_test.py")
+    assert (done.returncode, json.loads(done.stdout)["code"]) == (2, "SELF_TEST_FAILED")
+
+
+def test_a_night_from_a_read_only_folder_with_spaces(copy, ws):
+    ws.log("- The gate sticks.\n")
+    paths = [copy, *copy.rglob("*")]
+    for path in paths:
+        path.chmod(0o555 if path.is_dir() else 0o444)
+    try:
+        brief = run(
+            sys.executable, copy / "run_guard.py", "start", ".", "--no-host", cwd=ws.root, env=ws.environment()
+        ).stdout
+        ws.write(brief.partition("\nFile: ")[2].partition("\n")[0], "done\n")
+        assert json.loads(ws.shell(brief.rstrip().rpartition("then run: ")[2]).stdout)["status"] == "committed"
+        assert run(sys.executable, copy / "autodream.py", "--demo", cwd="/").returncode == 0
+        assert [path for path in copy.rglob("*") if path not in paths and "__pycache__" not in path.parts] == []
+    finally:
+        for path in paths:
+            path.chmod(0o755)
+
+
+@pytest.mark.parametrize("script", sorted({path.name for path in SCRIPTS.glob("*.py")} - {"launcher.py"}))
+def test_each_script_runs_by_its_shebang(script):
+    path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
+    assert run(SCRIPTS / script, "--help", env={**os.environ, "PATH": path}).stdout.startswith(f"usage: {script}")
+
+
+def test_the_launcher(ws):
+    def launch(*arguments):
+        return run(sys.executable, "-c", "from scripts.launcher import main; main()", *arguments, cwd=REPO)
+
+    assert launch("--version").stdout == f"signal-dreaming {VERSION}\n"
+    assert json.loads(launch("delta-state", "plan", ws).stdout)["noop"]
+    assert launch("launcher").returncode == 2 and "run_guard" in launch().stderr
+
+
+def test_the_plugin_has_the_skills_version():
+    assert json.loads((SCRIPTS / "openclaw-plugin/package.json").read_text())["version"] == VERSION
+
+
+def test_imports_point_one_way():
+    """The text modules know no disk or clock, and the shared module knows no script's own."""
+    own_packages = {path.name for path in SCRIPTS.glob("_*") if path.is_dir()} - {"_dream"}
+    for path in (SCRIPTS / "_dream").rglob("*.py"):
+        names = set()
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                names.update(alias.name.partition(".")[0] for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                names.update([node.module.partition(".")[0]] if node.module else [alias.name for alias in node.names])
+        assert not names & {*own_packages, "socket"}, path
+        if path.parent.name == "text":
+            assert not names & {"os", "time", "clock", "store", "workspace", "memory", "books", "config"}, path

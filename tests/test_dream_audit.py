@@ -1,0 +1,90 @@
+import pytest
+
+from support import codes
+
+
+def audit(ws):
+    before = ws.tree()
+    result = ws.json("dream_audit", ws)
+    assert ws.tree() == before
+    return result
+
+
+@pytest.mark.parametrize(
+    ("size", "band", "ok"),
+    [(8192, "healthy", True), (8193, "soft", True), (10240, "soft", True), (10241, "hard", False)],
+)
+def test_bands(ws, size, band, ok):
+    ws.write("MEMORY.md", "x" * size)
+    result = audit(ws)
+    assert (result["health"]["index"]["band"], result["memoryBytes"], result["ok"]) == (band, size, ok)
+
+
+@pytest.mark.parametrize(
+    "pointer", ["`memory/pump.md`", "[Pump](memory/pump.md)", "see memory/pump.md.", "[[pump]]", "详见memory/pump.md。"]
+)
+def test_pointers_in_every_syntax(ws, pointer):
+    ws.write("MEMORY.md", f"- Logs are memory/YYYY-MM-DD.md\n- {pointer}\n")
+    assert [(each["code"], each["line"]) for each in audit(ws)["errors"]] == [("BROKEN_POINTER", 2)]
+    ws.write("memory/pump.md", "- It drips.\n")
+    result = audit(ws)
+    assert result["ok"] and result["health"]["orphanedTopics"] == []
+
+
+def test_an_orphan_is_reported(ws):
+    ws.write("MEMORY.md", "- memory/garden.md\n")
+    ws.write("memory/garden.md", "- See [the pump](pump.md)\n")
+    for name in ("pump", "bees", "CURRENT_STATE"):
+        ws.write(f"memory/{name}.md", "- Something.\n")
+    assert audit(ws)["health"]["orphanedTopics"] == ["memory/bees.md"]
+
+
+def test_the_hosts_cut_off_counts_utf16_units_and_the_other_files(ws):
+    ws.write("MEMORY.md", "水😀" * 1000)
+    assert audit(ws)["health"]["index"]["utf16Units"] == 3000
+    assert codes(audit(ws), "warnings") == []
+    for name, size in (("AGENTS", 19_000), ("SOUL", 19_000), ("TOOLS", 20_000)):
+        ws.write(f"{name}.md", "x" * size)
+    result = audit(ws)
+    assert result["health"]["index"]["hostCutoffUnits"] == 2000 and codes(result, "warnings") == ["HOST_TRUNCATION"]
+
+
+def test_runs_that_never_commit_show_as_backlog(ws):
+    ws.log("- One.\n- Two.\n")
+    ws.open()
+    health = audit(ws)["health"]
+    assert (health["lastCommit"], health["backlog"]["logs"], health["backlog"]["blocks"]) == (None, 1, 2)
+
+
+def test_deleted_logs_are_named_and_archived_ones_are_not(ws):
+    logs = [ws.log(f"- Note {day}.\n", f"2026-03-0{day}") for day in range(1, 10)]
+    ws.dream("done\n", "--full-history")
+    for log in logs[:6]:
+        log.unlink()
+    (ws.root / "memory/archive").mkdir()
+    logs[6].rename(ws.root / "memory/archive" / logs[6].name)
+    health = audit(ws)["health"]
+    assert health["missingLogs"] == [f"memory/{log.name}" for log in logs[:6]]
+    assert health["lastCommit"].startswith("2026-03-10T07:00") and health["backlog"]["blocks"] == 0
+    assert health["backups"]["runs"] == 1 and health["backups"]["bytes"] > 0
+    assert "(6)" in ws.start()["message"]
+
+
+def test_a_question_is_open_until_its_entry_changes(ws):
+    ws.write("MEMORY.md", "- The pump is broken.\n")
+    ws.log("- The pump ran all day.\n")
+    ws.dream("flag M1  from L1\n  Close it?\ndone\n")
+    assert [each["question"] for each in audit(ws)["health"]["openQuestions"]] == ["Close it?"]
+    ws.write("MEMORY.md", "- The pump works.\n")
+    assert audit(ws)["health"]["openQuestions"] == []
+
+
+def test_a_repeated_diary_number_is_named_by_line(ws):
+    ws.write("memory/dream-log.md", "## 🌙 Dream #3 · 2026-03-01 03:00\n\n## 🌙 Dream #3 · 2026-03-02 03:00\n")
+    assert [(each["code"], each["line"]) for each in audit(ws)["errors"]] == [("DIARY_DUPLICATE", 3)]
+
+
+def test_output_stays_bounded_however_much_is_wrong(ws):
+    ws.write("MEMORY.md", "".join(f"- memory/gone-{number}.md\n" for number in range(400)))
+    assert audit(ws)["truncated"]["errors"] >= 400
+    assert "BROKEN_POINTER" in ws.run("dream_audit", ws, "--text").stdout
