@@ -24,11 +24,21 @@ if TYPE_CHECKING:
     from _dream.text.notes import Note
 
 MAX_BYTES = 512 * 1024
-MAX_LISTED = 100
+MAX_LISTED = 50
+
+_LOST_WITH = {
+    state.PATH: "It starts from the last 7 days; `start --full-history` takes older logs that were never read.",
+    journal.PATH: f"A commit may be half done: the newest run in {BACKUPS} has the files as they were, in files/.",
+    state.FORGOTTEN_PATH: "What was forgotten may be offered again from the logs: repeat each `forget`.",
+}
 
 
 def plan(args: argparse.Namespace) -> Result:
-    if args.now:
+    if args.full_history and args.scheduled:
+        raise DreamError("USAGE", "--full-history is for manual runs only.", "Drop it, or drop --scheduled.")
+    if args.now is not None:
+        if clock.parse(args.now) is None:
+            raise DreamError("INVALID_TIME", "--now is not an ISO time.", "Write it like 2026-03-04T07:00:00Z.")
         os.environ["SIGNAL_DREAMING_NOW"] = args.now
     books = Books(Workspace(args.workspace))
     night = Plan(books, args.full_history, args.scheduled, peek=True)
@@ -92,9 +102,9 @@ def _selection(night: Plan) -> tuple[list[Json], list[str]]:
             "mtimeMs": status.st_mtime_ns // 10**6,
             "selectedBytes": status.st_size,
         }
-        if status.st_size > room:
-            if selected:
-                break
+        if status.st_size > room and selected:
+            break
+        if status.st_size > room or is_streamed:  # a transcript has no hash, and may grow before `begin`
             part = backlog.within(notes, Limits(MAX_BYTES))
             log.update(
                 fromLine=part[0].line,
@@ -147,12 +157,15 @@ def quarantine(args: argparse.Namespace) -> Result:
             raise DreamError(
                 "CONFIRMATION", f"--confirm is not the hash of {path}.", "Get the hash from `inspect-state`."
             )
-        backup = f"{BACKUPS}/state-recovery/{runs.new_id()[:15]}-{args.confirm[:8]}/{os.path.basename(path)}.bak"
+        name = f"{runs.new_id()[:15]}-{clock.stamp()[-4:-1]}-{args.confirm[:8]}"
+        backup = f"{BACKUPS}/state-recovery/{name}/{os.path.basename(path)}.bak"
         files.write(workspace.writable_path(backup), data, private=True)
         if path.startswith(cursor.FOLDER):
             files.remove(workspace.path(SEEN))  # it would go on calling that month's logs read
         files.remove(workspace.path(path))
-    advice = "Run a dream as usual. Blocks whose record was in that file may be offered again."
+    advice = f"Run a dream as usual. {_LOST_WITH.get(path, 'Blocks of that month may be offered again.')}"
+    if _first_fault(workspace)[1]:
+        advice += f" First, another file is at fault: {cli.command('delta_state.py', 'inspect-state', workspace.root)}"
     return Result(
         {
             "schema": "signal-dreaming.state-quarantine.v3",

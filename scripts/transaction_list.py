@@ -6,7 +6,7 @@ from __future__ import annotations
 import argparse
 import os
 
-from _dream import cli
+from _dream import cli, recovery
 from _dream.cli import Parser, Result
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.memory import Memory
@@ -17,8 +17,10 @@ from _dream.text.notes import masked_text
 from _dream.workspace import BACKUPS, INDEX, Workspace
 
 MAX_LISTED = 20
+PAGE_RUNS = 15
 DIFF_CHARS = 9000
 
+_COUNTERPARTS = (("version", "schema"), ("workspace", "root"), ("entries", "plannedFiles"))
 _V2_RECOVERY = {"planned": "abort", "committing": "rollback", "committed": "rollback-available"}
 
 
@@ -31,69 +33,79 @@ def answer(args: argparse.Namespace) -> Result:
 
 def inventory(workspace: Workspace, page: int) -> Result:
     """Unfinished runs first, then the newest. One bad manifest fails the listing, but hides no other run."""
-    locks = {"v2": legacy.v2_lease(workspace), "v3": runs.lease(workspace)}
-    held = [
-        {
-            "format": name,
-            "runId": lease.run_id,
-            "acquiredAt": lease.renewed_at,
-            "recovery": False,
-            "expired": not lease.is_live,
-        }
-        for name, lease in locks.items()
-        if lease
-    ]
-    errors = []
-    if len(held) > 1:
+    locks = _locks(workspace)
+    errors, interrupted = [], None
+    if len(locks) > 1:
         message = f"Both {legacy.V2_LOCK} and {runs.LOCK} are there, so two releases have been writing."
-        errors.append(
-            Finding("LOCK_CONFLICT", message, "Stop the older release. `start` clears a lock after 30 minutes.")
-        )
-    intent = journal.pending(workspace)
+        advice = f"Stop the older release. `start` clears a lock after {runs.LEASE_MINUTES} minutes."
+        errors.append(Finding("LOCK_CONFLICT", message, advice))
+    try:
+        interrupted = recovery.interrupted_run(workspace.root)
+    except DreamError as error:
+        errors.append(error.finding(journal.PATH))
     items, snapshots = [], []
     for name in reversed(runs.folders(workspace)):
         try:
             if run := Run.find(workspace, name):
-                items.append(
-                    _item(run, any(lock["runId"] == name for lock in held), bool(intent and intent.run_id == name))
-                )
-            elif os.path.isdir(workspace.path(f"{BACKUPS}/{name}")):
+                items.append(_item(run, any(lock["runId"] == name for lock in locks), name == interrupted))
+            elif os.path.isdir(workspace.path(f"{BACKUPS}/{name}")) and name != interrupted:
                 snapshots.append(name)
         except BadFileError as error:
             errors.append(error.finding(f"{BACKUPS}/{name}/manifest.json"))
         except DreamError:
             snapshots.append(name)  # not named like a run of any release
+    items.sort(key=lambda item: str(item["createdAt"]), reverse=True)  # V2's ids need not sort by time
     items.sort(key=lambda item: not item["unfinished"])
+    warnings = [
+        Finding("STALE_LOCK", f"The {lock['format']} lock names no unfinished run.", "`start` clears it in time.")
+        for lock in locks
+        if not any(item["unfinished"] and item["runId"] == lock["runId"] for item in items)
+    ]
     data: Json = {"ok": not errors}
     if errors:
-        data.update(errors[0].json(), mode="audit-only", error=errors[0].json(), errors=as_json(errors))
+        data.update(errors[0].json(), mode="audit-only", error=errors[0].json(), errors=as_json(errors[:5]))
     data.update(
         workspace=workspace.root,
-        activeLock=held[-1] if held else None,
-        interruptedCommit=intent.run_id if intent else None,
-        unfinished=[item for item in items if item["unfinished"]][:MAX_LISTED],
+        activeLock=locks[-1] if locks else None,
+        interruptedCommit=interrupted,
+        unfinished=[item for item in items if item["unfinished"]][:PAGE_RUNS],
         total=len(items),
-        pages=-(-len(items) // MAX_LISTED),
-        transactions=items[(page - 1) * MAX_LISTED : page * MAX_LISTED],
+        pages=-(-len(items) // PAGE_RUNS),
+        transactions=items[(page - 1) * PAGE_RUNS : page * PAGE_RUNS],
         legacySnapshots=snapshots[: 2 * MAX_LISTED],
+        warnings=as_json(warnings),
     )
     return Result(data)
+
+
+def _locks(workspace: Workspace) -> list[Json]:
+    return [
+        {
+            "format": name,
+            "runId": lease.run_id,
+            "acquiredAt": lease.taken_at,
+            "recovery": lease.is_for_recovery,
+            "expired": not lease.is_live,
+        }
+        for name, lease in (("v2", legacy.v2_lease(workspace)), ("v3", runs.lease(workspace)))
+        if lease
+    ]
 
 
 def _item(run: Run, is_locked: bool, is_interrupted: bool) -> Json:
     manifest = run.manifest
     is_v2 = manifest.get("version") == 2 and "workspace" in manifest and "entries" in manifest
     is_v3 = manifest.get("schema") == runs.MANIFEST_SCHEMA and "root" in manifest and "plannedFiles" in manifest
-    is_mixed = {"root", "workspace"} <= manifest.keys() or {"entries", "plannedFiles"} <= manifest.keys()
+    is_mixed = any(v2 in manifest and v3 in manifest for v2, v3 in _COUNTERPARTS)
     if is_v2 == is_v3 or is_mixed or manifest.get("runId") != run.id:
         message = f"{run.folder}/manifest.json is neither V2 nor V3, mixes the two, or names another run."
         raise BadFileError("MANIFEST_SCHEMA", message, "Inspect that folder, and move it out of the backups.")
     if is_v2:
-        recovery = _V2_RECOVERY.get(run.status, "none")
+        remedy = _V2_RECOVERY.get(run.status, "none")
     elif run.is_unfinished and run.status != "awaiting_review":
-        recovery = "manual-reconciliation" if run.status == "incomplete" else "manual-inspection"
+        remedy = "manual-reconciliation" if run.status == "incomplete" else "manual-inspection"
     else:
-        recovery = "none"
+        remedy = "none"
     item = {
         "runId": run.id,
         "format": "v2" if is_v2 else "v3",
@@ -103,14 +115,18 @@ def _item(run: Run, is_locked: bool, is_interrupted: bool) -> Json:
         "locked": is_locked,
         "unfinished": run.is_unfinished,
         "targets": [target["path"] for target in legacy.targets(manifest)][:8],
-        "recovery": recovery,
+        "recovery": remedy,
     }
+    if is_v2:  # V2's own script is not ours to name; `start` closes or finishes its run by the hashes
+        item["command"] = cli.command("run_guard.py", "start", run.workspace.root) if run.is_unfinished else None
     return {**item, **{key: manifest[key] for key in ("route", "undoneBy") if key in manifest}}
 
 
 def show(run: Run, page: int) -> Result:
     diff = run.workspace.text(f"{run.folder}/changes.diff") or _diff_from_copies(run)
     pages = max(1, -(-len(diff) // DIFF_CHARS))
+    if page > pages:
+        raise DreamError("USAGE", f"There is no page {page}.", f"Ask for a page from 1 to {pages}.")
     part = diff[(page - 1) * DIFF_CHARS : page * DIFF_CHARS]
     summary = run.manifest.get("summary") or run.manifest.get("rejectionReason") or ""
     data = {
@@ -127,7 +143,7 @@ def show(run: Run, page: int) -> Result:
 
 def _diff_from_copies(run: Run) -> str:
     """Earlier releases kept the files before and after, but no diff."""
-    old, new = ("backup", "staging") if run.manifest.get("version") == 2 else ("files", "candidate")
+    old, new = legacy.copies(run.manifest)
     paths = [
         each["path"]
         for each in legacy.targets(run.manifest)

@@ -21,6 +21,7 @@ class Books:
         workspace.check_layout()
         self.workspace = workspace
         self.settings = config.load(workspace)
+        self.just_finished: str | None = None  # the run whose commit had to be finished before these could be opened
         self.memory = Memory(workspace)
         self.cursor = Cursor(workspace)
         self.forgotten = state.load_forgotten(workspace)
@@ -48,13 +49,13 @@ class Books:
         from .store import legacy
 
         progress = legacy.progress(self.workspace)
-        for path in progress.logs:
+        for path, read in progress.logs.items():
             from .text import notes
             from .text.decode import decode
 
             day = log_date(path) or ""
             with suppress(BadFileError):
-                text = decode(progress.read(path, self.workspace.read(path) or b""), path).text
+                text = decode(read(self.workspace.read(path) or b""), path).text
                 keys = [note.key for note in notes.from_log(path, day, text, Counter())] if is_date(day) else []
                 # A log that was rewritten since has no known block, but its date still counts as visited.
                 self.cursor.add({READ: {day: keys or ["-"]}})

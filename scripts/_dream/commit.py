@@ -8,7 +8,7 @@ from typing import Any
 
 from . import cli, clock, recovery
 from .books import Books
-from .errors import Json
+from .errors import BadFileError, Json
 from .plan import band
 from .proposal import Proposal, with_standing_line
 from .store import cursor, files, journal, ledger, runs
@@ -139,6 +139,8 @@ def write(
     ]
     run.manifest.pop("offered", None)
     final = {path: files.sha256(data) for path, data in contents.items()}
+    outcome: Json = {"commitStartedAt": clock.stamp(), "committedAt": clock.stamp(), "appliedFiles": list(final)}
+    outcome.update(finalFiles=final, stateSha256=files.sha256(books.state.step().data))
     steps = [
         *(Step(backup, old[path]) for path, backup in backups.items() if workspace.read(backup) != old[path]),
         *([ledger.Page(run.id, clock.stamp(), records).step()] if records else []),
@@ -148,13 +150,12 @@ def write(
         *([Step(f"{run.folder}/changes.diff", diff.encode("utf-8", "replace"))] if diff else []),
         *run.attachments,
         *extra,
-        run.step(status="committed", committedAt=clock.stamp(), plannedFiles=planned, finalFiles=final, **fields),
+        run.step(status="committed", plannedFiles=planned, **outcome, **fields),
         *recovery.release(run),
     ]
-    journal.commit(workspace, run.id, steps)
-    with suppress(OSError):  # the commit stands, whatever becomes of the tidying
-        run.clear_scratch("edits.txt", "candidate")
-        if books.settings.keep_runs:
+    journal.commit(workspace, run.id, steps, run.scratch("edits.txt", "candidate"))
+    if books.settings.keep_runs:
+        with suppress(OSError, BadFileError):  # the commit stands; the next one prunes again
             runs.prune(workspace, books.settings.keep_runs, run.id)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-import math
+import os
 from collections import Counter
 
 from _dream import clock, commit, recovery
@@ -59,10 +59,15 @@ def begin(args: argparse.Namespace) -> Result:
                 run.write(f"candidate/{path}", data, durable=False)
                 if path in planned:
                     run.write(f"files/{path}.bak", data)
-        files.make_folder(workspace.path(f"{run.folder}/candidate/memory"), private=True)
+        for path in planned:
+            files.make_folder(os.path.dirname(workspace.path(f"{run.folder}/candidate/{path}")), private=True)
         kept = {"schema": SCHEMA, "scope": scope, "logs": plan["selectedLogs"], "blocks": selected}
         run.write("work.json", files.json_bytes(kept, indent=None))
         run.save(
+            plan=plan,
+            scopeSnapshot=scope,
+            candidateBaseSnapshot=scope,
+            backedUpAt=clock.stamp(),
             stagedAt=clock.stamp(),
             candidateRoot=f"{run.folder}/candidate",
             plannedFiles=[_planned_file(books, run, path) for path in planned],
@@ -97,7 +102,7 @@ def finalize(books: Books, run: Run, entry_file: str, confirmed: bool, review: b
     read = [Note(*fields)._replace(headings=tuple(fields[4])) for fields in kept["blocks"]]
     planned = [each["path"] for each in run.manifest["plannedFiles"]]
     after, errors, warnings = _candidates(books, run, kept["scope"], planned)
-    is_maintenance = not kept["logs"] and index_status(books).band != "healthy"
+    is_maintenance = not kept["logs"] and index_status(books).needs_work
     verdict = examine(
         books, Draft(books.memory), after, read, must_shrink=is_maintenance, review=review, also_read=planned
     )
@@ -107,6 +112,7 @@ def finalize(books: Books, run: Run, entry_file: str, confirmed: bool, review: b
     needs_review = any(path != INDEX for path in after)
     audit = _audit(books, verdict._replace(errors=errors, warnings=warnings + verdict.warnings), needs_review)
     if errors:
+        run.manifest["rejectionAudit"] = {**audit, "errors": _places(errors), "warnings": _places(verdict.warnings)}
         raise _rejection(
             books,
             run,
@@ -121,8 +127,10 @@ def finalize(books: Books, run: Run, entry_file: str, confirmed: bool, review: b
     if needs_review and not confirmed:
         message = "Topic files changed, and only a reader can judge whether they still say what is true."
         advice = "Reread them, then finalize again with --semantic-review-confirmed."
-        raise DreamError("SEMANTIC_REVIEW_REQUIRED", message, advice, status="needs_changes", audit=audit)
+        raise _refusal(run, Finding("SEMANTIC_REVIEW_REQUIRED", message, advice), status="needs_changes", audit=audit)
 
+    run.manifest["audit"] = {**audit, "warnings": _places(verdict.warnings)}
+    run.manifest["candidateFiles"] = {path: files.sha256(books.memory.encode(path, after[path])) for path in after}
     proposal = commit.consuming(verdict.proposal, read)
     dream = Dream(
         time=entry["timestamp"],
@@ -130,7 +138,7 @@ def finalize(books: Books, run: Run, entry_file: str, confirmed: bool, review: b
         duration=f"~{entry['durationMinutes']:g} minutes",
         signal=[
             f"Changed daily logs: {entry['newLogCount']}",
-            f"Read: {sum(log.get('size', 0) for log in kept['logs']):,} bytes",
+            f"Read: {sum(log.get('selectedBytes', 0) for log in kept['logs']):,} bytes",
         ],
         changes=entry["changes"][:40],
         note=entry["note"],
@@ -145,10 +153,7 @@ def finalize(books: Books, run: Run, entry_file: str, confirmed: bool, review: b
 def _read_plan(path: str, workspace: Workspace) -> Json:
     plan = parse_json(read_file(path), path)
     logs = plan.get("selectedLogs")
-    is_whole = isinstance(logs, list) and all(
-        isinstance(log, dict) and isinstance(log.get("path"), str) for log in logs
-    )
-    if plan.get("schema") != PLAN_SCHEMA or not is_whole:
+    if plan.get("schema") != PLAN_SCHEMA or not isinstance(logs, list) or not all(map(_is_log, logs)):
         cause = "is not a plan"
     elif plan.get("root") != workspace.root:
         cause = "is the plan of another workspace"
@@ -157,6 +162,12 @@ def _read_plan(path: str, workspace: Workspace) -> Json:
     else:
         return plan
     raise DreamError("PLAN_INVALID", f"{path} {cause}.", "Make one with `delta_state.py plan WS --out FILE`.")
+
+
+def _is_log(log: object) -> bool:
+    if not isinstance(log, dict) or not isinstance(log.get("path"), str):
+        return False
+    return all(isinstance(log.get(key, 0), int) for key in ("size", "selectedBytes", "fromLine", "toLine"))
 
 
 def _planned(books: Books, named: list[str]) -> list[str]:
@@ -209,8 +220,8 @@ def _resume(books: Books, run: Run) -> Json:
     workspace = books.workspace
     try:
         kept = workspace.json(f"{run.folder}/work.json") or {}
-        if kept.get("schema") != SCHEMA:
-            raise DreamError("CANDIDATE_FAILED", f"{run.folder}/work.json is lost.", "")
+        if kept.get("schema") != SCHEMA or not run.holds_lease:
+            raise DreamError("CANDIDATE_FAILED", f"Run {run.id} has lost its work.json or its lease.", "")
         for each in run.manifest["plannedFiles"]:
             path, expected = each["path"], each["originalSha256"]
             if files.sha256(books.memory.data(path)) != expected:
@@ -242,18 +253,17 @@ def _candidates(
             new = books.workspace.read(f"{folder}/{path}")
             if new == old:
                 if path in planned:
-                    warnings.append(
-                        Finding("PLANNED_CANDIDATE_UNCHANGED", f"{path} was planned and not edited.", file=path)
-                    )
+                    code = "PLANNED_CANDIDATE_MISSING" if new is None else "PLANNED_CANDIDATE_UNCHANGED"
+                    warnings.append(Finding(code, f"{path} was planned and not written.", file=path))
             elif new is None:
                 raise BadFileError("CANDIDATE_DELETE", f"{folder}/{path} was deleted.", "Files are never deleted.")
             elif path not in planned:
                 code = "UNPLANNED_CANDIDATE_CREATE" if old is None else "UNPLANNED_CANDIDATE_CHANGE"
                 raise BadFileError(code, f"{folder}/{path} was edited, but is not planned.", "Name it to `begin`.")
             else:
-                after[path] = _with_line_ends_of(
-                    books.memory.readable(path) or "", decode(new, f"{folder}/{path}").text
-                )
+                before = books.memory.readable(path) or ""
+                if (text := _with_line_ends_of(before, decode(new, f"{folder}/{path}").text)) != before:
+                    after[path] = text
         except BadFileError as error:
             errors.append(error.finding(path))
     return after, errors, warnings
@@ -268,18 +278,20 @@ def _entry_fault(entry: Json, file: str, number: int) -> Finding | None:
     def is_text(value: object) -> bool:
         return isinstance(value, str) and bool(value.strip())
 
-    minutes, count, changes = entry.get("durationMinutes"), entry.get("newLogCount"), entry.get("changes")
+    minutes, count, changes = entry.get("durationMinutes", -1), entry.get("newLogCount"), entry.get("changes")
     checks = {
         "timestamp must be a text": is_text(entry.get("timestamp")),
         "trigger must be auto or manual": entry.get("trigger") in ("auto", "manual"),
-        "durationMinutes must be a number, 0 or more": isinstance(minutes, (int, float)) and 0 <= minutes < math.inf,
+        "durationMinutes must be a number, 0 or more": type(minutes) in (int, float) and 0 <= minutes < 1e9,
         "newLogCount must be a whole number, 0 or more": type(count) is int and count >= 0,
         "changes must be a list of texts": isinstance(changes, list) and bool(changes) and all(map(is_text, changes)),
         "note must be a text": is_text(entry.get("note")),
     }
     if faults := [rule for rule, holds in checks.items() if not holds]:
         return Finding("DIARY_ENTRY_INVALID", f"{file}: {'; '.join(faults)}.")
-    return None if entry.get("number") == number else Finding("DIARY_NUMBER", f"{file}: number must be {number}.")
+    if entry.get("number") != number or entry["number"] is True:
+        return Finding("DIARY_NUMBER", f"{file}: number must be {number}.")
+    return None
 
 
 def _audit(books: Books, verdict: Verdict, needs_review: bool) -> Json:
@@ -292,13 +304,23 @@ def _audit(books: Books, verdict: Verdict, needs_review: bool) -> Json:
     }
 
 
+def _places(findings: list[Finding]) -> list[Json]:
+    """For the manifest. A message may quote memory, which `forget` would then have to find there."""
+    return [{"code": each.code, "file": each.file} for each in findings[:20]]
+
+
 def _rejection(books: Books, run: Run, fault: Finding, failed: bool = True, **details: object) -> DreamError:
     recovery.close(books, run, fault.code, failed)
     advice = f"{fault.next} Live memory is unchanged and the run is closed: plan again and begin a new one."
-    outcome = {"status": run.status, "candidateRejected": True, "runId": run.id, "error": {"code": fault.code}}
-    rest = {"errors": [fault.json()], "warnings": [], "summary": "Nothing was committed.", "more": True}
-    return DreamError(fault.code, fault.message, advice.strip(), **{**outcome, **rest, **details})
+    return _refusal(run, fault._replace(next=advice.strip()), status=run.status, candidateRejected=True, **details)
+
+
+def _refusal(run: Run, fault: Finding, **details: object) -> DreamError:
+    """With the keys that `finalize` gives on either route."""
+    about = {"runId": run.id, "error": {"code": fault.code}, "errors": [fault.json()], "warnings": []}
+    outcome = {**about, "summary": "Nothing was committed.", "more": True, **details}
+    return DreamError(fault.code, fault.message, fault.next, **outcome)
 
 
 def _manifest(run: Run) -> Result:
-    return Result({"ok": True, **{key: value for key, value in run.manifest.items() if key != "offered"}})
+    return Result({"ok": True, **run.outline()})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import fcntl
 import hashlib
 import json
@@ -32,8 +33,7 @@ def write(path: str, data: bytes, private: bool = False, durable: bool = True) -
 
     The temporary name is fixed, so a repeated write clears up after a killed one. Callers hold `exclusive`.
     """
-    folder, name = os.path.split(path)
-    temporary = f"{folder}/.{name}.tmp"
+    folder, temporary = os.path.dirname(path), temporary_name(path)
     make_folder(folder, private)
     try:
         with suppress(FileNotFoundError):
@@ -42,9 +42,10 @@ def write(path: str, data: bytes, private: bool = False, durable: bool = True) -
         descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, PRIVATE if private or existing else 0o666)
         try:
             if existing:
-                with suppress(PermissionError):
+                with suppress(OSError):  # only root may give a file away
                     os.fchown(descriptor, existing.st_uid, existing.st_gid)
-                os.fchmod(descriptor, stat.S_IMODE(existing.st_mode))
+                with _where_supported():
+                    os.fchmod(descriptor, stat.S_IMODE(existing.st_mode))
             rest = memoryview(data)
             while rest:
                 rest = rest[os.write(descriptor, rest) :]
@@ -61,9 +62,19 @@ def write(path: str, data: bytes, private: bool = False, durable: bool = True) -
         sync_folder(folder)  # or a later write could reach the disk before this rename
 
 
+def temporary_name(path: str) -> str:
+    folder, name = os.path.split(path)
+    return f"{folder}/.{name}.tmp"
+
+
+def is_private(path: str) -> bool:
+    return os.path.exists(path) and not os.stat(path).st_mode & 0o077
+
+
 def remove(path: str) -> None:
     with suppress(FileNotFoundError):
         os.unlink(path)
+    with suppress(FileNotFoundError):  # also if it was gone already: whoever removed it may have been killed here
         sync_folder(os.path.dirname(path))
 
 
@@ -88,9 +99,20 @@ def make_folder(path: str, private: bool = False) -> None:
 def sync_folder(path: str) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
-        _sync(descriptor)
+        with _where_supported():
+            _sync(descriptor)
     finally:
         os.close(descriptor)
+
+
+@contextmanager
+def _where_supported() -> Iterator[None]:
+    """Shared folders of virtual machines and network drives may have neither modes nor a sync for folders."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS, errno.EPERM):
+            raise
 
 
 def _sync(descriptor: int) -> None:

@@ -7,11 +7,13 @@ the commit can only finish: `play` is safe to repeat, and serves commit, undo an
 from __future__ import annotations
 
 import binascii
+import json
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from ..errors import DreamError
+from ..errors import BadFileError, DreamError
 from ..workspace import BACKUPS, DIARY, INDEX, STATE_DIR, Workspace, is_topic
 from . import files, stored
 
@@ -29,13 +31,21 @@ class Step(NamedTuple):
         """People edit live memory, so it is checked before it is replaced. Our own books are not."""
         return not self.path.startswith((f"{STATE_DIR}/", f"{BACKUPS}/"))
 
+    @property
+    def is_curated(self) -> bool:
+        return self.path in (INDEX, DIARY) or is_topic(self.path)
+
 
 class Intent(NamedTuple):
     run_id: str
     steps: Sequence[Step]
+    scratch: Sequence[str] = ()  # files and folders among the backups that are of no use afterwards
+
+    def data(self, path: str) -> bytes | None:
+        return next((step.data for step in self.steps if step.path == path), None)
 
 
-def commit(workspace: Workspace, run_id: str, steps: Sequence[Step]) -> None:
+def commit(workspace: Workspace, run_id: str, steps: Sequence[Step], scratch: Sequence[str] = ()) -> None:
     """Raises LIVE_HASH_CHANGED, having written nothing, if live memory is not as the steps expect."""
     for step in steps:
         _target(workspace, step)
@@ -46,39 +56,61 @@ def commit(workspace: Workspace, run_id: str, steps: Sequence[Step]) -> None:
         {"path": step.path, "old": step.old, "new": files.sha256(step.data), "data": _encoded(step.data)}
         for step in steps
     ]
-    record = files.json_bytes({"schema": SCHEMA, "runId": run_id, "steps": frozen}, indent=None)
+    record = files.json_bytes({"schema": SCHEMA, "runId": run_id, "steps": frozen, "scratch": scratch}, indent=None)
     files.write(workspace.writable_path(PATH), record, private=True)
-    play(workspace, Intent(run_id, steps))
+    play(workspace, Intent(run_id, steps, scratch))
 
 
 def play(workspace: Workspace, intent: Intent) -> None:
     """Bring every file to its new state, in order, unless one has been edited in the meantime."""
     _refuse_if_edited(workspace, intent, intent.steps)
     for step in intent.steps:
-        path = _target(workspace, step)
         _refuse_if_edited(workspace, intent, [step])  # again, since the earlier steps took time
-        if step.data is None:
-            files.remove(path)
-        else:
-            files.write(path, step.data, private=not step.is_live)
-    discard(workspace)
+        apply(workspace, step)
+    for path in intent.scratch:
+        with suppress(OSError, BadFileError):  # the commit stands, whatever becomes of the tidying
+            files.remove_tree(workspace.path(path))
+    try:
+        files.remove(workspace.path(PATH))
+    except OSError:
+        # Once it is gone the commit is whole. To report a failure would have the command, perhaps an undo, repeated.
+        if workspace.exists(PATH):
+            raise
+
+
+def apply(workspace: Workspace, step: Step) -> None:
+    """A new topic is private if the index is, since that is where its text comes from."""
+    path = _target(workspace, step)
+    if step.data is None:
+        files.remove(path)
+    else:
+        files.write(path, step.data, private=not step.is_live or files.is_private(workspace.path(INDEX)))
 
 
 def pending(workspace: Workspace) -> Intent | None:
     """The commit that was begun and not finished."""
-    record = stored.load(workspace, PATH, SCHEMA, {})
-    if record is None:
+    if not workspace.exists(PATH):
         return None
     try:
+        # Not `workspace.json`: with every file of a commit in it, this one may pass the limit for a user's file.
+        with open(workspace.writable_path(PATH), "rb") as file:
+            record = stored.checked(workspace, PATH, json.load(file), SCHEMA, {"runId": str, "scratch": list})
         steps = [Step(str(each["path"]), _decoded(each["data"]), each["old"]) for each in record["steps"]]
-        if [files.sha256(step.data) for step in steps] == [each["new"] for each in record["steps"]]:
-            return Intent(record["runId"], steps)
-    except (KeyError, TypeError, ValueError):
+        is_whole = [files.sha256(step.data) for step in steps] == [each["new"] for each in record["steps"]]
+        if is_whole and all(path.startswith(f"{BACKUPS}/{record['runId']}/") for path in record["scratch"]):
+            return Intent(record["runId"], steps, record["scratch"])
+    except FileNotFoundError:
+        return None  # a reader holds no lock, and the commit has just ended
+    except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
         pass
     raise stored.corrupt(workspace, f"{PATH} is damaged.")
 
 
-def discard(workspace: Workspace) -> None:
+def abandon(workspace: Workspace, intent: Intent) -> None:
+    """Leave every file as it is now."""
+    for step in intent.steps:
+        with suppress(BadFileError):
+            files.remove_tree(files.temporary_name(workspace.path(step.path)))
     files.remove(workspace.path(PATH))
 
 
@@ -97,12 +129,17 @@ def _refuse_if_edited(workspace: Workspace, intent: Intent, steps: Sequence[Step
 
 
 def _current(workspace: Workspace, step: Step) -> str | None:
-    return files.sha256(workspace.read(step.path))
+    try:
+        return files.sha256(workspace.read(step.path))
+    except BadFileError as error:
+        if error.code in ("PATH_TYPE", "SYMLINK_ESCAPE", "LOG_TOO_LARGE"):
+            return error.code  # something else has taken its place, which is an edit like any other
+        raise
 
 
 def _target(workspace: Workspace, step: Step) -> str:
     """The last line of defence for the daily logs, whatever a caller or a stored intent asks for."""
-    if step.is_live and step.path not in (INDEX, DIARY) and not is_topic(step.path):
+    if step.is_live and not step.is_curated:
         raise DreamError("INVALID_WRITE_TARGET", f"{step.path} is not curated memory.", "Nothing was written.")
     path = workspace.writable_path(step.path)
     folder = os.path.dirname(path)

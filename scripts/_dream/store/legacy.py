@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from .. import clock
@@ -20,39 +21,44 @@ V2_LOCK = f"{BACKUPS}/.curation-lock"
 _NOTHING_WRITTEN = ("planned", "started", "staged")
 
 
+Consolidated = Callable[[bytes], bytes]  # of a log's bytes, the part that was consolidated
+
+
 class Progress(NamedTuple):
     state: State
-    read: Callable[[str, bytes], bytes]  # of a log's bytes, the part that was consolidated
-    logs: list[str]  # those worth asking about
+    logs: dict[str, Consolidated]
 
 
 def progress(workspace: Workspace) -> Progress:
-    """Where to begin in a workspace that has no state of ours."""
-    fresh = State(clock.today(state.BOOTSTRAP_DAYS - 1))
-    return _from_v3(workspace, fresh) or _from_watermark(workspace, fresh) or _from_autodream(workspace, fresh)
+    """Where to begin in a workspace that has no state of ours. One tool leaves another's marks, so all count."""
+    found = Progress(State(clock.today(state.BOOTSTRAP_DAYS - 1)), {})
+    for take_over in (_from_v3, _from_watermark, _from_autodream):
+        if more := take_over(workspace, found.state):
+            found = Progress(more.state, {**found.logs, **more.logs})
+    return found
 
 
-def _from_v3(workspace: Workspace, fresh: State) -> Progress | None:
+def _from_v3(workspace: Workspace, so_far: State) -> Progress | None:
     old = workspace.json(state.PATH) or {}
     if old.get("schemaVersion") != 3:
         return None
     tracked = {path.rpartition("/")[2]: known for path, known in old["dailyLogs"].items() if isinstance(known, dict)}
-
-    def read(path: str, data: bytes) -> bytes:
-        known = tracked[path.rpartition("/")[2]]
-        before = data[: known["size"]] if isinstance(known.get("size"), int) else data  # it may have grown since
-        return next((part for part in (data, before) if files.sha256(part) == known.get("sha256")), b"")
-
     cutoff, number = str(old.get("bootstrapCutoff")), old.get("lastDreamNumber")
-    carried = fresh._replace(
-        cutoff=cutoff if is_date(cutoff) else fresh.cutoff,
+    carried = so_far._replace(
+        cutoff=cutoff if is_date(cutoff) else so_far.cutoff,
         last_run_at=old["lastSuccessfulRun"] if clock.parse(old.get("lastSuccessfulRun")) else None,
-        last_dream=number if isinstance(number, int) else 0,
+        last_dream=number if type(number) is int else 0,
     )
-    return Progress(carried, read, [path for path in workspace.listing.logs if path.rpartition("/")[2] in tracked])
+    names = ((path, path.rpartition("/")[2]) for path in workspace.listing.logs)
+    return Progress(carried, {path: partial(_hashed_part, tracked[name]) for path, name in names if name in tracked})
 
 
-def _from_watermark(workspace: Workspace, fresh: State) -> Progress | None:
+def _hashed_part(known: Json, data: bytes) -> bytes:
+    before = data[: known["size"]] if isinstance(known.get("size"), int) else data  # it may have grown since
+    return next((part for part in (data, before) if files.sha256(part) == known.get("sha256")), b"")
+
+
+def _from_watermark(workspace: Workspace, so_far: State) -> Progress | None:
     from ..text.diary import Diary
 
     try:
@@ -61,22 +67,27 @@ def _from_watermark(workspace: Workspace, fresh: State) -> Progress | None:
         return None
     if not is_date(day):
         return None
-    logs = [path for path in workspace.listing.logs if (log_date(path) or "") <= day]
-    # A log of the watermark's own day may have grown after that run.
-    covered = [path for path in logs if log_date(path) != day or _unchanged_since(workspace, path, time)]
-    return Progress(fresh._replace(cutoff=min(day, fresh.cutoff)), lambda _, data: data, covered)
+    days = {path: log_date(path) or "" for path in workspace.listing.logs}
+    # A mark cannot vouch for logs that are later than its own run, or than any log.
+    day = min(day, max(days.values(), default=day), time[:10] if is_date(time[:10]) else day)
+    return _through(workspace, so_far, day, time, [path for path in days if days[path] <= day])
 
 
-def _from_autodream(workspace: Workspace, fresh: State) -> Progress:
+def _from_autodream(workspace: Workspace, so_far: State) -> Progress | None:
     old = workspace.json(AUTODREAM_CONFIG) or {}
     moment, names = clock.parse(old.get("lastRun")), old.get("filesProcessedAtLastRun")
     if not moment or not isinstance(names, list):
-        return Progress(fresh, lambda _, data: data, [])
+        return None
     day, time = moment.date().isoformat(), clock.stamp(moment)
     listed = [path for path in map("memory/{}".format, names) if path in workspace.listing.logs]
-    covered = [path for path in listed if (log_date(path) or "") < day or _unchanged_since(workspace, path, time)]
-    carried = fresh._replace(cutoff=min(day, fresh.cutoff), last_autodream_at=time)
-    return Progress(carried, lambda _, data: data, covered)
+    return _through(workspace, so_far._replace(last_autodream_at=time), day, time, listed)
+
+
+def _through(workspace: Workspace, so_far: State, day: str, time: str, logs: list[str]) -> Progress:
+    """For a tool that kept no hashes. A log of its last day may have grown after its run."""
+    covered = [path for path in logs if (log_date(path) or "") < day or _unchanged_since(workspace, path, time)]
+    cutoff = min(day, so_far.cutoff) if is_date(day) else so_far.cutoff
+    return Progress(so_far._replace(cutoff=cutoff), dict.fromkeys(covered, bytes))
 
 
 def _unchanged_since(workspace: Workspace, path: str, time: str) -> bool:
@@ -91,7 +102,7 @@ def v2_lease(workspace: Workspace) -> Lease | None:
         return None
     with suppress(BadFileError):
         owner = workspace.json(f"{V2_LOCK}/owner.json") or {}
-        return Lease(str(owner.get("runId", "")), str(owner.get("acquiredAt")))
+        return Lease(str(owner.get("runId", "")), str(owner.get("acquiredAt", "")), "", owner.get("recovery") is True)
     return Lease("", "")
 
 
@@ -110,6 +121,11 @@ def targets(manifest: Json) -> list[Json]:
     return [each for each in listed if isinstance(each, dict) and "path" in each] if isinstance(listed, list) else []
 
 
+def copies(manifest: Json) -> tuple[str, str]:
+    """The folders in which a run keeps the files as they were, and as they were to be."""
+    return ("backup", "staging") if manifest.get("version") == 2 else ("files", "candidate")
+
+
 def remaining_steps(run: Run) -> list[Step] | None:
     """What would finish its commit: nothing if it wrote nothing, None if hashes cannot tell."""
     if run.status in _NOTHING_WRITTEN:
@@ -117,22 +133,26 @@ def remaining_steps(run: Run) -> list[Step] | None:
     steps, begun = [], False
     for target in targets(run.manifest):
         path = str(target["path"])
-        if run.manifest.get("version") == 2:
-            old, new, folder = target.get("beforeSha256"), target.get("stagedSha256"), "staging"
-        else:
-            old, new, folder = (
-                target.get("originalSha256"),
-                (run.manifest.get("candidateFiles") or {}).get(path),
-                "candidate",
-            )
-        live = files.sha256(run.workspace.read(path))
+        old, new = _hashes(run.manifest, target)
+        try:
+            live = files.sha256(run.workspace.read(path))
+            intended = run.workspace.read(f"{run.folder}/{copies(run.manifest)[1]}/{path}")
+        except BadFileError:
+            return None
         if live != old and (live != new or not new):
             return None
         begun |= live != old
-        if live != new:
-            steps.append((Step(path, run.workspace.read(f"{run.folder}/{folder}/{path}"), old), new))
+        if live != new or not new:
+            steps.append((Step(path, intended, old), new))
     if not begun:
         return []
-    if not all(new and files.sha256(step.data) == new for step, new in steps):
+    if not all(new and files.sha256(step.data) == new and step.is_curated for step, new in steps):
         return None
     return [*(step for step, _ in steps), run.step(status="committed", committedAt=clock.stamp())]
+
+
+def _hashes(manifest: Json, target: Json) -> tuple[str | None, str | None]:
+    if manifest.get("version") == 2:
+        return target.get("beforeSha256"), target.get("stagedSha256")
+    candidates = manifest.get("candidateFiles")
+    return target.get("originalSha256"), candidates.get(str(target["path"])) if isinstance(candidates, dict) else None

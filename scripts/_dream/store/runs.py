@@ -23,16 +23,19 @@ NOT_RUNS = ("ledger", "state-recovery")
 
 _ID = r"[0-9]{8}-[0-9]{6}-[0-9a-f]{6}"
 _SCRATCH = ("work.json", "proposal.json")
+_BULKY = ("offered", "plan", "scopeSnapshot", "candidateBaseSnapshot")
 
 
 class Lease(NamedTuple):
     run_id: str
-    renewed_at: str
+    taken_at: str
+    renewed_at: str = ""  # earlier releases never renewed theirs
+    is_for_recovery: bool = False  # V2 locked for a rollback too
 
     @property
     def is_live(self) -> bool:
         """By time alone: the process that took it exited at once, so its pid says nothing."""
-        return clock.hours_since(self.renewed_at) * 60 < LEASE_MINUTES
+        return clock.hours_since(self.renewed_at or self.taken_at) * 60 < LEASE_MINUTES
 
 
 class Run:
@@ -97,9 +100,18 @@ class Run:
         lock.update(startedAt=self.manifest["startedAt"], renewedAt=clock.stamp())
         files.write(self.workspace.writable_path(LOCK), files.json_bytes(lock), private=True)
 
-    def clear_scratch(self, *also: str) -> None:
-        for name in (*_SCRATCH, *also):
-            files.remove_tree(self.workspace.path(self.folder) + "/" + name)
+    @property
+    def holds_lease(self) -> bool:
+        held = lease(self.workspace)
+        return held is not None and held.run_id == self.id
+
+    def scratch(self, *also: str) -> list[str]:
+        """What only an open run needs."""
+        return [f"{self.folder}/{name}" for name in (*_SCRATCH, *also)]
+
+    def outline(self) -> Json:
+        """The manifest, less what grows with the workspace and would not fit the output."""
+        return {key: value for key, value in self.manifest.items() if key not in _BULKY}
 
 
 def new_id(previous: str | None = None) -> str:
@@ -123,7 +135,7 @@ def lease(workspace: Workspace) -> Lease | None:
         return Lease("", "")
     if lock is None:
         return None
-    return Lease(str(lock.get("runId", "")), str(lock.get("renewedAt") or lock.get("startedAt")))
+    return Lease(str(lock.get("runId", "")), str(lock.get("startedAt", "")), str(lock.get("renewedAt", "")))
 
 
 def folders(workspace: Workspace) -> list[str]:
