@@ -24,7 +24,8 @@ from _dream.workspace import INDEX, Workspace
 
 SAMPLE = os.path.join(cli.SCRIPTS, "sample-workspace")
 SAMPLE_TIME = "2026-12-21T03:00:00+00:00"  # the night after its last log
-DEMO_DIFF_LINES = 30
+DEMO_EXAMPLES = 3
+DEMO_DIFF_LINES = 18
 
 
 def autodream(args: argparse.Namespace) -> Result:
@@ -67,63 +68,49 @@ def stats(session: Session) -> Result:
 
 
 def consolidate(session: Session) -> Result:
-    books, args, trigger = session.books, session.args, session.trigger()
-    has_work = False
-    with session.stopping_between_batches():
-        for read, outcome in session.batches() if trigger.is_due else ():
-            if not has_work and not args.dry_run:
-                host.require_write(books.workspace, args)
-                books.establish()
-            has_work = True
-            session.settle(read, outcome)
-    if not has_work:
-        why = "no new block, and nothing to tidy" if trigger.is_due else f"{trigger.why}; --force runs anyway"
-        line = " ".join([f"Nothing to do: {why}.", *_remarks(session)])
-        data = {"ok": True, "noop": True, "dryRun": args.dry_run, "skipped": True, "skipReason": why}
-        return Result({**data, "warnings": _warnings(session)}, "NO_REPLY" if args.scheduled else line)
-    if not args.dry_run and not books.state.proposal:
-        session.backlog.advance()
-        books.seen.save()
-    return _outcome(session)
+    args, trigger = session.args, session.trigger()
+    if trigger.is_due:
+        session.run(before_writing=lambda: host.require_write(session.books.workspace, args))
+    if session.story.batches or session.was_interrupted:
+        return _outcome(session)
+    why = trigger.why if session.books.state.proposal else f"{trigger.why}; --force runs anyway"
+    why = "no new block, and nothing to tidy" if trigger.is_due else why
+    line = " ".join([f"Nothing to do: {why}.", *_remarks(session)])
+    data = {"ok": True, "noop": True, "dryRun": args.dry_run, "skipped": True, "skipReason": why}
+    return Result({**data, "warnings": _warnings(session)}, "NO_REPLY" if args.scheduled else line)
 
 
 def _outcome(session: Session) -> Result:
-    books, args, results = session.books, session.args, session.results
-    last: Json = results[-1] if results else {"status": "dry_run", "summary": "Dry run: nothing was written."}
-    figures = report.phases(books, session.counts, books.settings.categories, books.memory.readable(INDEX) or "")
-    data = {
-        "ok": True,
-        "noop": False,
-        "dryRun": args.dry_run,
-        "skipped": False,
-        "diff": session.diff,
-        **last,
-        **figures,
-    }
-    data.update(runs=[each["runId"] for each in results], warnings=_warnings(session))
-    lines = [
-        last["summary"] + (f" (the last of {len(results)} batches)" if len(results) > 1 else ""),
-        *report.phase_lines(figures),
-    ]
-    lines += _remarks(session)
-    lines += [f"{key}: {last[key]}" for key in ("diffFile", "approve", "reject", "vaultSync") if key in last]
+    books, args, story = session.books, session.args, session.story
+    last: Json = session.results[-1] if session.results else {"status": "dry_run"}
+    summary = _lead(session, last["status"]) + story.summary(books, session.backlog.withheld())
+    figures = report.phases(books, story.counts, story.had_index, story.index)
+    data = {"ok": True, "noop": False, "dryRun": args.dry_run, "skipped": False, "diff": story.diff, **last, **figures}
+    data.update(summary=summary, runs=[each["runId"] for each in session.results], warnings=_warnings(session))
+    is_message = args.scheduled and last["status"] != "awaiting_review"  # a job's output goes to a chat
+    each_kind = DEMO_EXAMPLES if args.demo else report.KEPT_RECORDS if sys.stdout.isatty() else 15
+    commands = [f"{key}: {last[key]}" for key in ("diffFile", "approve", "reject", "vaultSync") if key in last]
+    parts = [[summary], [] if is_message else report.phase_lines(figures)]
+    parts += [list(story.questions(each_kind if args.verbose else 3)), _remarks(session), commands]
     if session.was_interrupted:
-        stopped = {"ok": False, "code": "INTERRUPTED", "message": "Interrupted.", "next": "Run it again to go on."}
-        return Result(
-            {**data, **stopped}, "\n".join([*lines, "Interrupted. What was committed stays; run it again to go on."])
-        )
-    if args.verbose:
-        lines += ["", *report.reasons(session.records, 8 if args.demo else 200 if sys.stdout.isatty() else 15)]
-    diff = session.diff.splitlines()
-    if args.demo:
-        diff = [*diff[:DEMO_DIFF_LINES], f"... and {len(diff) - DEMO_DIFF_LINES} more lines of diff"]
-    if not args.scheduled or last["status"] == "awaiting_review":  # a job's output is a chat message
-        lines += ["", report.coloured("\n".join(diff))]
-    return Result(data, "\n".join(lines).rstrip(), bounded=not sys.stdout.isatty())
+        data.update(ok=False, code="INTERRUPTED", message="Interrupted.", next="Run it again to go on.")
+        parts.append(["Interrupted. What was committed stays; run it again to go on."])
+    else:
+        diff = story.index_excerpt(DEMO_DIFF_LINES) if args.demo else story.diff.splitlines()
+        parts.append(list(story.reasons(each_kind)) if args.verbose else [])
+        parts.append([report.coloured("\n".join(diff))] if diff and not is_message else [])
+    return Result(data, "\n\n".join("\n".join(part) for part in parts if part), bounded=not sys.stdout.isatty())
+
+
+def _lead(session: Session, status: str) -> str:
+    if status != "committed":
+        return "Proposed: " if status == "awaiting_review" else "Dry run, nothing written: " * session.args.dry_run
+    batches = f" ({len(session.results)} batches)" if len(session.results) > 1 else ""
+    return f"Dream #{session.books.state.last_dream}{batches}: " if session.story.diff else ""
 
 
 def demo(args: argparse.Namespace) -> Result:
-    os.environ.setdefault("SIGNAL_DREAMING_NOW", SAMPLE_TIME)
+    os.environ["SIGNAL_DREAMING_NOW"] = SAMPLE_TIME
     sample = Workspace(SAMPLE)
     with tempfile.TemporaryDirectory(prefix="signal-dreaming-demo-") as folder:
         # By content, since the skill's own folder may be read-only and a plain copy would be too.
@@ -131,18 +118,20 @@ def demo(args: argparse.Namespace) -> Result:
             os.makedirs(os.path.dirname(f"{folder}/{path}"), exist_ok=True)
             with open(f"{folder}/{path}", "wb") as file:
                 file.write(sample.read(path) or b"")
-        vars(args).update(workspace=folder, force=True, verbose=True, no_host=True)
+        vars(args).update(workspace=folder, force=True, verbose=True, no_host=True, scheduled=False, review=False)
         with recovery.writing(folder) as books:
-            logs, size = words.counted(len(books.workspace.listing.logs), "log"), books.memory.size(INDEX)
+            logs = words.counted(len(books.workspace.listing.logs), "daily log")
             result = consolidate(Session(books, args))
-    return result._replace(
-        text=f"A temporary copy of the sample: {logs}, and an index of {size:,} bytes.\n{result.text}"
-    )
+    opening = f"A temporary copy of the sample: a tea shop's {logs}, and a hand-written {INDEX} that is too long."
+    closing = "To see what it would do to yours: " + cli.command("autodream.py", "WORKSPACE", "--dry-run", "--force")
+    return result._replace(text=f"{opening}\n{result.text}\n\n{closing}")
 
 
 def _warnings(session: Session) -> list[Json]:
-    faults = (fault.finding(path) for path, fault in session.books.memory.faults.items())
-    return as_json([*session.books.settings.warnings, *session.backlog.refused.values(), *faults])
+    books = session.books
+    faults = (fault.finding(path) for path, fault in books.memory.faults.items())
+    found = (*books.settings.warnings, *session.backlog.refused.values(), *faults, *session.story.warnings)
+    return as_json(list(dict.fromkeys(found)))
 
 
 def _remarks(session: Session) -> list[str]:

@@ -19,6 +19,8 @@ _BUCKETS = 1 << 14
 _PER_SIGNATURE = 8  # the newest entries that one signature leads to
 _MAX_READ = 4  # the candidates that one call compares in full
 _MAX_REORDERED = 60  # terms: a longer text is the same only in the same order
+_REVISED = 0.7  # the share of an entry's words that a text with another value must repeat
+_GRAMMAR = PREPOSITIONS | CONJUNCTIONS | AUXILIARIES
 _POSTING = struct.Struct("<Iq")  # a signature and a key
 _SKETCH_BYTES = 16
 
@@ -86,6 +88,39 @@ class Known:
     def _read(self, key: int) -> Statement:
         subject, _, text = self._entries[key][_SKETCH_BYTES:].decode().partition("\n")
         return statement_of(text, subject)
+
+
+class Rivals:
+    """A small set of entries, searched more widely: also for one whose value a much longer sentence changes."""
+
+    def __init__(self) -> None:
+        self._known = Known()
+        self._valued: dict[int, tuple[set[str], set[str]]] = {}
+
+    def add(self, key: int, text: str, subject: str) -> None:
+        self._known.add(key, text, subject)
+        plain, values = _words_and_values(statement_of(text, subject))
+        if values:
+            self._valued[key] = plain, values
+
+    def find(self, text: str, subject: str) -> int | None:
+        """The entry that the text seems to overrule."""
+        if match := self._known.match(text, subject):
+            return match.key if match.relation == "conflict" else None
+        new = statement_of(text, subject)
+        plain, values = _words_and_values(new)
+        shares = (
+            (len(shared) / len(old_plain), key)
+            for key, (old_plain, old_values) in self._valued.items()
+            if len(shared := plain & old_plain) > 1 and values - old_values and reading.length(" ".join(shared)) >= 2
+        )
+        share, key = max(shares, default=(0.0, 0))
+        return key if share >= _REVISED else None
+
+
+def _words_and_values(statement: Statement) -> tuple[set[str], set[str]]:
+    plain = {term.stem for term in statement.terms if not term.role and term.word not in _GRAMMAR}
+    return plain, {term.stem for term in statement.terms if term.role == "number" and term.word[-1].isalnum()}
 
 
 def _places(bucket: bytearray, signature: int) -> list[int]:

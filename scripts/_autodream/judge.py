@@ -27,6 +27,7 @@ from .languages.evidence import (
     weigh,
     weigh_title,
 )
+from .languages.terms import terms_of
 
 _SHORT_LINE = 35  # words: up to here a line is one thought, and is kept whole
 _MAX_CHILDREN = 12
@@ -69,6 +70,32 @@ def facts(note: Note, pins: tuple[str, ...]) -> list[Fact]:
 def category_of(heading: str) -> int | None:
     """Which of the six categories an owner's own heading corresponds to."""
     return weigh_title(heading).category
+
+
+def is_general(heading: str) -> bool:
+    """Whether any fact of its category may go under it: true of "People", and not of "Family" or "About Ana"."""
+    read = reading.title(heading)
+    return not read.subject and "narrow" not in read.kinds
+
+
+def is_standing_rule(text: str) -> bool:
+    """Whether an entry says how things are to be done from now on, which an agent must see without searching."""
+    lines = _outline(blocks.without_comments(text))[:1]
+    found = (kinds_in(part) for line in lines for part in reading.sentences(line.text))
+    return any("binding" in kinds and "learned" not in kinds and kinds & {"prefers", "rule"} for kinds in found)
+
+
+def with_antecedent(fact: Fact, before: Note) -> Fact:
+    """ "She prefers tea" is about whoever the block before it names, so that sentence comes along."""
+    lines = _outline(blocks.without_comments(before.text)) if before.kind in ("item", "paragraph") else []
+    if "someone" not in kinds_in(fact.text) or len(lines) != 1 or lines[0].text.startswith((">", "~~", "[")):
+        return fact
+    sentence = reading.sentences(lines[0].text)[-1].strip()
+    if reading.length(sentence) > _SHORT_LINE or "[secret]" in sentence or "outside" in kinds_in(lines[0].text):
+        return fact
+    if sentence.isascii() and not any(term.is_name and not term.role for term in terms_of(sentence, None)):
+        return fact
+    return fact._replace(text=sentence + (" " if sentence.endswith((*".!?。！？",)) else ". ") + fact.text)
 
 
 def importance(text: str, pins: tuple[str, ...]) -> int:

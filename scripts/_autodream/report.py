@@ -4,31 +4,128 @@ from __future__ import annotations
 
 import os
 import sys
+import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from _dream.books import Books
-from _dream.errors import Json
+from _dream.errors import Finding, Json
+from _dream.plan import band
+from _dream.proposal import Proposal
 from _dream.store.ledger import Record
-from _dream.text import blocks, words
+from _dream.text import blocks, changes, words
+from _dream.text.view import size
 from _dream.workspace import INDEX
 
 SCHEMA = "signal-dreaming.autodream-report.v1"
+WIDTH = 118
+KEPT_DIFF_CHARS = 100_000  # each run's own folder has all of its diff
+KEPT_RECORDS = 200  # of each kind
 
 _COLOURS = {"+++": "1", "---": "1", "@@": "36", "+": "32", "-": "31"}
+_KINDS = {
+    "index": f"Added to {INDEX}",
+    "topics": "Added to topics",
+    "retire": "Retired to the ledger",
+}
 
 
-def phases(books: Books, counts: Counter[str], categories: Sequence[str], index: str) -> Json:
+class Story:
+    """The batches of one invocation, added up."""
+
+    def __init__(self, books: Books) -> None:
+        self.had_index = books.memory.exists(INDEX)
+        self.index = books.memory.readable(INDEX) or ""
+        self.bytes_before = size(self.index)
+        self.batches = 0
+        self.counts: Counter[str] = Counter()
+        self.totals: Counter[str] = Counter()
+        self.records: dict[str, list[Record]] = {kind: [] for kind in (*_KINDS, "flag")}
+        self.moves: Counter[tuple[str, str]] = Counter()
+        self.warnings: list[Finding] = []
+        self.diff = ""
+
+    def add(self, proposal: Proposal, counts: Counter[str]) -> None:
+        self.batches += 1
+        self.counts += counts
+        self.index = proposal.after.get(INDEX, self.index)
+        if len(self.diff) < KEPT_DIFF_CHARS:
+            self.diff += changes.diff(proposal.before, proposal.after)
+        for record in proposal.records:
+            kind = record.change
+            if kind == "add":
+                kind = "pointer" if not record.sources else "index" if record.file == INDEX else "topics"
+            self.totals[kind] += 1
+            if kind == "move":
+                self.moves[record.to, record.reason] += 1
+            elif kind in self.records and self.totals[kind] <= KEPT_RECORDS:
+                self.records[kind].append(record)
+
+    def summary(self, books: Books, left_out: str) -> str:
+        """One line for a chat message."""
+        totals, now = self.totals, size(self.index)
+        done = {"added": totals["index"] + totals["topics"], "moved": totals["move"], "retired": totals["retire"]}
+        change = f"{self.bytes_before:,} → " if self.bytes_before != now else ""
+        parts = (
+            ", ".join(f"{count:,} {verb}" for verb, count in done.items() if count) or "nothing changed",
+            f"index {change}{now:,} bytes ({band(books, now)})",
+            words.counted(totals["flag"], "question") if totals["flag"] else "",
+            f"left out: {left_out}" if left_out else "",
+        )
+        return "; ".join(filter(None, parts))
+
+    def questions(self, at_most: int) -> Iterator[str]:
+        for record in self.records["flag"][:at_most]:
+            yield from textwrap.wrap(record.reason, WIDTH, initial_indent="? ", subsequent_indent="  ")
+        if self.totals["flag"] > at_most:
+            yield f"? and {self.totals['flag'] - at_most:,} more, in the ledger"
+
+    def index_excerpt(self, at_most: int) -> list[str]:
+        """The hunks that show where new facts landed in the index, the shortest first."""
+        own = self.diff.partition("\n--- a/")[0] if self.diff.startswith(f"--- a/{INDEX}\n") else ""
+        head, *hunks = own.replace("\n@@", "\n\0@@").split("\0")
+        showing = (hunk for hunk in hunks if any(f"\n+{each.new}" in hunk for each in self.records["index"]))
+        lines = [line for part in (head, *sorted(showing, key=len)) for line in part.splitlines() if line.strip()]
+        return [line if len(line) <= WIDTH else line[: WIDTH - 1] + "…" for line in lines[:at_most]]
+
+    def reasons(self, each_kind: int) -> Iterator[str]:
+        """What changed and why. Where not all can be shown, one of each reason comes first."""
+        for kind, title in _KINDS.items():
+            if total := self.totals[kind]:
+                shown = _varied(self.records[kind], each_kind)
+                yield f"{title} ({total:,}{f', of which {len(shown)} are shown' if len(shown) < total else ''})"
+                for record in shown:
+                    origin = "".join(f"; from {source.path}" for source in record.sources[:1])
+                    place = f"; in {record.file}" if kind == "topics" else ""
+                    yield "  " + words.excerpt(blocks.without_marker(record.new or record.old), WIDTH - 2)
+                    yield f"      why: {record.reason}{origin}{place}"
+        if self.moves:
+            yield f"Moved out of {INDEX}, word for word ({self.totals['move']:,})"
+            yield from (f"  {count:2} to {to}: {why}" for (to, why), count in list(self.moves.items())[:KEPT_RECORDS])
+
+
+def _varied(records: Sequence[Record], at_most: int) -> list[Record]:
+    """In their own order. Those that fit a line are preferred."""
+    seen: Counter[str] = Counter()
+    turns: list[tuple[int, int, int]] = []
+    for position in sorted(range(len(records)), key=lambda at: len(records[at].new.encode()) > WIDTH):
+        kind = records[position].reason.partition(",")[0]
+        turns.append((seen[kind], len(turns), position))
+        seen[kind] += 1
+    return [records[position] for position in sorted(turn[-1] for turn in sorted(turns)[:at_most])]
+
+
+def phases(books: Books, counts: Counter[str], had_index: bool, index: str) -> Json:
     return {
         "phase1": {
-            "existingMemory": bool(counts["existing"]),
+            "existingMemory": had_index,
             "dailyFileCount": len(books.workspace.listing.logs),
             "newFileCount": counts["files"],
         },
         "phase2": {
             "blocksRead": counts["blocks"],
             "totalEntries": counts["found"],
-            "entriesByCategory": {name: counts[name] for name in categories if counts[name]},
+            "entriesByCategory": {name: counts[name] for name in books.settings.categories if counts[name]},
         },
         "phase3": {
             "exactDuplicatesRemoved": counts["exact"],
@@ -48,31 +145,16 @@ def phases(books: Books, counts: Counter[str], categories: Sequence[str], index:
 
 def phase_lines(report: Json) -> list[str]:
     one, two, three, four = (report[f"phase{number}"] for number in range(1, 5))
+    read = words.counted(two["blocksRead"], "block")
     return [
         f"Orient       {one['newFileCount']} of {words.counted(one['dailyFileCount'], 'log')} new",
-        f"Gather       {words.counted(two['totalEntries'], 'fact')} in {words.counted(two['blocksRead'], 'block')}",
-        f"Consolidate  duplicates: {three['exactDuplicatesRemoved']} exact, {three['fuzzyDuplicatesRemoved']} reworded; "
-        f"stale: {three['staleEntriesPruned']}; dates fixed: {three['datesNormalized']}; "
+        f"Gather       {words.counted(two['totalEntries'], 'fact')} in {read}",
+        f"Consolidate  duplicates: {three['exactDuplicatesRemoved']} exact, {three['fuzzyDuplicatesRemoved']} reworded;"
+        f" stale: {three['staleEntriesPruned']}; dates fixed: {three['datesNormalized']}; "
         f"conflicts: {three['conflictsFlagged']}",
         f"Prune        {four['entriesPromoted']} promoted, {four['entriesTrimmed']} moved to topics; "
         f"{INDEX} has {words.counted(four['finalLineCount'], 'line')}",
     ]
-
-
-def reasons(records: Sequence[Record], each_kind: int) -> Iterator[str]:
-    """What changed and why, the rarer kinds of change first."""
-    for kind in ("flag", "retire", "add", "move"):
-        chosen = [record for record in records if record.change == kind]
-        if kind == "move":
-            moves = Counter((record.to, record.reason) for record in chosen)
-            yield from (f"move    {count} to {to}: {why}" for (to, why), count in moves.items())
-            continue
-        for record in chosen[:each_kind]:
-            origin = "".join(f", from {source.path}" for source in record.sources[:1])
-            text = words.excerpt(blocks.without_marker(record.new or record.old), 110)
-            yield f"{kind:7} {text}\n        why: {record.reason}{origin}" if text else f"{kind:7} {record.reason}"
-        if len(chosen) > each_kind:
-            yield f"{kind:7} and {len(chosen) - each_kind} more"
 
 
 def coloured(diff: str) -> str:

@@ -7,6 +7,7 @@ from datetime import date
 from _dream.text import dates
 
 from .judge import Fact
+from .languages.evidence import kinds_in
 
 
 def with_real_dates(fact: Fact, day: str) -> tuple[Fact, int]:
@@ -20,7 +21,9 @@ def with_real_dates(fact: Fact, day: str) -> tuple[Fact, int]:
         is_name = text[phrase.start].isupper() and not opens_sentence
         is_code = before.count("`") % 2 or before.endswith(tuple("/_-.=")) or after.startswith(tuple("/_("))
         is_file = after[:1] in ".-" and after[1:2].isalnum()
-        if phrase.absolute and not (is_name or is_code or is_file):
+        # In "always send yesterday's figures", no one day is meant.
+        is_habit = not kinds_in(before + " x").isdisjoint(("prefers", "binding"))
+        if phrase.absolute and not (is_name or is_code or is_file or is_habit):
             text = before + phrase.absolute + (" " if after[:1].isdigit() else "") + after
             count += 1
     return fact._replace(text=text), count

@@ -6,30 +6,30 @@ import argparse
 import signal
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from _dream import clock, commit, recovery
-from _dream.backlog import Backlog, Limits
+from _dream.backlog import MAX_LOGS, Backlog, Limits
 from _dream.books import Books
-from _dream.errors import DreamError, Json, as_json
+from _dream.errors import BadFileError, DreamError, Json
 from _dream.plan import index_status
 from _dream.proposal import with_standing_line
+from _dream.sources.discovery import Source
 from _dream.sources.recall import Signal
 from _dream.store import cursor, files, runs
-from _dream.store.ledger import Record
 from _dream.store.runs import Run
-from _dream.text import changes, notes
+from _dream.text import notes
 from _dream.text.notes import Note
-from _dream.workspace import INDEX
+from _dream.workspace import INDEX, Workspace
 
 from . import report
 from .engine import Engine, Outcome
+from .report import Story
 
 BATCH = Limits(1024 * 1024, files=100)
-KEPT_DIFF_CHARS = 100_000  # each run's own folder has all of its diff
-KEPT_RECORDS = 2000
+MAX_RESTARTS = 3  # in a row, after someone else has written to memory
 
 
 class Trigger(NamedTuple):
@@ -41,101 +41,139 @@ class Trigger(NamedTuple):
 
 class Session:
     def __init__(self, books: Books, args: argparse.Namespace) -> None:
-        self.books, self.args = books, args
-        days = args.lookback or books.settings.lookback_days
-        self.since = "" if args.force and not args.lookback else clock.today(days)
+        self.args = args
         self.review: bool = args.review or books.settings.review
         self.recalls = Signal(books.workspace, args.recall_file)
-        self.backlog = Backlog(books, self.recalls, self.since, for_rules=True)
-        self.engine: Engine | None = None
-        self.counts: Counter[str] = Counter(existing=books.memory.exists(INDEX))
-        self.records: list[Record] = []
+        self.story = Story(books)
         self.results: list[Json] = []
-        self.diff = ""
         self.was_interrupted = False
+        self._open(books)
 
     def trigger(self, count_all: bool = False) -> Trigger:
         """`--stats`, `--dry-run` and a real run all ask here, so they agree."""
         books, settings = self.books, self.books.settings
         new_files = 0
         for candidate in self.backlog.candidates:
-            if new_files >= settings.trigger_files and not count_all:
+            if new_files >= max(1, settings.trigger_files) and not count_all:
                 break
             new_files += bool(list(self.backlog.unread(candidate)))
-        hours, index = clock.hours_since(books.state.last_autodream_at), index_status(books)
+        self.backlog.left_out.clear()  # the batches will count them
+        hours = clock.hours_since(books.state.last_autodream_at)
         if books.state.proposal and not recovery.has_lapsed(books):
             is_due, why = False, f"run {books.state.proposal} waits for the owner's review"
         elif self.args.force:
             is_due, why = True, "--force"
         elif self.args.scheduled and clock.hours_since(books.state.last_run_at) < settings.gate_hours:
             is_due, why = False, f"the last dream was under {settings.gate_hours:g} hours ago"
-        elif index.band == "hard" and index.needs_work:
+        elif self._is_over_hard_limit():
             is_due, why = True, "the index is over its hard limit"
         elif hours < settings.trigger_hours:
             is_due, why = False, f"the last run was {hours:.1f} hours ago, and it takes {settings.trigger_hours:g}"
         else:
             is_due = new_files >= max(1, settings.trigger_files)
-            why = f"new files: {new_files}, and it takes {settings.trigger_files}"
+            why = f"new files: {new_files}, and it takes {max(1, settings.trigger_files)}"
         return Trigger(is_due, why, new_files, hours)
 
-    def batches(self) -> Iterator[tuple[list[Note], Outcome]]:
+    def run(self, before_writing: Callable[[], object]) -> None:
+        """If the owner edits memory under a batch, nothing of it is written, and it is drafted again on their text."""
+        restarts = 0
+        with self._stopping_between_batches():
+            while True:
+                settled = self.story.batches
+                try:
+                    for read, outcome in self._batches():
+                        if not self.args.dry_run and not (self.story.batches or restarts):
+                            before_writing()
+                        self._settle(read, outcome)
+                    break
+                except DreamError as error:
+                    restarts = restarts + 1 if settled == self.story.batches else 1
+                    if error.code != "LIVE_HASH_CHANGED" or restarts > MAX_RESTARTS:
+                        raise
+                    self._open(Books(Workspace(self.books.workspace.root)))
+        if self.results and not self.books.state.proposal:
+            self.backlog.advance()
+            self.books.seen.save()
+
+    def _open(self, books: Books) -> None:
+        args = self.args
+        since = "" if args.force and not args.lookback else clock.today(args.lookback or books.settings.lookback_days)
+        self.books, self.backlog = books, Backlog(books, self.recalls, since, for_rules=True)
+
+    def _is_over_hard_limit(self) -> bool:
+        index = index_status(self.books)
+        return index.band == "hard" and index.needs_work
+
+    def _batches(self) -> Iterator[tuple[list[Note], Outcome]]:
         """Each is drafted only after the one before has been settled."""
         books, total = self.books, len(self.backlog.candidates)
-        self.engine = Engine(books, self.args.max_lines or books.settings.max_lines, self.review)
+        engine = Engine(books, self.recalls, self.args.max_lines or books.settings.max_lines, self.review)
+        again = self._recalled_since()
         while not self.was_interrupted:
             batch = self.backlog.take(BATCH)
-            read = notes.all_masked(batch.notes, self.backlog.left_out)
-            outcome = self.engine.run(read)
-            if errors := outcome.verdict.errors:
-                raise DreamError(errors[0].code, errors[0].message, errors[0].next, errors=as_json(errors))
-            if not read and not outcome.verdict.proposal.after:
+            read = notes.all_masked([*again, *batch.notes], self.backlog.left_out)
+            outcome = engine.run(read)
+            self.story.warnings += outcome.warnings
+            # An index that cannot shrink is put on record as such, or it would be due for ever.
+            is_stuck = outcome.proposal.irreducible and self._is_over_hard_limit()
+            if not (batch.notes or outcome.proposal.after or is_stuck):
                 return
             yield read, outcome
-            if not batch.more or books.state.proposal or (self.review and outcome.verdict.proposal.after):
+            if not batch.more or (self.review and outcome.proposal.after):
                 return
             self.backlog.advance()
+            again = []
             if sys.stderr.isatty():
                 print(f"{total - len(self.backlog.candidates):,} of {total:,} logs", end="\r", file=sys.stderr)
 
-    def settle(self, read: list[Note], outcome: Outcome) -> None:
+    def _recalled_since(self) -> list[Note]:
+        """Blocks that the rules passed over, and that searches keep finding. They get another look, and no more."""
+        workspace = self.books.workspace
+        paths = [path for path in self.recalls.spans if path in workspace.listing.logs]
+        paths.sort(key=lambda path: -self.recalls.strength(path).weight)
+        found: list[Note] = []
+        for path in sorted(paths[:MAX_LOGS]):
+            with suppress(BadFileError):
+                reader = self.backlog.reader
+                recalled = reader.unread(Source("log", path), workspace.read(path) or b"", only_recalled=True)
+                found += (note for note in recalled if reader.is_in(cursor.SKIMMED, note))
+        self.backlog.left_out.clear()
+        return found
+
+    def _settle(self, read: list[Note], outcome: Outcome) -> None:
         """Commit a batch; or in a dry run, go on as if it had been."""
         books, kept = self.books, set(outcome.kept)
-        proposal = commit.consuming(outcome.verdict.proposal, list(kept))
+        proposal = commit.consuming(outcome.proposal, list(kept))
         proposal = commit.consuming(
             proposal, [note._replace(recalled=False) for note in read if note not in kept], cursor.SKIMMED
         )
         proposal = with_standing_line(books, proposal) if proposal.after else proposal
         counts = outcome.counts + Counter(
-            existing=books.memory.exists(INDEX),
             files=len({note.path for note in read}),
             blocks=len(read),
             moved=sum(record.change == "move" for record in proposal.records),
         )
-        self.counts += counts - Counter(existing=1)
-        self.records += proposal.records[: KEPT_RECORDS - len(self.records)]
-        if len(self.diff) < KEPT_DIFF_CHARS:
-            self.diff += changes.diff(proposal.before, proposal.after)
         if self.args.dry_run:
             books.cursor.add(proposal.marks)
             for path, text in proposal.after.items():
                 books.memory.assume(path, text)
-            return
-        run = Run.new(books.workspace, runs.new_id(books.state.last_run_id), "rules", scheduled=self.args.scheduled)
-        figures = report.phases(
-            books, counts, books.settings.categories, proposal.after.get(INDEX, books.memory.readable(INDEX) or "")
-        )
-        run.attach("report.json", files.json_bytes({"schema": report.SCHEMA, "timestamp": clock.stamp(), **figures}))
-        left_out, size = self.backlog.withheld(), sum(len(note.text.encode()) for note in read)
-        dream = (
-            commit.dream_of(run, proposal, read, size, left_out, "Consolidated by rules, with no model.")
-            if proposal.after
-            else None
-        )
-        result = commit.conclude(books, run, proposal, dream, left_out, self.review)
-        self.results.append({**result, "reportFile": f"{books.workspace.root}/{run.folder}/report.json"})
+        else:
+            books.establish()
+            run = Run.new(books.workspace, runs.new_id(books.state.last_run_id), "rules", scheduled=self.args.scheduled)
+            index = proposal.after.get(INDEX, books.memory.readable(INDEX) or "")
+            figures = report.phases(books, counts, books.memory.exists(INDEX), index)
+            run.attach(
+                "report.json", files.json_bytes({"schema": report.SCHEMA, "timestamp": clock.stamp(), **figures})
+            )
+            left_out, size = self.backlog.withheld(), sum(len(note.text.encode("utf-8", "replace")) for note in read)
+            remark = "Consolidated by rules, with no model."
+            dream = commit.dream_of(run, proposal, read, size, left_out, remark) if proposal.after else None
+            result = commit.conclude(books, run, proposal, dream, left_out, self.review)
+            self.results.append({**result, "reportFile": f"{books.workspace.root}/{run.folder}/report.json"})
+        self.story.add(proposal, counts)
 
     @contextmanager
-    def stopping_between_batches(self) -> Iterator[None]:
+    def _stopping_between_batches(self) -> Iterator[None]:
         """Ctrl-C lets the batch in hand finish. A second one is not needed: a batch takes seconds."""
         previous = signal.signal(signal.SIGINT, lambda *_: setattr(self, "was_interrupted", True))
         try:

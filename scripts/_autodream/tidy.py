@@ -26,7 +26,24 @@ class Removal(NamedTuple):
     reason: str
 
 
-def removals(books: Books) -> Iterator[Removal]:
+class Ages:
+    """How many days old entries are. Searching the cursor costs more as history grows, so each is sought once."""
+
+    def __init__(self, books: Books) -> None:
+        self.books = books
+        self._written: dict[str, str] = {}
+
+    def of(self, block: Block) -> int:
+        """By the latest date in it or over it, else by its source in the ledger, else since the bootstrap."""
+        if named := dates_in(block.raw) or dates_in(" ".join(block.headings)):
+            return days_since(max(named))
+        gist = words.gist(block.text)
+        if gist not in self._written:
+            self._written[gist] = self.books.cursor.written(gist, "")
+        return days_since(self._written[gist] or self.books.state.cutoff)
+
+
+def removals(books: Books, ages: Ages) -> Iterator[Removal]:
     """Only plain bullets: a step, a row or a paragraph belongs to something larger."""
     document = Document(INDEX, books.memory.blocks(INDEX))
     foreign, links = document.in_marked_regions(), pointers.Links(books.memory)
@@ -42,26 +59,25 @@ def removals(books: Books) -> Iterator[Removal]:
             yield Removal(position, "exact", "an exact duplicate")
         elif words.has_whole_word("\n".join((*block.headings, block.raw)), books.settings.pins):
             earlier.add(position, block.text, subject)
-        elif twin and _dates(block) <= _dates(twin):
+        elif twin and dates_in(block.raw) <= dates_in(twin.raw):
             yield Removal(position, "fuzzy", f"it repeats: {words.excerpt(secrets.mask(twin.text), 100)}")
-        elif reason := _dead_pointer(block, links) or stale.reason(block.text, age(books, block), books.settings.pins):
+        elif reason := _dead_pointer(block, links) or stale.reason(block.text, ages.of(block), books.settings.pins):
             yield Removal(position, "stale", reason)
         else:
             earlier.add(position, block.text, subject)
-
-
-def age(books: Books, block: Block) -> int:
-    """In days: by the latest date in it or over it, else by its source in the ledger, else since the bootstrap."""
-    named = _dates(block) or set(filter(is_date, re.findall(words.ISO_DATE, " ".join(block.headings))))
-    return days_since(max(named, default="") or books.cursor.written(words.gist(block.text), "") or books.state.cutoff)
 
 
 def days_since(day: str) -> int:
     return max(0, (clock.now().date() - date.fromisoformat(day)).days)
 
 
-def _dates(block: Block) -> set[str]:
-    return set(filter(is_date, re.findall(words.ISO_DATE, block.raw)))
+def dates_in(text: str) -> set[str]:
+    return set(filter(is_date, re.findall(words.ISO_DATE, text)))
+
+
+def stated_on(text: str) -> str:
+    """The latest date in it that has come. A later one is a plan, and says nothing of when it was written."""
+    return max((day for day in dates_in(text) if day <= clock.today()), default="")
 
 
 def _dead_pointer(block: Block, links: pointers.Links) -> str | None:

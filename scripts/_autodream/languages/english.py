@@ -111,8 +111,9 @@ ENGLISH = Language(
         "prefers": f"""
             prefer/prefers/preferred; preference {_BE}/for; would rather; hates/hate/dislikes/dislike/loathes/detests
             can not stand; from now/here/today on*; going/moving forward; in the? future; henceforth; as a rule
-            pet peeve; standing rule/order/instruction/request; house/golden/hard/new rule; rule/policy {_BE}
+            pet peeve; standing rule/instruction/request; house/golden/hard/new rule; rule/policy {_BE}
             favourite/favorite; never/not ever; never again; no exceptions; under no circumstances; non negotiable
+            ^ standing order $
             ^ {_AND} remember that/,; do/does not like/want; sick/tired of; would much/far/always/really? rather/sooner
             asked/told/wants me/us .? always/never/not/to_always/to_never/to_stop; without exception; as a matter of
             standing .? .? instruction; on principle; detest/loathe/despises; make that/it/this the default
@@ -292,6 +293,13 @@ ENGLISH = Language(
             always/never/ever; every/each; whenever; any_more/anymore; no more; stop/quit *ing; {_DAYS}; default
             call me
         """,
+        "binding": f"""
+            ^ {_AND} always/never/do_not/no_more; must; always/never {_ACT}; from now/here/today on*; henceforth
+            going/moving forward; ^ in the? future; rule/rules/policy; standing instruction; no exceptions
+            never/not ever/again; under no circumstances; at all times; every/each time; off limits; not allowed
+            should/will/to/i/we/and always/never; ^ no .. after/before/without/unless/ever; without asking
+        """,
+        "someone": "^^ she/he/her/his",
         "pronoun": """
             ^^ .? .? .? it/them/that/this; ^^ she/he/they/her/his/their/these/those/so/next_time/otherwise/lesson
         """,
@@ -310,7 +318,7 @@ ENGLISH = Language(
         """,
         "lesson": """
             lesson*; learned/learnt/learning/learnings; takeaway*; gotcha*; pitfall*; insight*; til; mistakes; next time
-            root cause; note to self; what went wrong; tip/tips; caveat*; moral
+            root cause; note to self; the hard way; what went wrong; tip/tips; caveat*; moral
         """,
         "people": """
             people; person; contacts; relationship*; family; team; friends; who; ^ about; profile; staff; suppliers
@@ -320,6 +328,7 @@ ENGLISH = Language(
         """,
         "events": "event*; milestone*; history; timeline; dates; anniversar*; incidents",
         "projects": "project*; work; business; clients; goals; initiatives",
+        "narrow": "family; team; friends; staff; suppliers; clients; ^ about; profile; incidents; goals; tools; style",
         "open": """
             todo*; to do; question*; idea*; option*; proposal*; maybe; pending; undecided; brainstorm*; draft*; backlog
             suggestion*; next steps; action items; follow up*; tbd; agenda; open/pending decision*; to decide; tomorrow

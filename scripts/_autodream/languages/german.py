@@ -203,6 +203,11 @@ GERMAN = Language(
             ich will/möchte/brauche; ^ und/bitte/dann? prüf*/bestell/erinner*/buch/sag/nimm
         """,
         "standing": f"immer/nie/niemals/stets/generell/durchgehend; jede*; {_NOT} .? .? mehr; hör auf; {_DAYS}",
+        "binding": """
+            immer/nie/niemals/stets/grundsätzlich/generell/ausnahmslos/künftig/zukünftig/verboten/tabu; regel/grundregel
+            ab sofort/jetzt; in zukunft; von nun/jetzt an; auf keinen fall; darf/dürfen .. nicht/nur; jedes mal
+        """,
+        "someone": "^^ sie/er",
         "pronoun": """
             ^^ sie/er/das/dies*/ihr/ihre/sein/seine/deshalb/daher/also/nächstes_mal/dabei/dafür; ^^ .? .? ihn/ihm
         """,
@@ -227,6 +232,7 @@ GERMAN = Language(
         """,
         "events": "ereignis*; meilenstein*; termine; chronik; verlauf",
         "projects": "projekt/projekte; arbeit; vorhaben; aufträge; ziele; kunden",
+        "narrow": "familie; freunde; ^ über; mitarbeiter*; lieferanten; kunden; ziele; werkzeuge; stil",
         "open": """
             offen/offene/offenes; frage/fragen; idee/ideen; vorschlag/vorschläge; optionen; entwurf; nächste schritte
             offene/ausstehende entscheidung*; entscheidung* offen/vertagt; zu klären/entscheiden/erledigen

@@ -4,22 +4,26 @@ from __future__ import annotations
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from . import blocks, pointers, words
 from .blocks import Block
 from .document import Document, Slot, titles_below_title
-from .draft import POINTERS_HEADING, Draft, Grounds
+from .draft import Draft, Grounds
 from .shelves import DATE, Shelves, slug
 from .view import INDEX, size
 
 MAX_POINTER_BYTES = 200  # a longer entry is detail that happens to name a file
 
 _PROMOTIONS = ("Promoted From Short-Term Memory", "Consolidated Memory")
-_PROMOTED, _DATED, _OTHER = range(3)  # the order in which sections go
-_GROUNDS = Grounds("fit", reason="the index was over its budget")
+# The order in which entries go. The core is the opening words, sections of pins, and entries of infinite worth.
+_PROMOTED, _DATED, _LOOSE, _OTHER, _CORE = range(5)
+_KINDS = {_PROMOTED: "the host's own promotions", _DATED: "a dated section", _LOOSE: "outranked by other entries"}
+_MAX_DATED_TOPICS = 8  # more would fill the index with their pointers
+_REMAINDER = 8  # a section goes whole unless more than one part in this many of the budget could stay
 
 
 class Budget(NamedTuple):
@@ -36,73 +40,105 @@ class _Group(NamedTuple):
     slots: list[Slot]
     titles: tuple[str, ...]
     rank: int
+    worth: float
+    bytes: int
+    lines: int
 
     @property
     def section(self) -> str:
         return self.titles[0] if self.titles else "Notes"
 
-    @property
-    def size(self) -> int:
-        return sum(size(slot.block.raw) for slot in self.slots)
 
+def fit(
+    draft: Draft,
+    budget: Budget,
+    pins: Sequence[str],
+    worth: Callable[[Block], float] = lambda _: 0,
+    is_loose: Callable[[Block], bool] = lambda _: False,
+) -> None:
+    """Within a rank, more `worth` goes later. Loose entries go one by one, before any section is broken into.
 
-def fit(draft: Draft, budget: Budget, pins: Sequence[str], worth: Callable[[Block], float] = lambda _: 0) -> None:
-    """Within a rank, entries of more `worth` go later. Pins, pointers and marked regions stay."""
+    Pins, pointers and marked regions stay.
+    """
     index, shelves = draft.document(INDEX), Shelves(draft)
     over_bytes, over_lines = budget.excess(index.text())
     if max(over_bytes, over_lines) <= 0:
         return
-    groups = list(_groups(draft, index, pins))
-    totals: Counter[str] = Counter()
-    for group in groups:
-        totals[group.section] += group.size
-    # Where a pointer and a heading for each section would themselves break the budget, the sections share one file.
-    names = {slug(section) for section in totals}
-    is_crowded = len(names) > 3 and (
-        sum(3 * size(name) + 24 for name in names) > sum(totals.values()) - over_bytes
-        or 3 * len(names) > budget.lines // 2
-    )
-
-    def turn(group: _Group) -> tuple[int, float, int]:
-        value = max(worth(slot.block) for slot in group.slots)
-        return (_OTHER if value == math.inf else group.rank), value, -totals[group.section] * (group.rank == _OTHER)
-
-    for group in sorted(groups, key=turn):
+    groups = list(_groups(draft, index, pins, worth, is_loose))
+    shared = _shared_topics(groups, budget, over_bytes)
+    waiting = _turns(groups)[::-1]
+    while waiting:
         # Rendering after every move would be quadratic, so it waits until the sum says that it may be enough.
         if max(over_bytes, over_lines) <= 0:
             over_bytes, over_lines = budget.excess(index.text())
             if max(over_bytes, over_lines) <= 0:
                 return
-        keeps_heading = group.rank == _OTHER and not is_crowded
-        if keeps_heading and over_lines <= 0 and totals[group.section] <= 2 * size(slug(group.section)) + 14:
-            continue  # its pointer would be longer
-        section = "Index overflow" if is_crowded else group.section
-        draft.move(index, group.slots, shelves.topic(section), group.titles, _GROUNDS)
-        shelves.link(section, group.titles[:1] if keeps_heading else POINTERS_HEADING)
-        freed = _drop_empty_headings(index, group.slots[0], keep=int(keeps_heading))
-        over_bytes -= group.size + freed + 4
-        over_lines -= sum(slot.block.raw.count("\n") for slot in group.slots) + 4 + freed
+        turn = waiting.pop()
+        keeps_heading = turn[0].rank >= _LOOSE and turn[0].rank not in shared
+        if keeps_heading and _saves_nothing(turn, over_bytes > 0, over_lines > 0):
+            continue
+        going, staying = _split(turn, budget, over_bytes, over_lines)
+        waiting += [staying] if staying else []
+        for titles, run in groupby(going, lambda group: group.titles):
+            group, *others = run
+            slots = [slot for each in (group, *others) for slot in each.slots]
+            topic = shared.get(group.rank, group.section)
+            _move(draft, slots, shelves.topic(topic), titles, group.rank)
+            freed = _drop_empty_headings(index, slots[0], titles, keeps_heading)
+            shelves.link(topic, () if group.rank in shared else titles[:1])
+            over_bytes -= sum(size(heading.raw) + 2 for heading in freed)
+            over_lines -= 3 * len(freed)
+        over_bytes -= sum(group.bytes + 4 for group in going)
+        over_lines -= sum(group.lines + 4 for group in going)
 
 
-def _groups(draft: Draft, index: Document, pins: Sequence[str]) -> Iterator[_Group]:
+def is_passing(titles: Sequence[str]) -> bool:
+    """Whether a section is among the first to go, and so no place for a new entry."""
+    return _rank(titles) < _LOOSE
+
+
+def _rank(titles: Sequence[str]) -> int:
+    if any(title.startswith(_PROMOTIONS) for title in titles):
+        return _PROMOTED
+    return _DATED if re.search(DATE, " ".join(titles)) else _OTHER
+
+
+def _groups(
+    draft: Draft,
+    index: Document,
+    pins: Sequence[str],
+    worth: Callable[[Block], float],
+    is_loose: Callable[[Block], bool],
+) -> Iterator[_Group]:
     links = pointers.Links(draft.memory, dict.fromkeys(draft.documents, ""))
     foreign = index.in_marked_regions()
     runs: list[list[Slot]] = []
+    pin_lead: Counter[tuple[str, ...]] = Counter()  # above 0 in a section of which over a third is pinned
     for slot in index.live():
         if slot.block.is_entry and slot not in foreign:
-            if runs and _continues(runs[-1][-1].block, slot.block):
+            if not is_loose(slot.block) and slot.position is not None:
+                pin_lead[slot.block.headings] += 2 if words.has_whole_word(slot.block.raw, pins) else -1
+            if runs and _continues(runs[-1][-1].block, slot.block) and not is_loose(slot.block):
                 runs[-1].append(slot)
             else:
                 runs.append([slot])
+    title = next((slot.block.headings for slot in index.slots if slot.block.level == 1 and slot.position is None), ())
     sections = {path: titles_below_title(path, index) for path in {run[0].block.headings for run in runs}}
     for run in runs:
-        titles = sections[run[0].block.headings]
+        first = run[0].block
+        titles = sections[first.headings]
+        titles = titles[1:] if title and titles[:1] == title else titles  # the title of an index that is new
         movable = [slot for slot in run if not _stays(slot.block, titles, pins, links)]
-        if movable:
-            is_promotion = any(title.startswith(_PROMOTIONS) for title in titles)
-            yield _Group(
-                movable, titles, _PROMOTED if is_promotion else _DATED if re.search(DATE, " ".join(titles)) else _OTHER
-            )
+        if not movable:
+            continue
+        value, rank = max(worth(slot.block) for slot in movable), _rank(titles)
+        is_opening = run is runs[0] and not titles and first.kind == "paragraph"
+        if value != math.inf and rank == _OTHER and is_loose(first):
+            rank = _LOOSE
+        elif value == math.inf or is_opening or (rank == _OTHER and pin_lead[first.headings] > 0):
+            rank = _CORE
+        raw = "".join(slot.block.raw for slot in movable)
+        yield _Group(movable, titles, rank, value, size(raw), raw.count("\n"))
 
 
 def _continues(above: Block, below: Block) -> bool:
@@ -116,23 +152,91 @@ def _continues(above: Block, below: Block) -> bool:
 def _stays(block: Block, titles: Sequence[str], pins: Sequence[str], links: pointers.Links) -> bool:
     if words.has_whole_word("\n".join((*titles, block.raw)), pins):
         return True
-    return size(block.raw) <= MAX_POINTER_BYTES and bool(links.topics_named(block.raw, INDEX))
+    is_part = block.kind == "row" or block.raw.lstrip()[:1].isdigit()  # of a table or a procedure, and goes with it
+    return not is_part and size(block.raw) <= MAX_POINTER_BYTES and bool(links.topics_named(block.raw, INDEX))
 
 
-def _drop_empty_headings(index: Document, moved: Slot, keep: int) -> int:
-    """Headings go with the last of their entries, except the outer `keep`. Returns the bytes freed."""
+def _shared_topics(groups: list[_Group], budget: Budget, over_bytes: int) -> dict[int, str]:
+    """By rank. Where a pointer for each section would itself break the budget, the sections share one file."""
+    slugs = {section: slug(section) for section in {group.section for group in groups}}
+    dated = {slugs[group.section] for group in groups if group.rank == _DATED}
+    shared = {_DATED: "History"} if len(dated) > _MAX_DATED_TOPICS else {}
+    names = {slugs[group.section] for group in groups if group.rank not in shared}
+    is_crowded = len(names) > 3 and (
+        sum(3 * size(name) + 24 for name in names) > sum(group.bytes for group in groups) - over_bytes
+        or 4 * len(names) > budget.lines - 4
+    )
+    return dict.fromkeys(range(_CORE + 1), "Index overflow") if is_crowded else shared
+
+
+def _turns(groups: list[_Group]) -> list[list[_Group]]:
+    """The sections in the order in which they go: by rank, then by worth, then the largest. Loose entries are one."""
+    sections: dict[tuple[int, bool, tuple[str, ...]], list[_Group]] = defaultdict(list)
+    for group in groups:
+        sections[group.rank, group.worth == math.inf, () if group.rank == _LOOSE else group.titles].append(group)
+
+    def order(turn: list[_Group]) -> tuple[int, int, int]:
+        # In whole points, so that among sections of like worth a few large ones go, and not many small ones.
+        mean = math.ceil(min(sum(group.worth for group in turn) / len(turn), 1e9))
+        return turn[0].rank, mean, -sum(group.bytes for group in turn) * (turn[0].rank >= _OTHER)
+
+    return sorted(sections.values(), key=order)
+
+
+def _pointer_bytes(group: _Group) -> int:
+    return 2 * size(slug(group.section)) + 15
+
+
+def _saves_nothing(turn: list[_Group], for_bytes: bool, for_lines: bool) -> bool:
+    """Whether the pointer would be as long as the section. A subsection frees its heading too."""
+    if turn[0].rank == _LOOSE or len(turn[0].titles) > 1:
+        return False
+    saves_bytes = sum(group.bytes for group in turn) > _pointer_bytes(turn[0])
+    return not (for_bytes and saves_bytes) and not (for_lines and sum(group.lines for group in turn) > 1)
+
+
+def _split(turn: list[_Group], budget: Budget, over_bytes: int, over_lines: int) -> tuple[list[_Group], list[_Group]]:
+    """What goes and what stays, each in the order of the file."""
+    over_bytes, over_lines = over_bytes + _pointer_bytes(turn[0]) * (turn[0].rank != _LOOSE), over_lines + 1
+    by_worth = sorted(range(len(turn)), key=lambda at: turn[at].worth)
+    count = 0
+    while count < len(turn) and max(over_bytes, over_lines) > 0:
+        over_bytes, over_lines = over_bytes - turn[by_worth[count]].bytes, over_lines - turn[by_worth[count]].lines
+        count += 1
+    going, staying = ([turn[at] for at in sorted(part)] for part in (by_worth[:count], by_worth[count:]))
+    is_remnant = (
+        sum(group.bytes for group in staying) <= budget.bytes // _REMAINDER
+        and sum(group.lines for group in staying) <= budget.lines // _REMAINDER
+        and turn[0].worth != math.inf
+    )
+    is_whole = turn[0].rank == _PROMOTED or (is_remnant and turn[0].rank != _LOOSE)
+    return (turn, []) if is_whole else (going, staying)
+
+
+def _move(draft: Draft, slots: list[Slot], to: Document, titles: Sequence[str], rank: int) -> None:
+    reason = "the index was over its budget" + (f": {_KINDS[rank]}" if rank in _KINDS else "")
+    # An exact twin that was retired has the same key, and must keep its own grounds.
+    keys = ((INDEX, words.verbatim(slot.block.text)) for slot in slots)
+    retired = {key: draft.departures[key] for key in keys if key in draft.departures}
+    draft.move(draft.document(INDEX), slots, to, titles, Grounds("fit", reason=reason))
+    draft.departures.update(retired)
+
+
+def _drop_empty_headings(index: Document, moved: Slot, titles: Sequence[str], keep_outer: bool) -> list[Block]:
+    """Headings go with the last of their entries. One that was made tonight is never kept."""
     at = index.slots.index(moved)
-    freed = 0
-    for _ in titles_below_title(moved.block.headings, index)[keep:]:
-        kept = (
-            slot for slot in reversed(index.slots[:at]) if not slot.removed and slot.block.kind not in ("blank", "rule")
-        )
-        above = next(kept, None)
-        below = next(
-            (slot for slot in index.slots[at:] if not slot.removed and slot.block.kind not in ("blank", "rule")), None
-        )
+
+    def nearest(positions: range) -> Slot | None:
+        slots = (index.slots[position] for position in positions)
+        return next((slot for slot in slots if not slot.removed and slot.block.kind not in ("blank", "rule")), None)
+
+    dropped = []
+    for depth in reversed(range(len(titles))):
+        above, below = nearest(range(at - 1, -1, -1)), nearest(range(at, len(index.slots)))
         if not above or not above.block.level or (below and not 0 < below.block.level <= above.block.level):
             break
+        if keep_outer and not depth and above.position is not None:
+            break
         above.removed = True
-        freed += size(above.block.raw) + 2
-    return freed
+        dropped.append(above.block)
+    return dropped

@@ -1,0 +1,91 @@
+"""From notes to the facts that are news: neither in memory already, nor stale before they get there."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from _dream.books import Books
+from _dream.text import blocks, words
+from _dream.text.notes import Note
+from _dream.workspace import INDEX
+
+from . import judge, rewrite, stale, tidy
+from .compare import Known
+from .judge import Fact
+
+
+class Pick(NamedTuple):
+    notes: tuple[Note, ...]  # the block that states it, then the one that says whom it is about, if that is another
+    fact: Fact
+    entry: str
+    conflict: str  # the entry that it seems to contradict
+
+    @property
+    def note(self) -> Note:
+        return self.notes[0]
+
+
+class Gatherer:
+    def __init__(self, books: Books, categories: Sequence[str]) -> None:
+        """Learn what memory holds. It is kept up to date from batch to batch."""
+        self.pins, self.categories = books.settings.pins, categories
+        self.known = Known()
+        self._entries: list[tuple[str, str]] = []  # by key: text and subject
+        for path in (INDEX, *books.memory.topics):
+            for block in blocks.entries(books.memory.readable(path) or ""):
+                self._learn(block.text, block.headings[-1] if block.headings else "")
+
+    def picks(self, notes: Sequence[Note], counts: Counter[str]) -> Iterator[Pick]:
+        for sources, found in self._facts(notes):
+            day = sources[0].date
+            counts.update(("found", self.categories[found.category]))
+            fact, rewritten = rewrite.with_real_dates(found, day)
+            entry = rewrite.entry(fact, day)
+            twin, conflict = self._relate(fact, day)
+            if twin:
+                counts["exact" if words.gist(twin) == words.gist(entry) else "fuzzy"] += 1
+            elif stale.reason(entry, tidy.days_since(day), self.pins):
+                counts["stale"] += 1
+            else:
+                counts["dates"] += rewritten
+                self._learn(entry, "")
+                yield Pick(sources, fact, entry, conflict)
+
+    def _facts(self, notes: Sequence[Note]) -> Iterator[tuple[tuple[Note, ...], Fact]]:
+        before: Note | None = None
+        for note in notes:
+            found = judge.facts(note, self.pins)
+            for fact in found:
+                if before and fact is found[0] and _are_neighbours(before, note):
+                    whole = judge.with_antecedent(fact, before)
+                    yield (note,) if whole is fact else (note, before), whole
+                else:
+                    yield (note,), fact
+            before = note
+
+    def _relate(self, fact: Fact, day: str) -> tuple[str, str]:
+        """The entry that says the same, or else the one that it contradicts."""
+        match = self.known.match(fact.text, fact.subject)
+        if match is None:
+            return "", ""
+        text, subject = self._entries[match.key]
+        if match.relation == "conflict":
+            return "", text
+        # Saying it again is news if something else was said in between: the fact has changed back.
+        self.known.discard(match.key)
+        other = self.known.match(fact.text, fact.subject)
+        between = self._entries[other.key][0] if other and other.relation == "conflict" else ""
+        if between and tidy.stated_on(text) < tidy.stated_on(between) <= day:
+            return "", between
+        self.known.add(match.key, text, subject)
+        return text, ""
+
+    def _learn(self, text: str, subject: str) -> None:
+        self.known.add(len(self._entries), text, subject)
+        self._entries.append((text, subject))
+
+
+def _are_neighbours(above: Note, below: Note) -> bool:
+    return (above.path, above.headings) == (below.path, below.headings) and 0 < below.line - above.last_line <= 2

@@ -1,0 +1,219 @@
+"""A batch's removals and new facts as edits: what goes into the index, under which heading, and what into topics."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+
+from _dream.books import Books
+from _dream.proposal import STANDING_BYTES, needs_standing_line
+from _dream.sources.recall import Signal
+from _dream.text import blocks, fit, pointers, secrets, words
+from _dream.text.audit import FREELY_TAKEN
+from _dream.text.blocks import Block
+from _dream.text.document import Document, Slot, titles_below_title
+from _dream.text.draft import Draft
+from _dream.text.edits import Command
+from _dream.text.notes import Note
+from _dream.text.shelves import Shelves, has_room, slug
+from _dream.text.view import size
+from _dream.workspace import INDEX
+
+from . import judge, ranking, tidy
+from .compare import Rivals
+from .gather import Pick
+from .languages import reading
+
+SET_ASIDE = "Set aside"  # the topic for what should go, but is more than one night may retire
+
+
+class Placing:
+    """One draft. Each edit has a number, like a line of an edits file, so that the audit can name it."""
+
+    def __init__(self, books: Books, categories: Sequence[str], max_lines: int, ages: tidy.Ages) -> None:
+        self.books, self.categories, self.max_lines, self.ages = books, categories, max_lines, ages
+        self.draft = Draft(books.memory)
+        self.shelves = Shelves(self.draft)
+        self.has_index = books.memory.readable(INDEX) is not None
+        self.index = self.draft.document(INDEX) if books.memory.readable(INDEX) else Document(INDEX, [])
+        self._scores: dict[str, float] = {}
+        self._corrections: dict[int, Slot] = {}  # by edit: the older entry of the index that it contradicts
+        foreign = self.index.in_marked_regions()
+        self._own = [slot for slot in self.index.original if slot not in foreign]
+        self._sections = [
+            titles
+            for slot in self._own
+            if slot.block.level and (titles := self._titles(slot.block)) and not fit.is_passing(titles)
+        ]
+
+    def remove(self, removals: Mapping[int, tidy.Removal], owner_decides: bool) -> None:
+        allowance = max(FREELY_TAKEN, sum(slot.block.is_entry for slot in self.index.original) // 4)
+        for line, each in removals.items():
+            allowance -= each.kind != "exact"
+            if each.kind == "exact" or allowance >= 0 or owner_decides:
+                self._apply(Command("retire", line, (f"M{each.position}",), reason=each.reason))
+            else:
+                path = self.shelves.topic(SET_ASIDE).path
+                self.shelves.link(SET_ASIDE, ())
+                self._apply(Command("move", line, (f"M{each.position}",), path=path, reason=each.reason))
+
+    def add(self, picks: Mapping[int, Pick], may_grow: bool) -> int:
+        """Returns the number of conflicts. Unless the index `may_grow`, it gains nothing but pointers."""
+        rivals = self._rivals(picks)
+        self._corrections = {
+            line: slot for line, slot in rivals.items() if tidy.stated_on(slot.block.raw) <= picks[line].note.date
+        }
+        homes = {line: home for line, pick in picks.items() if (home := self._own_topic(pick))}
+        in_index = self._contenders(picks, homes) if may_grow and self.has_index else set()
+        tails: dict[Slot, Slot] = {}
+        # By category, so that a new index has its headings in their usual order.
+        for line, pick in sorted(picks.items(), key=lambda each: (each[0] not in in_index, each[1].fact.category)):
+            titles = self._section(pick)
+            if line in in_index:
+                old = self._corrections.get(line)
+                is_beside = old is not None and not fit.is_passing(self._titles(old.block))
+                new = self._add_to_index(line, pick, self._titles(old.block) if old and is_beside else titles)
+                if new and old and is_beside and _is_bullet(old.block):
+                    self._put_after(tails.get(old, old), new)
+                    tails[old] = new
+            elif line in homes:
+                self._add(line, pick, homes[line], (self.categories[pick.fact.category],))
+            else:
+                self._add(line, pick, self.shelves.topic(titles[0]).path, titles)
+                self.shelves.link(titles[0], titles[:1])
+        # Of several facts that contradict one entry, the last is the one to ask about.
+        conflicts = {rivals[line].block.text if line in rivals else pick.conflict: line for line, pick in picks.items()}
+        conflicts.pop("", None)
+        for old_text, line in conflicts.items():
+            both = (
+                words.excerpt(secrets.mask(blocks.without_marker(text)), 150) for text in (old_text, picks[line].entry)
+            )
+            body = 'Likely conflict, both kept: "{}" and "{}"'.format(*both)
+            self._apply(Command("flag", line, (), ("L1",), body=body), picks[line].notes)
+        return len(conflicts)
+
+    def fit(self, recalls: Signal) -> None:
+        books, reserve = self.books, needs_standing_line(self.books)
+        budget = fit.Budget(books.settings.soft_bytes - reserve * STANDING_BYTES, self.max_lines - reserve * 2)
+        if INDEX in self.draft.documents and max(budget.excess(self.draft.document(INDEX).text())) > 0:
+            entries = [slot.block for slot in self.draft.document(INDEX).live() if slot.block.is_entry]
+            ranks = ranking.Ranking(books, entries, self.ages, recalls, self.max_lines)
+            ranks.scores = self._scores
+            fit.fit(self.draft, budget, books.settings.pins, ranks.worth, ranks.is_loose)
+
+    def _rivals(self, picks: Mapping[int, Pick]) -> dict[int, Slot]:
+        """The entry of the index that each fact seems to contradict."""
+        rivals = Rivals()
+        for key, slot in enumerate(self._own if picks else ()):
+            if slot.block.is_entry and not slot.removed:
+                rivals.add(key, slot.block.text, ranking.heading_of(slot.block))
+        found = {line: rivals.find(pick.fact.text, pick.fact.subject) for line, pick in picks.items()}
+        return {line: self._own[key] for line, key in found.items() if key is not None}
+
+    def _contenders(self, picks: Mapping[int, Pick], homes: Mapping[int, str]) -> set[int]:
+        """The best facts, as many as an index could hold. `fit` has the last word on them."""
+        pins, room = self.books.settings.pins, self.books.settings.soft_bytes
+        pinned = [slot.block for slot in self._own if words.has_whole_word(slot.block.raw, pins)]
+        # `fit` cannot move a pin out again, so those that runs add may fill only part of the index.
+        ours = blocks.render(block for block in pinned if ranking.is_dreamt(self.books, block))
+        pin_bytes = min(room // 2 - size(ours), room * 7 // 8 - size(blocks.render(pinned)))
+        pin_lines = min(self.max_lines // 3 - ours.count("\n"), self.max_lines * 3 // 4 - len(pinned))
+        claims = {}
+        for line, pick in picks.items():
+            worth = ranking.score(pick.fact.importance + pick.note.weight, tidy.days_since(pick.note.date))
+            self._scores[words.verbatim(pick.entry)] = worth
+            is_urgent = line in self._corrections or pick.fact.importance == 10 or judge.is_standing_rule(pick.entry)
+            if is_urgent or line not in homes:
+                claims[line] = is_urgent, pick.note.date if is_urgent else "", worth, line
+        chosen = set()
+        for line in sorted(claims, key=claims.__getitem__, reverse=True):
+            price, lines = size(picks[line].entry) + 1, picks[line].entry.count("\n") + 1
+            is_pin = words.has_whole_word(picks[line].entry, pins)
+            if price <= room and (not is_pin or (price <= pin_bytes and lines <= pin_lines)):
+                chosen.add(line)
+                room -= price
+                pin_bytes, pin_lines = pin_bytes - price * is_pin, pin_lines - lines * is_pin
+        return chosen
+
+    def _section(self, pick: Pick) -> tuple[str, ...]:
+        """The owner's heading for that subject or that category, if there is one."""
+        fact, name = pick.fact, self.categories[pick.fact.category]
+        subject, said = _singular(fact.subject), set(words.tokens(f"{fact.subject} {fact.text}"))
+        best = 0
+        section: tuple[str, ...] = (name,)
+        for titles in self._sections:
+            title = titles[-1]
+            is_alike = judge.category_of(title) == fact.category
+            named = set(reading.title(title).naming.split())
+            fits = (
+                4 * (bool(subject) and _singular(title) == subject)
+                or 3 * (is_alike and bool(named) and named <= said)
+                or 2 * (title == name)
+                or (is_alike and len(titles) == 1 and judge.is_general(title))
+            )
+            # A rule belongs with the other rules, whatever occasioned it.
+            if fits > best and (is_alike or fits < 4 or not judge.is_standing_rule(pick.entry)):
+                best, section = fits, titles
+        return section
+
+    def _own_topic(self, pick: Pick) -> str | None:
+        """A topic that the owner keeps on that very subject, by its file's name or by what the index calls it."""
+        if not pick.fact.subject:
+            return None
+        path = self._topics_by_subject.get(slug(pick.fact.subject))
+        if path is None or self.books.memory.readable(path) is None:
+            return None
+        return path if has_room(Document(path, self.books.memory.blocks(path))) else None
+
+    @cached_property
+    def _topics_by_subject(self) -> dict[str, str]:
+        memory = self.books.memory
+        links = pointers.Links(memory)
+        labels = re.findall(r"\[([^\[\]\n]{1,80})\](\([^()\n]{1,300}\))", memory.readable(INDEX) or "")
+        named = {slug(label): path for label, target in labels for path in links.topics_named(f"[]{target}", INDEX)}
+        found = {**named, **{posixpath.basename(path)[:-3].lower(): path for path in memory.topics}}
+        return {name: path for name, path in found.items() if self.shelves.is_writable(path)}
+
+    def _add_to_index(self, line: int, pick: Pick, titles: tuple[str, ...]) -> Slot | None:
+        """Its slot, which is above the pointer to its section's overflow."""
+        self.index = self.draft.document(INDEX)
+        before = set(self.index.slots)
+        self._add(line, pick, INDEX, titles)
+        at = next((at for at, slot in enumerate(self.index.slots) if slot not in before and slot.block.is_entry), 0)
+        if at < 2:
+            return None
+        above, new = self.index.slots[at - 1 : at + 1]
+        if titles and _is_bullet(above.block) and above.block.text.endswith(f": memory/{slug(titles[0])}.md"):
+            self._put_after(new, above)
+        return new
+
+    def _put_after(self, anchor: Slot, slot: Slot) -> None:
+        self.index.slots.remove(slot)
+        self.index.slots.insert(self.index.slots.index(anchor) + 1, slot)
+
+    def _add(self, line: int, pick: Pick, path: str, titles: tuple[str, ...]) -> None:
+        kind = "a standing rule" if judge.is_standing_rule(pick.entry) else self.categories[pick.fact.category]
+        reason = f"{'it contradicts an older entry' if line in self._corrections else kind}"
+        reason += f", importance {pick.fact.importance}"
+        reason += f", {pick.note.mark}" if pick.note.mark else ""
+        sources = tuple(f"L{number}" for number in range(1, len(pick.notes) + 1))
+        self._apply(Command("add", line, (), sources, path, titles, reason, pick.entry), pick.notes)
+
+    def _apply(self, command: Command, notes: Sequence[Note] = ()) -> None:
+        cited = {f"L{number}": note for number, note in enumerate(notes, 1)}
+        self.draft.apply([command], cited, lambda entry_id: (INDEX, int(entry_id[1:])), "")
+
+    def _titles(self, block: Block) -> tuple[str, ...]:
+        return titles_below_title(block.headings, self.index)
+
+
+def _is_bullet(block: Block) -> bool:
+    return block.kind == "item" and not block.raw.lstrip()[:1].isdigit()
+
+
+@lru_cache(maxsize=1024)
+def _singular(title: str) -> tuple[str, ...]:
+    """Without endings, roughly: "Tasting" is about the same as "Tastings"."""
+    return tuple(word[:6] for word in words.tokens(title))
