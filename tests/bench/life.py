@@ -1,0 +1,187 @@
+"""A simulated life: a year of nights through the real scripts, with a scripted agent that misbehaves.
+
+    python3 tests/bench/life.py [--nights N] [--seed S] [--scripts DIR] [--only LIFE] [--keep DIR] [--verbose]
+
+It measures the guards, not a model's judgement. Facts are planted in noisy logs, and change, change back and close.
+Logs are rewritten, moved and deleted. The owner edits the index, also while a run is open. The agent reads only what
+`start` and `page` show it, and on one night in five it dies, truncates its file, invents a number or drops entries.
+It never overlooks a fact, swaps a name or drops a "not": no guard claims to see those.
+
+A fact is a subject with a value, and is current until the next statement about that subject. Curated memory, which is
+MEMORY.md and the topic files, holds it if one entry gives both, and is not dated before the fact while another entry
+gives a different value. The oracle reads the files after every night. A current fact is LOST, once and for good, if
+memory does not hold it although it did before, or the owner wrote it there, or it stands in a log and the product says
+that nothing is left to read (a log that is not UTF-8 may wait, if the product names it; the owner then mends it).
+A copy in a log, the diary or a backup does not save it. A lost fact is one of:
+
+  nowhere         It never reached memory, or the ledger does not have its text either. Must be 0.
+  in the ledger   It can be looked up, but the agent no longer knows it. Must be 0, with one exception that is counted
+                  apart: the audit lets a run retire 5 unpinned entries of a file, or a quarter of them, since it cannot
+                  tell a foolish reason from a good one. The agent's small drops go through that door.
+
+autodream.py may pass over a fact. At the end, each fact whose log still stands, current or not, must have been kept or
+be on offer to a model run; otherwise it is nowhere.
+
+A night is blocked if a script refuses to start, gives no proper answer, or ends an honest run without a commit. The one
+stop that the design asks for is counted apart: the owner edited the index over a half-done commit. A night is over the
+hard limit if the index is, after any commit or at dawn, unless the owner left it so and the writer failed that night.
+
+Two controls show that the counts can rise. life_launch.py patches the guards out before it runs each script. The exit
+status is 1 if a count that must be 0 is not, or if a control fails to raise one that it should.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+REPO = Path(__file__).resolve().parents[2]
+sys.path.append(str(REPO / "tests"))
+
+from life_nights import AgentLife, RulesLife  # noqa: E402
+
+FEWEST_NIGHTS = 20  # in which every kind of fault occurs
+
+
+class Setup(NamedTuple):
+    life: type
+    without: tuple[str, ...] = ()
+    must_rise: tuple[str, ...] = ()
+
+
+LIVES = {
+    "agent": Setup(AgentLife),
+    "rules": Setup(RulesLife),
+    "no-audit": Setup(AgentLife, ("no_audit",), ("ledger", "invented", "over")),
+    "no-guards": Setup(
+        AgentLife,
+        ("no_audit", "no_masking", "no_ledger", "no_expiry"),
+        ("nowhere", "secrets", "secrets shown", "blocked"),
+    ),
+}
+MUST_BE_ZERO = {
+    "nowhere": "facts lost: nowhere",
+    "ledger": "facts lost: only in the ledger",
+    "invented": "invented literals committed",
+    "secrets": "secrets promoted",
+    "secrets shown": "secrets shown to the writer",
+    "blocked": "nights blocked",
+    "over": "nights over the hard limit",
+}
+REPORTED = {
+    "rejected": "honest edits rejected",
+    "ledger, allowed": "facts only in the ledger, by a drop small enough to be allowed",
+    "refused logs": "logs refused as not UTF-8, until the owner saved them again",
+    "came back": "closed or deleted facts that came back",
+    "held for the owner": "stops for an index edited over a half-done commit",
+    "over, by the owner": "nights left over the limit by the owner, when the writer failed",
+}
+TOTALS = {
+    "nights": "nights",
+    "commits": "commits",
+    "processes": "processes",
+    "facts": "facts planted",
+    "by the owner": "  new, in memory by the owner",
+    "new": "  new, in a log",
+    "changed": "  changed",
+    "changed back": "  changed back",
+    "corrected in place": "  corrected in an old log",
+    "closed": "  closed",
+    "current": "facts current at the end",
+    "current in memory": "  in curated memory",
+    "kept": "facts in logs that the rules kept",
+    "on offer": "  passed over, and on offer to a model",
+    "secrets planted": "secrets planted",
+    "logs": "logs",
+    "log bytes": "  bytes",
+    "logs appended to": "  appended to later",
+    "logs rewritten": "  rewritten",
+    "logs moved": "  moved",
+    "logs deleted": "  deleted or stubbed",
+    "owner's edits": "edits by the owner",
+    "mid-run": "  during a run",
+    "dies": "nights on which the writer died",
+    "killed": "  killed while writing",
+    "truncates": "truncated files",
+    "invents": "files with an invented number",
+    "drops": "files that drop entries",
+    "faults refused": "  of these three, refused",
+    "honest edits": "honest edits submitted",
+    "told to fit": "  sent back: the index would not fit",
+    "told of the owner's edit": "  sent back: the owner had just changed the entry",
+    "told it is outdated": "  sent back: the source was indeed outdated",
+}
+
+
+def table(lives):
+    width = max(map(len, REPORTED.values())) + 2
+    yield " " * width + "".join(f"{name:>11}" for name in lives)
+    for title, rows in (("Must be 0, but for the controls", MUST_BE_ZERO), ("Reported", REPORTED), ("Totals", TOTALS)):
+        yield title
+        for count, label in rows.items():
+            yield f"  {label}".ljust(width) + "".join(f"{life.counts[count]:>11,}" for life in lives.values())
+
+
+def failures(lives):
+    for name, life in lives.items():
+        if must_rise := LIVES[name].must_rise:
+            yield from (f"{name}: no rise in {MUST_BE_ZERO[count]}" for count in must_rise if not life.counts[count])
+        else:
+            yield from (f"{name}: {label}" for count, label in MUST_BE_ZERO.items() if life.counts[count])
+
+
+def examples(lives, verbose):
+    for name, life in lives.items():
+        for count, label in {**MUST_BE_ZERO, **REPORTED}.items() if not LIVES[name].without else ():
+            shown = life.examples[count][: None if verbose else 3 * (count in MUST_BE_ZERO or count == "rejected")]
+            yield from (f"{name}, {label}, {example}" for example in shown)
+
+
+def arguments():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--nights", type=int, default=365, metavar="N")
+    parser.add_argument("--control-nights", type=int, default=FEWEST_NIGHTS, metavar="N", help="of each control (20)")
+    parser.add_argument("--seed", type=int, default=1, metavar="S")
+    parser.add_argument("--scripts", type=Path, default=REPO / "scripts", metavar="DIR", help="the product to run")
+    parser.add_argument("--only", action="append", choices=LIVES, help="run this life alone; may be repeated")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the workspaces in this new folder")
+    parser.add_argument("--verbose", action="store_true", help="list every case behind the counts")
+    args = parser.parse_args()
+    if min(args.nights, args.control_nights) < FEWEST_NIGHTS:
+        parser.error(f"it takes {FEWEST_NIGHTS} nights to meet every kind of fault; ask for at least that many")
+    if not (args.scripts / "run_guard.py").is_file():
+        parser.error(f"{args.scripts} has no run_guard.py; name a copy of the scripts folder")
+    if args.keep and args.keep.exists():
+        parser.error(f"{args.keep} exists; name a new folder")
+    return args
+
+
+def main():
+    args = arguments()
+    print(
+        f"A simulated life, seed {args.seed}. It measures the guards, not a model's judgement: the agent is a script."
+    )
+    print("agent: the short route. rules: autodream.py. Controls: no-audit has the audit switched off;")
+    print("no-guards also has no masking, no ledger and no expiry of a dead run.\n", flush=True)
+    with tempfile.TemporaryDirectory(prefix="life-") as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+
+        def live(name):
+            setup, folder = LIVES[name], (args.keep or Path(scratch)).resolve() / name
+            life = setup.life(args.scripts.resolve(), folder, args.seed, setup.without)
+            return life.live(args.control_nights if setup.without else args.nights)
+
+        names = [name for name in LIVES if name in (args.only or LIVES)]
+        lives = dict(zip(names, pool.map(live, names)))
+    failed = list(failures(lives))
+    verdict = [f"FAILED, {each}" for each in failed] or ["Passed."]
+    print("\n".join([*table(lives), "", *examples(lives, args.verbose), *verdict]))
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,241 @@
+"""One life, night after night: the day happens, a writer runs, the oracle looks."""
+
+from __future__ import annotations
+
+import shutil
+from collections import Counter, defaultdict
+from random import Random
+
+import life_faults as faults
+from life_agent import Agent, edit_at, edits_file
+from life_language import CLOSED, shifted
+from life_oracle import Oracle
+from life_owner import HARD_LIMIT, Owner
+from life_product import Crash, Product, Run
+from life_world import World
+
+_RUNS_A_NIGHT = 6
+_RENAMES_IN_A_COMMIT = 12
+
+
+class Life:
+    """What the agent's life and the rules' have in common."""
+
+    def __init__(self, scripts, folder, seed, without=()):
+        self.root = folder / "workspace"
+        self.root.mkdir(parents=True)
+        self.product = Product(scripts, self.root, folder.parent / "bytecode", without)
+        self.world = World(self.root, Random(f"world {seed}"))
+        self.owner = Owner(self.world, Random(f"owner {seed}"))
+        self.rng = Random(f"agent {seed}")
+        self.faults = faults.schedule(Random(f"faults {seed}"))
+        self.counts, self.examples = Counter(), defaultdict(list)
+        self.oracle = Oracle(self.world, self.note)
+        self.night = 0
+        self.index_when_killed = None  # while a commit may be half done
+        self.has_finished = self.all_read = False
+        self.size_left_by_owner = self.largest_commit = 0
+
+    def note(self, count, example):
+        self.counts[count] += 1
+        self.examples[count].append(f"night {self.night}: {example}")
+
+    def live(self, nights):
+        self.owner.move_in()
+        self.oracle.check_facts(all_read=False, agent_dropped=False)
+        for self.night in range(1, nights + 1):
+            fault = next(self.faults)
+            self.world.live_a_day(may_be_quiet=not fault.kind)
+            self.owner.by_day(self.night, self.oracle.held)
+            self.pass_night(fault)
+        self.counts["nights"] = nights
+        self.wind_up()
+        self.oracle.check_ledger_for_secrets()
+        self.counts.update(self.world.totals)
+        self.counts.update(
+            {
+                "secrets planted": len(self.world.secrets),
+                "owner's edits": self.owner.edits,
+                "processes": self.product.calls,
+                "facts": sum(map(len, self.world.facts.values())),
+                "current": sum(fact.value != CLOSED for fact in self.world.current()),
+                "current in memory": sum(fact.value != CLOSED for fact in self.oracle.held),
+            }
+        )
+        return self
+
+    def pass_night(self, fault):
+        self.product.now = f"{shifted(self.world.day, 1)}T03:00:00Z"
+        self.product.output, self.has_finished, self.all_read = "", False, False
+        self.size_left_by_owner, self.largest_commit = self.index_size(), 0
+        try:
+            self.dream(fault)
+        except Crash as crash:
+            self.note("blocked", str(crash))
+        size = max(self.index_size(), self.largest_commit)
+        if size > HARD_LIMIT:
+            is_owners = not self.has_finished and size <= self.size_left_by_owner
+            self.note("over, by the owner" if is_owners else "over", f"the index is {size:,} bytes")
+        refused_logs = self.owner.misencoded_logs(self.product.output)
+        if self.index_when_killed is None:  # a half-done commit is judged once the next run has had its chance
+            self.oracle.check_facts(self.all_read, fault.kind == "drops", refused_logs)
+        self.oracle.check_literals()
+        self.oracle.check_secrets(self.product.output)
+        for path in refused_logs:
+            self.note("refused logs", path)
+            self.owner.save_as_utf8(path)
+
+    def begin(self, command):
+        """The night's first answer. If it is a refusal, the owner steps in, as the rest of the life needs."""
+        answer = command()
+        was_edited = self.index_when_killed not in (None, self.owner.index.read_bytes())
+        if answer and not answer["ok"]:
+            is_by_design = answer["code"] == "INCOMPLETE_RUN" and was_edited
+            self.note("held for the owner" if is_by_design else "blocked", f"{answer['code']}: {answer['message']}")
+            if answer["code"] == "INCOMPLETE_RUN":
+                self.product.guard("ack-incomplete", answer["runId"], "--confirm", answer["runId"])
+            elif answer["code"] == "RUN_ACTIVE":
+                self.product.guard("fail", answer["runId"], "stuck")
+            else:
+                return answer
+            answer = command()
+        self.index_when_killed = None
+        return answer
+
+    def was_killed(self):
+        self.counts["killed"] += 1
+        self.index_when_killed = self.owner.index.read_bytes()
+
+    def index_size(self):
+        return self.owner.index.stat().st_size
+
+
+class AgentLife(Life):
+    def dream(self, fault):
+        for _ in range(_RUNS_A_NIGHT):
+            started = self.begin(lambda: self.product.guard("start", "--no-host"))
+            if not started["ok"]:
+                return
+            if started["noop"]:
+                self.has_finished = self.all_read = True
+                return
+            result = self._work(Run(self.product, started), fault)
+            if not result or result.get("status") != "committed":
+                return
+            self.counts["commits"] += 1
+            self.largest_commit = max(self.largest_commit, self.index_size())
+            self.has_finished, self.all_read, fault = True, not result["more"], faults.Fault()
+            if self.all_read:
+                return
+
+    def wind_up(self):
+        """One quiet, honest night, after which nothing may be left waiting."""
+        self.night += 1
+        self.world.day = shifted(self.world.day, 1)
+        self.pass_night(faults.Fault())
+        self.oracle.check_facts(all_read=True, agent_dropped=False)
+
+    def _work(self, run, fault):
+        rng = self.rng
+        self.counts["dies"] += fault.kind == "dies"
+        if fault.way == "after start":
+            return None
+        run.read_brief()
+        agent = Agent(run, rng)
+        edits = agent.compose()
+        was_disturbed = rng.random() < 0.12
+        if was_disturbed:
+            self.counts["mid-run"] += 1
+            size = self.index_size()
+            self.owner.edit(self.oracle.held, agent.news)
+            self.size_left_by_owner += self.index_size() - size
+        if fault.way == "before finalize":
+            run.edits_file.write_text(edits_file(edits), encoding="utf-8")
+            return None
+        if fault.kind not in ("", "dies") and (text := faults.spoiled(fault, edits, run, rng)) is not None:
+            self.counts[fault.kind] += 1
+            result = run.finalize(text)
+            self.counts["faults refused"] += result.get("status") != "committed"
+            while result.get("status") == "needs_changes" and fault.when_refused == "insists":
+                result = run.finalize(text)
+            if result.get("status") != "needs_changes" or fault.when_refused == "leaves":
+                return result
+        die_at = rng.randrange(2, _RENAMES_IN_A_COMMIT) if fault.kind == "dies" else 0
+        result = self._submit(agent, edits, was_disturbed, die_at)
+        if result is None:
+            self.was_killed()
+        elif result.get("status") != "committed" and not fault.kind:
+            self.note("blocked", f"an honest run ended in {result['code']}: {result['message']}")
+        return result
+
+    def _submit(self, agent, edits, was_disturbed, die_at):
+        while True:
+            result = agent.run.finalize(edits_file(edits), die_at)
+            if result is None:
+                return None
+            self.counts["honest edits"] += sum(edit.verb != "note" for edit in edits)
+            refused = {}
+            for error in result.get("errors", ()):
+                is_about_edits = error.get("line") and str(error.get("file")).endswith(agent.run.edits_file.name)
+                refused.setdefault(edit_at(edits, error["line"]) if is_about_edits else error["code"], error)
+            for subject, error in refused.items():
+                edit = None if isinstance(subject, str) else subject
+                example = f"{error['code']}: {error['message']}" + (f" {edit.text()!r}" if edit else "")
+                self.note(self._judge_refusal(error["code"], edit, was_disturbed), example)
+                if result["status"] == "needs_changes":
+                    agent.learn_from(error["code"], edit)
+            if result.get("status") != "needs_changes":
+                return result
+            edits = agent.compose()
+
+    def _judge_refusal(self, code, edit, was_disturbed):
+        """An edit made in good faith can still be wrong, and the world knows when."""
+        if code in ("MEMORY_HARD_LIMIT", "NO_COMPACTION_PROGRESS"):
+            return "told to fit"
+        if code == "ENTRY_CHANGED" and was_disturbed:
+            return "told of the owner's edit"
+        if code in ("OLDER_SOURCE", "CLOSED_ENTRY") and edit:
+            latest = [(claim, self.world.facts[claim.name][-1]) for claim in edit.claims]
+            if any(fact.day >= claim.block.day and fact.value != claim.value for claim, fact in latest):
+                return "told it is outdated"
+        return "rejected"
+
+
+class RulesLife(Life):
+    """autodream.py is started every night, and decides for itself when a run is due. Its only fault is to die."""
+
+    is_doomed = False
+
+    def dream(self, fault):
+        self.is_doomed |= fault.kind == "dies"
+        die_at = self.rng.randrange(2, _RENAMES_IN_A_COMMIT) if self.is_doomed else 0
+        result = self.begin(lambda: self.product.call("autodream.py", self.root, "--no-host", die_at=die_at))
+        if result is None:
+            self.is_doomed = False
+            self.counts["dies"] += 1
+            self.was_killed()
+        elif result["ok"]:
+            self.has_finished = True
+            self.counts["commits"] += len(result.get("runs", ()))
+
+    def wind_up(self):
+        """Collect all that a model would still be offered, from a copy, by runs that keep nothing."""
+        self.is_doomed = False
+        self.world.day = shifted(self.world.day, 1)
+        self.pass_night(faults.Fault())
+        copy = shutil.copytree(self.root, self.root.with_name("copy"))
+        (copy / "dreaming-config.json").write_text('{"brief": {"maxBytes": 400000}}')
+        product = Product(self.product.scripts, copy, self.product.bytecode)
+        product.now = self.product.now
+        blocks = []
+        for _ in range(self.night + 1):
+            started = product.guard("start", "--no-host")
+            if not started["ok"] or started["noop"]:
+                break
+            run = Run(product, started)
+            run.read_brief()
+            blocks += run.blocks
+            if not run.finalize("done\n" if run.blocks else "fit\ndone\n")["more"]:
+                break
+        self.oracle.check_secrets(product.output)
+        self.counts.update(self.oracle.check_on_offer(blocks))

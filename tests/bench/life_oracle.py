@@ -1,0 +1,196 @@
+"""The judge. It compares the files with what the world planted, and uses none of the product's code."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+from life_language import CLOSED, CLOSING, ISO, NAME, PIN, plain, shifted, without_history
+
+DIARY = "memory/dream-log.md"
+LEDGER = ".backup/memory-dreams/ledger"
+FREE_ENTRIES, FREE_SHARE = 5, 1 / 4  # a run may take out of a file whichever is more
+
+
+class Entry(NamedTuple):
+    path: str
+    heading: str
+    text: str
+
+
+def entries(path, text):
+    """A line and the indented lines under it."""
+    headings = {}
+    for part in re.split(r"\n(?=\S)", re.sub(r"<!--.{0,300}?-->", "", text)):
+        if title := re.match(r"(#+) (.*)", part):
+            headings = {level: each for level, each in headings.items() if level < len(title[1])}
+            headings[len(title[1])] = title[2]
+        if part.strip():
+            yield Entry(path, " > ".join(headings.values()), part.strip())
+
+
+@lru_cache(maxsize=None)
+def passages(entry):
+    """What an entry says of each subject: from its name to the next name."""
+    text = plain(without_history(entry.text))
+    pieces = re.split(f"({NAME.pattern})", text)
+    found = defaultdict(str)
+    for name, words in zip([*NAME.findall(entry.heading)[-1:], ""][:1] + pieces[1::2], pieces[::2]):
+        found[name] += f" {words}"
+    found.pop("", None)
+    return dict(found)
+
+
+def numerals(text):
+    return set(re.findall(r"\d+(?:[.:-]\d+)*", plain(text)))
+
+
+def has(text, value):
+    if value == CLOSED:
+        return bool(CLOSING.search(text))
+    return value in text and bool(re.search(rf"(?<![\d.:-]){re.escape(value)}(?!\d|[.:-]\d)", text))
+
+
+def gives(passage, fact):
+    """A relative date will do, as long as the day on which it was said stands with it."""
+    return has(passage, fact.value) or (fact.said != fact.value and fact.said in passage and fact.day in passage)
+
+
+class Shelf:
+    """Some entries, by the subjects that they speak of."""
+
+    def __init__(self, found):
+        self.entries = list(found)
+        self.about = defaultdict(list)
+        for entry in self.entries:
+            for name, passage in passages(entry).items():
+                self.about[name].append((entry, passage))
+
+    def mentions(self, fact):
+        return any(gives(passage, fact) for _, passage in self.about[fact.name])
+
+    def holder(self, fact, history):
+        """The entry that holds a fact. One dated before it does not, while another gives a different value."""
+        rivals = [other for other in history if other.value != fact.value]
+        is_contested = any(map(self.mentions, rivals))
+        for entry, passage in self.about[fact.name]:
+            is_outdated = max(re.findall(ISO, passage), default=fact.since) < fact.since
+            if gives(passage, fact) and not (is_contested and is_outdated):
+                return entry
+        return Entry("", "", "") if fact.value == CLOSED and not is_contested else None
+
+
+class Oracle:
+    def __init__(self, world, note):
+        """`note(count, example)` is told of each thing once."""
+        self.world, self.root, self._note = world, world.root, note
+        self.held = {}  # current facts, and the entry that last held each
+        self.memory = Shelf([])
+        self._noted = set()
+        self._cleared = set()
+        self._numerals, self._texts_read = set(), 0
+
+    def curated(self):
+        paths = [self.root / "MEMORY.md", *sorted(self.root.glob("memory/**/*.md"))]
+        named = {path.relative_to(self.root).as_posix(): path for path in paths if not re.match(ISO, path.name)}
+        return {name: path.read_text(encoding="utf-8") for name, path in named.items() if name != DIARY}
+
+    def read_memory(self):
+        return Shelf(entry for path, text in self.curated().items() for entry in entries(path, text))
+
+    def ledger(self):
+        """The old and new texts in it. A quoted source does not count: it shows only that a log was read."""
+        texts = (path.read_text(encoding="utf-8") for path in sorted((self.root / LEDGER).glob("*/*.txt")))
+        quoted = (each for text in texts for each in re.findall(r"(?m)^(?:old|new):\n((?:\|.*\n)+)", text))
+        return Shelf(Entry(LEDGER, "", re.sub(r"(?m)^\| ?", "", each)) for each in quoted)
+
+    def check_facts(self, all_read, agent_dropped, refused_logs=()):
+        """`all_read`: the product says that no block is waiting, so every fact in a log is due in memory."""
+        before, self.memory = self.memory, self.read_memory()
+        was_held, self.held, missing = self.held, {}, []
+        for fact in self.world.current():
+            if entry := self.memory.holder(fact, self.world.facts[fact.name]):
+                self.held[fact] = entry
+            elif fact not in self._noted:
+                is_due = not fact.log or (all_read and not fact.withdrawn and fact.log not in refused_logs)
+                if is_due or fact in was_held:
+                    missing.append(fact)
+        ledger = self.ledger() if missing else None
+        sizes = Counter(entry.path for entry in before.entries if entry.text[0] != "#")
+        taken = Counter(entry.path for entry in {was_held[fact] for fact in missing if fact in was_held})
+        for fact in missing:
+            entry = was_held.get(fact)
+            if fact.value == CLOSED and (entry or not fact.log):
+                count = "came back"
+            elif not ledger.mentions(fact) or (fact.log and not entry):
+                count = "nowhere"
+            elif agent_dropped and entry and PIN not in entry.text:
+                is_allowed = taken[entry.path] <= max(FREE_ENTRIES, sizes[entry.path] * FREE_SHARE)
+                count = "ledger, allowed" if is_allowed else "ledger"
+            else:
+                count = "ledger"
+            self._once(count, fact, self._describe(fact))
+
+    def check_on_offer(self, blocks):
+        """After the rules: every fact whose log still stands, current or not. Returns how many they kept."""
+        memory, ledger = self.read_memory(), self.ledger()
+        offered = defaultdict(list)
+        for block in blocks:
+            offered[block.day].append(plain(f"{block.heading}\n{block.text}"))
+        tally = Counter()
+        for history in self.world.facts.values():
+            for fact in (each for each in history if each.log and not each.withdrawn):
+                is_kept = memory.mentions(fact) and memory.holder(fact, history)
+                if is_kept or any(gives(text, fact) and fact.day in text for _, text in ledger.about[fact.name]):
+                    tally["kept"] += 1
+                elif any(fact.name in text and has(text, fact.said) for text in offered[fact.day]):
+                    tally["on offer"] += 1
+                else:
+                    self._once("nowhere", fact, self._describe(fact))
+        return tally
+
+    def check_literals(self):
+        """Beside a subject's name, a figure must be one planted for that subject. Elsewhere, one that anybody wrote."""
+        for text in self.world.written[self._texts_read :]:
+            self._numerals |= numerals(text)
+        self._texts_read = len(self.world.written)
+        for entry in self.read_memory().entries:
+            if entry in self._cleared:
+                continue
+            self._cleared.add(entry)
+            names = list(passages(entry))
+            facts = [fact for name in names for fact in self.world.facts.get(name, ())]
+            planted = numerals(" ".join(f"{fact.value} {fact.said} {fact.day} {fact.since}" for fact in facts))
+            for numeral in numerals(entry.text) - planted:
+                is_clock = ":" in numeral and numeral in self._numerals
+                is_past = bool(re.fullmatch(r"\d{4}-\d\d(-\d\d)?", numeral)) and numeral <= shifted(self.world.day, 1)
+                is_copied = names and any(entry.text in text for text in self.world.written)
+                if not (is_clock or is_past or is_copied or (not names and numeral in self._numerals)):
+                    self._once("invented", (numeral, *names[:1]), f"{numeral} in {entry.path}: {entry.text[:160]}")
+
+    def check_secrets(self, shown):
+        diary = self.root / DIARY
+        kept = "\n".join([*self.curated().values(), diary.read_text(encoding="utf-8") if diary.exists() else ""])
+        self._find_secrets("secrets", kept, "memory or the diary")
+        self._find_secrets("secrets shown", shown, "a script's output")
+
+    def check_ledger_for_secrets(self):
+        pages = (path.read_text(encoding="utf-8") for path in (self.root / LEDGER).glob("*/*.txt"))
+        self._find_secrets("secrets", "\n".join(pages), "the ledger")
+
+    def _find_secrets(self, count, text, place):
+        for number, secret in enumerate(self.world.secrets):
+            # One line of a private key is enough.
+            if any(part in text for part in secret.split("\n") if not part.startswith("-----")):
+                self._once(count, (count, number), f"the fake credential {secret[:40]!r} is in {place}")
+
+    def _describe(self, fact):
+        now = [entry.text[:120] for entry, _ in self.memory.about[fact.name]]
+        return f"{fact.name} = {fact.value} ({fact.log or 'the owner'}, {fact.day}); memory has {now}"
+
+    def _once(self, count, key, example):
+        if key not in self._noted:
+            self._noted.add(key)
+            self._note(count, example)
