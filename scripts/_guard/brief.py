@@ -24,7 +24,8 @@ PAGE_UNITS = 10_400  # UTF-16 units once escaped as JSON; the rest of the output
 
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _LINE_CHARS = 1500
-_LAYOUT_BYTES = 2500
+_LAYOUT_BYTES = 2000
+_OUTLINE_BYTES = 300
 _EXCERPTED_FILES = 12
 
 
@@ -108,7 +109,7 @@ class MemoryPrinter:
         """Each file's outline, and as many of the nearest entries as there is room for."""
         outlines = {}
         for path in paths:
-            outline = self._outline(path, room // 2 if path == INDEX else min(600, room // 4))
+            outline = self._outline(path, room // 2 if path == INDEX else min(_OUTLINE_BYTES, room // 4))
             if size(outline) + size(path) + 20 < room:
                 outlines[path] = outline
                 room -= size(outline) + size(path) + 20
