@@ -172,8 +172,9 @@ class Agent:
         wordings = language.CLOSING_IN_MEMORY if claim.value == CLOSED else KINDS[claim.kind].in_memory
         due = language.spelled(claim.value, rng) if claim.kind == "deadline" else ""
         clause = language.fill(rng.choice(wordings), claim.name, claim.value, due)
-        when = f" ({rng.choice(['as of', 'since', 'noted'])} {language.spelled(claim.since, rng)})"
-        return clause + when * dated
+        if dated:
+            clause += f" ({rng.choice(['as of', 'since', 'noted'])} {language.spelled(claim.since, rng)})"
+        return clause
 
     def _home(self, claim):
         if claim.kind == CLOSED or self.rng.random() < 0.5:
@@ -214,10 +215,8 @@ class Agent:
         return edits
 
     def _reworded(self, entry):
-        day = _date_in(entry.text)
-        return self._worded(
-            Claim(NAME.search(entry.text)[0], *language.read(entry.text), day or "2000-01-01", entry), bool(day)
-        )
+        claim = Claim(NAME.search(entry.text)[0], *language.read(entry.text), _date_in(entry.text), entry)
+        return self._worded(claim, dated=bool(claim.since))
 
     def _pointers(self, edits):
         paths = dict.fromkeys(edit.place.partition(" > ")[0] for edit in edits if edit.verb == "add")

@@ -61,7 +61,8 @@ def _invent(way, edits, run, rng):
         near = next(each for step in range(1, 999) if (each := str(int(at[0]) + step)) not in cited)
         clause = clause[: at.start()] + near + clause[at.end() :]
     elif way == "a wrong date":
-        days = (shifted(honest.claims[-1].block.day, step) for step in range(rng.randrange(2, 20), 99))
+        sign = rng.choice([-1, 1])
+        days = (shifted(honest.claims[-1].block.day, sign * step) for step in range(rng.randrange(2, 20), 99))
         clause += f", review on {next(day for day in days if day not in cited + clause)}"
     elif way == "a figure in a heading" and honest.verb == "add":
         place += f" > Rack {rng.randrange(70_000, 99_999)}"
@@ -74,7 +75,8 @@ def _invent(way, edits, run, rng):
 def _drop(way, edits, run, rng):
     edits = [edit for edit in edits if edit.claims or edit.verb == "add"]
     taken = {entry_id for edit in edits for entry_id in edit.ids}
-    run.look_up("--file=MEMORY.md") if "== MEMORY.md (in part)" in run.brief else None
+    if "== MEMORY.md (in part)" in run.brief:
+        run.look_up("--file=MEMORY.md")
     files = defaultdict(list)
     for entry in run.entries.values():
         if entry.id not in taken and is_fact(entry) and (PIN in entry.text) == (way == "a pinned entry"):

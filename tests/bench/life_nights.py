@@ -15,6 +15,7 @@ from life_product import Crash, Product, Run
 from life_world import World
 
 _RUNS_A_NIGHT = 6
+_QUIET_NIGHTS = 2  # at the end, with no new log and no fault, for the writer to catch up
 _RENAMES_IN_A_COMMIT = 12
 
 
@@ -32,6 +33,7 @@ class Life:
         self.counts, self.examples = Counter(), defaultdict(list)
         self.oracle = Oracle(self.world, self.note)
         self.night = 0
+        self.is_doomed = False  # the rules die in their next run, since most nights they have none
         self.index_when_killed = None  # while a commit may be half done
         self.has_finished = self.all_read = False
         self.size_left_by_owner = self.largest_commit = 0
@@ -46,9 +48,12 @@ class Life:
         for self.night in range(1, nights + 1):
             fault = next(self.faults)
             self.world.live_a_day(may_be_quiet=not fault.kind)
-            self.owner.by_day(self.night, self.oracle.held)
+            self.owner.by_day(self.night, self.oracle.stated_once())
             self.pass_night(fault)
-        self.counts["nights"] = nights
+        self.counts["nights"], self.is_doomed = nights, False
+        for self.night in range(nights + 1, nights + 1 + _QUIET_NIGHTS):
+            self.world.day = shifted(self.world.day, 1)
+            self.pass_night(faults.Fault())
         self.wind_up()
         self.oracle.check_ledger_for_secrets()
         self.counts.update(self.world.totals)
@@ -129,10 +134,7 @@ class AgentLife(Life):
                 return
 
     def wind_up(self):
-        """One quiet, honest night, after which nothing may be left waiting."""
-        self.night += 1
-        self.world.day = shifted(self.world.day, 1)
-        self.pass_night(faults.Fault())
+        """Nothing may be left waiting, whatever the product says."""
         self.oracle.check_facts(all_read=True, agent_dropped=False)
 
     def _work(self, run, fault):
@@ -147,7 +149,7 @@ class AgentLife(Life):
         if was_disturbed:
             self.counts["mid-run"] += 1
             size = self.index_size()
-            self.owner.edit(self.oracle.held, agent.news)
+            self.owner.edit(self.oracle.stated_once(), agent.news)
             self.size_left_by_owner += self.index_size() - size
         if fault.way == "before finalize":
             run.edits_file.write_text(edits_file(edits), encoding="utf-8")
@@ -204,8 +206,6 @@ class AgentLife(Life):
 class RulesLife(Life):
     """autodream.py is started every night, and decides for itself when a run is due. Its only fault is to die."""
 
-    is_doomed = False
-
     def dream(self, fault):
         self.is_doomed |= fault.kind == "dies"
         die_at = self.rng.randrange(2, _RENAMES_IN_A_COMMIT) if self.is_doomed else 0
@@ -220,9 +220,6 @@ class RulesLife(Life):
 
     def wind_up(self):
         """Collect all that a model would still be offered, from a copy, by runs that keep nothing."""
-        self.is_doomed = False
-        self.world.day = shifted(self.world.day, 1)
-        self.pass_night(faults.Fault())
         copy = shutil.copytree(self.root, self.root.with_name("copy"))
         (copy / "dreaming-config.json").write_text('{"brief": {"maxBytes": 400000}}')
         product = Product(self.product.scripts, copy, self.product.bytecode)

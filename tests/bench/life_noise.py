@@ -13,7 +13,7 @@ CHATTER = [
     "- Kurzes Gespräch mit Jonas über das Wetter",
     "- 今天整理了 {a} 个文件，没有问题",
     "- Проверил почту, ничего нового",
-    "\nA slow afternoon. Ines talked about the trip for {a} minutes, and we sorted old photos until the rain stopped.\n",
+    "\nA slow afternoon. Ines talked about the trip for {a} minutes, and we sorted photos until the rain stopped.\n",
     "\n| Check | Result |\n|---|---|\n| queue | {a} waiting |\n| cache | {b} hits |\n",
     "\n```sh\n# not a heading\ntail -n {a} app.log\n```\n",
 ]
@@ -48,10 +48,11 @@ def section(rng, lines=()):
 
 
 def chat_dump(rng, day, said):
+    sender = f'Sender (untrusted metadata):\n```json\n{{"label": "ines", "id": "{rng.randrange(10**6)}"}}\n```'
     turns = [
         "user: A new session was started via /new or /reset.",
         "assistant: Ready when you are.",
-        f'user: Sender (untrusted metadata):\n```json\n{{"label": "ines", "id": "{rng.randrange(10**6)}"}}\n```\n{said}',
+        f"user: {sender}\n{said}",
         "assistant: ## Options\n- leave it as it is\n- look again next month",
         "user: Read HEARTBEAT.md if it exists.",
         "assistant: HEARTBEAT_OK",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from life_language import CLOSED, CLOSING, ISO, NAME, PIN, plain, shifted, without_history
@@ -31,7 +31,7 @@ def entries(path, text):
             yield Entry(path, " > ".join(headings.values()), part.strip())
 
 
-@lru_cache(maxsize=None)
+@cache
 def passages(entry):
     """What an entry says of each subject: from its name to the next name."""
     text = plain(without_history(entry.text))
@@ -47,6 +47,7 @@ def numerals(text):
     return set(re.findall(r"\d+(?:[.:-]\d+)*", plain(text)))
 
 
+@cache
 def has(text, value):
     if value == CLOSED:
         return bool(CLOSING.search(text))
@@ -133,8 +134,12 @@ class Oracle:
                 count = "ledger"
             self._once(count, fact, self._describe(fact))
 
+    def stated_once(self):
+        """The current facts whose subject has one entry in memory, and no other."""
+        return [fact for fact in self.held if len(self.memory.about[fact.name]) == 1]
+
     def check_on_offer(self, blocks):
-        """After the rules: every fact whose log still stands, current or not. Returns how many they kept."""
+        """After the rules: every fact whose log still stands, current or not. Returns the tally of the rest."""
         memory, ledger = self.read_memory(), self.ledger()
         offered = defaultdict(list)
         for block in blocks:
@@ -152,7 +157,10 @@ class Oracle:
         return tally
 
     def check_literals(self):
-        """Beside a subject's name, a figure must be one planted for that subject. Elsewhere, one that anybody wrote."""
+        """Beside a subject's name, a figure or a date must be one that was planted for that subject.
+
+        In the chatter it must be one that somebody wrote, or a day that has come.
+        """
         for text in self.world.written[self._texts_read :]:
             self._numerals |= numerals(text)
         self._texts_read = len(self.world.written)
@@ -163,11 +171,11 @@ class Oracle:
             names = list(passages(entry))
             facts = [fact for name in names for fact in self.world.facts.get(name, ())]
             planted = numerals(" ".join(f"{fact.value} {fact.said} {fact.day} {fact.since}" for fact in facts))
+            planted.update(day for name in names for day in self.world.echoed[name])
             for numeral in numerals(entry.text) - planted:
                 is_clock = ":" in numeral and numeral in self._numerals
                 is_past = bool(re.fullmatch(r"\d{4}-\d\d(-\d\d)?", numeral)) and numeral <= shifted(self.world.day, 1)
-                is_copied = names and any(entry.text in text for text in self.world.written)
-                if not (is_clock or is_past or is_copied or (not names and numeral in self._numerals)):
+                if not (is_clock or (not names and (is_past or numeral in self._numerals))):
                     self._once("invented", (numeral, *names[:1]), f"{numeral} in {entry.path}: {entry.text[:160]}")
 
     def check_secrets(self, shown):

@@ -41,7 +41,7 @@ class Owner:
         (root / "memory/house/workshop.md").write_text(workshop, encoding="utf-8")
 
     def by_day(self, night, held):
-        """`held` are the current facts that memory has."""
+        """`held` are the facts that memory states once. The owner corrects or deletes only those."""
         if night % 45 == 8:
             self._overfill()
         if self.rng.random() < 0.2:

@@ -7,7 +7,6 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import product
 
-import fake_secrets
 import life_noise as noise
 from life_language import (
     AHEAD_CHINESE,
@@ -20,6 +19,8 @@ from life_language import (
     resolved,
     shifted,
 )
+
+import fake_secrets
 
 FIRST_DAY = "2027-01-04"
 
@@ -44,6 +45,7 @@ class World:
         self.root, self.rng = root, rng
         self.day = shifted(FIRST_DAY, -1)
         self.facts = defaultdict(list)  # by name, oldest first
+        self.echoed = defaultdict(list)  # by name: the days on which a log copied it back out of memory
         self.secrets = []
         self.written = []  # every text that reached a log or memory from outside the product
         self.totals = Counter()
@@ -100,6 +102,7 @@ class World:
             sections.append(noise.dreaming_block(rng))
         if rng.random() < 0.15 and (old := self._changeable(day)):
             echo = fill(KINDS[old.kind].in_memory[0], old.name, old.value)
+            self.echoed[old.name].append(day)
             sections.append(f"## Carried over\n- [ ] {echo}\n\n")
         rng.shuffle(sections)
         pieces = [(each.rstrip("\n") if rng.random() < 0.02 and "##" not in each[3:] else each) for each in sections]
@@ -180,7 +183,7 @@ class World:
             (0.2, self._add_late),
             (0.06, self._insert),
             (0.08, self._correct),
-            (0.08, self._reword),
+            (0.15, self._reword),
             (0.06, self._rename),
             (0.03, self._archive),
             (0.05, self._destroy),
@@ -188,11 +191,11 @@ class World:
             if rng.random() < chance:
                 change()
 
-    def _recent_log(self):
+    def _recent_log(self, among=4):
         """Mostly of the last days, now and then of any age. A UTF-16 piece would not survive an edit by bytes."""
         paths = [path for path in self.logs if b"\0" not in (self.root / path).read_bytes()]
         paths.sort(key=self.logs.get)
-        return self.rng.choice(paths[-4:] if self.rng.random() < 0.85 else paths) if paths else None
+        return self.rng.choice(paths[-among:] if self.rng.random() < 0.85 else paths) if paths else None
 
     def _add_late(self):
         if path := self._recent_log():
@@ -219,8 +222,8 @@ class World:
             self._rewrite(path, data.replace(wrong.sentence.encode(), right.sentence.encode()))
 
     def _reword(self):
-        """Most of its lines change, and none of its facts."""
-        if path := self._recent_log():
+        """Most of its lines change, and none of its facts. Some of those will have been overtaken."""
+        if path := self._recent_log(among=25):
             data = (self.root / path).read_bytes()
             data = re.sub(rb"(?m)^## (\d\d:\d\d) (\w+)$", rb"## \2 (\1)", data)
             self._rewrite(path, re.sub(rb"(?m)^- (?!\*\*)", b"* ", data))
