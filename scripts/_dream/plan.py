@@ -10,7 +10,7 @@ from .books import Books
 from .errors import DreamError, Finding, Json
 from .sources.recall import Signal
 from .store import files
-from .workspace import INDEX, log_date
+from .workspace import INDEX
 
 PLAN_SCHEMA = "signal-dreaming.delta-plan.v3"
 REVIEW_DAYS = 7
@@ -82,7 +82,7 @@ class Plan:
         if struck := sum(count >= MAX_STRIKES for count in (books.state.strikes or {}).values()):
             message = f"Blocks from {MAX_STRIKES} failed runs are at the back of the queue ({struck})."
             found.append(Finding("BLOCKS_SET_BACK", message, "They get a run of their own once the others are done."))
-        newest = log_date(max(books.workspace.listing.logs, key=lambda path: path.rpartition("/")[2], default=""))
+        newest = max([entry.name for entry in books.workspace.listing.logs.values()], default="")[:10]
         if newest and newest < clock.today(QUIET_DAYS):
             message = f"There is no log after {newest}."
             found.append(Finding("LOG_GAP", message, "What was never written down cannot be consolidated."))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import json
 import os
+import re
 import stat
 from collections.abc import Iterator
 from datetime import date
@@ -23,6 +24,7 @@ MAX_FILE_BYTES = 32 * 1024 * 1024
 # The host's and peers' own. Compared in lower case, as macOS does.
 _RESERVED_FILES = {"dream-log.md", "dreaming-log.md", "dreams.md", "current_state.md", "tags.md"}
 _RESERVED_FOLDERS = {"dreaming", "session_archive", "sessions", "summaries"}
+_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
 
 class Listing(NamedTuple):
@@ -32,8 +34,8 @@ class Listing(NamedTuple):
 
 def log_date(path: str) -> str | None:
     """What a daily log's name starts with: anything shaped like a date, real or not."""
-    day = path[path.rfind("/") + 1 :][:10]
-    return day if day[4:5] == day[7:8] == "-" and len(day) == 10 and (day[:4] + day[5:7] + day[8:]).isdigit() else None
+    found = _DAY.match(path, path.rfind("/") + 1)
+    return found[0] if found else None
 
 
 def is_date(text: str) -> bool:
@@ -200,12 +202,10 @@ class Workspace:
                 for entry in entries:
                     name = entry.name
                     path = f"{folder}/{name}"
-                    if name[0] == ".":
-                        continue
                     if entry.is_dir(follow_symlinks=False):
-                        if folder != "memory" or name.lower() not in _RESERVED_FOLDERS:
+                        if name[0] != "." and (folder != "memory" or name.lower() not in _RESERVED_FOLDERS):
                             folders.append(path)
-                    elif name[-3:].lower() == ".md" and log_date(name):
+                    elif _DAY.match(name) and name.endswith((".md", ".MD")):
                         found.logs[path] = entry
                     elif is_topic(path):
                         found.topics.append(path)

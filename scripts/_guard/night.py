@@ -110,8 +110,9 @@ def _refuse(books: Books, run: Run, errors: list[Finding], warnings: list[Findin
 
 def _nothing_to_do(plan: Plan, args: argparse.Namespace) -> Result:
     books, older = plan.books, plan.backlog.older
-    remarks = [warning.message for warning in plan.warnings()[:5]]
-    data: Json = {"ok": True, "noop": True, "olderLogs": older, "warnings": as_json(plan.warnings()[:20])}
+    warnings = plan.warnings()
+    remarks = [warning.message for warning in warnings[:5]]
+    data: Json = {"ok": True, "noop": True, "olderLogs": older, "warnings": as_json(warnings[:20])}
     if older:
         remarks.append(f"{older} older logs were never consolidated; `start --full-history` takes them.")
     if left_out := plan.backlog.withheld():
