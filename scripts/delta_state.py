@@ -34,8 +34,6 @@ _LOST_WITH = {
 
 
 def plan(args: argparse.Namespace) -> Result:
-    if args.full_history and args.scheduled:
-        raise DreamError("USAGE", "--full-history is for manual runs only.", "Drop it, or drop --scheduled.")
     if args.now is not None:
         if clock.parse(args.now) is None:
             raise DreamError("INVALID_TIME", "--now is not an ISO time.", "Write it like 2026-03-04T07:00:00Z.")

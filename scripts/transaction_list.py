@@ -6,7 +6,7 @@ from __future__ import annotations
 import argparse
 import os
 
-from _dream import cli, recovery
+from _dream import cli
 from _dream.cli import Parser, Result
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.memory import Memory
@@ -17,7 +17,9 @@ from _dream.text.notes import masked_text
 from _dream.workspace import BACKUPS, INDEX, Workspace
 
 MAX_LISTED = 20
-PAGE_RUNS = 15
+PAGE_RUNS = 12  # with these three, a page fits the output
+MAX_UNFINISHED = 4
+MAX_TARGETS = 6
 DIFF_CHARS = 9000
 
 _COUNTERPARTS = (("version", "schema"), ("workspace", "root"), ("entries", "plannedFiles"))
@@ -34,15 +36,16 @@ def answer(args: argparse.Namespace) -> Result:
 def inventory(workspace: Workspace, page: int) -> Result:
     """Unfinished runs first, then the newest. One bad manifest fails the listing, but hides no other run."""
     locks = _locks(workspace)
-    errors, interrupted = [], None
+    errors, intent = [], None
     if len(locks) > 1:
         message = f"Both {legacy.V2_LOCK} and {runs.LOCK} are there, so two releases have been writing."
         advice = f"Stop the older release. `start` clears a lock after {runs.LEASE_MINUTES} minutes."
         errors.append(Finding("LOCK_CONFLICT", message, advice))
     try:
-        interrupted = recovery.interrupted_run(workspace.root)
+        intent = journal.pending(workspace)
     except DreamError as error:
         errors.append(error.finding(journal.PATH))
+    interrupted = intent.run_id if intent else None
     items, snapshots = [], []
     for name in reversed(runs.folders(workspace)):
         try:
@@ -68,7 +71,7 @@ def inventory(workspace: Workspace, page: int) -> Result:
         workspace=workspace.root,
         activeLock=locks[-1] if locks else None,
         interruptedCommit=interrupted,
-        unfinished=[item for item in items if item["unfinished"]][:PAGE_RUNS],
+        unfinished=[item for item in items if item["unfinished"]][:MAX_UNFINISHED],
         total=len(items),
         pages=-(-len(items) // PAGE_RUNS),
         transactions=items[(page - 1) * PAGE_RUNS : page * PAGE_RUNS],
@@ -106,6 +109,7 @@ def _item(run: Run, is_locked: bool, is_interrupted: bool) -> Json:
         remedy = "manual-reconciliation" if run.status == "incomplete" else "manual-inspection"
     else:
         remedy = "none"
+    targets = legacy.targets(manifest)
     item = {
         "runId": run.id,
         "format": "v2" if is_v2 else "v3",
@@ -114,9 +118,11 @@ def _item(run: Run, is_locked: bool, is_interrupted: bool) -> Json:
         "reviewedAt": manifest.get("reviewedAt"),
         "locked": is_locked,
         "unfinished": run.is_unfinished,
-        "targets": [target["path"] for target in legacy.targets(manifest)][:8],
+        "targets": [target["path"] for target in targets[:MAX_TARGETS]],
         "recovery": remedy,
     }
+    if len(targets) > MAX_TARGETS:
+        item["moreTargets"] = len(targets) - MAX_TARGETS
     if is_v2:  # V2's own script is not ours to name; `start` closes or finishes its run by the hashes
         item["command"] = cli.command("run_guard.py", "start", run.workspace.root) if run.is_unfinished else None
     return {**item, **{key: manifest[key] for key in ("route", "undoneBy") if key in manifest}}

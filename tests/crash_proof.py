@@ -6,7 +6,6 @@ The quick tests sample it. `python3 tests/bench/crashes.py` takes every point wi
 import os
 import shutil
 from collections import Counter
-from contextlib import contextmanager
 from unittest import mock
 
 import faults
@@ -54,11 +53,9 @@ RECOVERIES = {
 }
 
 
-@contextmanager
 def repeatable():
-    """Run ids that do not vary, so that whole trees compare. A kill loses no cached write, so fsync may be skipped."""
-    with mock.patch.object(os, "urandom", bytes), mock.patch.object(os, "fsync", lambda descriptor: None):
-        yield
+    """Run ids that do not vary, so that whole trees compare."""
+    return mock.patch.object(os, "urandom", bytes)
 
 
 class Proof:

@@ -33,7 +33,8 @@ class InProcess(Scratch):
         os.environ.update(wanted)
         time.tzset()
         try:
-            with mock.patch.object(sys, "argv", command):
+            # No test cuts the power, and waiting for the disk would be most of their time.
+            with mock.patch.object(sys, "argv", command), mock.patch.object(os, "fsync", lambda descriptor: None):
                 yield
         finally:
             for name, value in before.items():

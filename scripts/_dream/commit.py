@@ -48,11 +48,15 @@ def dream_of(run: Run, proposal: Proposal, notes: Sequence[Note], bytes_read: in
 
 
 def conclude(books: Books, run: Run, proposal: Proposal, dream: Dream | None, left_out: str, review: bool) -> Json:
-    """Commit, or ask first. Only a change to memory needs asking, and the standing line is one."""
+    """Commit, or ask first. Only a change to memory needs asking."""
+    proposal = completed(books, proposal, review) if dream else proposal
     asks = review and bool(proposal.after)
-    if dream and (asks or not review):
-        proposal = with_standing_line(books, proposal)
     return (propose if asks else commit)(books, run, proposal, dream, summary(books, proposal, left_out))
+
+
+def completed(books: Books, proposal: Proposal, review: bool) -> Proposal:
+    """With the standing line, unless that alone would have to be put to the owner."""
+    return with_standing_line(books, proposal) if proposal.after or not review else proposal
 
 
 def summary(books: Books, proposal: Proposal, left_out: str) -> str:
@@ -154,7 +158,7 @@ def write(
         *recovery.release(run),
     ]
     journal.commit(workspace, run.id, steps, run.scratch("edits.txt", "candidate"))
-    if books.settings.keep_runs:
+    if books.settings.keep_runs and run.manifest["route"] != "undo":  # or it would prune what the next undo needs
         with suppress(OSError, BadFileError):  # the commit stands; the next one prunes again
             runs.prune(workspace, books.settings.keep_runs, run.id)
 

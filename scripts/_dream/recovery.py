@@ -70,13 +70,11 @@ def clear_the_way(books: Books) -> None:
     elif lease:
         if lease.renewed_at and runs.is_id(lease.run_id) and not _has_manifest(workspace, lease):
             files.remove_tree(workspace.path(f"{BACKUPS}/{lease.run_id}"))  # it died while it was being opened
+        for run in () if lease.run_id else runs.readable(workspace):  # a damaged lock could be any open run's
+            if run.status == runs.OPEN and "route" in run.manifest:
+                close(books, run, "Its lease was lost.", failed=False)
         files.remove(workspace.path(runs.LOCK))
     lapse(books)
-
-
-def interrupted_run(root: str) -> str | None:
-    intent = journal.pending(Workspace(root))
-    return intent.run_id if intent else None
 
 
 def waiting_proposal(books: Books) -> Json:

@@ -27,8 +27,7 @@ SCHEMA = "signal-dreaming.staged-work.v1"
 
 
 def create_run_id(args: argparse.Namespace) -> Result:
-    Workspace(args.workspace)
-    run_id = runs.new_id()
+    run_id = runs.next_id(Workspace(args.workspace))
     return Result({"ok": True, "runId": run_id}, run_id)
 
 
@@ -129,9 +128,10 @@ def finalize(books: Books, run: Run, entry_file: str, confirmed: bool, review: b
         advice = "Reread them, then finalize again with --semantic-review-confirmed."
         raise _refusal(run, Finding("SEMANTIC_REVIEW_REQUIRED", message, advice), status="needs_changes", audit=audit)
 
-    run.manifest["audit"] = {**audit, "warnings": _places(verdict.warnings)}
-    run.manifest["candidateFiles"] = {path: files.sha256(books.memory.encode(path, after[path])) for path in after}
-    proposal = commit.consuming(verdict.proposal, read)
+    proposal = commit.completed(books, commit.consuming(verdict.proposal, read), review)
+    audit["memoryBytes"] = proposal.index_size(books)
+    hashes = {path: files.sha256(books.memory.encode(path, text)) for path, text in proposal.after.items()}
+    run.manifest.update(audit={**audit, "warnings": _places(verdict.warnings)}, candidateFiles=hashes)
     dream = Dream(
         time=entry["timestamp"],
         trigger=entry["trigger"],

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .. import clock
 from ..config import AUTODREAM_CONFIG
-from ..errors import BadFileError, DreamError, Json
+from ..errors import BadFileError, Json
 from ..workspace import BACKUPS, DIARY, Workspace, is_date, log_date
 from . import files, runs, state
 from .journal import Step
@@ -108,11 +108,7 @@ def v2_lease(workspace: Workspace) -> Lease | None:
 
 def unfinished(workspace: Workspace) -> Iterator[Run]:
     """Those of V2 and V3; ours name a route."""
-    for name in runs.folders(workspace):
-        with suppress(DreamError):
-            run = Run.find(workspace, name)
-            if run and "route" not in run.manifest and run.is_unfinished:
-                yield run
+    return (run for run in runs.readable(workspace) if "route" not in run.manifest and run.is_unfinished)
 
 
 def targets(manifest: Json) -> list[Json]:

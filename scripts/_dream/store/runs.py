@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import timezone
 from typing import Any, NamedTuple
 
@@ -98,7 +100,9 @@ class Run:
     def renew_lease(self) -> None:
         lock = {"schema": LOCK_SCHEMA, "runId": self.id, "pid": os.getpid(), "hostname": os.uname().nodename}
         lock.update(startedAt=self.manifest["startedAt"], renewedAt=clock.stamp())
-        files.write(self.workspace.writable_path(LOCK), files.json_bytes(lock), private=True)
+        # If a power cut takes a renewal, the run only ends sooner.
+        path = self.workspace.writable_path(LOCK)
+        files.write(path, files.json_bytes(lock), private=True, durable=not os.path.exists(path))
 
     @property
     def holds_lease(self) -> bool:
@@ -123,6 +127,12 @@ def new_id(previous: str | None = None) -> str:
     return f"{second}-{suffix:06x}"
 
 
+def next_id(workspace: Workspace) -> str:
+    """One that sorts after every run of this second, failed and undone ones too."""
+    second = new_id()[:15]
+    return new_id(max((name for name in folders(workspace) if is_id(name) and name[:15] == second), default=None))
+
+
 def is_id(text: str) -> bool:
     return bool(re.fullmatch(_ID, text))
 
@@ -143,13 +153,22 @@ def folders(workspace: Workspace) -> list[str]:
     return [name for name in workspace.names(BACKUPS) if name[0] != "." and name not in NOT_RUNS]
 
 
+def readable(workspace: Workspace) -> Iterator[Run]:
+    for name in folders(workspace):
+        with suppress(DreamError):
+            if run := Run.find(workspace, name):
+                yield run
+
+
 def prune(workspace: Workspace, keep: int, latest: str) -> None:
-    """Remove the oldest finished runs. The ledger stays."""
-    older = [name for name in folders(workspace) if is_id(name) and name != latest]
-    for name in older[: max(0, len(older) - keep + 1)]:
+    """Remove the finished runs behind the newest `keep` that have backups. The ledger stays."""
+    kept = 1  # the latest, wherever a wrong clock has sorted it
+    for name in reversed([name for name in folders(workspace) if is_id(name) and name != latest]):
         try:
             run = Run.find(workspace, name)
         except BadFileError:
             continue
-        if run is None or not run.is_unfinished:
+        if kept < keep:
+            kept += bool(run and run.status == "committed")  # failed nights must not push the backups out
+        elif run is None or not run.is_unfinished:
             files.remove_tree(workspace.path(f"{BACKUPS}/{name}"))

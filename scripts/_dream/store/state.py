@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..errors import Json
 from ..workspace import BACKUPS, STATE_DIR, Workspace, is_date
-from . import files, stored
+from . import files, runs, stored
 from .journal import Step
 
 PATH = f"{STATE_DIR}/state.json"
@@ -73,6 +73,8 @@ def from_json(workspace: Workspace, data: Json) -> State:
     counts = (data.get("strikes") or {}).values()
     if not is_date(data.get("bootstrapCutoff") or "") or not all(isinstance(count, int) for count in counts):
         raise stored.corrupt(workspace, f"{PATH}: bootstrapCutoff or strikes is damaged.")
+    if data.get("proposalRunId") and not runs.is_id(data["proposalRunId"]):
+        raise stored.corrupt(workspace, f"{PATH}: proposalRunId is not a run id.")
     return State(**{field: data[key] for field, key in zip(State._fields, _STORED) if data.get(key) is not None})
 
 
