@@ -1,9 +1,11 @@
 """What `--setup` prints, and the trigger script. tests/host/ runs both on the real OpenClaw."""
 
 import json
+import re
 import shlex
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -99,6 +101,47 @@ def test_allowlist_mode(ws):
     assert setup(ws) == asked_for
     assert str(SCRIPTS / "run_guard.py") in "".join(asked_for["allowlist"])
     assert "`python3" not in option(asked_for["job"][-1], "--message")
+
+
+def as_added(command):
+    """The job that the host would list after a printed `cron add`."""
+    if "--message" in command:
+        return {**OURS, "payload": {"kind": "agentTurn", "message": option(command, "--message")}}
+    payload = {"kind": "command", "argv": json.loads(option(command, "--command-argv"))}
+    return job(declarationKey=OURS["declarationKey"], payload=payload)
+
+
+def test_allowlist_mode_switched_on_after_the_job_was_added(ws):
+    fake = ready(ws)
+    fake.jobs(as_added(setup(ws)["job"][-1]))
+    fake.answer("config get tools", {"exec": {"mode": "allowlist"}})
+    steps = setup(ws)
+    assert list(steps) == ["allowlist", "job"]
+    named = set(re.findall(r"`(\w+\.py) ", (SCRIPTS.parent / "SKILL.md").read_text(encoding="utf-8")))
+    assert named and named <= {Path(shlex.split(command)[-1]).name for command in steps["allowlist"]}
+    fake.jobs(as_added(steps["job"][-1]))
+    assert setup(ws) == {}
+
+
+@pytest.mark.parametrize(("key", "step"), [("steps", "job"), ("alternatives", "model-free-job")])
+def test_a_job_is_updated_when_the_skill_has_left_its_folder(ws, key, step):
+    fake = ready(ws)
+    command = setup(ws, key=key)[step][-1]
+    fake.jobs(as_added(command))
+    assert setup(ws) == {}
+    fake.jobs(as_added(command.replace(f"{SCRIPTS.parent}/", f"{ws.root.parent}/gone/")))
+    assert setup(ws)["job"][-1] == command
+
+
+def test_each_kind_of_job_is_offered_in_place_of_the_other(ws):
+    fake = ready(ws, OURS)
+    [(name, [model_free])] = setup(ws, key="alternatives").items()
+    assert name == "model-free-job"
+    fake.jobs(as_added(model_free))
+    [(name, commands)] = setup(ws, key="alternatives").items()
+    assert name == "gated-job" and option(commands[-1], "--declaration-key") == OURS["declarationKey"]
+    fake.jobs(job("signal-dreaming-old"))
+    assert setup(ws, key="alternatives")["model-free-job"] == ["openclaw cron disable signal-dreaming-old", model_free]
 
 
 def test_without_openclaw_it_still_shows_the_way(ws):

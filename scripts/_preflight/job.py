@@ -20,6 +20,8 @@ SAVED_TRIGGER = f"{STATE_DIR}/cron-trigger.js"
 SKILL = os.path.dirname(SCRIPTS)
 DEFAULT_SCHEDULE = "0 3 * * *"
 YIELD_MS = 120_000  # exec goes to the background after 10 s otherwise, and the host checks alone can take that long
+_BY_PATH = " Here exec allows these scripts only by their own path: leave out python3 wherever it is shown."
+_MANUAL = re.compile(r"Read `(/[^\n]{0,1024}?/SKILL\.md)`")
 
 
 class Job(NamedTuple):
@@ -48,7 +50,10 @@ class Job(NamedTuple):
         return [*self._common(), "--command-argv", json.dumps(argv, ensure_ascii=False), "--command-cwd", self.root]
 
     def differs_from(self, existing: Json) -> bool:
-        """Whether the owner's settings ask for something that the job in the host lacks."""
+        """Whether the job in the host can no longer work, or lacks something that the owner's settings ask for."""
+        message = str(dig(existing, "payload", "message"))
+        if _names_a_lost_file(existing) or (self.allowlist and has_model(existing) and _BY_PATH not in message):
+            return True
         settings = self.settings
         wanted = {
             ("schedule", "expr"): settings.schedule,
@@ -84,10 +89,7 @@ class Job(NamedTuple):
     def _message(self) -> str:
         """A light-context turn has no list of skills, and 2026.7 does not tell the model about NO_REPLY."""
         start = command("run_guard.py", "start", self.root, "--scheduled")
-        by_path = ""
-        if self.allowlist:
-            start = start.removeprefix("python3 ")
-            by_path = " Here exec allows these scripts only by their own path: leave out python3 wherever it is shown."
+        start, by_path = (start.removeprefix("python3 "), _BY_PATH) if self.allowlist else (start, "")
         return (
             f"This is a scheduled signal-dreaming run. Workspace root: {self.root} . "
             f"Read `{os.path.join(SKILL, 'SKILL.md')}` and follow it, starting with `{start}`. "
@@ -98,6 +100,14 @@ class Job(NamedTuple):
 
 def has_model(job: Json) -> bool:
     return bool(job["payload"].get("kind") == "agentTurn")
+
+
+def _names_a_lost_file(job: Json) -> bool:
+    """The job has the skill's full path, which is wrong once the skill is installed somewhere else."""
+    argv = job["payload"].get("argv")
+    scripts = [word for word in map(str, argv) if word.endswith("/autodream.py")] if isinstance(argv, list) else []
+    named = [*scripts, *_MANUAL.findall(str(job["payload"].get("message")))]
+    return any(os.path.isabs(path) and not os.path.exists(path) for path in named)
 
 
 def save_trigger(workspace: Workspace) -> str:

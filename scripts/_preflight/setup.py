@@ -19,7 +19,10 @@ from _dream.workspace import Workspace
 from .job import SHIPPED_TRIGGER, Job, has_model
 
 # What an agent runs, in a night or at the owner's request.
-_AGENT_SCRIPTS = ("run_guard.py", "delta_state.py", "checkpoint.py", "vault_sync.py")
+_AGENT_SCRIPTS = (
+    *("run_guard.py", "delta_state.py", "checkpoint.py", "vault_sync.py"),
+    *("transaction_list.py", "dream_audit.py", "preflight.py", "autodream.py"),
+)
 
 
 class Step(NamedTuple):
@@ -86,30 +89,36 @@ def _plan(host: Host, job: Job, writers: list[Json]) -> tuple[list[Step], list[S
     outdated = current is not None and _is_ours(current) and job.differs_from(current)
     adds_turn = current is None or (outdated and has_model(current))
     has_trigger = current is not None and "trigger" in current
+    revive = _revive(host.evidence, job)
 
     steps = list(_configuration(host, job.oldest_host, adds_turn or has_trigger))
     if rivals := _rivals(host.evidence, writers):
         why = "Disable the other jobs that write this workspace's memory."
         steps.append(Step("one-writer", why, [_openclaw("cron", "disable", rival["id"]) for rival in rivals]))
-    if job.allowlist and adds_turn:
-        steps.append(Step("allowlist", "Let the agent run the skill's scripts in allowlist mode.", _approvals(job)))
+    if permits := _permits(job, adds_turn):
+        steps.append(Step("allowlist", "Let the agent run the skill's scripts in allowlist mode.", permits))
     if current is None:
         why = "Add the nightly job. On a night with nothing new it makes no model call."
-        steps.append(Step("job", why, [*_add_turn(job), *_revive(host.evidence, job)]))
+        steps.append(Step("job", why, [*_add_turn(job), *revive]))
     elif outdated:
         commands = _add_turn(job) if adds_turn else [_openclaw(*job.model_free())]
-        steps.append(Step("job", "Bring the job in line with dreaming-config.json.", commands))
+        steps.append(Step("job", "Bring the job in line with the settings and the skill's folder.", commands))
 
     # Adding a job under the same key replaces it. Any other has to make way.
     make_way = [_openclaw("cron", "disable", current["id"])] if current and not _is_ours(current) else []
     alternatives = []
-    if current and has_model(current) and not has_trigger and not adds_turn:
-        why = "Your job wakes the model even when nothing is new. Replace it with one that does not."
+    if current and not adds_turn and not (has_model(current) and has_trigger):
+        why = (
+            "Your job wakes the model even when nothing is new. Replace it with one that does not."
+            if has_model(current)
+            else "In place of the model-free job: let the model consolidate, on nights with something new."
+        )
         switch_on = [] if _triggers_work(host) else [_TRIGGERS_ON]
-        alternatives.append(Step("gated-job", why, [*switch_on, *make_way, *_add_turn(job)]))
-    if current is None:
+        commands = [*switch_on, *_permits(job, approve=True), *make_way, *_add_turn(job), *revive]
+        alternatives.append(Step("gated-job", why, commands))
+    if current is None or has_model(current):
         why = "In place of the nightly job: consolidate by fixed rules, with no model at all."
-        commands = [_openclaw(*job.model_free()), *_revive(host.evidence, job)]
+        commands = [*make_way, _openclaw(*job.model_free()), *revive]
         alternatives.append(Step("model-free-job", why, commands))
     if adds_turn and not job.allowlist:
         why = "If exec may only run approved programs, print the steps for that mode."
@@ -159,11 +168,12 @@ def _rivals(evidence: Evidence, writers: list[Json]) -> list[Json]:
     return [*(job for job in listed if job["enabled"] and jobs.is_built_in(job)), *writers[1:]]
 
 
-def _approvals(job: Job) -> list[str]:
-    paths = [os.path.join(SCRIPTS, script) for script in _AGENT_SCRIPTS]
+def _permits(job: Job, approve: bool) -> list[str]:
+    """Approvals persist, so they are printed with a new job only. The executable bit can be lost by any reinstall."""
+    paths = [os.path.join(SCRIPTS, script) for script in _AGENT_SCRIPTS] if job.allowlist else []
     lost = [quote(path) for path in paths if not os.access(path, os.X_OK)]
     allow = [_openclaw("approvals", "allowlist", "add", "--agent", job.agent or "main", path) for path in paths]
-    return [f"chmod +x {' '.join(lost)}", *allow] if lost else allow
+    return [*([f"chmod +x {' '.join(lost)}"] if lost else []), *(allow if approve else [])]
 
 
 def _add_turn(job: Job) -> list[str]:
