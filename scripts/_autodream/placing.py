@@ -67,7 +67,6 @@ class Placing:
         }
         homes = {line: home for line, pick in picks.items() if (home := self._own_topic(pick))}
         in_index = self._contenders(picks, homes) if may_grow and self.has_index else set()
-        tails: dict[Slot, Slot] = {}
         # By category, so that a new index has its headings in their usual order.
         for line, pick in sorted(picks.items(), key=lambda each: (each[0] not in in_index, each[1].fact.category)):
             titles = self._section(pick)
@@ -76,8 +75,7 @@ class Placing:
                 is_beside = old is not None and not fit.is_passing(self._titles(old.block))
                 new = self._add_to_index(line, pick, self._titles(old.block) if old and is_beside else titles)
                 if new and old and is_beside and _is_bullet(old.block):
-                    self._put_after(tails.get(old, old), new)
-                    tails[old] = new
+                    self._put_after(self._last_correction(old, new), new)
             elif line in homes:
                 self._add(line, pick, homes[line], (self.categories[pick.fact.category],))
             else:
@@ -188,6 +186,14 @@ class Placing:
         if titles and _is_bullet(above.block) and above.block.text.endswith(f": memory/{slug(titles[0])}.md"):
             self._put_after(new, above)
         return new
+
+    def _last_correction(self, old: Slot, new: Slot) -> Slot:
+        """`old` itself, unless runs have put entries right below it."""
+        for slot in self.index.slots[self.index.slots.index(old) + 1 :]:
+            if slot is new or not (tidy.dates_in(slot.block.raw) and ranking.is_dreamt(self.books, slot.block)):
+                break
+            old = slot
+        return old
 
     def _put_after(self, anchor: Slot, slot: Slot) -> None:
         self.index.slots.remove(slot)

@@ -98,7 +98,7 @@ class Ranking:
 
     def _newest_rules(self, dreamt: Sequence[Block], max_lines: int) -> set[Block]:
         room, lines = self.books.settings.soft_bytes // RULES_SHARE, max_lines // RULES_SHARE
-        rules = [block for block in dreamt if block not in self._overruled and judge.is_standing_rule(block.text)]
+        rules = [block for block in dreamt if judge.is_standing_rule(block.text)]
         kept: set[Block] = set()
         for block in sorted(rules, key=lambda block: tidy.stated_on(block.raw))[::-1]:
             room, lines = room - size(block.raw), lines - block.raw.count("\n")

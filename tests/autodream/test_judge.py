@@ -211,7 +211,7 @@ def test_no_word_is_made_up():
 @pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.common[:3])
 def test_every_table_is_complete_and_well_formed(language):
     assert set(language.cues) == set(LANGUAGES[0].cues) >= set(evidence.WEIGHTS)
-    assert set(language.titles) == {*evidence.TITLE_WEIGHTS, "generic"}
+    assert set(language.titles) == {*evidence.TITLE_WEIGHTS, "narrow", "generic"}
     for listed in (language.idioms, *language.cues.values(), *language.titles.values(), *language.endings.values()):
         for source in filter(str.strip, re.split("[;\n]", listed)):
             assert "{" not in source

@@ -343,6 +343,7 @@ ENGLISH = Language(
             key/important/main/new/active/current/recent/open/ground/standing/final/quick/late/early/more/random/things
             the/a/an/and/of/for/from/to/with/my/our/on/in/at/s; made; outcome*; result*; review; recap; wrap up; end
             day/week; meeting; sync; standup; call; progress; done; completed; highlights; overview; activity; journal
+            house; golden; basic
             eod; stuff; {_MONTH}; decision tree*; machine/deep learning; piano/swim*/driving/guitar/music lesson*
             firewall/lint rule*
         """,

@@ -22,6 +22,7 @@ _PROMOTIONS = ("Promoted From Short-Term Memory", "Consolidated Memory")
 # The order in which entries go. The core is the opening words, sections of pins, and entries of infinite worth.
 _PROMOTED, _DATED, _LOOSE, _OTHER, _CORE = range(5)
 _KINDS = {_PROMOTED: "the host's own promotions", _DATED: "a dated section", _LOOSE: "outranked by other entries"}
+_LAYOUT = ("blank", "rule", "table-head")  # these do not keep a section from being empty
 _MAX_DATED_TOPICS = 8  # more would fill the index with their pointers
 _REMAINDER = 8  # a section goes whole unless more than one part in this many of the budget could stay
 
@@ -90,6 +91,8 @@ def fit(
             over_lines -= 3 * len(freed)
         over_bytes -= sum(group.bytes + 4 for group in going)
         over_lines -= sum(group.lines + 4 for group in going)
+    if max(budget.excess(index.text())) > 0:
+        _drop_all_empty_headings(index, pins)
 
 
 def is_passing(titles: Sequence[str]) -> bool:
@@ -228,7 +231,7 @@ def _drop_empty_headings(index: Document, moved: Slot, titles: Sequence[str], ke
 
     def nearest(positions: range) -> Slot | None:
         slots = (index.slots[position] for position in positions)
-        return next((slot for slot in slots if not slot.removed and slot.block.kind not in ("blank", "rule")), None)
+        return next((slot for slot in slots if not slot.removed and slot.block.kind not in _LAYOUT), None)
 
     dropped = []
     for depth in reversed(range(len(titles))):
@@ -240,3 +243,13 @@ def _drop_empty_headings(index: Document, moved: Slot, titles: Sequence[str], ke
         above.removed = True
         dropped.append(above.block)
     return dropped
+
+
+def _drop_all_empty_headings(index: Document, pins: Sequence[str]) -> None:
+    """The last resort. They are left where every entry of a section was retired."""
+    foreign = index.in_marked_regions()
+    level_below = 1  # of the next heading that stays, if no entry comes before it
+    for slot in reversed([slot for slot in index.live() if slot.block.kind not in _LAYOUT]):
+        is_free = slot not in foreign and not words.has_whole_word(slot.block.raw, pins)
+        slot.removed = is_free and slot.block.level > 1 and 0 < level_below <= slot.block.level
+        level_below = level_below if slot.removed else slot.block.level
