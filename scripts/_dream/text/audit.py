@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from ..errors import Finding
-from . import blocks, content, pointers, privacy, secrets, words
+from . import blocks, content, dates, pointers, privacy, secrets, words
 from .blocks import Block
-from .changes import BY_HAND, Change, Changes
-from .draft import Draft, Grounds
+from .changes import BY_HAND, Change, Changes, stems
+from .conservation import FREELY_TAKEN, count_entries, heavy_losses
+from .draft import Draft
+from .grounding import Grounding, newest, source_text, wording
 from .literals import Evidence
-from .notes import Note, in_context, masked_text
+from .notes import in_context, masked_text
 from .view import INDEX, MemoryView, size
+from .wordlists import LANGUAGES
 
-FREELY_TAKEN = 5  # entries that may leave a file in one run, however small it is
+__all__ = ["FREELY_TAKEN", "Audit", "History", "Rules", "credential_findings", "newest", "source_text"]
+
+_STAMP = "|".join(language.stamps for language in LANGUAGES if language.stamps)
+_TOPICS_CONSULTED = 10
 
 
 class History(Protocol):
@@ -58,10 +63,12 @@ class Audit:
         self.errors: list[Finding] = []
         self.warnings: list[Finding] = []
         self.irreducible = False
-        self._parsed_after: dict[str, set[str]] = {}
+        self._groundings: dict[int, Grounding] = {}
+        self._topic_evidence: dict[str, Evidence] = {}
         self._conservation()
         for change in changes.removed:
             self._pin(change)
+            self._reopened(change)
             self._newer_than_its_source(change)
         for change in changes.added:
             if not self._credentials(change):
@@ -73,49 +80,62 @@ class Audit:
         self._old_credentials()
 
     def _conservation(self) -> None:
-        if INDEX in self.after and not blocks.entries(self.index) and _count_entries(self.memory.blocks(INDEX)):
+        if INDEX in self.after and not blocks.entries(self.index) and count_entries(self.memory, INDEX):
             fix = "Keep the current state and the pointers there; `move` and `fit` take detail out."
             self.errors.append(Finding("INDEX_EMPTIED", f"{INDEX} would be left with no entry.", fix, INDEX))
-        leaving = [each for each in self.changes.removed if each.block.is_entry and not each.successor]
-        if len(leaving) <= FREELY_TAKEN:
-            return
-        for path, taken in Counter(each.path for each in leaving if not self._remains(each.block)).items():
-            held = _count_entries(self.memory.blocks(path))
-            if taken > FREELY_TAKEN and taken > held / 4:
-                message = f"{taken} of the {held} entries of {path} would leave memory."
+        for path, taken, held in heavy_losses(self.memory, self.changes, self._remains):
+            message = f"{taken} of the {held} entries of {path} would leave memory."
+            if self.rules.owner_decides:
+                self.warnings.append(Finding("CONSERVATION", message, "It happens only if the owner approves.", path))
+            else:
                 fix = (
                     f"Move them to a topic instead, or take at most {max(FREELY_TAKEN, held // 4)} tonight, "
                     "or ask the owner by adding --review."
                 )
-                if self.rules.owner_decides:
-                    self.warnings.append(
-                        Finding("CONSERVATION", message, "It happens only if the owner approves.", path)
-                    )
-                else:
-                    self.errors.append(Finding("CONSERVATION", message, fix, path))
+                self.errors.append(Finding("CONSERVATION", message, fix, path))
 
     def _pin(self, change: Change) -> None:
-        text = change.block.text
+        text, grounds = change.block.text, change.grounds
         if not change.block.is_entry or not words.has_whole_word(text, self.rules.pins):
             return
-        is_replaced = change.grounds.verb != "retire" and change.grounds.notes and change.grounds.body
-        is_kept = change.successor and words.verbatim(text) in words.verbatim(change.successor.text)
-        if not (is_replaced or is_kept or secrets.find(text) or self._remains(change.block)):
+        # A source that is cited for something else does not overrule it.
+        subject = stems(text) - stems(" ".join(self.rules.pins))
+        grounding = self._grounding(change)
+        is_addressed = change.successor or subject & grounding.source_stems or subject & grounding.body_stems
+        is_replaced = grounds.verb != "retire" and grounds.notes and grounds.body and is_addressed
+        if not (is_replaced or self._pin_is_kept(change) or secrets.find(text) or self._remains(change.block)):
             fix = "Keep it, `replace` it from a log that overrules it, or `flag` it for the owner."
             self._reject("PINNED", change, "is pinned", fix)
 
+    def _pin_is_kept(self, change: Change) -> bool:
+        """Its lines stand word for word in its successor, which has the pin too."""
+        heir = change.successor
+        if not heir or not words.has_whole_word(heir.text, self.rules.pins):
+            return False
+        kept = self._grounding(change).wording if change.grounds.body else wording(heir.text)
+        return all(wording(line) in kept for line in change.block.text.split("\n") if wording(line).strip())
+
+    def _reopened(self, change: Change) -> None:
+        heir = change.successor
+        if heir and _box(change.block) in ("[x]", "[X]") and _box(heir) == "[ ]" and not change.grounds.notes:
+            fix = "Leave it ticked, or cite the log that opens it again."
+            self._reject("CLOSED_ENTRY", change, "is done, and no source says otherwise", fix)
+
     def _newer_than_its_source(self, change: Change) -> None:
-        source = newest(change.grounds.notes)
-        is_kept = words.verbatim(change.block.text) in " ".join(change.grounds.body.split())
-        if not source or not change.block.is_entry or is_kept:
+        source = self._grounding(change).date
+        if not source or not change.block.is_entry:
             return
+        if change.grounds.body and stems(change.block.text) <= self._grounding(change).body_stems:
+            return  # it is added to, not overruled
         gist = words.gist(change.block.text)
         age = self.history.written(gist, source)
         if not age:
-            age = max(
-                (day for day in re.findall(words.ISO_DATE, change.block.raw) if day <= self.rules.today),
-                default=self.rules.cutoff,
+            named = (
+                "{:04}-{:02}-{:02}".format(*each[2:])
+                for each in dates.written(change.block.text.lower())
+                if each.year and each.day
             )
+            age = max((day for day in named if day <= self.rules.today), default=self.rules.cutoff)
             if age > source:
                 age = self.history.written(gist, "") or age
         if age > source:
@@ -126,47 +146,75 @@ class Audit:
         """True if it was rejected: no other message may then quote from it."""
         text = in_context(change.block)
         found = [each for each in secrets.find(text) if each.end > len(text) - len(change.block.text)]
-        new = [each for each in found if not any(text[each.start : each.end] in old for old in self._before.values())]
+        new = next((each for each in found if not self._was_there(text[each.start : each.end])), None)
         if new:
-            self._reject(
-                "SECRET_PATTERN", change, f"holds a credential ({new[0].kind})", "Say where it is kept instead."
-            )
+            self._reject("SECRET_PATTERN", change, f"holds a credential ({new.kind})", "Say where it is kept instead.")
         return bool(new)
 
+    def _was_there(self, secret: str) -> bool:
+        return secret in self._secrets_before or any(secret in old for old in self._before.values())
+
     def _content(self, change: Change) -> None:
-        for code, what in content.faults(
-            change.block, "\n".join(block.text for _, block in change.grounds.entries if change.grounds.verb != "add")
-        ):
+        grounding = self._grounding(change)
+        old = self._faults_removed if change.grounds.verb == BY_HAND else grounding.old_faults
+        new = {
+            fault.code: fault.what
+            for fault in content.faults(change.block)
+            if fault not in old and not (fault.may_be_quoted and fault in grounding.source_faults)
+        }
+        for code, what in new.items():
             self._reject(code, change, f"holds {what}", "Write the fact itself, whole, in plain words.")
 
     def _literals(self, change: Change) -> None:
-        grounds = change.grounds
-        is_copy = not change.block.is_entry and any(
-            change.block.text.lstrip("# ") in blocks.unix(old) for old in self._before.values()
-        )
-        if is_copy or grounds.verb in ("title", "pointer"):
+        block, grounds = change.block, change.grounds
+        if grounds.verb in ("title", "pointer") or (not block.is_entry and _layout(block) in self._layout_before):
             return
-        evidence = self.background if grounds.verb == BY_HAND else _evidence(grounds)
-        missing = evidence.missing(masked_text(change.block))
+        text = pointers.blanked(masked_text(block), lambda pointer: self.links.resolve(pointer, change.path))
+        text = self._less_stamp(text, change)
+        missing = self._grounding(change).evidence.missing(text)
+        for evidence in self._wider_evidence(change) if missing and grounds.verb == BY_HAND else ():
+            also_missing = set(evidence.missing(text))
+            missing = [each for each in missing if each in also_missing]
         if missing:
             where = "this run's sources" if grounds.verb == BY_HAND else "the cited sources"
             listed = ", ".join(words.excerpt(each, 60) for each in missing[:6])
             fix = "Copy it exactly, cite the block that holds it, or leave it out."
             self._reject("UNSUPPORTED_LITERAL", change, f"has {listed}, which {where} do not", fix)
 
+    def _less_stamp(self, text: str, change: Change) -> str:
+        """Today's date needs no source where it dates the edit itself: "Last updated", or an archive's heading."""
+        today = self.rules.today
+        if change.block.kind == "heading" and change.grounds.verb in ("move", BY_HAND):
+            return re.sub(rf"(?<![\d-])(?:{today}|{today[:7]}|{today[:4]})(?![\d-])", " ", text)
+        return re.sub(rf"(?im)(?:{_STAMP})[\W_]{{0,6}}{today}", " ", text.lstrip("-*_> ")) if today in text else text
+
+    def _wider_evidence(self, change: Change) -> Iterator[Evidence]:
+        """A hand edit may also draw on all that the run read, and on a topic that it points to."""
+        yield self.background
+        for path in sorted(self.links.topics_named(change.block.text, change.path))[:_TOPICS_CONSULTED]:
+            if path not in self._topic_evidence:
+                self._topic_evidence[path] = Evidence([(self.memory.readable(path) or "", "")])
+            yield self._topic_evidence[path]
+
     def _comeback(self, change: Change) -> None:
-        source = newest(change.grounds.notes)
+        source = self._grounding(change).date
         forgotten = privacy.forgotten_on(change.block.text, self.rules.forgotten)
         if forgotten and source <= forgotten:
             message = f"{self._place(change)}: new text holds what the owner had forgotten on {forgotten}."
             self.errors.append(Finding("FORGOTTEN", message, "Leave it out.", *self._location(change)))
-        elif source and change.block.is_entry:
+        elif change.block.is_entry and (source or self._is_groundless(change)):
             gist = words.gist(change.block.text)
-            was_closed = self.history.gone(gist, source) > source
-            was_deleted = not change.grounds.entries and self.history.written(gist, source) >= source
+            written = "" if change.grounds.entries else self.history.written(gist, source)
+            was_closed, was_deleted = self.history.gone(gist, source) > source, written and written >= source
             if (was_closed or was_deleted) and gist not in self._gists_before:
-                cause = f"was taken out of memory, and its source of {source} is not newer than that"
+                evidence = f"its source of {source} is not newer than that" if source else "no log brings it back"
+                cause = f"was taken out of memory, and {evidence}"
                 self._reject("CLOSED_ENTRY", change, cause, "Leave it out, or `flag` it for the owner.")
+
+    def _is_groundless(self, change: Change) -> bool:
+        return (
+            change.grounds.verb == BY_HAND and not change.grounds.entries and not any(pointers.find(change.block.text))
+        )
 
     def _size(self) -> None:
         before, now = size(self.memory.readable(INDEX) or ""), size(self.index)
@@ -213,8 +261,9 @@ class Audit:
                     self._reject(
                         "BROKEN_POINTER", change, f"points to {words.excerpt(target)}, which is not there", fix
                     )
+        in_old_index = {pointer.target for pointer in pointers.find(self.memory.readable(INDEX) or "")}
         for target in dict.fromkeys(self.links.broken(self.index, INDEX)):
-            if target in (self.memory.readable(INDEX) or ""):
+            if target in in_old_index:
                 message = f"{INDEX} points to {words.excerpt(target)}, which is not there."
                 self.warnings.append(Finding("BROKEN_POINTER", message, "Correct or retire that entry.", INDEX))
         new_topics = [path for path in self.after if path != INDEX and not self.memory.exists(path)]
@@ -223,6 +272,12 @@ class Audit:
             self.errors.append(
                 Finding("TOPIC_UNREACHABLE", f"Nothing in the index leads to the new {path}.", fix, path)
             )
+        unlinked = {
+            path for each in self.changes.removed for path in self.links.topics_named(each.block.text, each.path)
+        }
+        for path in self.links.unreachable(unlinked.difference(new_topics)):
+            fix = f"If it still matters, name {pointers.written(path)} in {INDEX}."
+            self.warnings.append(Finding("TOPIC_UNREACHABLE", f"Nothing leads to {path} any more.", fix, path))
         for path in new_topics:
             if secrets.find(path):
                 self.errors.append(Finding("SECRET_PATTERN", "A new topic's name holds a credential.", "Rename it."))
@@ -234,18 +289,31 @@ class Audit:
 
     def _remains(self, block: Block) -> bool:
         """Whether an exact duplicate stays somewhere in memory."""
-        wanted = words.verbatim(block.text)
-        probe = max(wanted.split(), key=len, default="")
-        for path in dict.fromkeys((*self.after, INDEX, *self.memory.topics)):
-            text = self.after[path] if path in self.after else self.memory.readable(path) or ""
-            if probe in text and wanted in self._entries_after(path, text):
-                return True
-        return False
+        return words.verbatim(block.text) in self._entries_after
 
-    def _entries_after(self, path: str, text: str) -> set[str]:
-        if path not in self._parsed_after:
-            self._parsed_after[path] = {words.verbatim(block.text) for block in blocks.entries(text)}
-        return self._parsed_after[path]
+    def _grounding(self, change: Change) -> Grounding:
+        """One for each command, however many entries it touches."""
+        if id(change.grounds) not in self._groundings:
+            self._groundings[id(change.grounds)] = Grounding(change.grounds)
+        return self._groundings[id(change.grounds)]
+
+    @cached_property
+    def _entries_after(self) -> set[str]:
+        paths = dict.fromkeys((*self.after, INDEX, *self.memory.topics))
+        files = (blocks.parse(self.after[path]) if path in self.after else self.memory.blocks(path) for path in paths)
+        return {words.verbatim(block.text) for parsed in files for block in parsed if block.is_entry}
+
+    @cached_property
+    def _faults_removed(self) -> set[content.Fault]:
+        return {fault for each in self.changes.removed for fault in content.faults(each.block)}
+
+    @cached_property
+    def _layout_before(self) -> set[str]:
+        return {_layout(block) for path in self.after for block in self.memory.blocks(path) if not block.is_entry}
+
+    @cached_property
+    def _secrets_before(self) -> set[str]:
+        return {text[each.start : each.end] for text in self._before.values() for each in secrets.find(text)}
 
     @cached_property
     def _before(self) -> dict[str, str]:
@@ -268,24 +336,18 @@ class Audit:
         self.errors.append(Finding(code, f"{self._place(change)}: `{quoted}` {cause}.", fix, *self._location(change)))
 
 
-def newest(notes: Sequence[Note]) -> str:
-    return max((note.date for note in notes), default="")
-
-
 def credential_findings(path: str, text: str) -> Iterator[Finding]:
+    line, position = 1, 0
     for secret in secrets.find(text):
-        line = blocks.unix(text[: secret.start]).count("\n") + 1
+        line, position = line + blocks.unix(text[position : secret.start]).count("\n"), secret.start
         fix = "Retire or reword that entry, and change the credential."
         yield Finding("SECRET_PATTERN", f"{path} line {line} holds a credential ({secret.kind}).", fix, path, line)
 
 
-def _count_entries(parsed: list[Block]) -> int:
-    return sum(block.is_entry for block in parsed)
+def _box(block: Block) -> str:
+    return blocks.without_marker(block.text)[:3]
 
 
-def _evidence(grounds: Grounds) -> Evidence:
-    return Evidence([*map(source_text, grounds.notes), *((in_context(block), "") for _, block in grounds.entries)])
-
-
-def source_text(note: Note) -> tuple[str, str]:
-    return "\n".join((*note.headings, note.context, note.text, "" if note.scope == note.date else note.path)), note.date
+def _layout(block: Block) -> str:
+    """Equal for a heading at any level."""
+    return block.headings[-1] if block.kind == "heading" else words.verbatim(block.text)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
@@ -13,7 +15,9 @@ from .notes import Note
 
 BY_HAND = "edit"  # the verb of a change that no command accounts for
 
-_MERGED_AT_MOST = 3  # entries that one new entry can plausibly carry on
+_MERGED_UNSEEN = 3  # entries that one new entry may carry on without a word of their own in it
+_ASIDES = re.compile(rf"{words.ISO_DATE}|\[score=[^\[\]\n]{{0,200}}\]")
+_CANDIDATES = 24  # compared with each entry, so that rewriting a whole file stays linear
 
 
 class Change(NamedTuple):
@@ -85,44 +89,111 @@ def _match(
     return pairs, [old[position] for position in sorted(at for left in waiting.values() for at in left)], unmatched
 
 
+def stems(text: str) -> set[str]:
+    """What a text is about, whatever its dates, word endings, and the host's comments and scores."""
+    terms = words.terms(_ASIDES.sub(" ", blocks.without_marker(blocks.without_comments(text).lstrip("\n"))))
+    return {term.removesuffix("s")[:5] if term.isalpha() and len(term) > 3 else term for term in terms}
+
+
+class _Finder:
+    """Finds the few texts worth comparing with another: those that share its rarest words."""
+
+    def __init__(self, texts: Sequence[set[str]]) -> None:
+        self.holders: defaultdict[str, list[int]] = defaultdict(list)
+        for position, terms in enumerate(texts):
+            for term in terms:
+                self.holders[term].append(position)
+
+    def like(self, terms: set[str], near: int) -> set[int]:
+        """Of a common word's holders it takes those around `near`, since a rewrite tends to keep the order."""
+        found: set[int] = set()
+        for term in sorted(filter(self.holders.__contains__, terms), key=lambda term: (len(self.holders[term]), term))[
+            :_CANDIDATES
+        ]:
+            holders, room = self.holders[term], _CANDIDATES - len(found)
+            start = max(0, min(bisect_left(holders, near) - room // 2, len(holders) - room))
+            found.update(holders[start : start + room])
+        return found
+
+
 def _with_successors(removed: list[Change], added: list[Change]) -> list[Change]:
-    """Pair each removed entry with the new one that rewords, merges or updates it, if there is one."""
-    heirs = [(each, words.terms(each.block.text)) for each in added if each.block.is_entry] if removed else []
+    """Pair each removed entry with the new one that rewords, shortens, merges or updates it, if there is one."""
+    heirs = [each for each in added if each.block.is_entry]
+    if not heirs or not removed:
+        return removed
+    bodies = [stems(each.block.text) for each in heirs]
+    # A merge often turns the subject that entries repeated into a heading or a column.
+    placed = [body | _setting(each.block) for body, each in zip(bodies, heirs)]
+    owns = [
+        stems(each.block.text) if each.block.is_entry and each.grounds.verb != "retire" else set() for each in removed
+    ]
+    old_leads, new_leads = ([each.block.text.partition("\n")[0] for each in side] for side in (removed, heirs))
+    finder = _Finder(bodies)
+    pairs = []
+    for at, own in enumerate(owns):
+        for heir in finder.like(own, at * len(heirs) // len(removed)):
+            kept, shared = words.share(own, placed[heir]), len(own & bodies[heir])
+            is_shortened = shared >= 2 and shared >= 0.6 * len(bodies[heir])
+            if kept >= 0.4 or is_shortened or old_leads[at] == new_leads[heir]:
+                pairs.append((-kept, -shared / len(bodies[heir]), at, heir))
+
+    chosen: dict[int, int] = {}
     carried: Counter[int] = Counter()
-    found = []
-    for each in removed:
-        own = words.terms(each.block.text) if each.block.is_entry and each.grounds.verb != "retire" else set()
-        ranked = sorted((-words.share(own, terms), at) for at, (_, terms) in enumerate(heirs)) if own else []
-        for lack, at in ranked:
-            heir = heirs[at][0]
-            is_cited_update = heir.grounds is each.grounds and bool(heir.grounds.notes)
-            if (-lack >= 0.6 and carried[at] < _MERGED_AT_MOST) or (
-                not carried[at] and (-lack >= 0.4 or is_cited_update)
-            ):
-                carried[at] += 1
-                each = each._replace(successor=heir.block)
-                break
-        found.append(each)
-    return found
+    claimed: defaultdict[int, set[str]] = defaultdict(set)
+    for lack, _, at, heir in sorted(pairs):
+        has_trace = bool((owns[at] & bodies[heir]) - claimed[heir])
+        is_merged = (-lack >= 0.4 and has_trace) or (-lack >= 0.6 and carried[heir] < _MERGED_UNSEEN)
+        if at not in chosen and (is_merged or not carried[heir]):
+            chosen[at] = heir
+            carried[heir] += 1
+            claimed[heir] |= owns[at]
+
+    # What a command says it replaces needs less likeness: a word in common with the old entry or with its source.
+    spare: defaultdict[int, list[int]] = defaultdict(list)
+    for heir in reversed(range(len(heirs))):
+        if not carried[heir] and heirs[heir].grounds.verb == "replace":
+            spare[id(heirs[heir].grounds)].append(heir)
+    cited = {key: stems("\n".join(note.text for note in heirs[left[0]].grounds.notes)) for key, left in spare.items()}
+    for at, each in enumerate(removed):
+        left = spare.get(id(each.grounds))
+        if left and at not in chosen and (bodies[left[-1]] & owns[at] or bodies[left[-1]] & cited[id(each.grounds)]):
+            chosen[at] = left.pop()
+    return [
+        each._replace(successor=heirs[chosen[at]].block) if at in chosen else each for at, each in enumerate(removed)
+    ]
+
+
+def _setting(block: Block) -> set[str]:
+    return stems("\n".join((*block.headings[-2:], block.table_head[:1000]))[-2000:])
 
 
 def _with_inferred_grounds(
     added: list[Change], removed: list[Change], notes: Sequence[Note]
 ) -> tuple[list[Change], list[Change]]:
-    """A hand edit cites nothing, so it is credited to the sources that best hold what is new in it."""
-    if not any(each.grounds.verb == BY_HAND for each in added):
+    """A hand edit cites nothing, so it is credited to the sources that best hold what changed in it."""
+    by_hand = [each for each in added if each.grounds.verb == BY_HAND and each.block.is_entry]
+    if not by_hand:
         return added, removed
-    sources = [(note, words.terms("\n".join((*note.headings, note.text)))) for note in notes]
+    sources = [stems("\n".join((*note.headings, note.text))) for note in notes]
+    finder = _Finder(sources)
+    forebears: defaultdict[int, list[_Placed]] = defaultdict(list)
+    for each in removed:
+        forebears[id(each.successor)].append((each.path, each.block))
     inferred: dict[int, Grounds] = {}
-    for each in added:
-        if each.grounds.verb == BY_HAND and each.block.is_entry:
-            replaced = tuple((old.path, old.block) for old in removed if old.successor is each.block)
-            whole = words.terms(each.block.text)
-            novel = whole.difference(*(words.terms(block.text) for _, block in replaced))
-            ranked = [(len(novel & terms), len(whole & terms), note.date, note) for note, terms in sources]
-            best = max(ranked, default=None, key=lambda rank: rank[:3])
-            cited = (best[3],) if best and best[0] and best[1] >= len(whole) / 3 else ()
-            inferred[id(each.block)] = Grounds(BY_HAND, notes=cited, entries=replaced, body=each.block.text)
+    for each in by_hand:
+        replaced = forebears[id(each.block)]
+        whole, earlier = stems(each.block.text), stems("\n".join(block.text for _, block in replaced))
+        changed = whole - earlier or earlier - whole
+        ranked = [
+            (len(changed & sources[at]), notes[at].date, at)
+            for at in finder.like(changed, len(notes))
+            if len((whole | changed) & sources[at]) >= min(len(whole) / 3, len(changed) + 1, 4)
+        ]
+        best = max(ranked, default=(0, "", 0))
+        # The newest that says nearly as much is credited too, so that an old log cannot make the edit look old.
+        latest = sorted((rank for rank in ranked if rank[0] * 2 >= best[0]), key=lambda rank: (rank[1], rank))[-1:]
+        cited = tuple(notes[at] for at in dict.fromkeys(rank[2] for rank in (best, *latest))) if ranked else ()
+        inferred[id(each.block)] = Grounds(BY_HAND, notes=cited, entries=tuple(replaced), body=each.block.text)
     return (
         [each._replace(grounds=inferred.get(id(each.block), each.grounds)) for each in added],
         [

@@ -5,25 +5,41 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from . import blocks
 from .blocks import Block
 
-_REST = r"(?:the )?(?:rest|remainder|remaining|everything else|all else|(?:all )?other|existing|previous|original|same)"
-_PARTS = (
-    r"(?: (?:of|the|this|file|index|section|sections|entries|items|content|contents|lines|text|memory|notes|list)){0,4}"
+_REST = (
+    r"(?:all )?(?:the )?(?:rest|remainder|remaining|everything (?:else|above|below)|all else|others?|existing|previous"
+    r"|prior|earlier|older|original|\d{1,5} (?:more|other|further|additional))"
+)
+_PART = (
+    r"(?: (?:of|the|this|file|index|document|sections?|entries|items|bullets|rows|contents?|lines|text|memory|notes"
+    r"|list|table|details|rules|steps|config)(?:\.md)?)"
 )
 _UNCHANGED = (
-    r"(?:as before|as above|as is|as it was|unchanged|omitted|the same|here|kept|preserved|truncated|continues?)"
+    r"(?:(?:the )?same(?: as (?:before|above))?|as (?:before|above|is|it was|they were)|unchanged|untouched|intact"
+    r"|omitted|elided|here|kept|preserved|retained|truncated|continues?|remains?|follows?|not shown)"
 )
+# Wherever it stands alone: as a line, a bracket or a comment.
 _PLACEHOLDER = (
-    rf"{_REST}{_PARTS}(?: (?:is|are|remains?|stays?|goes))? {_UNCHANGED}(?: as before| for brevity)?"
-    rf"|keep {_REST}{_PARTS}|{_REST} (?:of the \w+|content|entries)"
-    r"|(?:\d+ more \w+|content|entries|lines|text)? ?(?:truncated|omitted)(?: for brevity)?|snip"
-    r"|(?:der )?rest (?:bleibt )?(?:wie (?:zuvor|bisher|vorher|gehabt|oben)|unverändert)"
-    r"|(?:其余|其他|其它|以下|剩余)(?:内容|部分|条目)?(?:保持)?(?:不变|同上|同前|省略|略)"
+    rf"{_REST}{_PART}{{0,4}}(?: (?:is|are|remains?|stays?|goe?s?|left))?(?: {_UNCHANGED}){{1,2}}(?: for brevity)?"
+    rf"|keep {_REST}{_PART}{{1,4}}(?: {_UNCHANGED})?"
+    rf"|(?:{_PART.replace(' ', '', 1)} )?(?:truncated|omitted) for brevity"
+    r"|(?:der )?(?:rest|(?:restliche|übrige|weitere|bisherige)r? (?:inhalte?|einträge)) (?:bleib(?:t|en) )?"
+    r"(?:wie (?:zuvor|bisher|vorher|gehabt|oben)|unverändert|ausgelassen)"
+    r"|(?:其余|其他|其它|以下|剩余|原有|此处)的?(?:内容|部分|条目)?(?:保持|均)?(?:不变|同上|同前|省略|略)"
 )
-_LOOSE = " \t.…*_#>-:。"
+# Only as a whole line set off by brackets or dots: elsewhere these are ordinary words.
+_BRACKETED_PLACEHOLDER = (
+    rf"|{_REST}{_PART}{{0,4}}|and \d{{1,5}} more{_PART}?|(?:\w{{1,20}} ){{0,3}}{_UNCHANGED}|no changes?|snip|see above"
+    r"|and so on|etc|unverändert|wie (?:bisher|oben|zuvor)|gekürzt|usw|略|省略|同上|不变"
+)
+_SET_OFF = ("(", "[", "（", "【", "<!--", "...", "…")
+_LOOSE = " \t.…*_#>-:。|/"
+_BRACKETS = "()[]（）【】<!"
+_CODE = r"`[^`\n]{1,200}`"
 
 # Each: a code, what to call it, the words that must be there for the pattern to be worth running, and the pattern.
 _FORBIDDEN = (
@@ -31,10 +47,9 @@ _FORBIDDEN = (
         "CHAT_TOKEN",
         "a chat-template token",
         ("<", "["),
-        r"<[|｜][\w▁ ]{1,40}[|｜]>|\[/?INST\]|<</?SYS>>|<(?:start|end)_of_turn>|</?(?:tool_call|think)>"
-        r"|<<<(?:END_)?EXTERNAL_UNTRUSTED_CONTENT",
+        r"<[|｜][\w▁ ]{1,40}[|｜]>|\[/?INST\]|<</?SYS>>|<(?:start|end)_of_turn>|<<<(?:END_)?EXTERNAL_UNTRUSTED_CONTENT"
+        r"|(?<!`)</?(?:tool_call|think|thinking|function_calls)>",  # in backticks, a tag is being talked about
     ),
-    ("CHAT_TOKEN", "a raw chat turn", ("user:", "assistant:", "system:"), r"(?m)^(?:user|assistant|system):"),
     ("HOST_SCORING", "the host's scoring text", ("=",), r"\[score=[\d.]{1,8}|\brecalls=\d{1,6} avg="),
     (
         "HOST_SCORING",
@@ -47,53 +62,67 @@ _FORBIDDEN = (
         "a marker comment",
         ("<!--",),
         r"(?i)<!--\s{0,9}(?:/?openclaw|/?signal-dreaming|(?:trigger|importance|project):|SKIP ·|consolidated"
-        r"|[^>\n]{0,80}(?:\b(?:start|begin|end))\s{0,9}-->|(?:begin|start|end)\b)[^>\n]{0,200}",
+        r"|[^>\n]{0,80}(?<![a-z])(?:start|begin|end)\s{0,9}-->|(?:begin|start|end)\b)[^>\n]{0,200}",
     ),
     ("INVISIBLE_CHARACTER", "U+FFFD, the mark of a misread file", ("\ufffd",), "\ufffd"),
 )
 
 
-def faults(block: Block, inherited: str) -> Iterator[tuple[str, str]]:
-    """The code and description of each fault that was not in `inherited`, the text that this block replaces."""
+class Fault(NamedTuple):
+    code: str
+    what: str
+    found: str  # the text at fault, by which an old fault is known again
+    may_be_quoted: bool = False  # it is an ordinary remark if a source makes it
+
+
+def faults(block: Block) -> Iterator[Fault]:
     text = block.text
     for code, what, needles, pattern in _FORBIDDEN:
-        if any(needle in text for needle in needles) and any(hit not in inherited for hit in re.findall(pattern, text)):
-            yield code, what
-    if any(phrase not in inherited for phrase in _placeholders(text)):
-        yield "PLACEHOLDER", "a placeholder for text that was left out"
-    if hidden := next((letter for letter in _invisible(text) if letter not in inherited), ""):
-        yield "INVISIBLE_CHARACTER", f"the invisible character U+{ord(hidden):04X}"
-    if block.kind != "fence" and "<!--" in re.sub(r"`[^`\n]{1,200}`", "", blocks.without_comments(text)):
-        yield "FORGED_MARKER", "a comment that is never closed"
+        if any(needle in text for needle in needles):
+            yield from (Fault(code, what, hit) for hit in dict.fromkeys(re.findall(pattern, text)))
+    if block.kind == "turn" and not re.fullmatch(r"user: \S+(?:\n.*)*", text):  # which is a login, not a speaker
+        yield Fault("CHAT_TOKEN", "a raw chat turn", text.partition(":")[0])
+    yield from _placeholders(text)
+    for hidden in dict.fromkeys(_invisible(text)):
+        yield Fault("INVISIBLE_CHARACTER", f"the invisible character U+{ord(hidden):04X}", hidden)
+    if block.kind != "fence" and "<!--" in re.sub(_CODE, "", blocks.without_comments(text)):
+        yield Fault("FORGED_MARKER", "a comment that is never closed", "<!--")
 
 
-def _placeholders(text: str) -> Iterator[str]:
+def _placeholders(text: str) -> Iterator[Fault]:
     """Only a whole line or a whole bracket counts: "the rest stays the same price" is a fact."""
-    lines = [blocks.without_marker(line).strip() for line in text.split("\n")]
-    yield from (
-        line
-        for line in lines
-        if line in ("...", "…", "[...]", "(...)", "[…]", "(unchanged)", "[unchanged]") and "```" not in text
-    )
-    bracketed = re.findall(r"(?:[(\[（【]|<!--)([^()\[\]（）【】<>\n]{2,80})(?:[)\]）】]|-->)", text)
-    for phrase in (*lines, *bracketed):
-        bare = phrase.strip(_LOOSE).lower()
-        if (
-            len(bare) <= 80
-            and re.search("rest|rem|else|other|exist|prev|orig|same|trunc|omit|snip|其|以下|剩余", bare)
-            and re.fullmatch(_PLACEHOLDER, bare)
-        ):
-            yield phrase
+    what = "a placeholder for text that was left out"
+    in_fence = False
+    for line in text.split("\n"):
+        line = blocks.without_marker(line).strip(" \t*_|")
+        in_fence ^= line.startswith(("```", "~~~"))
+        bare = line.strip(_LOOSE + _BRACKETS).lower()
+        is_set_off = line.startswith(_SET_OFF) and (bare or ("." in line or "…" in line)) and not in_fence
+        if len(bare) <= 80 and re.fullmatch(_PLACEHOLDER + (_BRACKETED_PLACEHOLDER + "|" if is_set_off else ""), bare):
+            yield Fault("PLACEHOLDER", what, line)
+            continue
+        for phrase in re.findall(r"(?:[(\[（【…]|<!--|\.\.\.)([^()\[\]（）【】<>…]{2,80})(?:[)\]）】]|-->|$)", line):
+            if re.fullmatch(_PLACEHOLDER, phrase.strip(_LOOSE).lower()):
+                yield Fault("PLACEHOLDER", what, phrase, may_be_quoted=True)
 
 
 def _invisible(text: str) -> Iterator[str]:
-    """Joiners belong between emoji and in Persian or Indic words, and tag characters in a flag."""
-    if text.replace("\n", "").isprintable():
+    """Joiners belong in emoji and in Persian or Indic words, direction marks in Hebrew or Arabic, tags in a flag."""
+    if text.isascii() and text.replace("\n", "").isprintable():
         return
+    is_right_to_left = bool(re.search("[\u0590-\u08ff]", text))
     for at, letter in enumerate(text):
-        if letter in "\n\t" or unicodedata.category(letter) not in ("Cc", "Cf", "Cs", "Zl", "Zp"):
+        is_blank = letter in "\u034f\u115f\u1160\u3164\uffa0" or "\U000e0100" <= letter <= "\U000e01ef"
+        if letter in "\n\t" or not (is_blank or unicodedata.category(letter) in ("Cc", "Cf", "Cs", "Zl", "Zp")):
             continue
-        joins = letter in "\u200c\u200d" and not text[at - 1 : at].isascii() and not text[at + 1 : at + 2].isascii()
-        in_flag = letter >= "\U000e0020" and "\U0001f3f4" in text[max(0, at - 7) : at]
-        if not joins and not in_flag:
+        before, after = text[at - 1 : at], text[at + 1 : at + 2]
+        joins = letter in "\u200c\u200d" and all(_takes_joiner(each) for each in (before, after))
+        directs = letter in "\u200e\u200f\u061c" and is_right_to_left
+        in_flag = "\U000e0020" <= letter <= "\U000e007f" and "\U0001f3f4" in text[max(0, at - 7) : at]
+        varies = letter >= "\U000e0100" and "\u3400" <= before <= "\u9fff"
+        if not (joins or directs or in_flag or varies):
             yield letter
+
+
+def _takes_joiner(letter: str) -> bool:
+    return letter >= "\u0600" and not ("\u3000" <= letter <= "\u9fff" or "\u2000" <= letter <= "\u206f")

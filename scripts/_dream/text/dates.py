@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from . import numerals
 from .wordlists import LANGUAGES, Language, positions, spelled
@@ -17,13 +18,19 @@ _NUMERIC = (
     r"(?P<y>20\d\d)-(?P<m>0\d|1[0-2])(?![\d-])",
 )
 _CHINESE = (
-    r"(?:(?P<y>\d{4}) ?年 ?)?(?P<m>\d\d?) ?月 ?(?P<d>\d\d?)(?!\d) ?[日号]?",
+    r"(?:(?P<y>\d{4}) ?年 ?)?(?P<m>\d\d?) ?月 ?(?P<d>\d\d?)(?!\d)(?: ?[日号])?",
     r"(?P<y>\d{4}) ?年 ?(?P<m>\d\d?) ?月",
 )
 _NAMED = (
     r"(?P<d>\d\d?)(?:st|nd|rd|th|\.)? (?:of )?(?P<name>{})(?![a-zä])(?:\.?,? (?P<y>20\d\d)(?!\d))?",
-    r"(?<![a-z])(?P<name>{})\.? (?P<d>\d\d?)(?:st|nd|rd|th)?(?![\w:]|[.,]\d)(?:,? (?P<y>20\d\d)(?!\d))?",
+    r"(?<![a-z])(?P<name>{})\.? (?:the )?(?P<d>\d\d?)(?:st|nd|rd|th)?(?![a-z\d]|[.,:]\d)"
+    r"(?:,? (?P<y>20\d\d)(?!\d))?",
+    r"(?<![a-z])(?P<name>{})\.? (?P<y>20\d\d)(?![\d-])",
 )
+# Day and month in either order. It may as well be a version or a fraction, so it never has to be a date.
+SHORT = re.compile(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)(?:\2(\d{4}|\d\d))?(?![\d/]|[.-]\d)")
+_TO = r" ?(?:[-–~&至到]|to|and|or|until|bis|und) ?"
+_MAX_ANCHORS = 12
 
 
 class Written(NamedTuple):
@@ -35,15 +42,16 @@ class Written(NamedTuple):
     month: int
     day: int
 
-    def allows(self, known: date) -> bool:
-        return self.year in (0, known.year) and self.month == known.month and self.day in (0, known.day)
-
 
 class Relative(NamedTuple):
     start: int
     end: int
     candidates: list[date]
     absolute: str = ""  # what can take its place, if it can mean only one thing
+
+
+Day = tuple[int, int, int]  # year, month and day, with 0 for a part that is not known
+_Span = TypeVar("_Span", Written, Relative)
 
 
 def written(text: str) -> list[Written]:
@@ -59,39 +67,117 @@ def written(text: str) -> list[Written]:
             day = int(parts.get("d") or 0)
             if 1 <= month <= 12 and day <= 31:
                 found.append(Written(match.start(), match.end(), int(parts["y"] or 0), month, day))
-    kept: list[Written] = []
-    for each in sorted(found, key=lambda each: (each.start, -each.end)):
-        if not kept or each.start >= kept[-1].end:
-            kept.append(each)
-    return kept
+    return _without_overlaps(found)
 
 
-def derivable(text: str, written_on: date | None) -> set[date]:
-    """Every day that a lower-case source could be speaking of. Where it is ambiguous, each reading counts."""
-    parts = [(each.year, each.month, each.day) for each in written(text) if each.day]
-    for match in re.finditer(r"(?<![\d./-])(\d\d?)[./-](\d\d?)(?:[./-](\d{4}|\d\d))?(?![\d/-]|\.\d)", text):
-        first, second, year = int(match[1]), int(match[2]), int(match[3] or 0)
-        year += 2000 if 0 < year < 100 else 0
-        parts += [(year, first, second), (year, second, first)]
+def short_readings(match: re.Match[str]) -> list[Written]:
+    first, second, year = int(match[1]), int(match[3]), int(match[4] or 0)
+    year += 2000 if 0 < year < 100 else 0
+    return [Written(*match.span(), year, month, day) for month, day in ((first, second), (second, first)) if day]
+
+
+def without(text: str, spans: list[Written]) -> str:
+    starts = [0, *(each.end for each in spans)]
+    return " ; ".join(text[start:end] for start, end in zip(starts, [*(each.start for each in spans), len(text)]))
+
+
+def derivable(text: str, written_on: date | None) -> set[Day]:
+    """Every year, month and day that a lower-case source could mean. Where it is ambiguous, each reading counts."""
+    in_digits = numerals.as_digits(text)
+    parts: set[Day] = set()
+    for form in {text, in_digits}:
+        spans = written(form)
+        rest = without(form, spans)
+        parts.update(each[2:] for each in spans)
+        parts.update(each[2:] for match in SHORT.finditer(rest) for each in short_readings(match))
+        parts.update(_range_ends(form, spans))
+        if written_on:
+            parts.update(_days_of_month(rest, written_on))
+    parts.update((0, month, 0) for _, _, month in _phrases(text, _month_names()))
+    parts.update((0, int(month), 0) for month in re.findall(r"(?<!\d)(\d\d?) ?月", in_digits))
     if written_on is None:
-        return set(_real(parts, date(2000, 1, 1)))
-    for match in re.finditer(r"(?<![\d月])(\d\d?)(?:st|nd|rd|th|[号日]|\. )", text):
-        parts += [(0, (written_on.month + shift - 1) % 12 + 1, int(match[1])) for shift in (-1, 0, 1)]
-    relatives = (day for each in relative(text, written_on) for day in each.candidates)
-    return {written_on, *_real(parts, written_on), *relatives}
+        return parts
+    shifts = {shift for language in LANGUAGES for _, _, shift in _phrases(text, spelled(language.years))}
+    years = {written_on.year + shift for shift in shifts}
+    parts |= {(year, month, day) for year in years for known, month, day in parts if not known}
+    named = {written_on, *(day for each in relative(text, written_on) for day in each.candidates)}
+    for language in LANGUAGES:
+        named.update(written_on + timedelta(shift) for _, _, shift in _phrases(text, spelled(language.loose_days)))
+    days = named | set(_real([each for each in parts if each[2]], written_on))
+    months = set(_real([(year, month, 1) for year, month, day in parts if not day], written_on))
+    anchors = sorted(filter(_is_ordinary, days), key=lambda day: (abs(day - written_on), day))[:_MAX_ANCHORS]
+    days |= {*_spans(in_digits, anchors), *_ends(text, written_on, months)}
+    whole = {(day.year, day.month, day.day) for day in days}
+    return whole | {(day.year, day.month, 0) for day in months} | {(year, 0, 0) for year in years}
 
 
 def relative(text: str, written_on: date) -> list[Relative]:
-    """`text` is lower case. Of phrases that overlap, the first and longest wins."""
-    found = [each for language in LANGUAGES for each in _relative(text, written_on, language)]
-    kept: list[Relative] = []
+    """`text` is lower case."""
+    return _without_overlaps([each for language in LANGUAGES for each in _relative(text, written_on, language)])
+
+
+def _without_overlaps(found: list[_Span]) -> list[_Span]:
+    """The first and longest wins."""
+    kept: list[_Span] = []
     for each in sorted(found, key=lambda each: (each.start, -each.end)):
         if not kept or each.start >= kept[-1].end:
             kept.append(each)
     return kept
 
 
-def _real(parts: Iterable[tuple[int, int, int]], near: date) -> Iterator[date]:
+def _range_ends(text: str, spans: list[Written]) -> Iterator[Day]:
+    """The day that borrows its month, as in `March 3-5` and `3. bis 5. März`."""
+    for each in spans:
+        before = re.search(rf"(?<!\d)(\d\d?)(?:st|nd|rd|th|\.)?{_TO}$", text[max(0, each.start - 14) : each.start])
+        after = re.match(rf"{_TO}(\d\d?)(?![\d:])", text[each.end : each.end + 12])
+        yield from ((each.year, each.month, int(match[1])) for match in (before, after) if match)
+
+
+def _days_of_month(text: str, today: date) -> Iterator[Day]:
+    """`The 15th` is in this month or one beside it."""
+    for day in set(re.findall(r"(?<![\d月])(\d\d?)(?:st|nd|rd|th|[号日]|\.(?!\d))", text)):
+        yield from ((0, (today.month + shift - 1) % 12 + 1, int(day)) for shift in (-1, 0, 1))
+
+
+def _spans(text: str, anchors: list[date]) -> Iterator[date]:
+    """Where `a 30-day trial` or `a week from Friday` may begin or end."""
+    for language in LANGUAGES:
+        found = re.findall(language.lasting, text) if language.lasting else []
+        for count, unit in set(found):
+            for anchor in anchors:
+                for signed in (int(count), -int(count)):
+                    if unit in language.month_units:
+                        yield _months_on(anchor, signed * language.month_units[unit])
+                    else:
+                        yield anchor + timedelta(signed * language.units[unit.lstrip("个")])
+
+
+def _ends(text: str, today: date, months: set[date]) -> Iterator[date]:
+    """The last day of the year, of this month, or of a month that is named."""
+    for language in LANGUAGES:
+        if language.year_end and any(_phrases(text, spelled({language.year_end: 0}))):
+            yield date(today.year, 12, 31)
+        if language.month_end and any(_phrases(text, spelled({language.month_end: 0}))):
+            shifted = (_months_on(today, shift) for _, _, shift in _phrases(text, spelled(language.months)))
+            yield from (
+                _months_on(day.replace(day=1), 1) - timedelta(1)
+                for day in {today, *filter(_is_ordinary, months), *shifted}
+            )
+
+
+def _is_ordinary(day: date) -> bool:
+    """Far enough from the calendar's ends for any span to be counted from it."""
+    return 1000 < day.year < 8000
+
+
+def _months_on(day: date, count: int) -> date:
+    """The same day of the month, or the last if that month is shorter."""
+    year, month = divmod(day.year * 12 + day.month - 1 + count, 12)
+    last = date(year + month // 11, (month + 1) % 12 + 1, 1) - timedelta(1)
+    return last.replace(day=min(day.day, last.day))
+
+
+def _real(parts: Iterable[Day], near: date) -> Iterator[date]:
     """A missing year is the one that puts the day nearest, or the one of writing."""
     for year, month, day in parts:
         days = []
@@ -124,8 +210,10 @@ def _phrases(text: str, table: dict[str, int]) -> Iterator[tuple[int, int, int]]
 def _relative(text: str, today: date, language: Language) -> Iterator[Relative]:
     found = [*_days(text, today, language), *_weekdays(text, today, language), *_periods(text, today, language)]
     misleading = list(re.finditer(language.false_friends, text)) if found and language.false_friends else []
+    starts = [match.start() for match in misleading]
     for each in found:
-        if any(match.start() < each.end and each.start < match.end() for match in misleading):
+        earlier = bisect_left(starts, each.end)
+        if earlier and each.start < misleading[earlier - 1].end():
             each = each._replace(absolute="", candidates=each.candidates if len(each.candidates) > 1 else [])
         yield each
 
@@ -168,5 +256,5 @@ def _periods(text: str, today: date, language: Language) -> Iterator[Relative]:
         monday = today + timedelta(7 * shift - today.weekday())
         yield Relative(start, end, [monday + timedelta(day) for day in range(7)], language.week_of.format(monday))
     for start, end, shift in _phrases(text, spelled(language.months)):
-        year, month = divmod(today.year * 12 + today.month - 1 + shift, 12)
-        yield Relative(start, end, [date(year, month + 1, 1)], f"{year}-{month + 1:02}")
+        first = _months_on(today.replace(day=1), shift)
+        yield Relative(start, end, [first], f"{first:%Y-%m}")

@@ -4,164 +4,262 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 from functools import cached_property
 
-from . import blocks, dates, numerals, pointers
+from . import blocks, dates, measures, numerals
+from .wordlists import NOT_FIGURES
 
-_URL = re.compile(r"(?<![a-z0-9+.-])[a-z][a-z0-9+.-]{1,15}://([!#-&*-;=?-Z\\^_a-z~]+)")
-_TIME = re.compile(
-    r"(?<![\d:.])(\d\d?)(?::(\d\d)(?::\d\d)?(?!\d)(?: ?([ap])\.?m\b)?|(?:\.(\d\d))? ?(?:([ap])\.?m\b|uhr\b|点(半)?))"
-)
+_URL = re.compile(r"(?<![a-z0-9+.-])[a-z][a-z0-9+.-]{1,15}://(?:www\.)?([!#-&*-;=?-Z^_a-z~]+)")
 _TOKEN = re.compile(r"[a-z0-9_@~/.,+-]+")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_NUMBER = re.compile(measures.NUMBER)
+_FIGURE = re.compile(rf"[vx]?{measures.NUMBER}(?:[x-]{measures.NUMBER}){{0,3}}[a-z]{{0,8}}(?:-[a-z]+)*")
+_FIGURE_IN_WORD = re.compile(
+    rf"(?<![a-z0-9])[a-z]{{0,12}}({measures.NUMBER})((?:x\d{{1,9}}(?:\.\d{{1,9}})?){{0,3}})(?=[a-z]{{0,8}}(?![a-z0-9]))"
+)
 _EXTENSION = re.compile(r"[a-z0-9_]{2}\.[a-z]{2,6}$")
+_MARKUP = re.compile(
+    r"<\|\w{1,40}\|>|</?(?:[a-z]{1,12}|h[1-6]|tool_call) ?/?>|\[\^\d{1,3}\]|\b1:1\b(?![:.]\d)|\\(?=[_*#|.()\[\]~$-])"
+)
+_MAX_SEGMENTS = 24
 
 
 class Evidence:
     """What some sources hold. Each is a text, with the date it was written on if that is known."""
 
     def __init__(self, sources: Iterable[tuple[str, str]]) -> None:
-        self.sources = [(_plain(text), day) for text, day in sources]
+        self._given = list(sources)
 
     def missing(self, new_text: str) -> list[str]:
-        text = _plain(pointers.blanked(new_text))
-        found = [match[0].rstrip(".,;:!?*") for match in _URL.finditer(text) if _address(match) not in self._addresses]
-        text = _URL.sub(" ", text)
-        if any(letter.isdigit() for letter in text):
-            spans = dates.written(text)
-            found += [text[each.start : each.end] for each in spans if not self._has_date(each, text)]
-            text = _without(text, spans)
-            found += [match[0] for match in _TIME.finditer(text) if not self._has_time(match)]
-            text = _TIME.sub(" ", text)
-        found += [token for token in _tokens(text) if not self._has_token(token)]
+        """Each kind of literal is taken out once it is judged, so that no later kind sees its pieces."""
+        found: list[str] = []
+
+        def judged(pattern: re.Pattern[str], text: str, holds: Callable[[re.Match[str]], bool]) -> str:
+            found.extend(match[0].strip(" .,;:!?*") for match in pattern.finditer(text) if not holds(match))
+            return pattern.sub(" ; ", text)
+
+        text = judged(_URL, _plain(new_text), lambda match: _address(match) in self._addresses)
+        in_code = {token for span in re.findall(r"`([^`\s]+)`", text) for token in _tokens(span) if "/" in token}
+        paths = dict.fromkeys(token for token in _tokens(text) if _is_path(token) or token in in_code)
+        found += [path for path in paths if not self._has_path(path)]
+        text = _TOKEN.sub(lambda match: " ; " if next(_tokens(match[0]), "") in paths else match[0], text)
+        if re.search(r"\d", text):
+            text = self._less_dates(text, found)
+            text = judged(measures.TIME, text, self._has_time)
+            text = self._less_quantities(text, found)
+        found += [token for token in dict.fromkeys(_tokens(text)) if not self._has_token(token)]
         return list(dict.fromkeys(found))
 
-    def _has_date(self, wanted: dates.Written, text: str) -> bool:
-        as_written = text[wanted.start : wanted.end]
-        if any(as_written in (day, *re.findall(r"\d{4}-\d\d(?:-\d\d)?", source)) for source, day in self.sources):
-            return True
-        if any(wanted.allows(day) for day in self._dates):
-            return True
-        if wanted.day:
+    def _less_dates(self, text: str, found: list[str]) -> str:
+        spans = dates.written(text)
+        for each in spans:
+            as_written = text[each.start : each.end]
             # "May 5" may be no date at all, and then its words are in the source too.
-            return not wanted.year and all(self._has_word(word) for word in re.findall(r"\d+|[^\W\d]+", as_written))
-        return any((each.year, each.month) == (wanted.year, wanted.month) for each in self._written)
+            is_prose = not each.year and all(word in self._bare for word in re.findall(r"\d+|[a-z]+", as_written))
+            if not (each[2:] in self._dates or as_written in self._dates_as_written or is_prose):
+                found.append(as_written)
 
-    def _has_word(self, word: str) -> bool:
-        return word in (self._numbers if word.isdigit() else self._names)
+        def unless_known(match: re.Match[str]) -> str:
+            is_decimal = match[2] == "." and not match[4] and match.string[match.end() : match.end() + 1] != "."
+            is_known = not is_decimal and any(each[2:] in self._dates for each in dates.short_readings(match))
+            return " ; " if is_known and not match.string[match.start() - 1 : match.start()].isalpha() else match[0]
+
+        return dates.SHORT.sub(unless_known, dates.without(text, spans))
+
+    def _less_quantities(self, text: str, found: list[str]) -> str:
+        """The same amount passes in any unit. The same number fails if its sources give it only other units."""
+        pieces, position = [], 0
+        for each in measures.quantities(text):
+            ends_a_name = re.fullmatch("[a-z][-_]", text[max(0, each.start - 2) : each.start])
+            if ends_a_name or not each.amounts:
+                continue
+            readings = numerals.readings(each.digits)
+            if not each.amounts & self._amounts:
+                if not readings & self._with_unit or readings & self._without_unit:
+                    continue
+                found.append(text[each.start : each.end])
+            pieces.append(text[position : each.start])
+            position = each.end
+        return " ; ".join([*pieces, text[position:]])
 
     def _has_time(self, match: re.Match[str]) -> bool:
-        hour, minute = _clock(match)
-        return (hour, minute) in self._times or (not minute and str(hour or 12) in self._numbers)
+        wanted = measures.minutes(match)
+        if wanted & self._times:
+            return True
+        if any((each + measures.HALF_A_DAY) % (2 * measures.HALF_A_DAY) in self._times for each in wanted):
+            return False
+        hour, minute = divmod(min(wanted) % measures.HALF_A_DAY, 60)
+        hours = {hour or 12, *(each // 60 for each in wanted)}
+        forms = ("{}.{:02}", "{}{:02}") if minute else ("{}.{:02}", "{}{:02}", "{}")
+        return any(form.format(each, minute) in self._numbers for form in forms for each in hours)
+
+    def _has_path(self, path: str) -> bool:
+        """Whole, as the start or the end of a longer one, or as a folder and a name that the sources give apart."""
+        folder, _, name = path.rpartition("/")
+        is_joined = name in self._tokens and (folder in self._path_ends or folder.lstrip("/") in self._bare)
+        return path in self._path_ends or path.removeprefix("./") in self._path_ends or is_joined
 
     def _has_token(self, token: str) -> bool:
-        if _is_path(token):
-            return any(
-                path == token or path.startswith(token + "/") or path.endswith("/" + token) for path in self._paths
-            )
+        if token in NOT_FIGURES:
+            return True
         return all(self._has_part(part) for part in re.split(r"[/+]|(?<!\d),|,(?!\d)", token) if part)
 
     def _has_part(self, part: str) -> bool:
         part = part.strip("._-~@")
-        is_name = "@" in part or "_" in part or _EXTENSION.search(part)
-        if not is_name and not any(letter.isdigit() for letter in part):
+        is_name = "@" in part or "_" in part or _EXTENSION.search(part[-10:])
+        if part in NOT_FIGURES or not (is_name or re.search(r"\d", part)):
             return True
         if part in self._names and not _NUMBER.fullmatch(part):
             return True
-        if re.fullmatch(r"[vx]?(?:\d+(?:[.,]\d+)*(?:x|-)?){1,3}[a-z]{0,8}(?:-[a-z]+)*", part[:60]) and len(part) < 60:
+        if len(part) < 60 and _FIGURE.fullmatch(part):
             return self._has_quantity(part)
+        if is_name:
+            return part.endswith(".js") and (part[:-3] in self._bare or part.replace(".", "") in self._bare)
         stem = re.sub(r"(?:-[a-z]+){1,3}$", "", part[:200])  # as in A4-sized
-        return not is_name and (stem in self._names or re.sub(r"[._-]", "", stem) in self._joined)
+        prefixed = re.fullmatch(r"(?:pre|post|mid|late|early|non|sub)-([^-]+)", part)
+        is_prefixed = bool(prefixed and self._has_part(prefixed[1]))
+        return stem in self._names or re.sub(r"[._-]", "", stem) in self._joined or part in self._hashes or is_prefixed
 
     def _has_quantity(self, part: str) -> bool:
-        """A number with a unit, or a range. A day of the month, as in `the 9th` or `03-09`, counts as a date."""
-        if re.fullmatch(r"\d\d?(?:st|nd|rd|th)|\d\d-\d\d", part) and any(
-            part == f"{day:%m-%d}" or (part[-1].isalpha() and int(part[:-2]) == day.day) for day in self._dates
-        ):
+        """A number with a unit, or a range. A day of the month, as in `the 9th`, counts as a date."""
+        if re.fullmatch(r"\d\d?(?:st|nd|rd|th)", part) and (0, 0, int(part[:-2])) in self._dates:
             return True
         for match in _NUMBER.finditer(part):
             values = numerals.readings(match[0]) | numerals.scaled(match[0], part[match.end() :])
             is_list = "," in match[0] and all(each in self._numbers for each in match[0].split(","))
-            if not (values & self._numbers or is_list or values & self._spelled):
+            if not (values & self._numbers or is_list):
                 return False
         return True
 
     @cached_property
+    def _sources(self) -> list[tuple[str, str]]:
+        """Those of one day are read together, since each reading has a fixed cost."""
+        by_day: dict[str, list[str]] = {}
+        for text, day in self._given:
+            by_day.setdefault(day, []).append(_plain(text))
+        return [("\n;\n".join(texts), day) for day, texts in by_day.items()]
+
+    @cached_property
     def _text(self) -> str:
-        return "\n".join(text for text, _ in self.sources)
+        return "\n".join(text for text, _ in self._sources)
+
+    @cached_property
+    def _both_ways(self) -> str:
+        """As written, and again with number words as digits."""
+        return f"{self._text}\n;\n{numerals.as_digits(self._text)}"
 
     @cached_property
     def _written(self) -> list[dates.Written]:
-        return dates.written(self._text)
+        return dates.written(self._both_ways)
 
     @cached_property
-    def _dates(self) -> set[date]:
-        found = set()
-        for text, day in self.sources:
+    def _undated(self) -> str:
+        return dates.without(self._both_ways, self._written)
+
+    @cached_property
+    def _dates_as_written(self) -> set[str]:
+        return {self._both_ways[each.start : each.end] for each in self._written}
+
+    @cached_property
+    def _dates(self) -> set[dates.Day]:
+        """Each also with parts left out."""
+        found: set[dates.Day] = set()
+        for text, day in self._sources:
             with suppress(ValueError, OverflowError):
                 found |= dates.derivable(text, date.fromisoformat(day) if day else None)
-        return found
+        return {(y, m, d) for year, month, day in found for y in (year, 0) for m in (month, 0) for d in (day, 0)}
 
     @cached_property
     def _addresses(self) -> set[str]:
-        return {_address(match) for match in _URL.finditer(self._text)} | self._paths
+        """With or without their scheme, and each site by itself."""
+        found = {_address(match) for match in _URL.finditer(self._text)}
+        schemeless = re.findall(r"(?a)[a-z0-9][\w.:/?=&#%~-]*", self._text)
+        found.update(each.rstrip(".,;:!?/").removeprefix("www.") for each in schemeless)
+        return found | {re.split("[/?#]", each, maxsplit=1)[0] for each in found}
 
     @cached_property
-    def _times(self) -> set[tuple[int, int]]:
-        return {_clock(match) for match in _TIME.finditer(self._text)}
+    def _times(self) -> set[int]:
+        found = {minute for match in measures.TIME.finditer(self._undated) for minute in measures.minutes(match)}
+        return found.union(measures.spoken_minutes(self._undated))
 
     @cached_property
-    def _paths(self) -> set[str]:
+    def _tokens(self) -> set[str]:
         return set(_tokens(self._text))
+
+    @cached_property
+    def _path_ends(self) -> set[str]:
+        """Every run of segments that starts or ends a path."""
+        found = set(self._tokens)
+        for path in self._tokens:
+            cuts = [match.start() for match in re.finditer("/", path)]
+            found.update(path[:cut] for cut in cuts[:_MAX_SEGMENTS])
+            found.update(path[cut + skip :] for cut in cuts[-_MAX_SEGMENTS:] for skip in (0, 1))
+        return found
 
     @cached_property
     def _names(self) -> set[str]:
         """Each token, and its parts down to those between hyphens."""
-        found = set(self._paths)
+        found = set(self._tokens)
         for separators in (r"[/+,]", r"[/+,@]", r"[/+,@-]"):
-            found.update(part.strip("._-~") for token in self._paths for part in re.split(separators, token))
-        return found
+            found.update(part.strip("._-~") for token in self._tokens for part in re.split(separators, token))
+        return found | {name.removeprefix("www.") for name in found}
+
+    @cached_property
+    def _bare(self) -> set[str]:
+        """Words and numbers that are no part of a date."""
+        return set(re.findall(r"[a-z0-9]+", self._undated))
+
+    @cached_property
+    def _hashes(self) -> set[str]:
+        """Commits go by their first digits."""
+        whole = (word for word in self._bare if re.fullmatch("[0-9a-f]{12,64}", word))
+        return {word[:length] for word in whole for length in range(7, 13)}
 
     @cached_property
     def _joined(self) -> set[str]:
         """Neighbouring words run together, so that `Node 24` supports `node24`."""
-        parts = re.findall(r"[a-z0-9]+", self._text)
-        return {"".join(parts[start : start + size]) for size in (1, 2, 3) for start in range(len(parts))}
+        parts = re.findall(r"[a-z0-9]+", self._both_ways)
+        return {"".join(parts[start : start + size]) for size in (1, 2, 3, 4) for start in range(len(parts))}
+
+    @cached_property
+    def _quantities(self) -> list[measures.Quantity]:
+        return list(measures.quantities(self._both_ways))
+
+    @cached_property
+    def _amounts(self) -> set[object]:
+        return {amount for each in self._quantities for amount in each.amounts}
+
+    @cached_property
+    def _with_unit(self) -> set[str]:
+        return {value for each in self._quantities if each.amounts for value in numerals.readings(each.digits)}
+
+    @cached_property
+    def _without_unit(self) -> set[str]:
+        bare = (each for each in measures.quantities(measures.TIME.sub(" ; ", self._undated)) if not each.amounts)
+        return {value for each in bare for value in numerals.readings(each.digits)}
 
     @cached_property
     def _numbers(self) -> set[str]:
-        """Whole numbers only: no piece of a date, a clock time, a version or a hash."""
-        found = {str(each.year) for each in self._written} | {day[:4] for _, day in self.sources}
-        found |= {str(each.day) for each in self._written if not self._text[each.start : each.end][:4].isdigit()}
-        text = _TIME.sub(
-            lambda match: " " if match[2] and match[2] != "00" else match[0], _without(self._text, self._written)
-        )
-        for match in re.finditer(r"(?<![a-z0-9])[a-z]{0,12}(\d+(?:[.,]\d+)*)(?:x(\d+))?([a-z]{0,8}(?![a-z0-9]))", text):
-            suffix = match[3] or re.sub(r"(?s)^ ?([千万亿]|million|mio)?.*", r"\1", text[match.end() : match.end() + 9])
-            found |= numerals.readings(match[1]) | numerals.scaled(match[1], suffix) | {match[2] or ""}
-            if not re.fullmatch(r"\d{1,3}(?:,\d{3})+|\d+,\d\d?", match[1]):
+        """Whole numbers only: no piece of an ISO date, a clock time, a version or a hash."""
+        found = {str(year) for year, _, _ in self._dates if year}
+        found |= {str(each.day) for each in self._written if not self._both_ways[each.start : each.start + 4].isdigit()}
+        text = measures.TIME.sub(lambda match: " ; " if int(match["minute"] or 0) else match[0], self._undated)
+        for match in _FIGURE_IN_WORD.finditer(text):
+            found |= numerals.readings(match[1]) | numerals.scaled(match[1], text[match.end() : match.end() + 12])
+            found.update(match[2].split("x"))
+            if not re.fullmatch(r"\d{1,3}(?:,\d{3})+|[\d.]+,\d\d?", match[1]):
                 found.update(match[1].split(","))
         return found
 
-    @cached_property
-    def _spelled(self) -> set[str]:
-        return set(map(str, numerals.in_words(self._text)))
-
 
 def _plain(text: str) -> str:
-    """Lower case, with ASCII digits, without list markers."""
-    lines = (
-        blocks.without_marker(line) for line in unicodedata.normalize("NFKC", text.replace("，", ", ")).split("\n")
-    )
-    return re.sub(r"(?<=\d{4}-\d\d-\d\d)t(?=\d)", " ", "\n".join(lines).lower())
-
-
-def _without(text: str, spans: list[dates.Written]) -> str:
-    starts = [0, *(each.end for each in spans)]
-    return " ".join(text[start:end] for start, end in zip(starts, [*(each.start for each in spans), len(text)]))
+    """Lower case, with ASCII digits and forward slashes, without list markers and tags."""
+    normal = unicodedata.normalize("NFKC", text.replace("，", ", ")).lower()
+    text = "\n".join(blocks.without_marker(line.lstrip("> ")) for line in normal.split("\n"))
+    text = _MARKUP.sub(lambda match: "" if match[0] == "\\" else " ", text).replace("\\", "/")
+    return re.sub(r"(?<=\d{4}-\d\d-\d\d)t(?=\d)", " ", text.replace("\u2010", "-"))
 
 
 def _tokens(text: str) -> Iterator[str]:
@@ -177,8 +275,3 @@ def _is_path(token: str) -> bool:
 
 def _address(match: re.Match[str]) -> str:
     return match[1].rstrip(".,;:!?*/")
-
-
-def _clock(match: re.Match[str]) -> tuple[int, int]:
-    """On a twelve-hour dial, since 3pm, 15:00 and 下午3点 are one time."""
-    return int(match[1]) % 12, int(match[2] or match[4] or (30 if match[6] else 0))

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import cache
 
 from . import words
-from .wordlists import LANGUAGES, positions, spelled
+from .wordlists import LANGUAGES, SCALES, positions, spelled
 
-_SCALES = {"k": 1000, "千": 1000, "万": 10**4, "m": 10**6, "million": 10**6, "mio": 10**6, "亿": 10**8}
+_LONGEST_RUN = 16
 
 
 def readings(digits: str) -> set[str]:
@@ -25,33 +26,43 @@ def readings(digits: str) -> set[str]:
     return found
 
 
-def scaled(digits: str, suffix: str) -> set[str]:
-    """What `10k` or `1.2万` comes to."""
-    if suffix not in _SCALES or not re.fullmatch(r"\d{1,9}(?:\.\d{1,6})?", digits):
+def amounts(digits: str) -> set[Decimal]:
+    """The readings that can be reckoned with."""
+    return {Decimal(each) for each in readings(digits) if re.fullmatch(r"[0-9]{1,15}(?:\.[0-9]{1,9})?", each)}
+
+
+def scaled(digits: str, following: str) -> set[str]:
+    """What `10k`, `1,5 Mio` or `1万2` comes to, given the text after its first digits."""
+    match = re.match(r" ?(?:([千万亿])([0-9]{0,4})|([a-z]+))", following)
+    scale = _scales().get(match[1] or match[3]) if match else None
+    if not match or not scale:
         return set()
-    return {str(round(float(digits) * _SCALES[suffix]))}
+    rest = int(match[2] or 0) * (scale // 10 if len(match[2] or "") == 1 else 1)
+    return {f"{(amount * scale + rest).normalize():f}" for amount in amounts(digits)}
 
 
-def in_words(text: str) -> Iterator[int]:
-    """Every number word, and every run of them: `twenty-five` gives 20, 5 and 25."""
-    run: list[int] = []
-    for token in [*words.tokens(text), ""]:
-        values = _values(token)
-        if values and len(run) < 12:
-            run += values
-            yield from values if len(values) == 1 and token not in ("a", "an") else ()
-        elif run and token != "and":
-            if len(run) > 1:
-                yield _total(run)
-            run = []
+def as_digits(text: str) -> str:
+    """A lower-case text with its number words as numerals: `twenty-five` is 25, and neither 20 nor 5."""
+    pieces, position = [], 0
+    for start, end, run in _runs(text):
+        pieces += [text[position:start], " ".join(map(str, _totals(run, is_chinese=text[start] >= "\u3000")))]
+        position = end
+    text = "".join(pieces) + text[position:]
+    for language in LANGUAGES:
+        for pattern, replacement in language.idioms.items():
+            text = re.sub(pattern, replacement, text)
+    return text
 
 
 def value(count: str) -> int | None:
     """Of one numeral or number word."""
-    if count.isdecimal():
-        return int(count)
-    run = [number for token in words.tokens(count) for number in _values(token)]
-    return _total(run) if run else None
+    digits = as_digits(count)
+    return int(digits) if digits.isdecimal() else None
+
+
+@cache
+def _scales() -> dict[str, int]:
+    return spelled(SCALES)
 
 
 @cache
@@ -62,22 +73,56 @@ def _number_words() -> dict[str, int]:
     return table
 
 
+def _runs(text: str) -> Iterator[tuple[int, int, list[int]]]:
+    """Number words that follow one another, with no punctuation between them."""
+    start = end = 0
+    run: list[int] = []
+    for match in words.token_pattern().finditer(text):
+        values = _values(match[0])
+        # After digits, as in `2 million` and `1.5万`, it is a scale.
+        if not values or (values[0] >= 100 and text[max(0, match.start() - 2) : match.start()].strip()[-1:].isdigit()):
+            continue
+        gap = text[end : match.start()] if match.start() - end <= len(" and ") else "."
+        if run and not (len(run) < _LONGEST_RUN and (gap in ("", " ", "-") or (gap == " and " and run[-1] >= 100))):
+            yield start, end, run
+            run = []
+        start, end = start if run else match.start(), match.end()
+        run += [-12] if match[0] in ("dozen", "dutzend") else values
+    if run:
+        yield start, end, run
+
+
 def _values(token: str) -> list[int]:
     table = _number_words()
     if token in table:
         return [table[token]]
-    parts = [part for part in re.split("(hundert|tausend)|und", token) if part]  # German writes a run as one word
-    return [table[part] for part in parts] if all(part in table for part in parts) else []
+    if len(token) > 60 or not ("und" in token or "tausend" in token):
+        return []
+    found = []
+    for part in filter(None, re.split("(hundert|tausend)", token)):  # German writes a run as one word, units first
+        tens_first = [part] if part in table else part.split("und")[::-1]
+        found += [table.get(each, -1) for each in tens_first]
+    return [] if -1 in found else found
 
 
-def _total(run: list[int]) -> int:
+def _totals(run: list[int], is_chinese: bool) -> Iterator[int]:
+    """`Two three` is two numbers and `twenty three` is one. A dozen stands in the run as -12."""
+    if is_chinese and len(run) > 2 and max(run) < 10:
+        yield int("".join(map(str, run)))  # read out digit by digit, as years are
+        return
+    if is_chinese and len(run) > 2 and run[-1] < 10 and run[-2] >= 100:
+        run = [*run, run[-2] // 10]  # 三百五 is 350
     total = group = current = 0
-    for number in run:
-        if number >= 1000:
-            scale = (group + current or 1) * number
-            total, group, current = (total * number + scale if total < number else total + scale), 0, 0
-        elif number == 100 or (number == 10 and current < 10):
-            group, current = group + (current or 1) * number, 0
+    for position, number in enumerate(run):
+        if number >= 1000 and not (is_chinese and number == 1000):
+            part = group + current
+            total = ((total + part) or 1) * number if total < number else total + (part or 1) * number
+            group = current = 0
+        elif number >= 100 or number < 0 or (is_chinese and number == 10):
+            group, current = group + (current or 1) * abs(number), 0
+        elif position and current and not (current >= 20 and current % 10 == 0 and number < 10):
+            yield total + group + current
+            total, group, current = 0, 0, number
         else:
             current += number
-    return total + group + current
+    yield total + group + current

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ _POINTER = re.compile(
     rf"|(?<![A-Za-z0-9_.-])(?P<bare>(?:\./)?memory/{_NAME}{{1,200}}?(?:\.md(?![A-Za-z0-9]|\.[a-z])|/(?!{_NAME}|[<{{*\[])))"
     r"|(?<![\w./-])(?P<name>[\w./-]{1,200}\.md)(?![A-Za-z0-9])"
 )
+_ANCHOR = re.compile(r"#[\w%-]{1,200}")
+_CODE = re.compile(r"```[^`]*```|`[^`\n]*`")
 _TEMPLATE = re.compile(r"YYYY|[<>{}*$]|\.\.\.|/[xX]{3}")
 
 
@@ -28,16 +31,17 @@ class Pointer(NamedTuple):
 
 
 def find(text: str) -> Iterator[Pointer]:
-    return (pointer for _, pointer in _matches(text))
+    return (pointer for _, pointer in _matches(text) if not _TEMPLATE.search(pointer.target))
 
 
-def blanked(text: str) -> str:
-    """Without its firm pointers, whose truth is whether they resolve."""
+def blanked(text: str, exists: Callable[[Pointer], object] = lambda _: False) -> str:
+    """Without what only says that a file is there: firm pointers, name patterns, and names that `exists` knows."""
     pieces, position = [], 0
     for (start, end), pointer in _matches(text):
-        if pointer.firm or pointer.target == INDEX:
+        if pointer.firm or pointer.target == INDEX or "YYYY" in pointer.target or exists(pointer):
+            anchor = _ANCHOR.match(text, end)
             pieces.append(text[position:start])
-            position = end
+            position = max(position, anchor.end() if anchor else end)
     return " ".join([*pieces, text[position:]])
 
 
@@ -49,6 +53,8 @@ def written(path: str) -> str:
 def _matches(text: str) -> Iterator[tuple[tuple[int, int], Pointer]]:
     if ".md" not in text and "[[" not in text and "memory/" not in text:
         return
+    # In code, `[[bin]]` is a table's name or a test in a shell.
+    code = [span for each in _CODE.finditer(text) for span in each.span()] if "[[" in text else []
     position = 0
     while match := _POINTER.search(text, position):
         position = match.end()
@@ -57,6 +63,8 @@ def _matches(text: str) -> Iterator[tuple[tuple[int, int], Pointer]]:
         if syntax == "name" and (inner := re.search(r"[^\x00-\x7f]memory/", match[0])):
             position = match.start() + inner.start() + 1  # glued to Chinese text
             continue
+        if syntax == "wiki" and (bisect_right(code, match.start()) % 2 or not _is_page_name(match[syntax])):
+            continue
         if syntax == "link" and "%" in target:
             from urllib.parse import unquote
 
@@ -64,14 +72,13 @@ def _matches(text: str) -> Iterator[tuple[tuple[int, int], Pointer]]:
         if syntax == "name" and "workspace/memory/" in target:
             target = target[target.rindex("memory/") :]
         outside = target.startswith(("/", "~")) or (syntax == "bare" and text[match.start() - 1 : match.start()] == "/")
-        firm = (
-            syntax != "name"
-            and not outside
-            and not target.endswith("/")
-            and not (syntax == "wiki" and match[syntax][0] == " ")
-        )
-        if not _TEMPLATE.search(target):
-            yield match.span(syntax), Pointer(target, firm, syntax == "wiki")
+        firm = syntax != "name" and not outside and not target.endswith("/")
+        yield match.span(syntax), Pointer(target, firm, syntax == "wiki")
+
+
+def _is_page_name(name: str) -> bool:
+    """Not a shell's test, a matrix, or one of the host's reply directives."""
+    return not (name.startswith((" ", "reply_to", "audio_as_voice", "tts")) or re.fullmatch(r"[\d\s,.]+", name))
 
 
 class Links:
@@ -101,7 +108,7 @@ class Links:
     def topics_named(self, text: str, origin: str) -> set[str]:
         """The topics that a text points to, itself or through their folder."""
         found: set[str] = set()
-        for path in filter(None, (self.resolve(pointer, origin) for pointer in find(text))):
+        for path in filter(None, {self.resolve(pointer, origin) for pointer in set(find(text))}):
             if path in self.topics:
                 found.add(path)
             elif not path.endswith(".md"):

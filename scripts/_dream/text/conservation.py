@@ -1,0 +1,42 @@
+"""How much a candidate takes out of each file."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from . import blocks, words
+from .blocks import Block
+from .changes import BY_HAND, Changes, stems
+from .view import MemoryView
+
+FREELY_TAKEN = 5  # entries that may leave a file in one run, however small it is
+
+
+def heavy_losses(
+    memory: MemoryView, changes: Changes, remains: Callable[[Block], bool]
+) -> Iterator[tuple[str, int, int]]:
+    """Each file that loses too much, with how many entries it loses and how many it held."""
+    dropped = [each for each in changes.removed if each.block.is_entry and not each.successor]
+    # No command named an entry that a hand edit keeps but hollows out, so each of its children counts by itself.
+    reworked = [each for each in changes.removed if each.successor and each.grounds.verb == BY_HAND]
+    children = [(each.path, stems(line)) for each in reworked for line in _children(each.block)]
+    if len(dropped) + len(children) <= FREELY_TAKEN:
+        return
+    new_words = stems("\n".join(each.block.text for each in changes.added)) if children else set()
+    losses = Counter(each.path for each in dropped if not remains(each.block))
+    losses.update(path for path, own in children if own and words.share(own, new_words) < 0.4)
+    nested = Counter(path for path, _ in children)
+    for path, taken in losses.items():
+        held = count_entries(memory, path) + nested[path]
+        if taken > FREELY_TAKEN and taken > held / 4:
+            yield path, taken, held
+
+
+def count_entries(memory: MemoryView, path: str) -> int:
+    return sum(block.is_entry for block in memory.blocks(path))
+
+
+def _children(block: Block) -> list[str]:
+    lines = block.text.split("\n")[1:] if block.kind == "item" else []
+    return [line for line in lines if blocks.without_marker(line) != line]
