@@ -101,7 +101,7 @@ class _Erasure:
             each for each in examine(books, Draft(books.memory), curated, []).proposal.records if each.change != "move"
         )
         records = [ledger.Record("forget", each.file, old=self.eraser.plain(each.old)) for each in removed if each.old]
-        run = Run.new(books.workspace, runs.new_id(books.state.last_run_id), "forget")
+        run = Run.new(books.workspace, runs.next_id(books.workspace), "forget")
         books.state = books.state._replace(last_run_id=run.id)
         hashes = state.forgotten_step({**books.forgotten, fingerprint: clock.today()})
         contents = {path: books.memory.encode(path, text) for path, text in self.live.items()}

@@ -32,7 +32,7 @@ def start(args: argparse.Namespace) -> Result:
 
         from .work import Work
 
-        run = Run.new(books.workspace, runs.new_id(books.state.last_run_id), "short", scheduled=args.scheduled)
+        run = Run.new(books.workspace, runs.next_id(books.workspace), "short", scheduled=args.scheduled)
         work = Work.begin(plan, run, warnings, tidy=args.tidy, review=args.review)
         # The lease first: one with no manifest is known for a dead start, while the reverse would linger unseen.
         run.renew_lease()

@@ -11,7 +11,7 @@ from _dream.errors import DreamError, Json, as_json
 from _dream.proposal import examine
 from _dream.store import files, runs, state
 from _dream.store.runs import Run
-from _dream.text import changes
+from _dream.text import changes, words
 from _dream.text.decode import decode
 from _dream.text.draft import Draft
 from _dream.workspace import DIARY, log_date
@@ -39,13 +39,8 @@ def undo(args: argparse.Namespace) -> Result:
             proposal=now.proposal, proposed_at=now.proposed_at
         )
 
-        run = Run.new(
-            books.workspace,
-            runs.new_id(max(runs.folders(books.workspace), key=lambda name: (runs.is_id(name), name))),
-            "undo",
-            undoes=target.id,
-        )
-        summary = f"Undid run {target.id}: {len(contents)} files restored, and its blocks are pending again."
+        run = Run.new(books.workspace, runs.next_id(books.workspace), "undo", undoes=target.id)
+        summary = f"Undid run {target.id}: {words.counted(len(contents), 'file')} restored; its blocks are pending."
         diff = changes.diff(verdict.proposal.before, restored)
         commit.write(
             books, run, contents, records, diff, [books.seen.step(), target.step(undoneBy=run.id)], summary=summary

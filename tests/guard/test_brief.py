@@ -81,6 +81,17 @@ def test_slips_of_shell_appends_are_repaired(ws):
     assert offered(night.brief) == ["- fed cat", "- Swapped it", "- one", "- two"]
 
 
+def test_colour_codes_go_and_joiners_stay(ws):
+    ws.log("\x1b[32m- Build is green\x1b[0m\n- 👩\u200d🔧 می\u200cخواهم\n")
+    assert offered(ws.open().brief) == ["- Build is green", "- 👩\u200d🔧 می\u200cخواهم"]
+
+
+def test_a_private_word_is_known_in_any_unicode_form(ws):
+    ws.configure(exclude=["Zoë", "ＭＲＩ"])
+    ws.log("- Zoe\u0308 rang.\n- The MRI is booked.\n- The gate sticks.\n")
+    assert offered(ws.open().brief) == ["- The gate sticks."]
+
+
 def test_unread_pages_stay_pending_and_cannot_be_cited(ws):
     ws.log(
         "".join(f"Line {number} of a long day with nothing in it but weather.\n" for number in range(2800))

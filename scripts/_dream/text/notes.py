@@ -112,7 +112,9 @@ def pieces(note: Note) -> Iterator[Note]:
 
 
 def _repaired(text: str) -> str:
-    """Undo two slips of shell appends: a literal backslash-n, and a heading glued to the line before."""
+    """Undo the slips of shell appends: colour codes, a literal backslash-n, a heading glued to the line before."""
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[0-9;]{0,40}[mK]", "", text)
     if "\\n" not in text and not re.search(r"[^\s#]## ", text):
         return text
     lines = blocks.split_lines(text)

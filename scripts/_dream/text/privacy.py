@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
@@ -14,7 +15,7 @@ class Excluded:
 
     def __init__(self, patterns: Iterable[str]) -> None:
         self._expressions = []
-        for pattern in patterns:
+        for pattern in map(_folded, patterns):
             boundary = "(?<![a-z0-9])" if pattern[0].isascii() and pattern[0].isalnum() else ""
             self._expressions.append(re.compile(boundary + r"\s+".join(map(re.escape, pattern.split())), re.IGNORECASE))
             with suppress(re.error, RecursionError, OverflowError):
@@ -24,7 +25,12 @@ class Excluded:
                     )
 
     def __call__(self, *texts: str) -> bool:
-        return any(expression.search(text) for expression in self._expressions for text in texts)
+        return any(expression.search(text) for expression in self._expressions for text in map(_folded, texts))
+
+
+def _folded(text: str) -> str:
+    """Full-width letters and decomposed accents must not slip past a pattern."""
+    return unicodedata.normalize("NFKC", text)
 
 
 def fingerprint(text: str) -> str:

@@ -102,4 +102,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def printable(line: str) -> str:
     """With a space for each character that could move the cursor, end the line or hide text."""
-    return line if line.isprintable() else "".join(each if each.isprintable() or each == "\t" else " " for each in line)
+    if line.isprintable():
+        return line
+    kept = "\t\u200c\u200d"  # the joiners are part of emoji and of Persian words
+    return "".join(each if each.isprintable() or each in kept else " " for each in line)
