@@ -16,6 +16,7 @@ from fake_openclaw import AGENTS, CAPTURES, CRON, DREAMING, NEW, OLD, PLUGINS, V
 from support import SCRIPTS, codes
 
 NATIVE, SEVERAL, NONE, SCHEMA = "NATIVE_DREAMING_ENABLED", "MULTIPLE_WRITERS", "NO_SCHEDULED_WRITER", "CLI_SCHEMA"
+INDEXED_MS = 1798188171046  # the time of MEMORY.md in the captured search
 # Each capture's errors in a scheduled run, on the old release and on the new one.
 DREAMING_CASES = {
     "dreaming_false": ([], []),
@@ -264,13 +265,27 @@ def test_no_host_loads_no_process_machinery(ws):
     [(NEW, "agent", "trusted"), (NEW, "untrusted", "untrusted"), (NEW, "", "unknown"), (OLD, "", "trusted")],
 )
 def test_index_trust(ws, monkeypatch, version, origin, trust):
-    ws.write("MEMORY.md", "# Index zebra\n")
+    os.utime(ws.write("MEMORY.md", "# Index zebra\n"), ns=(0, INDEXED_MS * 10**6 + 500_000))
     fake = FakeOpenClaw(ws, version)
     fake.replay("config get agents", "agents_set")
     fake.respond("memory search Index zebra", capture(version, "memory_search_zebra")[0].replace("agent", origin, 1))
     monkeypatch.setenv("PATH", ws.env["PATH"])
     report = host.index_trust(Workspace(str(ws)))
     assert (report["trust"], report["bootstrapMaxChars"], report["bootstrapTotalMaxChars"]) == (trust, 12000, 50000)
+
+
+@pytest.mark.parametrize(
+    ("origin", "lag_ms", "trust"), [("untrusted", 0, "untrusted"), ("agent", 0, "trusted"), ("agent", 1, "unknown")]
+)
+def test_a_search_hit_from_before_the_last_edit_proves_no_trust(ws, monkeypatch, origin, lag_ms, trust):
+    edited = INDEXED_MS + 5000
+    os.utime(ws.write("MEMORY.md", "# Index zebra\n"), ns=(0, edited * 10**6))
+    stale = capture(NEW, "memory_search_zebra")[0]
+    answer = ws.write("answer.json", stale)
+    later = ws.write("later.json", stale.replace("agent", origin, 1).replace(str(INDEXED_MS), str(edited - lag_ms)))
+    FakeOpenClaw(ws).script("memory search", f"cat '{answer}'; cp '{later}' '{answer}'")
+    monkeypatch.setenv("PATH", ws.env["PATH"])
+    assert host.index_trust(Workspace(str(ws)))["trust"] == trust
 
 
 def test_index_trust_is_unknown_when_the_host_cannot_say(ws, monkeypatch):

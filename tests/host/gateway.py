@@ -73,9 +73,9 @@ class Host:
             "agents.defaults.compaction.keepRecentTokens": 200,
             "agents.defaults.compaction.memoryFlush.enabled": False,
             "plugins.allow": ["memory-core"],
-            "tools.exec.pathPrepend": [str(NODE_BIN), str(openclaw_bin(self.version))],
         }
         if self.oldest:
+            settings["tools.exec.pathPrepend"] = [str(NODE_BIN)]  # or the system's older Node.js runs `openclaw`
             settings["models.pricing.enabled"] = False
             settings["agents.defaults.memorySearch.provider"] = "none"
             settings["plugins.entries.memory-core.config.dreaming.enabled"] = True  # later releases' default
@@ -104,6 +104,10 @@ class Host:
             self._gateway.terminate()
             self._gateway.wait(90)
             self._gateway = None
+
+    def restart(self):
+        self.stop()
+        self.start()
 
     def is_ready(self):
         try:
@@ -140,12 +144,16 @@ class Host:
     def script(self, script, *words):
         return json.loads(self.shell(self.command(script, *words, "--json"), check=False))
 
-    def say(self, words, part=only_listen):
-        """One turn in the main session."""
+    def say(self, words, part=only_listen, session=None):
+        """One turn, in the main session unless another's key is given."""
         cue = f"Check {next(self._numbers)}:"
         turn = self.model.expect(cue, part)
-        self.openclaw("agent", "--agent", "main", "--message", f"{cue} {words}")
+        elsewhere = ("--session-key", session) if session else ()
+        self.openclaw("agent", "--agent", "main", *elsewhere, "--message", f"{cue} {words}")
         return turn.wait(5)
+
+    def new_session(self):
+        self.openclaw("agent", "--agent", "main", "--message", "/new")
 
     def job(self):
         """The skill's one cron job."""
@@ -153,8 +161,8 @@ class Host:
         [ours] = [job for job in jobs if job.get("declarationKey", "").startswith("signal-dreaming:")]
         return ours
 
-    def log(self, line, day=None):
-        path = self.workspace / "memory" / f"{day or time.strftime('%Y-%m-%d', time.gmtime())}.md"
+    def log(self, line, days_ago=0):
+        path = self.workspace / "memory" / time.strftime("%Y-%m-%d.md", time.gmtime(time.time() - days_ago * 86400))
         with open(path, "a", encoding="utf-8") as file:
             file.write(f"{line}\n")
 

@@ -15,6 +15,7 @@ import traceback
 
 import install
 from gateway import Host
+
 from scenes import SCENES
 
 VERSIONS = ("2026.9.6", "2026.7.1-2")

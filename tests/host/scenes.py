@@ -4,16 +4,15 @@ import json
 import shlex
 import shutil
 import subprocess
-import time
 from pathlib import Path
 
 from gateway import wait_for
-from parts import NIGHT, calls, dream, json_in
+from owner import NOT_SOON, OFTEN, choose, configure, dream_now, night, set_up, stays_quiet
+from parts import NIGHT, calls, json_in
 
 REPO = Path(__file__).resolve().parents[2]
 FIRST_INDEX = "# Memory\n\n## Home\n- The orchard has nine quince trees.\n"
 OBJECTIVE, NEXT_ACTION = "Rebuild the rain gauge", "Solder the tipping switch"
-EVERY_MINUTE, NOT_SOON = "* * * * *", "0 3 29 2 *"
 SCENES = []
 
 
@@ -28,53 +27,30 @@ def foundation(function):
     return scene(function)
 
 
-def configure(host, schedule):
-    settings = {"schedule": schedule, "timezone": "Asia/Shanghai", "gate": {"minHours": 0}}
-    (host.workspace / "dreaming-config.json").write_text(json.dumps(settings))
-
-
-def run_steps(host, steps):
-    for step in steps:
-        for command in step["commands"]:
-            host.shell(command)
-
-
-def set_up(host):
-    """Run whatever `--setup` prints, as printed, and return the steps' names."""
-    steps = host.script("preflight", host.workspace, "--setup")["steps"]
-    run_steps(host, steps)
-    return [step["id"] for step in steps]
-
-
-def stays_quiet(host):
-    """Wait until the scheduler has run the trigger twice more, so that a turn woken by the first would show."""
-
-    def checks():
-        return host.job()["state"].get("triggerEvalCount", 0)
-
-    before, goal = len(host.model.requests), checks() + 2
-    wait_for("two runs of the trigger", lambda: checks() >= goal, seconds=200, pause=15)
-    woken = host.model.requests[before:]
-    assert not woken, f"the model was woken: {woken[0].said_by('user')}"
-
-
-def night(host, fact):
-    """Log a fact and leave the rest to the scheduler."""
-    turn = host.model.expect(NIGHT, dream)
-    host.log(f"- {fact}")
-    turn.wait()
-    assert fact in host.index(), host.index()
-    return turn
+def save_checkpoint(host, *more):
+    saved = host.script("checkpoint", "save", host.workspace, "--objective", OBJECTIVE, "--next", NEXT_ACTION, *more)
+    assert saved["ok"], saved
 
 
 def assert_checkpoint_arrives(request):
+    """Once: a second copy would mean that the host stores each turn's snapshot in the history."""
+    assert request.text.count("[Checkpoint from") == 1, request.said_by("user")
     assert OBJECTIVE in request.text and NEXT_ACTION in request.text, request.said_by("user")
 
 
 def assert_installed(host):
     listed = next(skill for skill in host.ask("skills", "list")["skills"] if skill["name"] == "signal-dreaming")
-    assert listed["eligible"], listed
+    assert listed["eligible"] and listed["modelVisible"], listed
     assert host.script("delta_state", "plan", host.workspace)["ok"]
+
+
+def drop_executable_bits(host):
+    for script in host.skill.glob("scripts/*.py"):
+        script.chmod(0o644)
+
+
+def spawn(task):
+    return "sessions_spawn", {"task": task}
 
 
 @foundation
@@ -117,7 +93,7 @@ def setup(host):
 @foundation
 def busy_night(host):
     """a busy night commits, from an isolated cron turn with two commands and one write"""
-    configure(host, EVERY_MINUTE)
+    configure(host, OFTEN)
     assert set_up(host) == ["job"]
     turn = night(host, "The greenhouse pump was replaced, for 140 euros.")
     assert [tool for tool, _ in turn.calls] == ["read", "exec", "write", "exec"], turn.calls
@@ -127,7 +103,8 @@ def busy_night(host):
 
 @scene
 def idle_night(host):
-    """an idle night makes no model request"""
+    """an idle night makes no model request, even where the scripts lost their executable bit"""
+    drop_executable_bits(host)
     stays_quiet(host)
 
 
@@ -139,7 +116,7 @@ def broken_gate(host):
     try:
         assert "failed (CONFIG_INVALID)" in turn.wait().requests[0].text
     finally:
-        configure(host, EVERY_MINUTE)
+        configure(host, OFTEN)
 
 
 @foundation
@@ -165,7 +142,7 @@ def direct_edit(host):
     results = host.say("Correct your memory.", attempts).results
     assert host.index() == before
     assert all("today's log" in result for result in results), results
-    host.openclaw("agent", "--agent", "main", "--message", "/new")
+    host.new_session()
     assert "greenhouse pump was replaced" in host.say("What do you remember?").requests[0].system
     assert host.script("dream_audit", host.workspace, "--host")["host"]["trust"] == "trusted"
 
@@ -175,7 +152,7 @@ def checkpoint_new(host):
     """the objective and next action arrive after /new"""
     save = host.command("checkpoint", "save", host.workspace, "--objective", OBJECTIVE, "--next", NEXT_ACTION)
     assert json_in(host.say("Note where we are.", calls(("exec", {"command": save}))).results[0])["ok"]
-    host.openclaw("agent", "--agent", "main", "--message", "/new")
+    host.new_session()
     request = host.say("Where were we?").requests[0]
     assert "Note where we are." not in request.text
     assert_checkpoint_arrives(request)
@@ -185,7 +162,7 @@ def checkpoint_new(host):
 @scene
 def checkpoint_compaction(host):
     """... after a compaction"""
-    host.script("checkpoint", "save", host.workspace, "--objective", OBJECTIVE, "--next", NEXT_ACTION, "--step", "Wire")
+    save_checkpoint(host, "--step", "Wire")
     for topic in ("marmalade", "weather"):
         host.say(f"Let us talk of {topic}. " * 150)
     assert host.ask("sessions", "compact", "agent:main:main")["compacted"]
@@ -198,16 +175,17 @@ def checkpoint_compaction(host):
 @scene
 def checkpoint_restart(host):
     """... after a gateway restart"""
-    host.stop()
-    host.start()
+    save_checkpoint(host)
+    host.restart()
     assert_checkpoint_arrives(host.say("Where were we?").requests[0])
 
 
 @scene
 def checkpoint_subagent(host):
     """... and in a subagent, whose end is noted"""
+    save_checkpoint(host)
     child = host.model.expect("Count the quinces")
-    host.say("Delegate something.", calls(("sessions_spawn", {"task": "Count the quinces"})))
+    host.say("Delegate something.", calls(spawn("Count the quinces")))
     request = child.wait().requests[0]
     assert "[Subagent Context]" in request.text
     assert_checkpoint_arrives(request)
@@ -216,74 +194,112 @@ def checkpoint_subagent(host):
 
 
 @scene
-def recall(host):
-    """a search raises a block's rank; no checkpoint reaches a cron turn"""
-    searched, ignored = "The greenhouse thermostat is a Zephyr.", "The greenhouse door sticks in frost."
-    host.log(f"- {ignored}", time.strftime("%Y-%m-%d", time.gmtime(time.time() - 2 * 86400)))
-    host.log(f"- {searched}", time.strftime("%Y-%m-%d", time.gmtime(time.time() - 86400)))
-    host.openclaw("memory", "index")
-    searches = (("memory_search", {"query": query}) for query in ("Zephyr", "thermostat", "Zephyr thermostat"))
-    assert all(searched in result for result in host.say("Look it up.", calls(*searches)).results)
+def checkpoint_withheld(host):
+    """no checkpoint reaches a cron turn, a group chat, or a subagent of either"""
+    save_checkpoint(host)
+    assert_checkpoint_arrives(host.say("Where were we?", session="agent:main:telegram:direct:7").requests[0])
+    turns = [host.model.expect("Weigh the pears"), host.model.expect("Sort the plums")]
+    turns.append(host.say("Delegate.", calls(spawn("Weigh the pears")), session="agent:main:telegram:group:-100"))
+    turns.append(host.model.expect("Plan the harvest", calls(spawn("Sort the plums"))))
+    options = ("--name", "harvest", "--agent", "main", "--cron", NOT_SOON, "--session", "isolated", "--no-deliver")
+    job = host.ask("cron", "add", *options, "--message", "Plan the harvest")["id"]
+    host.openclaw("cron", "run", job, "--wait")
+    told = [turn.cue for turn in turns if OBJECTIVE in turn.wait(60).requests[0].text]
+    host.openclaw("cron", "rm", job)
+    assert not told, told
 
-    turn = host.model.expect(NIGHT, dream)
-    host.openclaw("cron", "run", host.job()["id"], "--wait")
-    lines = turn.wait(5).results[1].splitlines()
-    marked = [any("recalled" in line for line in lines if fact in line) for fact in (searched, ignored)]
-    assert marked == [True, False] and ignored in turn.results[1], turn.results[1]
-    assert OBJECTIVE not in turn.requests[0].text
+
+@scene
+def recall(host):
+    """a searched block overtakes older ones in a full brief, and each search is logged once"""
+    searched, ignored = "The greenhouse thermostat is a Zephyr.", "The greenhouse door sticks in frost."
+    configure(host, NOT_SOON, brief={"maxBytes": 6000})
+    host.log("".join(f"- Bed {bed} was weeded, raked level and then sown with clover.\n" for bed in range(150)), 3)
+    host.log(f"- {ignored}", days_ago=2)
+    host.log(f"- {searched}", days_ago=1)
+    try:
+        before = dream_now(host).results[1]
+        assert "clover" in before and searched not in before, before
+
+        host.openclaw("memory", "index")
+        queries = ("Zephyr", "thermostat", "Zephyr thermostat")
+        results = host.say("Look it up.", calls(*(("memory_search", {"query": query}) for query in queries))).results
+        assert all(searched in result for result in results), results
+        hits = (host.workspace / "logs/signal-dreaming/recalls.jsonl").read_text().splitlines()
+        assert len(hits) == len(set(hits)) == len(queries), hits
+
+        after = dream_now(host).results[1]
+        assert f"(recalled 3x; queries: 3; days: 1) | - {searched}" in after, after
+        assert "clover" in after and ignored not in after, after
+        assert searched in host.index()
+    finally:
+        configure(host, NOT_SOON)
 
 
 @scene
 def security_audit(host):
-    """`openclaw security audit --deep` finds nothing critical in the skill or the plugin"""
-    findings = json_in(host.shell("openclaw security audit --deep --json", check=False))["findings"]
-    assert findings, "the audit always has at least its summary to report"
-    ours = [found for found in findings if "signal-dreaming" in json.dumps(found) and found["severity"] == "critical"]
-    assert not ours, ours
+    """`openclaw security audit --deep` faults neither skill nor plugin, though it does scan both"""
+
+    def faults():
+        findings = json_in(host.shell("openclaw security audit --deep --json", check=False))["findings"]
+        ours = (found for found in findings if "signal-dreaming" in json.dumps(found))
+        return [found for found in ours if found["severity"] == "critical" or "code_safety" in found["checkId"]]
+
+    found = faults()
+    assert not found, found
+    samples = [folder / "sample.js" for folder in (host.skill, host.home / ".openclaw/extensions/signal-dreaming")]
+    try:
+        for sample in samples:  # never loaded: it only has to match one of the scanner's rules
+            sample.write_text('import { execSync } from "node:child_process";\nexecSync("true");\n')
+        assert {found["checkId"] for found in faults()} == {"skills.code_safety", "plugins.code_safety"}
+    finally:
+        for sample in samples:
+            sample.unlink(missing_ok=True)
 
 
 @scene
 def install_git(host):
-    """installs from a local git URL, for all agents"""
+    """installs from a local git URL; set-up points the job at the new folder, and a dream commits"""
     source = host.folder / "source"
     identity = "-c user.name=Ada -c user.email=ada@example.invalid"
     host.shell(f"cd {shlex.quote(str(source))} && git init -qb main && git add . && git {identity} commit -qm Skill")
     host.openclaw("skills", "install", f"git:{source.as_uri()}@main", "--global")
-    host.openclaw("cron", "rm", host.job()["id"])
     shutil.rmtree(host.skill)
     host.skill = host.home / ".openclaw" / "skills" / "signal-dreaming"
     assert_installed(host)
+    assert set_up(host) == ["job"]
+    host.log("- The greenhouse roof was washed.")
+    dream_now(host)
+    assert "roof was washed" in host.index()
 
 
 @scene
 def model_free(host):
-    """the model-free job commits with no model request, then answers NO_REPLY"""
-    options = host.script("preflight", host.workspace, "--setup")["alternatives"]
-    run_steps(host, [option for option in options if option["id"] == "model-free-job"])
-    job, before = host.job()["id"], len(host.model.requests)
-    try:
-        (host.workspace / ".autodream.json").write_text(
-            '{"triggerThreshold": {"minHoursSinceLastRun": 0, "minNewFiles": 0}}'
-        )
-        host.log("- Decided to use drip irrigation in the orchard from now on.")
-        host.openclaw("cron", "run", job, "--wait")
-        kept = [host.index(), *(path.read_text() for path in host.workspace.glob("memory/[a-z]*.md"))]
-        assert any("drip irrigation" in text for text in kept), kept
-        assert "NO_REPLY" in host.openclaw("cron", "run", job, "--wait")
-        assert len(host.model.requests) == before
-    finally:
-        host.openclaw("cron", "rm", job)
+    """the model-free job replaces the other, commits with no model request, then answers NO_REPLY"""
+    configure(host, NOT_SOON, triggerThreshold={"minHoursSinceLastRun": 0, "minNewFiles": 1})
+    choose(host, "model-free-job")
+    job, before = host.job(), len(host.model.requests)
+    assert job["payload"]["kind"] == "command" and "trigger" not in job, job
+    host.log("- Decided to use drip irrigation in the orchard from now on.")
+    summary = host.ask("cron", "run", job["id"], "--wait")["run"]
+    assert "drip irrigation" in host.index(), summary
+    assert "NO_REPLY" in host.openclaw("cron", "run", job["id"], "--wait")
+    assert len(host.model.requests) == before
+    choose(host, "gated-job")
+    job = host.job()
+    assert job["payload"]["kind"] == "agentTurn" and "trigger" in job, job
 
 
 @scene
 def allowlist(host):
-    """in allowlist mode the git install commits a busy night, and is quiet on an idle one"""
+    """in allowlist mode a busy night commits, and an idle one is quiet"""
     host.openclaw("config", "set", "tools.exec.mode", "allowlist")
-    host.stop()
-    host.start()
-    configure(host, EVERY_MINUTE)
+    host.restart()
+    drop_executable_bits(host)
+    configure(host, OFTEN)
     try:
         assert set_up(host) == ["allowlist", "job"]
+        assert set_up(host) == []
         turn = night(host, "The greenhouse vent now opens at 24 degrees.")
         assert "check for new work failed" not in turn.requests[0].text
         stays_quiet(host)
@@ -295,12 +311,11 @@ def allowlist(host):
 def distrust(host):
     """without the plugin, a direct edit drops the index on 2026.9 only, and `dream_audit.py --host` says so"""
     host.openclaw("plugins", "disable", "signal-dreaming")
-    host.stop()
-    host.start()
+    host.restart()
     edit = ("edit", {"path": "MEMORY.md", "edits": [{"oldText": "nine quince", "newText": "ten quince"}]})
     host.say("Correct your memory.", calls(edit))
     assert "ten quince" in host.index()
-    host.openclaw("agent", "--agent", "main", "--message", "/new")
+    host.new_session()
     assert ("quince" in host.say("What do you remember?").requests[0].system) == host.oldest
     report = host.script("dream_audit", host.workspace, "--host")["host"]
     assert report["trust"] == ("trusted" if host.oldest else "untrusted"), report

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 from ..errors import DreamError, Json
@@ -10,6 +11,7 @@ from .evidence import LIST_AGENTS, MINIMUM, agents, parse_version
 from .jobs import same_folder
 from .replies import ask, dig
 
+_SEARCHES = 2
 _LIMITS = ("bootstrapMaxChars", "bootstrapTotalMaxChars")
 _DISTRUSTED = (
     "OpenClaw classes MEMORY.md as untrusted and leaves it out of every prompt. That happens when the agent's own "
@@ -57,16 +59,29 @@ def _search(workspace: Workspace, agent: str | None) -> Json:
     if not query:
         return _answer("unknown", "MEMORY.md has no words to search for yet.", "Check again after the first dream.")
     options = ("--json", "--max-results", "50", "--min-score", "0", *(("--agent", agent) if agent else ()))
-    [reply] = ask(("memory", "search", query, *options))
-    results = dig(reply._replace(source="`openclaw memory search`").value(), "results")
-    hits = [hit for hit in results if dig(hit, "path") == INDEX] if isinstance(results, list) else []
-    origins = [origin for hit in hits if (origin := dig(hit, "provenance", "originClass"))]
-    if "untrusted" in origins:
-        return _answer("untrusted", _DISTRUSTED, _OWNERS_CALL)
-    if origins:
-        return _answer("trusted", "OpenClaw's search results show MEMORY.md as trusted.")
-    cause = "gives no origin for" if hits else "did not find"
-    return _answer("unknown", f"OpenClaw's memory search {cause} MEMORY.md.", "See `openclaw memory status`.")
+    # The host answers from its search index as it stands, and only then brings that up to date.
+    for _ in range(_SEARCHES):
+        [reply] = ask(("memory", "search", query, *options))
+        results = dig(reply._replace(source="`openclaw memory search`").value(), "results")
+        hits = [hit for hit in results if dig(hit, "path") == INDEX] if isinstance(results, list) else []
+        origins = [origin for hit in hits if (origin := dig(hit, "provenance", "originClass"))]
+        if "untrusted" in origins:
+            return _answer("untrusted", _DISTRUSTED, _OWNERS_CALL)
+        if hits and not origins:
+            cause = "OpenClaw's memory search gives no origin for MEMORY.md."
+            return _answer("unknown", cause, "See `openclaw memory status`.")
+        if any(_is_current(hit, workspace) for hit in hits):
+            return _answer("trusted", "OpenClaw's search results show MEMORY.md as trusted.")
+    cause = "knows only an earlier version of" if hits else "did not find"
+    remedy = "Run `openclaw memory index --force`, then check again."
+    return _answer("unknown", f"OpenClaw's memory search {cause} MEMORY.md.", remedy)
+
+
+def _is_current(hit: Json, workspace: Workspace) -> bool:
+    """A hit carries the time, in milliseconds, of the file that was indexed."""
+    observed = dig(hit, "provenance", "observedAt")
+    changed = os.stat(os.path.join(workspace.root, INDEX)).st_mtime_ns // 10**6
+    return isinstance(observed, (int, float)) and observed >= changed
 
 
 def _query(index: str) -> str:
