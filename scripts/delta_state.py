@@ -82,35 +82,33 @@ def plan(args: argparse.Namespace) -> Result:
 
 
 def _selection(night: Plan) -> tuple[list[Json], list[str]]:
-    """Whole files, for an agent that reads them itself. One that is too large alone is taken in ranges of lines."""
+    """Whole files, for an agent that reads them itself. One that is too large alone gets the rest, as a line range."""
     backlog, workspace = night.backlog, night.books.workspace
     batch = backlog.take(Limits(4 * MAX_BYTES, blocks=night.books.state.batch_blocks))
     by_path: dict[str, list[Note]] = {}
     for note in batch.notes:
         by_path.setdefault(note.path, []).append(note)
+    statuses = {path: os.stat(os.path.join(workspace.root, path)) for path in by_path}
     selected: list[Json] = []
     room = MAX_BYTES
-    for path, notes in by_path.items():
-        status = os.stat(os.path.join(workspace.root, path))
+    for path in sorted(by_path, key=lambda path: statuses[path].st_size > MAX_BYTES):
+        notes, size = by_path[path], statuses[path].st_size
         is_streamed = notes[0].scope != path and path not in workspace.listing.logs
-        log = {
+        log: Json = {
             "path": path,
             "sha256": None if is_streamed else files.sha256(workspace.read(path)),
-            "size": status.st_size,
-            "mtimeMs": status.st_mtime_ns // 10**6,
-            "selectedBytes": status.st_size,
+            "size": size,
+            "mtimeMs": statuses[path].st_mtime_ns // 10**6,
+            "selectedBytes": size,
         }
-        if status.st_size > room and selected:
+        if size > MAX_BYTES or is_streamed:  # a transcript has no hash, and may grow before `begin`
+            part = backlog.within(notes, Limits(room))
+            taken = sum(len(note.text.encode()) for note in part)
+            log.update(fromLine=part[0].line, toLine=part[-1].last_line, selectedBytes=taken)
+        if log["selectedBytes"] > room:
             break
-        if status.st_size > room or is_streamed:  # a transcript has no hash, and may grow before `begin`
-            part = backlog.within(notes, Limits(MAX_BYTES))
-            log.update(
-                fromLine=part[0].line,
-                toLine=part[-1].last_line,
-                selectedBytes=sum(len(note.text.encode()) for note in part),
-            )
         selected.append(log)
-        room -= status.st_size
+        room -= log["selectedBytes"]
     whole = {log["path"] for log in selected if "toLine" not in log}
     waiting = (each.source.path for each in backlog.candidates if backlog.may_hold_work(each))
     return selected, [path for path in waiting if path not in whole]

@@ -6,7 +6,7 @@ import pytest
 
 import scenes
 from crash_proof import COMMITS, RECOVERIES, STATE, Proof, repeatable
-from faults import EIO, FAULTS, FULL, KILL, before, interrupted
+from faults import EIO, FAULTS, FULL, KILL, at_point, before, interrupted
 from in_process import InProcess
 from support import Scratch, offered
 
@@ -27,6 +27,14 @@ def test_a_crash_ends_in_the_old_or_the_new_tree(ws, name):
         for offset, fault in enumerate(FAULTS):
             endings |= set(proof.sweep(fault, range(offset * 7, len(proof.operations), STRIDE)))
     assert endings == ({"new"} if name.startswith("recovery") else {"old", "new"})
+
+
+def test_the_proof_fails_without_recovery(ws, monkeypatch):
+    with repeatable():
+        proof = Proof(ws, scenes.short_commit)
+        monkeypatch.setattr("_dream.store.journal.pending", lambda workspace: None)
+        with pytest.raises(AssertionError, match=r"memory/garden\.md"):
+            proof.crash(KILL, proof.operations.index(("replace", str(ws.root / "MEMORY.md"))))
 
 
 @pytest.mark.parametrize("name", COMMITS)
@@ -111,6 +119,23 @@ def test_files_edited_since_wait_for_the_owner_who_is_told_what_to_do(ws, name, 
     assert ws.json("transaction_list", ws)["unfinished"] == []
 
 
+def test_an_acknowledgement_that_is_killed_can_be_repeated(tmp_path):
+    def scene(ws):
+        interrupted(scenes.approve(ws), KILL, before("replace", "/state.json"))
+        ws.append("MEMORY.md", "- Typed after the crash.\n")
+        run_id = ws.plan()["stateBefore"]["proposalRunId"]
+        return lambda: ws.guard("ack-incomplete", run_id, "--confirm", run_id)
+
+    operations = interrupted(scene(InProcess(tmp_path / "whole"))).operations
+    points = [at for at, (name, _) in enumerate(operations) if name in ("replace", "unlink")][-7:]
+    for point in points:
+        ws = InProcess(tmp_path / str(point))
+        interrupted(acknowledge := scene(ws), KILL, at_point(point))
+        assert ws.start()["code"] == "INCOMPLETE_RUN" and acknowledge()["ok"]
+        assert "- Leeks are in bed 4." in offered(scenes.next_night(ws))
+    assert len(points) == 7
+
+
 def test_a_forget_whose_files_were_edited_since_is_given_again(ws):
     interrupted(scenes.forget(ws), KILL, before("replace", "/memory/people.md"))
     ws.append("memory/people.md", "- Typed after the crash.\n")
@@ -170,7 +195,7 @@ def test_a_first_run_killed_while_it_is_being_opened_leaves_nothing_behind(tmp_p
     assert len(renames) >= 5
     for point in renames:
         ws = InProcess(tmp_path / str(point))
-        interrupted(scene(ws), KILL, lambda count, *_, point=point: count == point)
+        interrupted(scene(ws), KILL, at_point(point))
         assert ws.dream()["more"] is False  # at once: nobody has to wait for its lease
         inventory = ws.json("transaction_list", ws)
         assert (inventory["total"], inventory["legacySnapshots"]) == (1, [])

@@ -154,8 +154,17 @@ def test_a_log_of_5_mb_is_taken_a_batch_at_a_time(ws, line_end):
         night = ws.open()
         batches.append([int(number) for number in re.findall(r"Reading (\d+):", night.brief)])
         assert len(night.brief.encode()) <= 80 * 1024
+        assert (LEEKS in night.brief) == (len(batches) == 1)  # the newer log does not wait for it
         assert night.finalize("done\n")["more"]
     assert all(batches) and batches[0] + batches[1] == list(range(len(batches[0] + batches[1])))
+
+
+def test_a_log_of_5_mb_delays_no_other_on_the_staged_route(ws):
+    ws.log("".join(f"- Reading {number}: {'the beans were watered ' * 110}\n" for number in range(2000)), "2026-03-08")
+    assert [(log["path"], log.get("fromLine")) for log in ws.plan()["selectedLogs"]] == [
+        (LOG, None),
+        ("memory/2026-03-08.md", 1),
+    ]
 
 
 def test_a_log_past_the_limit_costs_only_that_file(ws):
