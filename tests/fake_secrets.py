@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import string
+from pathlib import Path
 from random import Random
 
 ALNUM = string.ascii_letters + string.digits
@@ -132,7 +134,11 @@ def chars(rng: Random, alphabet: str, count: int) -> str:
 
 
 def value(rng: Random, style: str) -> str:
-    """Make a "pin", a "token", a "webhook" path, a password fit for a "url", or any "password"."""
+    """Make a "pin", "token", "webhook" path, "phrase" or plain "word", a password for a "url", or any "password"."""
+    if style == "phrase":
+        return rng.choice(" -").join(rng.sample(NOUNS, 4))
+    if style == "word":
+        return "".join(rng.sample(NOUNS, 2))
     if style == "pin":
         return chars(rng, DIGITS, rng.choice([4, 6]))
     if style == "token":
@@ -176,6 +182,20 @@ def structures(rng: Random) -> list[tuple[str, str, str]]:
 def prose(rng: Random, phrasings: list[tuple[str, str]] = PROSE) -> list[tuple[str, str, str]]:
     made = [(kind, sentence, value(rng, kind)) for kind, sentence in phrasings]
     return [(kind, sentence.format(secret), secret) for kind, sentence, secret in made]
+
+
+def sentences(name: str, language: str = "") -> list[str]:
+    """Return the lines of a file in bench/credential_sentences, as list items. "# de" opens a language's part."""
+    text = (Path(__file__).parent / "bench" / "credential_sentences" / f"{name}.txt").read_text("utf-8")
+    parts = [part.splitlines() for part in re.split(r"(?m)^# ", text) if part.startswith(language)]
+    return [f"- {line}" for part in parts for line in part[1:]]
+
+
+def mentions(rng: Random, templates: list[str]) -> list[tuple[str, str, str]]:
+    """Fill each template, whose one field names a style of `value`."""
+    styles = [re.findall(r"\{(\w+)\}", template)[0] for template in templates]
+    made = [(style, template, value(rng, style)) for style, template in zip(styles, templates)]
+    return [(style, template.format_map({style: secret}), secret) for style, template, secret in made]
 
 
 def samples(rng: Random) -> list[tuple[str, str, str]]:

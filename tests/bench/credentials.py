@@ -5,9 +5,9 @@
 A credential is found when all of its value is gone from our masked text; detect-secrets need only report one of its
 lines. It runs with every plugin, its default filters, and no verification over the network.
 
-The generator and the rules have one author, so most rows show that the rules do what they were written for, and little
-more. Each set of free prose was written after freezing the rules, which were then widened for it. Its first run is the
-better guide to real notes, and stands in the comment above the set.
+All sentences are model-written, by the authors of the rules, so most rows show that the rules do what they were written
+for, and little more. The "unseen" rows are the better guide to real notes: no rule is tuned on those sentences,
+`--show` never prints them, and they stay out of the totals.
 """
 
 from __future__ import annotations
@@ -17,8 +17,11 @@ import re
 import sys
 import tempfile
 import uuid
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from random import Random
+from typing import Optional
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path[:0] = [str(ROOT / "scripts"), str(ROOT / "tests")]
@@ -26,7 +29,10 @@ sys.path[:0] = [str(ROOT / "scripts"), str(ROOT / "tests")]
 import fake_secrets  # noqa: E402
 from _dream.text import secrets  # noqa: E402
 
+Group = tuple[list[str], Optional[list[str]]]  # Notes, and the credential in each if they hold one.
+
 ROUNDS = 20
+LANGUAGES = ["en", "de", "zh"]
 LOGS = ["scripts/sample-workspace/**/*.md", "tests/bench/labelled/tuning/*.txt"]
 
 EVERYDAY = [
@@ -79,7 +85,6 @@ HARD = [
     "- 令牌上限是{number}，提交{short}已修复。",
 ]
 
-# First run, seed 0: 487 of 800 found (61%), and 19 of 500 lines from FIRST_HARD flagged.
 FIRST = [
     ("password", "- Priya gave me the Grafana password ({}) so I can check the dashboards."),
     ("password", "- Guest wifi is HomeNet, password {}"),
@@ -150,7 +155,6 @@ FIRST_HARD = [
     "- 密钥放在{thing}的环境变量里。",
 ]
 
-# First run, seed 0: 590 of 800 found (74%), and 0 of 400 lines from SECOND_HARD flagged.
 SECOND = [
     ("password", "- Mara texted the Netflix password, it's {}"),
     ("password", "- Set up the camera; default password was {}, changed it right away."),
@@ -270,7 +274,12 @@ def judge(notes: list[str], values: list[str] | None) -> tuple[list[bool], list[
     return ours, theirs
 
 
-def report(title: str, groups: dict[str, tuple[list[str], list[str] | None]], show: bool) -> None:
+def planted(rng: Random, make: Callable[[Random], list[tuple[str, str, str]]]) -> Group:
+    made = [sample for _ in range(ROUNDS) for sample in make(rng)]
+    return [note for _, note, _ in made], [value for *_, value in made]
+
+
+def report(title: str, groups: dict[str, Group], show: bool) -> None:
     def row(name: str, ours: list[bool], theirs: list[bool]) -> None:
         cells = (f"{sum(hits):>7} {sum(hits) / len(hits):>8.2%}" for hits in (ours, theirs))
         print(f"  {name:<26}{len(ours):>7}", *cells)
@@ -301,17 +310,23 @@ def main() -> None:
         "prose and assignments": fake_secrets.prose,
         "free prose, first set": lambda rng: fake_secrets.prose(rng, FIRST),
         "free prose, second set": lambda rng: fake_secrets.prose(rng, SECOND),
+        "mentions in passing": partial(fake_secrets.mentions, templates=fake_secrets.sentences("tuning-secret")),
     }
-    planted = {name: [sample for _ in range(ROUNDS) for sample in make(rng)] for name, make in makers.items()}
-    found = {name: ([note for _, note, _ in made], [value for *_, value in made]) for name, made in planted.items()}
-    report("Credentials found", found, args.show)
+    report("Credentials found", {name: planted(rng, make) for name, make in makers.items()}, args.show)
 
     clean = {
         "everyday": ordinary(rng, EVERYDAY, 10_000),
         "hard negatives": ordinary(rng, HARD + FIRST_HARD + SECOND_HARD, 10_000),
+        "talk of credentials": fake_secrets.sentences("tuning-plain"),
         "invented logs": invented_logs(),
     }
     report("Ordinary lines flagged", {name: (lines, None) for name, lines in clean.items()}, args.show)
+
+    templates = {language: fake_secrets.sentences("unseen-secret", language) for language in LANGUAGES}
+    unseen = {name: planted(rng, partial(fake_secrets.mentions, templates=each)) for name, each in templates.items()}
+    report("Unseen: found", unseen, show=False)
+    plain = {language: (fake_secrets.sentences("unseen-plain", language), None) for language in LANGUAGES}
+    report("Unseen: talk flagged", plain, show=False)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import pytest
 
 import fake_secrets
 from _dream.text import secrets
+from _dream.text.secrets import languages, shapes
 
 RANDOM = fake_secrets.chars(Random(1), fake_secrets.ALNUM, 36)
 GITHUB = "ghp_" + RANDOM
@@ -26,7 +27,7 @@ def test_every_kind_is_found_with_its_exact_span(seed: int) -> None:
 
 def test_every_rule_has_a_sample() -> None:
     sampled = {kind for kind, _, _ in fake_secrets.samples(Random(0))}
-    assert {row[0] for row in (*secrets._KEYS, *secrets._PLACES)} <= sampled
+    assert {row[0] for row in (*shapes._KEYS, *shapes._PLACES)} <= sampled
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -161,6 +162,6 @@ def test_the_promises_hold_for_jumbled_text() -> None:
 
 
 def test_plain_notes_compile_no_pattern() -> None:
-    code = "from _dream.text import secrets as s; s.mask('- Fixed the pump.'); print(s._re.cache_info().currsize)"
-    scripts = Path(secrets.__file__).parents[2]
+    code = "from _dream.text import secrets as s; s.mask('- Fixed the pump.'); print(s.compiled.cache_info().currsize)"
+    scripts = Path(secrets.__file__).parents[3]
     assert subprocess.check_output([sys.executable, "-c", code], cwd=scripts).strip() == b"0"

@@ -1,0 +1,56 @@
+"""Find and mask credentials in notes.
+
+A value is a credential by its shape (`ghp_...`), by its place (`user:...@host`) or by a cue: a word that announces it
+("the password is ...") or stands in its sentence. Entropy alone never counts: notes are full of hashes and slugs.
+
+Every command is a short process, so a pattern is compiled only once its trigger substring has been seen. A repeat that
+can fail is bounded or can start only once per word, which keeps the work linear.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from . import shapes
+from .languages import STEMS
+from .scan import MASK, Secret, compiled, lines_with
+
+__all__ = ["Secret", "find", "mask"]
+
+
+def find(text: str) -> list[Secret]:
+    """Return the credentials in `text`, in order and without overlap."""
+    lower = text.replace("İ", "I").lower()  # The one letter whose lower case is longer, and would shift the spans.
+    found = [*shapes.by_shape(text), *shapes.by_place(text, lower), *_by_cue(text, lower)]
+    merged: list[Secret] = []
+    for secret in sorted(found, key=lambda secret: secret.start):
+        if not merged or secret.start >= merged[-1].end:
+            merged.append(secret)
+        elif secret.end > merged[-1].end and secret.kind != "token":  # A shape knows its end; a "token" guesses.
+            merged[-1] = merged[-1]._replace(end=secret.end)
+    return merged
+
+
+def mask(text: str) -> str:
+    """Replace each credential with "[secret]", once on each line that it covers."""
+    while found := find(text):  # Masking shortens a line, which can bring another value within reach of its cue.
+        parts: list[str] = []
+        done = 0
+        for _, start, end in found:
+            # Later lines of a block keep their indent and quote marks, so that the Markdown keeps its shape.
+            parts += text[done:start], compiled(r"(?:\A|[^\s>])[^\r\n]*").sub(MASK, text[start:end])
+            done = end
+        text = "".join(parts) + text[done:]
+    return text
+
+
+def _by_cue(text: str, lower: str) -> Iterator[Secret]:
+    lower = lower.replace(MASK, "[------]")  # Were a mask a cue, each round of masking could start another.
+    lines = {line for stem in STEMS if stem in lower for line in lines_with(lower, stem)}
+    if lines:
+        from . import announced, nearby
+
+        for start, end in lines:
+            found = list(announced.in_line(text, lower, start, end))
+            yield from found
+            yield from nearby.in_line(text, lower, start, end, found)

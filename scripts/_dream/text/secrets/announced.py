@@ -1,0 +1,164 @@
+"""Values that a cue announces outright: "password: ...", "TOKEN=...", "login demo / ...", a table's column.
+
+The tie is firm, so almost any value counts, even a plain word.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from . import values
+from .languages import ROLES, among, words
+from .scan import Secret, compiled, line_end
+
+NOT_SECRET = ("public", "page", "cache", "idempotency", "doc", "folder", "gpio")  # As in "public key", "page token".
+
+_ANNOUNCERS = "{{password pin token pass key login}}"
+# A cue that is followed only by more cues announces nothing, and costs no further work.
+_CUE = _ANNOUNCERS + "(?!(?:[ :：=]{0,3}" + _ANNOUNCERS + "){2})"
+_SIGN = r"=>|(?<![a-z])->|->(?= )|:=|[：→|]|=(?!=)|:(?!//)(?:(?<!\d:)|(?!\d))|(?<= )[-–—](?= )"
+_CHANGED_TO = "{{change}}(?: (?!in ){{into}}|(?=[为為成]))"
+_LINKING_WORD = r"(?:(?<![\w-])|(?![a-z]))(?:{{says filler}}|" + _CHANGED_TO + r")(?!(?<=[a-z])[\d_-])"
+_LINK = "(?:(?:" + _SIGN + "|" + _LINKING_WORD + r")(?:\*\*(?= ))?[ \t]*){1,5}"
+_ASIDE = r"[(（][^()]*|{{about}}(?:(?! {{joins}})[^,;.:!?，。]|[.:]\w)*|prod|dev|test|live|\d|短语"
+_PAIR = r"{{user}}[*:=：\s]{0,5}[^\s/,;]+ ?(?:[/,;|，]| {{also}})[\s*]*$"
+_LOGIN_NAME = r"[^:/,.]{0,40}?[:：\s]\**\s{0,3}`?[\w.@-]{2,60}`?(?: / |/|:(?!//))"
+_UNLIKE_A_WORD = r"[\d#$%&*+=@^~]|!.|(?:[a-z][A-Z]{2}.*){2}|^[a-z]+(?:-[a-z]+){2,}$"
+_WORDS_TO_THE_END = r"[a-zäöüß]{3,12}(?: [a-zäöüß]{3,12}){3,23}(?= ?(?:[^ \w'’-]|$))"
+_SENTENCE_WORDS = "says filler about again joins grammar label unit talk"
+# How firmly a value is tied to its cue: by a space, by "is" or ":", by "=".
+_NEAR, _SAID, _ASSIGNED = range(3)
+
+
+def in_line(text: str, lower: str, start: int, end: int) -> Iterator[Secret]:
+    """Return what the line from `start` to `end` announces, in it or below it."""
+    if "|" in lower[start:end] and _is_rule(text[end + 1 : line_end(text, end + 1)]):
+        yield from _in_columns(text, lower[start:end], line_end(text, end + 1))
+        return
+    done = start
+    for cue in compiled(_CUE).finditer(lower, start, end):
+        if cue.start() >= done and (secret := _announced(text, lower, cue, start, end)):
+            done = secret.end
+            yield secret
+
+
+def is_cue(text: str, lower: str, cue: re.Match[str]) -> bool:
+    """Long words form compounds ("Routerpasswort"); short ones hide in other words ("bypass", "spin")."""
+    word, at = cue[0], cue.start()
+    before = lower[max(0, at - 16) : at]
+    if len(word) < 5 and word.isascii() and "a" <= before[-1:] <= "z" and not text[at : cue.end()].istitle():
+        return False
+    return ROLES[word] == "password" or not before.rstrip(" _-").endswith(NOT_SECRET)
+
+
+def _announced(text: str, lower: str, cue: re.Match[str], start: int, end: int) -> Secret | None:
+    role, (at, after) = ROLES[cue[0]], cue.span()
+    if not is_cue(text, lower, cue):
+        return None
+    if role == "login":
+        name = compiled(_LOGIN_NAME).match(lower, after, end)
+        return _value(text, name.end(), end, "password", _NEAR) if name else None
+    before = lower[max(start, at - 80) : at]
+    has_user = role.startswith("pass") and any(user in before for user in words("user"))
+    paired = has_user and compiled(_PAIR).search(before)
+    doubtful = role == "pass" and not paired and before.strip(" \t-*>") != ""
+    doubtful = doubtful and not compiled(r"\b{{guarded}} $").search(before[-16:])
+    if doubtful and before[-1] not in '_"' and lower[after : after + 1] != "=":
+        return None
+    reach = 100 if lower.count(cue[0], after, min(end, after + 100)) < 5 else 12  # Crowded cues would reread it all.
+    for link in compiled(_LINK).finditer(lower, after, min(end, after + reach)):
+        aside, said = lower[after : link.start()].strip(" \t*_`\"')]）"), link[0].rstrip(" \t*")
+        if aside and not (compiled(_ASIDE).fullmatch(aside) or _is_chinese_aside(cue[0], aside)):
+            break
+        firm = not doubtful and compiled(r"[:=：|>→]|{{says change}}").search(said)
+        tie = _ASSIGNED if link[0] == "=" and not aside else _SAID if firm else _NEAR
+        if said.endswith(":") and text[link.end() : min(end, link.end() + 9)] in ("", "\r"):
+            below = compiled(r"\s{1,9}(?:```\w*\s{1,9})?(?=\S{1,200}\r?(?:\n|\Z))").match(text, end)
+            return _value(text, below.end(), line_end(text, below.end()), role, _NEAR) if below else None
+        if secret := _value(text, link.end(), end, role, tie):
+            return secret
+        if firm and cue[0].endswith(("phrase", "口令", "密码")) and (secret := _phrase(text, link.end(), end)):
+            return secret
+    gap = compiled(r"[*`]{0,3}(?:'s)?[ \t]{1,8}|(?<![a-z])").match(lower, after, end)
+    verb = text[at:after] in ("pin", "Pin") or (role == "pass" and not paired)  # "Pin 2024 first", "Pass --force"
+    if not gap or verb:
+        return None
+    return _value(text, gap.end(), end, role, _SAID if paired else _NEAR)
+
+
+def _is_chinese_aside(cue: str, aside: str) -> bool:
+    return (
+        not cue.isascii()
+        and len(aside) < 3
+        and not aside.startswith(words("topic"))
+        and aside[-1] not in among("label")
+    )
+
+
+def _phrase(text: str, at: int, end: int) -> Secret | None:
+    """Four or more words that end a clause are a passphrase, unless they could be part of the sentence."""
+    phrase = compiled(_WORDS_TO_THE_END).match(text, at, end)
+    said = phrase[0].split() if phrase else []
+    if not phrase or values.is_prose(said[0]) or not among(_SENTENCE_WORDS).isdisjoint(said):
+        return None
+    return Secret("password", *phrase.span())
+
+
+def _is_rule(line: str) -> bool:
+    return "|" in line and "-" in line and not line.strip("|:-> \t\r")
+
+
+def _in_columns(text: str, header: str, end: int) -> Iterator[Secret]:
+    """Read the table whose rows follow `end`, in the columns whose heading announces a credential."""
+    roles, users = {}, compiled("{{user}}").search(header)  # Without a user, a "Pass" column holds test results.
+    for column, cell in enumerate(header.split("|")):
+        word = compiled(r"(?:\b|(?![a-z])|(?=\w{5}))({{password pin token pass key}})[\s*`]*(?:$|[(/])").search(cell)
+        if word and (users or word[1] != "pass") and not cell[: word.start()].rstrip().endswith(NOT_SECRET):
+            roles[column] = ROLES[word[1]]
+    while roles and end < len(text):
+        at, end = end + 1, line_end(text, end + 1)
+        if "|" not in text[at:end] or _is_rule(text[at:end]):
+            return
+        for column, cell in enumerate(text[at:end].split("|")):
+            role, stop = roles.get(column), at + len(cell)
+            if role and (secret := _value(text, stop - len(cell.lstrip()), stop, role, _SAID)):
+                yield secret
+            at = stop + 1
+
+
+def _value(text: str, at: int, end: int, role: str, tie: int) -> Secret | None:
+    """Return what stands at `at`, if it is a credential."""
+    ahead = text[at : min(end, at + 200)]
+    close = values.QUOTES.get(ahead.lstrip("*")[:1], "")
+    rest = ahead.lstrip("*")[len(close) :]
+    at += len(ahead) - len(rest)
+    if close and close in rest:
+        value, tie = rest.partition(close)[0], tie + 1
+    else:
+        grouped = role == "pin" and " " in rest[2:5]
+        bare = compiled(r"\d{2,4}(?: \d{2,4})+\b|\d+" if grouped else values.BARE).match(rest)
+        value = bare[0].rstrip(".,;:*')}|") if bare else ""
+        if value.isdigit() and compiled(r" ?{{unit}}").match(rest[len(value) :].lower()):
+            return None
+        if tie == _SAID and rest[len(value) :].lstrip(" \t*")[:1].isalnum():
+            tie = _NEAR  # The sentence goes on, as in "is stored in ...".
+        if value.startswith("(") and tie == _NEAR:
+            return None
+    if len(value) < 4 or value != value.strip() or not value.isprintable() or not _is_credential(value, role, tie):
+        return None
+    # It may go on beyond `ahead`.
+    whole = compiled(values.BARE).match(text, at, end) if len(value) > 190 and " " not in value else None
+    return Secret({"pass": "password", "key": "token"}.get(role, role), at, whole.end() if whole else at + len(value))
+
+
+def _is_credential(value: str, role: str, tie: int) -> bool:
+    if role == "pin":
+        return value.replace(" ", "").strip("#!").isdigit() and len(value) <= 12
+    if role == "key" and (len(value) < 20 or value.islower() or value.isalpha()):  # "Key" means many things.
+        return False
+    if role in ("token", "key"):
+        return not values.is_excluded(value) and values.is_token(value, role, 12 if tie > _NEAR else 16)
+    if (tie == _NEAR and not compiled(_UNLIKE_A_WORD).search(value)) or values.is_excluded(value):
+        return False
+    return tie >= _ASSIGNED or (tie == _SAID and value.isdigit()) or (len(value) >= 6 and not values.is_prose(value))
