@@ -96,24 +96,37 @@ class Audit:
 
     def _pin(self, change: Change) -> None:
         text, grounds = change.block.text, change.grounds
-        if not change.block.is_entry or not words.has_whole_word(text, self.rules.pins):
+        if not change.block.is_entry or not self._is_pinned(text):
             return
-        # A source that is cited for something else does not overrule it.
-        subject = stems(text) - stems(" ".join(self.rules.pins))
-        grounding = self._grounding(change)
-        is_addressed = change.successor or subject & grounding.source_stems or subject & grounding.body_stems
-        is_replaced = grounds.verb != "retire" and grounds.notes and grounds.body and is_addressed
-        if not (is_replaced or self._pin_is_kept(change) or secrets.find(text) or self._remains(change.block)):
+        lines = [line for line in text.split("\n") if wording(line).strip()]
+        gone = [line for line in lines if not self._stands(line, change)]
+        if grounds.verb == "retire":
+            is_allowed = False
+        elif grounds.notes and grounds.body:
+            is_update = change.successor and len(lines) == 1
+            is_allowed = bool(is_update) or all(
+                self._is_addressed(line, change) for line in gone if self._is_pinned(line)
+            )
+        else:
+            is_allowed = not gone
+        if not (is_allowed or secrets.find(text) or self._remains(change.block)):
             fix = "Keep it, `replace` it from a log that overrules it, or `flag` it for the owner."
             self._reject("PINNED", change, "is pinned", fix)
 
-    def _pin_is_kept(self, change: Change) -> bool:
-        """Its lines stand word for word in its successor, which has the pin too."""
-        heir = change.successor
-        if not heir or not words.has_whole_word(heir.text, self.rules.pins):
-            return False
-        kept = self._grounding(change).wording if change.grounds.body else wording(heir.text)
-        return all(wording(line) in kept for line in change.block.text.split("\n") if wording(line).strip())
+    def _is_pinned(self, text: str) -> bool:
+        return words.has_whole_word(text, self.rules.pins)
+
+    def _stands(self, line: str, change: Change) -> bool:
+        """Whether a removed entry's line is in the new text, word for word and as pinned as it was."""
+        grounding, is_pinned = self._grounding(change), self._is_pinned(line)
+        if {(wording(line), True), (wording(line), is_pinned)} & self._lines_added:
+            return True
+        return wording(line) in grounding.wording and (not is_pinned or self._is_pinned(change.grounds.body))
+
+    def _is_addressed(self, line: str, change: Change) -> bool:
+        """A source that is cited for something else does not overrule a pin."""
+        subject, grounding = stems(line) - stems(" ".join(self.rules.pins)), self._grounding(change)
+        return not subject or bool(subject & grounding.source_stems or subject & grounding.body_stems)
 
     def _reopened(self, change: Change) -> None:
         heir = change.successor
@@ -125,8 +138,8 @@ class Audit:
         source = self._grounding(change).date
         if not source or not change.block.is_entry:
             return
-        if change.grounds.body and stems(change.block.text) <= self._grounding(change).body_stems:
-            return  # it is added to, not overruled
+        if self._grounding(change).only_adds_to(change.block.text):
+            return
         gist = words.gist(change.block.text)
         age = self.history.written(gist, source)
         if not age:
@@ -302,6 +315,11 @@ class Audit:
         paths = dict.fromkeys((*self.after, INDEX, *self.memory.topics))
         files = (blocks.parse(self.after[path]) if path in self.after else self.memory.blocks(path) for path in paths)
         return {words.verbatim(block.text) for parsed in files for block in parsed if block.is_entry}
+
+    @cached_property
+    def _lines_added(self) -> set[tuple[str, bool]]:
+        texts = (blocks.without_comments(each.block.text) for each in self.changes.added)
+        return {(wording(line), self._is_pinned(line)) for text in texts for line in text.split("\n")}
 
     @cached_property
     def _faults_removed(self) -> set[content.Fault]:

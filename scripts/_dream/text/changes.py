@@ -16,7 +16,7 @@ from .notes import Note
 BY_HAND = "edit"  # the verb of a change that no command accounts for
 
 _MERGED_UNSEEN = 3  # entries that one new entry may carry on without a word of their own in it
-_ASIDES = re.compile(rf"{words.ISO_DATE}|\[score=[^\[\]\n]{{0,200}}\]")
+_ASIDES = re.compile(rf"{words.ISO_DATE}|\[[xX]\]|\[score=[^\[\]\n]{{0,200}}\]")
 _CANDIDATES = 24  # compared with each entry, so that rewriting a whole file stays linear
 
 
@@ -183,7 +183,7 @@ def _with_inferred_grounds(
     for each in by_hand:
         replaced = forebears[id(each.block)]
         whole, earlier = stems(each.block.text), stems("\n".join(block.text for _, block in replaced))
-        changed = whole - earlier or earlier - whole
+        changed = whole - earlier or earlier - whole or whole
         ranked = [
             (len(changed & sources[at]), notes[at].date, at)
             for at in finder.like(changed, len(notes))

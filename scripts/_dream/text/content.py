@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from . import blocks
+from . import blocks, words
 from .blocks import Block
 
 _REST = (
@@ -30,13 +30,20 @@ _PLACEHOLDER = (
     r"|(?:der )?(?:rest|(?:restliche|übrige|weitere|bisherige)r? (?:inhalte?|einträge)) (?:bleib(?:t|en) )?"
     r"(?:wie (?:zuvor|bisher|vorher|gehabt|oben)|unverändert|ausgelassen)"
     r"|(?:其余|其他|其它|以下|剩余|原有|此处)的?(?:内容|部分|条目)?(?:保持|均)?(?:不变|同上|同前|省略|略)"
+    r"|(?:insert|fill in|your)(?: \w{1,20}){1,4} here"
 )
 # Only as a whole line set off by brackets or dots: elsewhere these are ordinary words.
 _BRACKETED_PLACEHOLDER = (
-    rf"|{_REST}{_PART}{{0,4}}|and \d{{1,5}} more{_PART}?|(?:\w{{1,20}} ){{0,3}}{_UNCHANGED}|no changes?|snip|see above"
-    r"|and so on|etc|unverändert|wie (?:bisher|oben|zuvor)|gekürzt|usw|略|省略|同上|不变"
+    rf"|{_REST}{_PART}{{1,4}}|and \d{{1,5}} more{_PART}?|no changes?|snip|see above|and so on|etc|usw|略|同上"
+    r"|.*(?:unchanged|omitted|truncated|as before|as above|unverändert|wie bisher|wie oben|gekürzt|省略|不变).*"
 )
-_SET_OFF = ("(", "[", "（", "【", "<!--", "...", "…")
+# No placeholder can do without one of these, and most lines have none.
+_CUES = frozenset(
+    "rest remainder remaining everything else other others existing previous prior earlier older original more further "
+    "additional brevity here unverändert wie ausgelassen 变 同 略".split()
+)
+_OPENERS = ("(", "[", "（", "【", "<!--")
+_CLOSERS = (")", "]", "）", "】", "-->")
 _LOOSE = " \t.…*_#>-:。|/"
 _BRACKETS = "()[]（）【】<!"
 _CODE = r"`[^`\n]{1,200}`"
@@ -64,6 +71,7 @@ _FORBIDDEN = (
         r"(?i)<!--\s{0,9}(?:/?openclaw|/?signal-dreaming|(?:trigger|importance|project):|SKIP ·|consolidated"
         r"|[^>\n]{0,80}(?<![a-z])(?:start|begin|end)\s{0,9}-->|(?:begin|start|end)\b)[^>\n]{0,200}",
     ),
+    ("STRAY_MARKUP", "a patch's marker", ("<<<<<<<", ">>>>>>>"), r"(?m)^(?:<{7}|>{7}) "),
     ("INVISIBLE_CHARACTER", "U+FFFD, the mark of a misread file", ("\ufffd",), "\ufffd"),
 )
 
@@ -82,6 +90,8 @@ def faults(block: Block) -> Iterator[Fault]:
             yield from (Fault(code, what, hit) for hit in dict.fromkeys(re.findall(pattern, text)))
     if block.kind == "turn" and not re.fullmatch(r"user: \S+(?:\n.*)*", text):  # which is a login, not a speaker
         yield Fault("CHAT_TOKEN", "a raw chat turn", text.partition(":")[0])
+    if block.kind == "fence" and block.line == 1 and re.match(r"`+(?:markdown|md)?\n# ", text):
+        yield Fault("STRAY_MARKUP", "a code fence around the whole file", "```")
     yield from _placeholders(text)
     for hidden in dict.fromkeys(_invisible(text)):
         yield Fault("INVISIBLE_CHARACTER", f"the invisible character U+{ord(hidden):04X}", hidden)
@@ -97,13 +107,22 @@ def _placeholders(text: str) -> Iterator[Fault]:
         line = blocks.without_marker(line).strip(" \t*_|")
         in_fence ^= line.startswith(("```", "~~~"))
         bare = line.strip(_LOOSE + _BRACKETS).lower()
-        is_set_off = line.startswith(_SET_OFF) and (bare or ("." in line or "…" in line)) and not in_fence
+        is_set_off = not in_fence and _is_set_off(line)
+        if not is_set_off and _CUES.isdisjoint(words.tokens(line)):
+            continue
         if len(bare) <= 80 and re.fullmatch(_PLACEHOLDER + (_BRACKETED_PLACEHOLDER + "|" if is_set_off else ""), bare):
             yield Fault("PLACEHOLDER", what, line)
             continue
         for phrase in re.findall(r"(?:[(\[（【…]|<!--|\.\.\.)([^()\[\]（）【】<>…]{2,80})(?:[)\]）】]|-->|$)", line):
             if re.fullmatch(_PLACEHOLDER, phrase.strip(_LOOSE).lower()):
                 yield Fault("PLACEHOLDER", what, phrase, may_be_quoted=True)
+
+
+def _is_set_off(line: str) -> bool:
+    """By dots, or by one pair of brackets: not so a link, or a box to tick."""
+    inner = line[1:-1]
+    in_brackets = line.startswith(_OPENERS) and line.endswith(_CLOSERS) and inner.strip() and "]" not in inner
+    return bool(in_brackets) or line.startswith(("...", "…"))
 
 
 def _invisible(text: str) -> Iterator[str]:

@@ -22,7 +22,7 @@ _CHINESE = (
     r"(?P<y>\d{4}) ?年 ?(?P<m>\d\d?) ?月",
 )
 _NAMED = (
-    r"(?P<d>\d\d?)(?:st|nd|rd|th|\.)? (?:of )?(?P<name>{})(?![a-zä])(?:\.?,? (?P<y>20\d\d)(?!\d))?",
+    r"(?P<d>\d\d?)(?:st|nd|rd|th|\.)? (?:of |de )?(?P<name>{})(?![a-zä])(?:\.?,? (?:de )?(?P<y>20\d\d)(?!\d))?",
     r"(?<![a-z])(?P<name>{})\.? (?:the )?(?P<d>\d\d?)(?:st|nd|rd|th)?(?![a-z\d]|[.,:]\d)"
     r"(?:,? (?P<y>20\d\d)(?!\d))?",
     r"(?<![a-z])(?P<name>{})\.? (?P<y>20\d\d)(?![\d-])",
@@ -76,7 +76,18 @@ def short_readings(match: re.Match[str]) -> list[Written]:
     return [Written(*match.span(), year, month, day) for month, day in ((first, second), (second, first)) if day]
 
 
+def range_ends(text: str, spans: list[Written]) -> Iterator[Written]:
+    """The day that borrows its month, as in `March 3-5` and `3. bis 5. März`."""
+    for each in spans:
+        lead = max(0, each.start - 14)
+        if before := re.search(rf"(?<![\d:./-])(\d\d?)(?:st|nd|rd|th|\.)?{_TO}$", text[lead : each.start]):
+            yield each._replace(start=lead + before.start(), end=each.start, day=int(before[1]))
+        if after := re.match(rf"{_TO}(\d\d?)(?:st|nd|rd|th)?(?![\d:]|[./-]\d)", text[each.end : each.end + 16]):
+            yield each._replace(start=each.end, end=each.end + after.end(), day=int(after[1]))
+
+
 def without(text: str, spans: list[Written]) -> str:
+    spans = _without_overlaps(spans)
     starts = [0, *(each.end for each in spans)]
     return " ; ".join(text[start:end] for start, end in zip(starts, [*(each.start for each in spans), len(text)]))
 
@@ -90,11 +101,13 @@ def derivable(text: str, written_on: date | None) -> set[Day]:
         rest = without(form, spans)
         parts.update(each[2:] for each in spans)
         parts.update(each[2:] for match in SHORT.finditer(rest) for each in short_readings(match))
-        parts.update(_range_ends(form, spans))
+        parts.update(each[2:] for each in range_ends(form, spans))
         if written_on:
             parts.update(_days_of_month(rest, written_on))
     parts.update((0, month, 0) for _, _, month in _phrases(text, _month_names()))
     parts.update((0, int(month), 0) for month in re.findall(r"(?<!\d)(\d\d?) ?月", in_digits))
+    compact = re.findall(r"(?<!\d)(20\d\d)([01]\d)([0-3]\d)(?:\d{4}|\d{6})?(?!\d)", text)
+    parts.update((int(year), int(month), int(day)) for year, month, day in compact)
     if written_on is None:
         return parts
     shifts = {shift for language in LANGUAGES for _, _, shift in _phrases(text, spelled(language.years))}
@@ -125,14 +138,6 @@ def _without_overlaps(found: list[_Span]) -> list[_Span]:
     return kept
 
 
-def _range_ends(text: str, spans: list[Written]) -> Iterator[Day]:
-    """The day that borrows its month, as in `March 3-5` and `3. bis 5. März`."""
-    for each in spans:
-        before = re.search(rf"(?<!\d)(\d\d?)(?:st|nd|rd|th|\.)?{_TO}$", text[max(0, each.start - 14) : each.start])
-        after = re.match(rf"{_TO}(\d\d?)(?![\d:])", text[each.end : each.end + 12])
-        yield from ((each.year, each.month, int(match[1])) for match in (before, after) if match)
-
-
 def _days_of_month(text: str, today: date) -> Iterator[Day]:
     """`The 15th` is in this month or one beside it."""
     for day in set(re.findall(r"(?<![\d月])(\d\d?)(?:st|nd|rd|th|[号日]|\.(?!\d))", text)):
@@ -142,8 +147,12 @@ def _days_of_month(text: str, today: date) -> Iterator[Day]:
 def _spans(text: str, anchors: list[date]) -> Iterator[date]:
     """Where `a 30-day trial` or `a week from Friday` may begin or end."""
     for language in LANGUAGES:
-        found = re.findall(language.lasting, text) if language.lasting else []
-        for count, unit in set(found):
+        if not any(unit in text for unit in (*language.units, *language.month_units)):
+            continue
+        undirected = re.sub(language.ahead, " ", re.sub(language.ago, " ", text))
+        for count, unit in set(re.findall(language.lasting, undirected)):
+            if count == "1" and language.units.get(unit) == 1:
+                continue  # "5 mg a day" must not excuse a date that is a day off
             for anchor in anchors:
                 for signed in (int(count), -int(count)):
                     if unit in language.month_units:

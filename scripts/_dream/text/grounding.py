@@ -12,12 +12,23 @@ from .changes import stems
 from .draft import Grounds
 from .literals import Evidence
 from .notes import Note, in_context
+from .wordlists import NEGATIONS
 
 
 class Grounding:
     def __init__(self, grounds: Grounds) -> None:
         self.grounds = grounds
         self.date = newest(grounds.notes)
+
+    def only_adds_to(self, old: str) -> bool:
+        """Whether the new text keeps all that `old` says, and does not turn it round."""
+        if not self.grounds.body or not stems(old) <= self.body_stems:
+            return False
+        return wording(old) in self.wording or self._negations <= set(words.tokens(old))
+
+    @cached_property
+    def _negations(self) -> frozenset[str]:
+        return NEGATIONS.intersection(words.tokens(self.grounds.body))
 
     @cached_property
     def evidence(self) -> Evidence:

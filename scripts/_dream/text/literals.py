@@ -12,11 +12,11 @@ from functools import cached_property
 from . import blocks, dates, measures, numerals
 from .wordlists import NOT_FIGURES
 
-_URL = re.compile(r"(?<![a-z0-9+.-])[a-z][a-z0-9+.-]{1,15}://(?:www\.)?([!#-&*-;=?-Z^_a-z~]+)")
+_URL = r"(?<![A-Za-z0-9+.-])[A-Za-z][A-Za-z0-9+.-]{1,15}://([!#-&*-;=?-Z^_a-z~]+)"
 _TOKEN = re.compile(r"[a-z0-9_@~/.,+-]+")
 _NUMBER = re.compile(measures.NUMBER)
-_FIGURE = re.compile(rf"[vx]?{measures.NUMBER}(?:[x-]{measures.NUMBER}){{0,3}}[a-z]{{0,8}}(?:-[a-z]+)*")
-_FIGURE_IN_WORD = re.compile(
+_FIGURE = rf"[vx]?{measures.NUMBER}(?:[x-]{measures.NUMBER}){{0,3}}[a-z]{{0,8}}(?:-[a-z]+)*"
+_FIGURE_IN_WORD = (
     rf"(?<![a-z0-9])[a-z]{{0,12}}({measures.NUMBER})((?:x\d{{1,9}}(?:\.\d{{1,9}})?){{0,3}})(?=[a-z]{{0,8}}(?![a-z0-9]))"
 )
 _EXTENSION = re.compile(r"[a-z0-9_]{2}\.[a-z]{2,6}$")
@@ -36,19 +36,21 @@ class Evidence:
         """Each kind of literal is taken out once it is judged, so that no later kind sees its pieces."""
         found: list[str] = []
 
-        def judged(pattern: re.Pattern[str], text: str, holds: Callable[[re.Match[str]], bool]) -> str:
-            found.extend(match[0].strip(" .,;:!?*") for match in pattern.finditer(text) if not holds(match))
-            return pattern.sub(" ; ", text)
+        def less(pattern: str, text: str, holds: Callable[[re.Match[str]], bool]) -> str:
+            found.extend(match[0].strip(" .,;:!?*") for match in re.finditer(pattern, text) if not holds(match))
+            return re.sub(pattern, " ; ", text)
 
-        text = judged(_URL, _plain(new_text), lambda match: _address(match) in self._addresses)
+        if "://" in new_text:
+            new_text = less(_URL, _narrow(new_text), lambda match: _address(match[1]) in self._addresses)
+        text = _plain(new_text)
         in_code = {token for span in re.findall(r"`([^`\s]+)`", text) for token in _tokens(span) if "/" in token}
         paths = dict.fromkeys(token for token in _tokens(text) if _is_path(token) or token in in_code)
         found += [path for path in paths if not self._has_path(path)]
         text = _TOKEN.sub(lambda match: " ; " if next(_tokens(match[0]), "") in paths else match[0], text)
         if re.search(r"\d", text):
             text = self._less_dates(text, found)
-            text = judged(measures.TIME, text, self._has_time)
-            text = self._less_quantities(text, found)
+        if re.search(r"\d", text):
+            text = self._less_quantities(less(measures.TIME, text, self._has_time), found)
         found += [token for token in dict.fromkeys(_tokens(text)) if not self._has_token(token)]
         return list(dict.fromkeys(found))
 
@@ -56,10 +58,9 @@ class Evidence:
         spans = dates.written(text)
         for each in spans:
             as_written = text[each.start : each.end]
-            # "May 5" may be no date at all, and then its words are in the source too.
-            is_prose = not each.year and all(word in self._bare for word in re.findall(r"\d+|[a-z]+", as_written))
-            if not (each[2:] in self._dates or as_written in self._dates_as_written or is_prose):
+            if not (as_written in self._verbatim or each[2:] in self._dates or self._is_quoted(each, as_written)):
                 found.append(as_written)
+        spans += [each for each in dates.range_ends(text, spans) if each[2:] in self._dates]
 
         def unless_known(match: re.Match[str]) -> str:
             is_decimal = match[2] == "." and not match[4] and match.string[match.end() : match.end() + 1] != "."
@@ -67,6 +68,11 @@ class Evidence:
             return " ; " if is_known and not match.string[match.start() - 1 : match.start()].isalpha() else match[0]
 
         return dates.SHORT.sub(unless_known, dates.without(text, spans))
+
+    def _is_quoted(self, each: dates.Written, as_written: str) -> bool:
+        """What reads like a date, such as "may 5", may be none, and then its words are in the source too."""
+        is_prose = not each.year and all(word in self._bare for word in re.findall(r"\d+|[^\W\d]+", as_written))
+        return is_prose or as_written in self._dates_as_written
 
     def _less_quantities(self, text: str, found: list[str]) -> str:
         """The same amount passes in any unit. The same number fails if its sources give it only other units."""
@@ -76,7 +82,8 @@ class Evidence:
             if ends_a_name or not each.amounts:
                 continue
             readings = numerals.readings(each.digits)
-            if not each.amounts & self._amounts:
+            counts = {f"{value:f}" for measure, value in each.amounts if measure == measures.COUNT}
+            if not (each.amounts & self._amounts or counts & self._numbers):
                 if not readings & self._with_unit or readings & self._without_unit:
                     continue
                 found.append(text[each.start : each.end])
@@ -86,7 +93,7 @@ class Evidence:
 
     def _has_time(self, match: re.Match[str]) -> bool:
         wanted = measures.minutes(match)
-        if wanted & self._times:
+        if match[0] in self._verbatim or wanted & self._times:
             return True
         if any((each + measures.HALF_A_DAY) % (2 * measures.HALF_A_DAY) in self._times for each in wanted):
             return False
@@ -102,7 +109,7 @@ class Evidence:
         return path in self._path_ends or path.removeprefix("./") in self._path_ends or is_joined
 
     def _has_token(self, token: str) -> bool:
-        if token in NOT_FIGURES:
+        if token.isalpha() or token in self._verbatim or token in NOT_FIGURES:
             return True
         return all(self._has_part(part) for part in re.split(r"[/+]|(?<!\d),|,(?!\d)", token) if part)
 
@@ -113,8 +120,11 @@ class Evidence:
             return True
         if part in self._names and not _NUMBER.fullmatch(part):
             return True
-        if len(part) < 60 and _FIGURE.fullmatch(part):
+        if len(part) < 60 and re.fullmatch(_FIGURE, part):
             return self._has_quantity(part)
+        user, at, host = part.rpartition("@")
+        if at and (host.endswith((".local", ".lan")) or not _EXTENSION.search(host[-10:])):  # a login, not an address
+            return user in self._names and host in self._names
         if is_name:
             return part.endswith(".js") and (part[:-3] in self._bare or part.replace(".", "") in self._bare)
         stem = re.sub(r"(?:-[a-z]+){1,3}$", "", part[:200])  # as in A4-sized
@@ -146,6 +156,11 @@ class Evidence:
         return "\n".join(text for text, _ in self._sources)
 
     @cached_property
+    def _verbatim(self) -> set[str]:
+        """What stands between spaces, and the days of writing. Most literals are settled here, cheaply."""
+        return {word.strip(".,;:!?()[]*`\"'") for word in self._text.split()} | {day for _, day in self._given}
+
+    @cached_property
     def _both_ways(self) -> str:
         """As written, and again with number words as digits."""
         return f"{self._text}\n;\n{numerals.as_digits(self._text)}"
@@ -174,15 +189,14 @@ class Evidence:
     @cached_property
     def _addresses(self) -> set[str]:
         """With or without their scheme, and each site by itself."""
-        found = {_address(match) for match in _URL.finditer(self._text)}
-        schemeless = re.findall(r"(?a)[a-z0-9][\w.:/?=&#%~-]*", self._text)
-        found.update(each.rstrip(".,;:!?/").removeprefix("www.") for each in schemeless)
+        text = _narrow("\n".join(text for text, _ in self._given))
+        found = set(map(_address, re.findall(_URL, text) + re.findall(r"(?a)[A-Za-z0-9][\w.:/?=&#%~-]*", text)))
         return found | {re.split("[/?#]", each, maxsplit=1)[0] for each in found}
 
     @cached_property
     def _times(self) -> set[int]:
-        found = {minute for match in measures.TIME.finditer(self._undated) for minute in measures.minutes(match)}
-        return found.union(measures.spoken_minutes(self._undated))
+        found = {minute for match in re.finditer(measures.TIME, self._undated) for minute in measures.minutes(match)}
+        return found.union(measures.implied_minutes(self._undated))
 
     @cached_property
     def _tokens(self) -> set[str]:
@@ -237,7 +251,7 @@ class Evidence:
 
     @cached_property
     def _without_unit(self) -> set[str]:
-        bare = (each for each in measures.quantities(measures.TIME.sub(" ; ", self._undated)) if not each.amounts)
+        bare = (each for each in measures.quantities(re.sub(measures.TIME, " ; ", self._undated)) if not each.amounts)
         return {value for each in bare for value in numerals.readings(each.digits)}
 
     @cached_property
@@ -245,8 +259,8 @@ class Evidence:
         """Whole numbers only: no piece of an ISO date, a clock time, a version or a hash."""
         found = {str(year) for year, _, _ in self._dates if year}
         found |= {str(each.day) for each in self._written if not self._both_ways[each.start : each.start + 4].isdigit()}
-        text = measures.TIME.sub(lambda match: " ; " if int(match["minute"] or 0) else match[0], self._undated)
-        for match in _FIGURE_IN_WORD.finditer(text):
+        text = re.sub(measures.TIME, lambda match: " ; " if int(match["minute"] or 0) else match[0], self._undated)
+        for match in re.finditer(_FIGURE_IN_WORD, text):
             found |= numerals.readings(match[1]) | numerals.scaled(match[1], text[match.end() : match.end() + 12])
             found.update(match[2].split("x"))
             if not re.fullmatch(r"\d{1,3}(?:,\d{3})+|[\d.]+,\d\d?", match[1]):
@@ -254,10 +268,14 @@ class Evidence:
         return found
 
 
+def _narrow(text: str) -> str:
+    """With full-width digits and marks as ASCII."""
+    return unicodedata.normalize("NFKC", re.sub("[，；：。](?=[^0-9０-９])|，", r"\g<0> ", text))
+
+
 def _plain(text: str) -> str:
     """Lower case, with ASCII digits and forward slashes, without list markers and tags."""
-    normal = unicodedata.normalize("NFKC", text.replace("，", ", ")).lower()
-    text = "\n".join(blocks.without_marker(line.lstrip("> ")) for line in normal.split("\n"))
+    text = "\n".join(blocks.without_marker(line.lstrip("> ")) for line in _narrow(text).lower().split("\n"))
     text = _MARKUP.sub(lambda match: "" if match[0] == "\\" else " ", text).replace("\\", "/")
     return re.sub(r"(?<=\d{4}-\d\d-\d\d)t(?=\d)", " ", text.replace("\u2010", "-"))
 
@@ -273,5 +291,7 @@ def _is_path(token: str) -> bool:
     return "/" in token and (token.startswith(("~/", "./", "../")) or bool(_EXTENSION.search(token[-10:])))
 
 
-def _address(match: re.Match[str]) -> str:
-    return match[1].rstrip(".,;:!?*/")
+def _address(url: str) -> str:
+    """Case matters after the host, where ids are."""
+    host, slash, rest = url.rstrip(".,;:!?*/").partition("/")
+    return host.lower().removeprefix("www.") + slash + rest

@@ -9,10 +9,10 @@ from functools import cache
 from typing import NamedTuple
 
 from . import numerals
-from .wordlists import CURRENCY_SIGNS, LANGUAGES, UNITS, spelled
+from .wordlists import CURRENCY_SIGNS, LANGUAGES, SHORT_UNITS, TEMPERATURES, UNITS, spelled
 
 NUMBER = r"\d+(?:[.,]\d+)*"
-TIME = re.compile(
+TIME = (
     r"(?:(?:(?P<morning>[上早凌][午上晨])|(?P<evening>下午|[今明昨傍]晚|晚上)) ?)?"
     r"(?<!\d)(?<!\d[:.])(?P<hour>[01]?\d|2[0-4])"
     r"(?:(?:[:h]|\.(?=\d\d ?(?:[ap]\.?m|uhr)))(?P<minute>[0-5]\d)(?::\d\d)?(?!\d)"
@@ -20,6 +20,7 @@ TIME = re.compile(
     r"(?: ?(?P<half>[ap])\.?m(?![a-z])| ?(?:uhr|o'clock)(?![a-z])| ?点(?P<past>半|[0-5]?\d(?!\d))?)?"
 )
 HALF_A_DAY = 12 * 60
+COUNT = "count"  # the measure of a number that has only a scale, such as 8k
 
 
 class Quantity(NamedTuple):
@@ -43,11 +44,13 @@ def minutes(match: re.Match[str]) -> set[int]:
     return {on_dial, on_dial + HALF_A_DAY}
 
 
-def spoken_minutes(text: str) -> Iterator[int]:
-    """Both readings of each `half past 8` or `halb 9`."""
+def implied_minutes(text: str) -> Iterator[int]:
+    """Both readings of each `half past 8` or `halb 9`, and the time of each cron line."""
+    for minute, hour in re.findall(r"(?<![\d/,-])(\d\d?) (\d\d?) (?:\*|\d\d? \*)", text) if "*" in text else ():
+        yield int(hour) * 60 + int(minute)
     for language in LANGUAGES:
         for phrase, offset in language.before_hour.items():
-            for hour in re.findall(rf"{phrase}(\d\d?)(?!\d)", text):
+            for hour in re.findall(rf"{phrase}(\d\d?)(?!\d)", text) if phrase in text else ():
                 on_dial = (int(hour) * 60 + offset) % HALF_A_DAY
                 yield from (on_dial, on_dial + HALF_A_DAY)
 
@@ -55,10 +58,19 @@ def spoken_minutes(text: str) -> Iterator[int]:
 def quantities(text: str) -> Iterator[Quantity]:
     """Every number that stands by itself, with or without a unit."""
     for match in _quantity_pattern().finditer(text):
-        unit = _units().get(match["sign"] or match["unit"])
-        is_scaled = not match["unit"] and numerals.scaled(match["digits"], text[match.end() : match.end() + 12])
-        values = numerals.amounts(match["digits"]) if unit and not is_scaled else set()
-        yield Quantity(*match.span(), match["digits"], {(unit[0], each * unit[1]) for each in values if unit})
+        following = text[match.end() : match.end() + 12]
+        scaled = set() if match["unit"] else numerals.scaled(match["digits"], following)
+        found = {(COUNT, Decimal(each)) for each in scaled}
+        names = [match["sign"] or match["unit"]]
+        if scaled and not match["sign"]:
+            names += SHORT_UNITS.get(re.split("[^a-z]", following.lstrip())[0], ())
+        for measure, size in filter(None, map(_units().get, names)):
+            lead = text[max(0, match.start() - 8) : match.start()]
+            if measure in TEMPERATURES and re.search(r"(?:(?<![a-z\d°])[-−]|minus |零下 ?)$", lead):
+                size = -size
+            values = map(Decimal, scaled) if scaled and match["sign"] else numerals.amounts(match["digits"])
+            found.update((measure, each * size) for each in values)
+        yield Quantity(*match.span(), match["digits"], found)
 
 
 @cache

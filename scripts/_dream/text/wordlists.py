@@ -176,6 +176,10 @@ OTHERS = Language(
     },
     weeks={},
     months={},
+    month_names="января|janeiro|enero|janvier,февраля|fevereiro|febrero|février,марта|março|marzo|mars,"
+    "апреля|abril|avril,мая|maio|mayo,июня|junho|junio|juin,июля|julho|julio|juillet,августа|agosto|août,"
+    "сентября|setembro|septiembre|septembre,октября|outubro|octubre|octobre,ноября|novembro|noviembre|novembre,"
+    "декабря|dezembro|diciembre|décembre",
     weekdays="понедельник|segunda-feira|lunes|lundi|月曜,вторник|terça-feira|martes|mardi|火曜,"
     "среда|среду|quarta-feira|miércoles|mercredi|水曜,четверг|quinta-feira|jueves|jeudi|木曜,"
     "пятница|пятницу|sexta-feira|viernes|vendredi|金曜,суббота|субботу|sábado|samedi|土曜,"
@@ -216,7 +220,12 @@ UNITS = {
     "sterling": {"£|gbp|英镑": 1},
     "yuan or yen": {"¥|cny|rmb|yuan|jpy|yen|元|块": 1},
 }
+# Besides being scales.
+SHORT_UNITS = {"m": ("metre", "min"), "w": ("week",)}
+TEMPERATURES = ("celsius", "fahrenheit")
 CURRENCY_SIGNS = "$€£¥"
+
+NEGATIONS = frozenset("not no never t cannot without nicht kein keine keinen nie ohne 不 没 未 别".split())
 
 # Ordinary words, although they hold a digit.
 NOT_FIGURES = frozenset("24/7 2fa 1on1 2d 3d a11y b2b b2c co2 e2e i18n k8s l10n p2p".split())
