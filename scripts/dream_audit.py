@@ -15,7 +15,7 @@ from _dream.errors import BadFileError, Finding, Json, as_json
 from _dream.memory import Memory
 from _dream.plan import Plan
 from _dream.store import ledger, runs
-from _dream.text import pointers, secrets, words
+from _dream.text import blocks, pointers, secrets, words
 from _dream.text.audit import credential_findings
 from _dream.text.diary import Diary
 from _dream.text.notes import masked_text
@@ -88,7 +88,8 @@ def _broken_pointers(memory: Memory, links: pointers.Links, path: str) -> Iterat
     if not links.broken(memory.readable(path) or "", path):
         return
     for block in memory.blocks(path):
-        for target in links.broken(masked_text(block), path) if block.kind not in ("fence", "comment") else ():
+        visible = blocks.without_comments(masked_text(block)) if block.kind != "fence" else ""
+        for target in dict.fromkeys(links.broken(visible, path)):
             message = f"{path} line {block.line} points to {words.excerpt(target)}, which is not there."
             yield Finding("BROKEN_POINTER", message, "Correct or remove the pointer.", path, block.line)
 
@@ -141,12 +142,13 @@ def _open_questions(memory: Memory) -> list[Json]:
         (page, record) for page in ledger.pages(memory.workspace) for record in page.records if record.change == "flag"
     ]
     paths = (INDEX, *memory.topics) if flags else ()
-    standing = {words.verbatim(masked_text(block)) for path in paths for block in memory.blocks(path) if block.is_entry}
+    entries = ((path, block) for path in paths for block in memory.blocks(path) if block.is_entry)
+    standing = {words.verbatim(masked_text(block)): path for path, block in entries}
     diary = memory.readable(DIARY) or ""
     return [
         {
             "asked": page.time[:10],
-            "file": record.file,
+            "file": standing.get(words.verbatim(record.old), ""),
             "entry": words.excerpt(record.old, 120),
             "question": record.reason,
         }

@@ -31,6 +31,11 @@ def test_pointers_in_every_syntax(ws, pointer):
     assert result["ok"] and result["health"]["orphanedTopics"] == []
 
 
+def test_the_hosts_comment_is_no_pointer(ws):
+    ws.write("MEMORY.md", "<!-- openclaw-memory-promotion:memory:memory/2026-01-02.md:3:5 -->\n- The pump drips.\n")
+    assert audit(ws)["errors"] == []
+
+
 def test_an_orphan_is_reported(ws):
     ws.write("MEMORY.md", "- memory/garden.md\n")
     ws.write("memory/garden.md", "- See [the pump](pump.md)\n")

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 MAX_LOGS = 32
 MAX_STRIKES = 3
+HUGE_LOG_BYTES = 256 * 1024
 
 _WORTH_TELLING = ("private", "forgotten", "secrets", "broken")
 
@@ -41,7 +42,7 @@ class Batch(NamedTuple):
 class _Candidate(NamedTuple):
     """A file that may hold unread blocks. They sort into the order of the queue."""
 
-    rank: int  # logs; then other sources; then logs from before the cutoff, so that history delays nothing
+    rank: int  # logs; other sources and huge logs; logs from before the cutoff. So no bulk delays tonight's news
     date: str
     is_suffixed: bool
     source: Source
@@ -206,7 +207,8 @@ class Backlog:
                 self.refused[path] = known.refusals[path]
                 continue
             day = "" if path in others else log_date(path) or ""
-            rank = 1 if path in others else 2 if day < since else 0
+            is_huge = status is not None and status.st_size > HUGE_LOG_BYTES
+            rank = 1 if path in others else 2 if day < since else int(is_huge)
             is_older = rank == 2 and (self.for_rules or not self.books.cursor.has_visited(day))
             self.older += is_older and not known.entries.get(path, "").startswith(self._settled)
             if not is_older or (levels and verdict != seen.OLDER):

@@ -37,12 +37,16 @@ def for_night(plan: Plan, ids: EntryIds, host_warnings: list[Finding], edits_fil
     settings = books.settings
     head = f"{INDEX} is {index.size:,} bytes. Healthy is {settings.soft_bytes:,}; the limit is {settings.hard_bytes:,}."
     if index.band != "healthy":
-        task = "Compact it first (compact-first)" if plan.mode == "compact-first" else "Trim it if you can"
+        task = "These edits must shrink it (compact-first)" if plan.mode == "compact-first" else "Trim it if you can"
         head += f" {task}: free {index.size - settings.soft_bytes:,} bytes."
     remarks = ["More blocks wait for a later run."] if plan.batch.more else []
     if backlog.older:
+        older = words.counted(backlog.older, "older log")
+        remarks.append(f"{older}, from before {books.state.cutoff}: `start --full-history` takes them.")
+    if any(note.date < books.state.cutoff for note in plan.batch.notes):
         remarks.append(
-            f"{backlog.older} older logs, from before {books.state.cutoff}, wait for `start --full-history`."
+            f"An undated entry counts as of {books.state.cutoff}, so an older block cannot replace it: "
+            "`add` that fact with its date."
         )
     closing = [Part(f"\n## Edits\nFile: {edits_file}\n{edits.SYNTAX}")]
     return _brief(

@@ -6,6 +6,7 @@ Most nights have nothing to do, so what only a working night needs is imported w
 from __future__ import annotations
 
 import argparse
+import math
 
 from _dream import cli, host, recovery
 from _dream.books import Books
@@ -73,7 +74,7 @@ def finalize(books: Books, run: Run, review: bool) -> Json:
     verdict = examine(
         books, draft, draft.texts(), read, must_shrink=work.is_maintenance, review=review, edits_file=work.edits_file
     )
-    if errors := syntax_errors + verdict.errors:
+    if errors := sorted(syntax_errors + verdict.errors, key=lambda error: error.line or math.inf):
         return _refuse(books, run, errors, verdict.warnings)
 
     proposal = commit.consuming(verdict.proposal, read)
@@ -81,7 +82,8 @@ def finalize(books: Books, run: Run, review: bool) -> Json:
     dream = commit.dream_of(run, proposal, read, work.bytes_shown(), work.left_out, draft.remark) if has_news else None
     result = commit.conclude(books, run, proposal, dream, work.left_out, review)
     more = result["status"] == "committed" and not work.next_plan().noop
-    return {**result, "errors": [], "warnings": as_json(verdict.warnings + work.unread_pages()), "more": more}
+    warnings = as_json(verdict.warnings + work.unread_pages())
+    return {**result, "questions": proposal.questions(), "errors": [], "warnings": warnings, "more": more}
 
 
 def _refuse(books: Books, run: Run, errors: list[Finding], warnings: list[Finding]) -> Json:

@@ -143,6 +143,29 @@ def test_every_command_of_the_language(ws):
     assert "Close it?" in result["summary"] and "\n" not in result["summary"]
 
 
+def test_a_move_keeps_each_subject_and_leaves_no_bare_heading(ws):
+    ws.write(
+        "MEMORY.md",
+        "# Memory\n\n## Pump\n- Swapped it.\n\n## Shed\n### Roof\n- Felted.\n\n## 2026-03-01 notes\n- Rain.\n\n"
+        "## Chores\n- [x] Twine\n\n## Promoted From Short-Term Memory (2026-03-02)\n- Junk.\n",
+    )
+    edits = "move M1-M2 to memory/yard.md > Old\nmove M3 to memory/history.md\nretire M4 M5  because over\ndone\n"
+    assert "added" not in ws.dream(edits, "--tidy")["summary"]
+    assert ws.read("MEMORY.md").partition("\n\n")[2] == (
+        "# Memory\n\n## Pump\n- Yard: memory/yard.md\n\n## Shed\n- Yard: memory/yard.md\n\n## Chores\n\n"
+        "## Topics\n- History: memory/history.md\n"
+    )
+    assert ws.read("memory/yard.md") == (
+        "# Yard\n\n## Old\n\n### Pump\n- Swapped it.\n\n### Shed\n\n#### Roof\n- Felted.\n"
+    )
+    assert ws.read("memory/history.md") == "# History\n\n## 2026-03-01 notes\n- Rain.\n"
+
+
+def test_a_move_adds_no_pointer_where_a_later_command_does(home):
+    home.dream("move M2 to memory/tea.md\nadd MEMORY.md > Home\n  - What to brew: memory/tea.md\ndone\n")
+    assert home.read("MEMORY.md").count("memory/tea.md") == 1
+
+
 def test_the_owners_subfolders_and_host_comments_are_kept(ws):
     ws.write("MEMORY.md", "- Projects are in memory/projects/\n")
     ws.write("memory/projects/van.md", "# Van\n- Parked in bay 2. <!-- trigger: parking -->\n<!-- theirs -->\n")

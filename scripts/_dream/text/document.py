@@ -8,6 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from . import blocks, edits, words
 from .blocks import Block
 
+DATE = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?"
+PROMOTIONS = ("Promoted From Short-Term Memory", "Consolidated Memory")  # the host's headings
+LAYOUT = ("blank", "rule", "table-head")  # these do not keep a section from being empty
+
 _TIGHT = {("item", "item"), ("row", "row"), ("table-head", "row")}
 _MARKER = re.compile(r"(?i)(?<![a-z])(?:(start|begin)|(end))(?![a-z])|<!-- ?(/)")
 
@@ -64,6 +68,30 @@ class Document:
         return any(
             wanted[-20:].split(" ")[-1] in slot.block.raw and words.verbatim(slot.block.raw) == wanted for slot in own
         )
+
+    def bare_heading(self, vacated: Slot) -> Slot | None:
+        """The heading over a slot, if nothing is left under it."""
+        at = self.slots.index(vacated)
+
+        def nearest(positions: range) -> Slot | None:
+            slots = (self.slots[position] for position in positions)
+            return next((slot for slot in slots if not slot.removed and slot.block.kind not in LAYOUT), None)
+
+        above, below = nearest(range(at - 1, -1, -1)), nearest(range(at, len(self.slots)))
+        if not above or not above.block.level or (below and not 0 < below.block.level <= above.block.level):
+            return None
+        return above if above.block.headings == vacated.block.headings[: len(above.block.headings)] else None
+
+    def drop_bare_headings(self, vacated: Slot, titles: Sequence[str], keep_outer: bool) -> list[Block]:
+        """Headings go with the last of their entries. One that was made tonight is never kept."""
+        outer_depth = len(vacated.block.headings) - len(titles) + 1
+        dropped = []
+        while (heading := self.bare_heading(vacated)) and len(heading.block.headings) >= outer_depth:
+            if keep_outer and len(heading.block.headings) == outer_depth and heading.position is not None:
+                break
+            heading.removed = True
+            dropped.append(heading.block)
+        return dropped
 
     def add_notice(self, line: str) -> None:
         at = 1 if self.slots and self.slots[0].block.kind == "front-matter" else 0
@@ -195,3 +223,8 @@ def titles_below_title(headings: Iterable[str], document: Document) -> tuple[str
     tops = [slot.block.headings for slot in document.original if slot.block.level == 1]
     path = tuple(headings)
     return path[1:] if len(tops) == 1 and path[:1] == tops[0] else path
+
+
+def is_passing(titles: Sequence[str]) -> bool:
+    """Whether a section is the host's promotions or one day's notes, and so no lasting part of the owner's layout."""
+    return any(title.startswith(PROMOTIONS) or re.search(DATE, title) for title in titles)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from ..errors import DreamError, Finding
 from . import blocks, pointers, words
 from .blocks import Block
-from .document import Document, Slot, body_blocks, titles_below_title
+from .document import Document, Slot, body_blocks, is_passing, titles_below_title
 from .edits import Command
 from .notes import Note
 from .view import INDEX, MemoryView
@@ -48,6 +49,9 @@ class Draft:
         self.wants_fit = False
         self.errors: list[Finding] = []
         self.warnings: list[Finding] = []
+        # By section of the index and the file that its entries went to, if any: a slot that one of them left.
+        self._vacated: dict[tuple[tuple[str, ...], str], Slot] = {}
+        self._unlinked: list[str] = []  # topics that a move made
 
     def texts(self) -> dict[str, str]:
         """The files that would change."""
@@ -62,6 +66,7 @@ class Draft:
             except DreamError as error:
                 message = f"{file} line {command.line}: {error.message}"
                 self.errors.append(Finding(error.code, message, error.next_step, file, command.line))
+        self._leave_pointers()
 
     def document(self, path: str) -> Document:
         path = self.memory.target(path)
@@ -86,13 +91,13 @@ class Draft:
         carried = why._replace(entries=tuple((origin.path, slot.block) for slot in slots))
         self._claim_headings(to, titles, carried)
 
-    def point_to(self, path: str, titles: Sequence[str], origin: str = INDEX) -> None:
+    def point_to(self, path: str, titles: Sequence[str], origin: str = INDEX, even_again: bool = False) -> None:
         """Leave a pointer, unless `origin` has one."""
         document = self.document(origin)
         links = pointers.Links(self.memory, dict.fromkeys(self.documents, ""))
         name = posixpath.basename(path)[:-3]
         naming = (slot.block.raw for slot in document.live() if name in slot.block.raw)
-        if not any(path in links.topics_named(text, origin) for text in naming):
+        if even_again or not any(path in links.topics_named(text, origin) for text in naming):
             line = f"- {title_of(path)}: {pointers.written(path)}"
             document.append(titles, body_blocks(line))
             self.arrivals[origin, words.verbatim(line)] = Grounds("pointer", reason="points to what is kept there")
@@ -146,15 +151,12 @@ class Draft:
             self._claim_headings(document, command.headings, grounds)
 
     def _change(self, command: Command, grounds: Grounds, targets: list[tuple[Document, Slot]]) -> None:
-        if command.verb == "move":
-            destination = self.document(command.path)
-            for origin in dict.fromkeys(document for document, _ in targets):
-                slots = [slot for document, slot in targets if document is origin]
-                self.move(origin, slots, destination, command.headings, grounds)
-            from_index = [slot for document, slot in targets if document.path == INDEX]
-            if destination.path != INDEX and (from_index or not self.memory.exists(destination.path)):
-                section = from_index[0].block.headings if from_index else POINTERS_HEADING
-                self.point_to(destination.path, titles_below_title(section, self.document(INDEX)))
+        destination = self.document(command.path) if command.verb == "move" else None
+        for document, slot in targets:
+            if document.path == INDEX:
+                self._vacated[slot.block.headings, destination.path if destination else ""] = slot
+        if destination:
+            self._move_sections(targets, destination, command.headings, grounds)
             return
         if command.verb == "replace":
             document, first = targets[0]
@@ -172,6 +174,34 @@ class Draft:
         for document, slot in targets:
             slot.removed = True
             self.departures[document.path, words.verbatim(slot.block.text)] = grounds
+
+    def _move_sections(
+        self, targets: list[tuple[Document, Slot]], to: Document, titles: Sequence[str], grounds: Grounds
+    ) -> None:
+        """Entries take their headings along, where the command gives none or one would mix their subjects."""
+        is_mixed = len({(document.path, slot.block.headings) for document, slot in targets}) > 1
+        for (origin, headings), run in groupby(targets, lambda target: (target[0], target[1].block.headings)):
+            own = titles_below_title(headings, origin) if is_mixed or not titles else ()
+            path = own if own[:1] == tuple(titles) else (*titles, *own)
+            self.move(origin, [slot for _, slot in run], to, path, grounds)
+        if to.path != INDEX and not self.memory.exists(to.path):
+            self._unlinked.append(to.path)
+
+    def _leave_pointers(self) -> None:
+        """After the last command, since a later one may fill a section again or point the way itself."""
+        vacated, self._vacated = self._vacated, {}
+        for (headings, path), slot in vacated.items():
+            index = self.documents[INDEX]
+            titles = titles_below_title(headings, index)
+            if is_passing(titles):
+                index.drop_bare_headings(slot, titles, keep_outer=not is_passing(titles[:1]))
+                titles = POINTERS_HEADING if is_passing(titles[:1]) else titles[:1]
+            elif path and index.drop_bare_headings(slot, titles, keep_outer=True):
+                titles = titles[:1]
+            if path not in ("", INDEX):
+                self.point_to(path, titles, even_again=bool(index.bare_heading(slot)))
+        while self._unlinked:
+            self.point_to(self._unlinked.pop(), POINTERS_HEADING)
 
     def _claim(self, document: Document, new: Sequence[Block], grounds: Grounds) -> None:
         for block in new:

@@ -10,14 +10,15 @@ from . import blocks, secrets, words
 
 SYNTAX = """\
 A command starts in column 1. Its body is Markdown, indented two spaces. Ranges work: M4-M9.
+`from` cites L or M ids. Commands may come in any order; change each entry once. You have 3 tries.
 add memory/garden.md > Pump  from L12 L14
   - new text (the file and heading are made if needed; point to a new file from MEMORY.md)
 replace M7 M31  from L15
-  - text that takes the place of the first id; the others go
+  - text that takes the place of the first id; the others go (a mere rewording needs no `from`)
 move M12-M14 to memory/projects.md > Active
 retire M40  because <reason>
 flag M22  from L20
-  a question for the owner; changes no memory
+  a question for the owner; changes no memory, and needs no id
 fit
 note
   one sentence for the diary
