@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import cProfile
 import subprocess
 import sys
 from pathlib import Path
@@ -162,6 +163,93 @@ def test_the_promises_hold_for_jumbled_text() -> None:
 
 
 def test_plain_notes_compile_no_pattern() -> None:
-    code = "from _dream.text import secrets as s; s.mask('- Fixed the pump.'); print(s.compiled.cache_info().currsize)"
+    note = "- Went shopping for a keyboard, and logged the bypass."
+    code = f"from _dream.text import secrets as s; s.mask({note!r}); print(s.compiled.cache_info().currsize)"
     scripts = Path(secrets.__file__).parents[3]
     assert subprocess.check_output([sys.executable, "-c", code], cwd=scripts).strip() == b"0"
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Ben read out the password on the phone, it's <<otter314>>",
+        "Reset the password. The new one is <<hunter2>>.",
+        "Password reset done, use <<Otter#31>> from now on",
+        "<<otter314>> was the password that worked",
+        "Changed the password to <<swordfish>>.",
+        "Changed the admin password to `<<Zx9(kl)2Pq!>>` after the audit",
+        "Temporary password issued by IT: <<$unshine99>>",
+        "Got the password (<<hunter2>>) from Mara",
+        "New VPN password as of today: <<otter314>>",
+        "VPN pass: <<swordfish>>",
+        "The password that Mara sent is <<otter314>>, and her handle is mara1987",
+        "Logged in with admin and <<otter314>>; disk 2 is degraded",
+        "Can sign in using <<x7KqP2vRt9>> now",
+        "The code for the garage is <<4821>>.",
+        "The passphrase is <<maple horse battery staple>>",
+        f"Wei sent a new API key, <<{RANDOM}>>, for the maps service",
+        "Katrin nutzt <<otter314>> als Passwort",
+        "Das Passwort habe ich nach dem Umzug zu <<a8f3k2m9x1q7>> geändert",
+        "用admin和<<otter314>>登录后台",
+        "密码已更新，新的是<<swordfish>>。",
+    ],
+    ids=lambda marked: marked[:24],
+)
+def test_a_value_that_only_shares_a_sentence_with_its_cue(marked: str) -> None:
+    test_only_the_value_is_masked(marked)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sent the password to mara1987.",
+        "Changed the password and moved the share to archive2025.",
+        "The password is fine, the username is mara1987.",
+        "Forgot the password. Video: dQw4w9WgXcQ",
+        "Password page uses react@18",
+        "Password set to expire.",
+        "To get the password, use `kubectl`.",
+        "Logged in as mara1987 with Firefox128.",
+        "Account number: 48213377",
+        "The zip code for the garage is 80331.",
+        "The exit code is 1603 when the lock is held.",
+        "GPG key is 9FCEB02D0AE598E95DC970B74767F19372D61AF8",
+        "Added --password for scripts",
+        "Passwort geändert in Keycloak24.",
+        "密码发给了zhang1988。",
+        "密码是openssl生成的。",
+        f"[secret]: {RANDOM}",
+    ],
+    ids=lambda text: text[:24],
+)
+def test_a_name_or_number_near_a_cue_passes(text: str) -> None:
+    assert values(text) == []
+
+
+def test_talk_of_credentials_passes() -> None:
+    lines = fake_secrets.sentences("tuning-plain")
+    assert len(lines) == 120
+    assert [line for line in lines if secrets.find(line)] == []
+
+
+def test_nine_in_ten_mentions_in_passing_are_masked() -> None:
+    rng, templates = Random(4), fake_secrets.sentences("tuning-secret")
+    made = [sample for _ in range(10) for sample in fake_secrets.mentions(rng, templates)]
+    assert sum(value not in secrets.mask(note) for _, note, value in made) >= 0.9 * len(made) > 0
+
+
+def test_every_cue_has_a_stem() -> None:
+    assert [cue for cue in languages.ROLES if not any(stem in cue for stem in languages.STEMS)] == []
+
+
+@pytest.mark.parametrize(
+    "unit", ["token=", "密码", "pw: hunter2 ", "password Otter#31x ", f"{RANDOM}: ", "Otter#31x, "]
+)
+def test_work_grows_with_the_text_and_no_faster(unit: str) -> None:
+    def calls(repeats: int) -> int:
+        profile = cProfile.Profile()
+        profile.runcall(secrets.mask, "password token: " + unit * repeats)
+        return sum(entry.callcount for entry in profile.getstats())
+
+    calls(100)  # Compiles the patterns.
+    assert calls(800) < 4.5 * calls(200)

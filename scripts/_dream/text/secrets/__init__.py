@@ -11,9 +11,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from . import shapes
-from .languages import STEMS
-from .scan import MASK, Secret, compiled, lines_with
+from . import cues, shapes
+from .scan import MASK, MUTED_MASK, Secret, compiled
 
 __all__ = ["Secret", "find", "mask"]
 
@@ -45,12 +44,10 @@ def mask(text: str) -> str:
 
 
 def _by_cue(text: str, lower: str) -> Iterator[Secret]:
-    lower = lower.replace(MASK, "[------]")  # Were a mask a cue, each round of masking could start another.
-    lines = {line for stem in STEMS if stem in lower for line in lines_with(lower, stem)}
-    if lines:
+    lower = lower.replace(MASK, MUTED_MASK)
+    for start, end, in_line in cues.by_line(text, lower):
         from . import announced, nearby
 
-        for start, end in lines:
-            found = list(announced.in_line(text, lower, start, end))
-            yield from found
-            yield from nearby.in_line(text, lower, start, end, found)
+        found = list(announced.in_line(text, lower, start, end, in_line))
+        yield from found
+        yield from nearby.in_line(text, lower, start, end, in_line, found)

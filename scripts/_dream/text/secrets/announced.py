@@ -5,18 +5,13 @@ The tie is firm, so almost any value counts, even a plain word.
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from . import values
+from .cues import NOT_SECRET, Cue
 from .languages import ROLES, among, words
 from .scan import Secret, compiled, line_end
 
-NOT_SECRET = ("public", "page", "cache", "idempotency", "doc", "folder", "gpio")  # As in "public key", "page token".
-
-_ANNOUNCERS = "{{password pin token pass key login}}"
-# A cue that is followed only by more cues announces nothing, and costs no further work.
-_CUE = _ANNOUNCERS + "(?!(?:[ :：=]{0,3}" + _ANNOUNCERS + "){2})"
 _SIGN = r"=>|(?<![a-z])->|->(?= )|:=|[：→|]|=(?!=)|:(?!//)(?:(?<!\d:)|(?!\d))|(?<= )[-–—](?= )"
 _CHANGED_TO = "{{change}}(?: (?!in ){{into}}|(?=[为為成]))"
 _LINKING_WORD = r"(?:(?<![\w-])|(?![a-z]))(?:{{says filler}}|" + _CHANGED_TO + r")(?!(?<=[a-z])[\d_-])"
@@ -31,31 +26,29 @@ _SENTENCE_WORDS = "says filler about again joins grammar label unit talk"
 _NEAR, _SAID, _ASSIGNED = range(3)
 
 
-def in_line(text: str, lower: str, start: int, end: int) -> Iterator[Secret]:
+def in_line(text: str, lower: str, start: int, end: int, cues: Sequence[Cue]) -> Iterator[Secret]:
     """Return what the line from `start` to `end` announces, in it or below it."""
     if "|" in lower[start:end] and _is_rule(text[end + 1 : line_end(text, end + 1)]):
         yield from _in_columns(text, lower[start:end], line_end(text, end + 1))
         return
     done = start
-    for cue in compiled(_CUE).finditer(lower, start, end):
-        if cue.start() >= done and (secret := _announced(text, lower, cue, start, end)):
+    for position, cue in enumerate(cues):
+        if cue.start < done or cue.role in ("code", "enter") or _is_run(cues[position : position + 3], lower):
+            continue
+        if secret := _announced(text, lower, cue, start, end):
             done = secret.end
             yield secret
 
 
-def is_cue(text: str, lower: str, cue: re.Match[str]) -> bool:
-    """Long words form compounds ("Routerpasswort"); short ones hide in other words ("bypass", "spin")."""
-    word, at = cue[0], cue.start()
-    before = lower[max(0, at - 16) : at]
-    if len(word) < 5 and word.isascii() and "a" <= before[-1:] <= "z" and not text[at : cue.end()].istitle():
+def _is_run(cues: Sequence[Cue], lower: str) -> bool:
+    """A cue that only more cues follow, as in "token=token=token=", announces nothing."""
+    if len(cues) < 3:
         return False
-    return ROLES[word] == "password" or not before.rstrip(" _-").endswith(NOT_SECRET)
+    return not (lower[cues[0].end : cues[1].start] + lower[cues[1].end : cues[2].start]).strip(" :：=")
 
 
-def _announced(text: str, lower: str, cue: re.Match[str], start: int, end: int) -> Secret | None:
-    role, (at, after) = ROLES[cue[0]], cue.span()
-    if not is_cue(text, lower, cue):
-        return None
+def _announced(text: str, lower: str, cue: Cue, start: int, end: int) -> Secret | None:
+    at, after, word, role = cue
     if role == "login":
         name = compiled(_LOGIN_NAME).match(lower, after, end)
         return _value(text, name.end(), end, "password", _NEAR) if name else None
@@ -66,10 +59,10 @@ def _announced(text: str, lower: str, cue: re.Match[str], start: int, end: int) 
     doubtful = doubtful and not compiled(r"\b{{guarded}} $").search(before[-16:])
     if doubtful and before[-1] not in '_"' and lower[after : after + 1] != "=":
         return None
-    reach = 100 if lower.count(cue[0], after, min(end, after + 100)) < 5 else 12  # Crowded cues would reread it all.
+    reach = 100 if lower.count(word, after, min(end, after + 100)) < 5 else 12  # Crowded cues would reread it all.
     for link in compiled(_LINK).finditer(lower, after, min(end, after + reach)):
         aside, said = lower[after : link.start()].strip(" \t*_`\"')]）"), link[0].rstrip(" \t*")
-        if aside and not (compiled(_ASIDE).fullmatch(aside) or _is_chinese_aside(cue[0], aside)):
+        if aside and not (compiled(_ASIDE).fullmatch(aside) or _is_chinese_aside(word, aside)):
             break
         firm = not doubtful and compiled(r"[:=：|>→]|{{says change}}").search(said)
         tie = _ASSIGNED if link[0] == "=" and not aside else _SAID if firm else _NEAR
@@ -78,7 +71,7 @@ def _announced(text: str, lower: str, cue: re.Match[str], start: int, end: int) 
             return _value(text, below.end(), line_end(text, below.end()), role, _NEAR) if below else None
         if secret := _value(text, link.end(), end, role, tie):
             return secret
-        if firm and cue[0].endswith(("phrase", "口令", "密码")) and (secret := _phrase(text, link.end(), end)):
+        if firm and word.endswith(("phrase", "口令", "密码")) and (secret := _phrase(text, link.end(), end)):
             return secret
     gap = compiled(r"[*`]{0,3}(?:'s)?[ \t]{1,8}|(?<![a-z])").match(lower, after, end)
     verb = text[at:after] in ("pin", "Pin") or (role == "pass" and not paired)  # "Pin 2024 first", "Pass --force"

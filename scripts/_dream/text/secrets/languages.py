@@ -136,8 +136,7 @@ def among(columns: str) -> frozenset[str]:
 
 # German and Chinese join their compounds; English leaves a space in them.
 SPACED_CUES = frozenset(" ".join(_LANGUAGES["English"].values()).replace("+", " ").split())
-CUES = "password pin token pass key code login enter"
-ROLES = {word: role for role in CUES.split() for word in words(role)}
+ROLES = {word: role for role in "password pin token pass key code login enter".split() for word in words(role)}
 # A text that holds none of these has no cue. They are spelt out because every command would pay to derive them.
 STEMS = (
     *"pass paß pw psk pin key code token secret combination log sign cred unlock decrypt authenticate account".split(),

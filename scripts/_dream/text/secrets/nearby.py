@@ -13,9 +13,9 @@ from functools import cache
 from typing import NamedTuple
 
 from . import values
-from .announced import is_cue
-from .languages import CUES, ROLES, SPACED_CUES, among, words
-from .scan import Secret, compiled
+from .cues import Cue
+from .languages import ROLES, SPACED_CUES, among, words
+from .scan import MUTED_MASK, Secret, compiled
 from .values import LIKELY, NAME, ODD, WORD
 
 # How the sentence holds a value: as the name of something else, loosely, set off beside the cue, or as the cue's own.
@@ -37,13 +37,6 @@ _LINKING = "says lists filler about again change into use also joins grammar lab
 _NO_NOUNS = "says lists filler about again into also joins grammar"
 
 
-class _Cue(NamedTuple):
-    start: int
-    end: int
-    role: str
-    is_topic: bool  # "password policy" is about passwords, but is none
-
-
 class _Value(NamedTuple):
     start: int
     end: int
@@ -53,16 +46,15 @@ class _Value(NamedTuple):
     after: str
 
 
-def in_line(text: str, lower: str, start: int, end: int, announced: Sequence[Secret]) -> Iterator[Secret]:
+def in_line(
+    text: str, lower: str, start: int, end: int, spoken: Sequence[Cue], announced: Sequence[Secret]
+) -> Iterator[Secret]:
     """Return the values near a cue on the line from `start` to `end`, other than those already `announced`."""
-    cues: list[_Cue] | None = None
-    starts: list[int] = []
+    cues = list(_usable(spoken, text, lower, start, end))
+    starts = [cue.start for cue in cues]
     # A cue has one value, so what is found or already masked stands between it and any other.
     taken = [secret.start for secret in announced]
-    for at, stop in _candidates(text, start, end):
-        if cues is None:
-            cues = list(_cues(text, lower, start, end))
-            starts = [cue.start for cue in cues]
+    for at, stop in _candidates(text, start, end) if cues else ():
         position = bisect_left(starts, at)
         earlier = [cue for cue in cues[max(0, position - _MOST_CUES) : position] if 0 <= at - cue.end <= _REACH]
         later = [cue for cue in cues[position : position + _MOST_CUES] if 0 <= cue.start - stop <= _REACH]
@@ -73,8 +65,10 @@ def in_line(text: str, lower: str, start: int, end: int, announced: Sequence[Sec
             continue
         value = _in_sentence(text, lower, at, stop, start, end)
         for cue in (*reversed(earlier), *later):
-            spent = cue.start < at and ((known and taken[known - 1] > cue.start) or "[--" in lower[cue.end : at])
-            if (grade == ODD or not spent) and (kind := _kind(cue, value, grade)):
+            spent = cue.start < at and ((known and taken[known - 1] > cue.start) or MUTED_MASK in lower[cue.end : at])
+            if (grade == ODD or not spent) and (
+                kind := _kind(cue, text[cue.end : min(end, cue.end + 20)], value, grade)
+            ):
                 yield Secret(kind, at, stop)
                 break
 
@@ -114,16 +108,17 @@ def _grade(value: str) -> int:
     return values.likeness(value)
 
 
-def _cues(text: str, lower: str, start: int, end: int) -> Iterator[_Cue]:
-    for cue in compiled("{{" + CUES + "}}").finditer(lower, start, end):
-        role, (at, after) = ROLES[cue[0]], cue.span()
-        if role == "pass" or text[at:after] in ("pin", "Pin") or not is_cue(text, lower, cue):
+def _usable(cues: Sequence[Cue], text: str, lower: str, start: int, end: int) -> Iterator[Cue]:
+    may_hold_token = max(map(len, text[start:end].split())) >= _SHORTEST_TOKEN
+    for at, after, word, role in cues:
+        if role == "pass" or text[at:after] in ("pin", "Pin") or (role in ("token", "key") and not may_hold_token):
             continue
         if role == "code":
-            if not compiled(_LOCK_CODE).search(lower[max(start, at - 20) : min(end, after + 40)]):
+            around = lower[max(start, at - 20) : min(end, after + 40)]
+            if not (any(lock in around for lock in words("lock")) and compiled(_LOCK_CODE).search(around)):
                 continue
             role = "pin"
-        yield _Cue(at, after, role, role != "enter" and _is_topic(cue[0], text[after : min(end, after + 20)]))
+        yield Cue(at, after, word, role)
 
 
 def _is_topic(cue: str, after: str) -> bool:
@@ -156,7 +151,7 @@ def _piece() -> str:
     return "|".join([*phrases, "[-=]>", r"[\wß-ÿ]+(?:[.@'-]+\w+)*", *chinese, r"""[^\s*`"'“”„‘’「」«»]"""])
 
 
-def _kind(cue: _Cue, value: _Value, grade: int) -> str | None:
+def _kind(cue: Cue, after_cue: str, value: _Value, grade: int) -> str | None:
     """Return the kind of credential that `cue` makes of `value`, if any."""
     is_earlier = cue.start < value.start
     between = value.before[len(value.before) - (value.start - cue.end) :] if is_earlier else ""
@@ -166,7 +161,7 @@ def _kind(cue: _Cue, value: _Value, grade: int) -> str | None:
         return None
     if cue.role in ("login", "enter"):
         return "password" if _opens_a_login(value, grade, cue) else None
-    if cue.is_topic:
+    if is_topic := _is_topic(cue.word, after_cue):
         hold = min(hold, _LOOSE)
     if cue.role in ("token", "key"):
         # "Key" means many things, so its value has to end the clause.
@@ -179,7 +174,7 @@ def _kind(cue: _Cue, value: _Value, grade: int) -> str | None:
         needed = _BESIDE if not is_year and (cue.role == "pin" or len(value.text) >= 6) else _OFFERED
         is_quantity = compiled(r" ?{{unit}}|[,.]\d").match(value.after)
         return cue.role if hold >= needed and not is_quantity else None
-    if cue.role == "pin" or (cue.is_topic and value.text.isalnum()):
+    if cue.role == "pin" or (is_topic and value.text.isalnum()):
         return None
     if grade == WORD:
         return "password" if hold >= _BESIDE and _stands_out(value, hold, is_earlier) else None
@@ -236,7 +231,7 @@ def _hold_before_cue(value: _Value, between: str) -> int:
     return _LOOSE
 
 
-def _opens_a_login(value: _Value, grade: int, cue: _Cue) -> bool:
+def _opens_a_login(value: _Value, grade: int, cue: Cue) -> bool:
     """A login takes a name too, so a value must be the second of a pair, or look like nothing but a password."""
     if grade < NAME or len(value.text) < 6 or compiled(r" ?{{unit}}").match(value.after):
         return False

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from .languages import words
 
 MASK = "[secret]"
+MUTED_MASK = "[------]"  # Stands for it where cues are sought, or each round of masking could start another.
 PLACEHOLDER = (
     r"^[<\[{(].*[>\]})]$|^(?:<|\$[{(]|\{[{a-z]|%\w+%)|^\$[a-z_]+$|^\$\w+_\w+$|xxxx|\*\*\*|\.\.\.|•|…|\[secret"
     r"|^(?:your|dein)[_ -]|[_-]here$|redacted|placeholder|^(?:my|your)?[_-]?(?:pass|password|token|pw)$"
