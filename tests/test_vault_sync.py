@@ -84,6 +84,13 @@ def test_memory_and_plans_become_linked_notes(ws, vault):
     assert "not curated" not in everything(vault)
 
 
+def test_a_pointer_to_a_topic_that_was_split_links_every_part(ws, vault):
+    ws.write("memory/servers.md", "# Servers\n## Attic\n- Sleeps.\n## Cellar\n- Hums.\n")
+    ws.append("MEMORY.md", "- Machines: memory/servers.md\n")
+    sync(ws)
+    assert "- Machines: [[Attic]], [[Cellar]]\n" in vault.read("Tools/Tools.md")
+
+
 def test_a_second_sync_changes_no_byte(ws, vault):
     sync(ws)
     before = vault.tree(), [(vault.root / path).stat().st_ino for path in NOTES]

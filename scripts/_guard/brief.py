@@ -1,15 +1,13 @@
-"""The brief: memory and the new blocks as a model reads them, in pages that the host will not cut.
+"""The brief: memory and the new blocks as a model reads them.
 
 Every line of the users' text stands behind a `|`, so none of it can pass for an id or an instruction.
 """
 
 from __future__ import annotations
 
-import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import NamedTuple
 
 from _dream.text import blocks, secrets, words
 from _dream.text.blocks import Block
@@ -19,21 +17,13 @@ from _dream.text.view import INDEX, size
 
 from . import nearest
 from .entry_ids import EntryIds
-
-PAGE_UNITS = 10_400  # UTF-16 units once escaped as JSON; the rest of the output limit is for the frame
+from .pages import Part, cost
 
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _LINE_CHARS = 1500
 _LAYOUT_BYTES = 2000
 _OUTLINE_BYTES = 300
 _EXCERPTED_FILES = 12
-
-
-class Part(NamedTuple):
-    """Lines that stay on one page where they can."""
-
-    text: str
-    block_id: str = ""
 
 
 class MemoryPrinter:
@@ -174,29 +164,6 @@ def block_parts(notes: dict[str, Note]) -> Iterator[Part]:
         yield Part(lead + shown.move_to(note.headings, note.context) + _quoted(label, note.text), block_id)
 
 
-def paginate(parts: Iterable[Part]) -> tuple[list[str], dict[str, list[int]]]:
-    """The pages, and those on which each block stands, counted from 1."""
-    pages: list[list[str]] = [[]]
-    placed: dict[str, list[int]] = {}
-    room = PAGE_UNITS
-    for part in parts:
-        units = _units(part.text)
-        for piece in part.text.split("\n") if units > PAGE_UNITS else [part.text]:
-            units = units if piece is part.text else _units(piece)
-            if units > room:
-                pages.append([])
-                room = PAGE_UNITS
-            pages[-1].append(piece)
-            room -= units
-            if part.block_id and len(pages) not in placed.setdefault(part.block_id, []):
-                placed[part.block_id].append(len(pages))
-    return ["\n".join(page) for page in pages], placed
-
-
-def cost(parts: Iterable[Part]) -> int:
-    return sum(size(part.text) + 1 for part in parts)
-
-
 def weekday(day: str) -> str:
     try:
         return _WEEKDAYS[date.fromisoformat(day).weekday()]
@@ -233,7 +200,3 @@ def _heading(titles: Sequence[str]) -> str:
 
 def _one_line(text: str) -> str:
     return words.excerpt(secrets.mask(text), 300)
-
-
-def _units(text: str) -> int:
-    return len(json.dumps(text, ensure_ascii=False).encode("utf-16-le", "replace")) // 2

@@ -19,6 +19,7 @@ from _dream.text.view import size
 from _dream.workspace import INDEX
 
 from .entry_ids import EntryIds
+from .pages import Part, page_of, paginate
 
 SCHEMA = "signal-dreaming.work.v1"
 
@@ -69,7 +70,7 @@ class Work:
         return cls(books, run, kept)
 
     def show(self, number: int) -> Result:
-        text = _page(self.pages, number)
+        text = page_of(self.pages, number)
         if number not in self.shown:
             self.shown.append(number)
         root, count = self.books.workspace.root, len(self.pages)
@@ -83,7 +84,7 @@ class Work:
         return Result({**about, "page": number, "pages": count, "brief": brief}, brief)
 
     def look_up(self, file: str | None, text: str | None, number: int) -> Result:
-        from .brief import MemoryPrinter, Part, paginate
+        from .brief import MemoryPrinter
 
         memory = self.books.memory
         printer = MemoryPrinter(self.ids, Excluded(self.books.settings.exclude), Counter())
@@ -95,7 +96,7 @@ class Work:
                 raise DreamError("MISSING_PATH", f"There is no topic {path}.", "Try `page --find` with a word.")
             parts = printer.file(path)
         pages, _ = paginate(parts)
-        brief = _page(pages, number)
+        brief = page_of(pages, number)
         if number < len(pages):
             rest = (self.run.id, str(number + 1), f"--file={file}" if file else f"--find={text}")
             brief += f"\n\nMore: {cli.command('run_guard.py', 'page', self.books.workspace.root, *rest)}"
@@ -140,9 +141,3 @@ class Work:
     def _save(self) -> None:
         # Not durable: if a power cut takes it, the run is closed and its blocks are offered again.
         self.run.write("work.json", files.json_bytes(self._kept, indent=None), durable=False)
-
-
-def _page(pages: list[str], number: int) -> str:
-    if not 1 <= number <= len(pages):
-        raise DreamError("USAGE", f"There is no page {number}.", f"Ask for a page from 1 to {len(pages)}.")
-    return pages[number - 1]

@@ -42,7 +42,10 @@ class Linker:
         self.placed = placed
         paths = sorted({*vault_files, *placed.values()})
         self.namesakes = Counter(map(_base, paths))
-        self.files = {folded(_stem(page.file)): path for page, path in reversed(placed.items())}
+        self.notes_of: dict[str, list[str]] = {}  # a topic that groups others has a note for each
+        for page, path in placed.items():
+            self.notes_of.setdefault(folded(_stem(page.file)), []).append(path)
+        self.files = {file: notes[0] for file, notes in self.notes_of.items()}
         # From the weakest claim on a name to the strongest.
         self.targets = {_base(path): path for path in paths}
         self.targets.update((_base(file), path) for file, path in self.files.items())
@@ -78,8 +81,8 @@ class Linker:
         if reference["code"]:
             return reference[0]
         if reference["pointer"]:
-            path = self.files.get(folded(_stem(reference["pointer"])))
-            return self._link(path, "", bar) if path else reference[0]
+            parts = self.notes_of.get(folded(_stem(reference["pointer"])), [])[:MAX_RELATED]
+            return ", ".join(self._link(path, "", bar) for path in parts) or reference[0]
         if reference["href"]:
             beside = posixpath.normpath(posixpath.join(posixpath.dirname(page.file), reference["href"]))
             path = self.files.get(folded(_stem(beside))) or self.files.get(folded(_stem(reference["href"])))

@@ -201,6 +201,13 @@ def test_a_look_shows_recent_days_and_writes_nothing(ws):
     assert offered(ws.open().brief) == ["- Not read yet."]
 
 
+def test_a_look_that_masked_a_password_says_to_ask_first(ws):
+    ws.log("- The gate sticks.\n")
+    assert "ask before" not in ws.guard("start", "--look")["brief"]
+    ws.log("- The gate password is " + "-".join(("Zk4", "not", "real9")) + "\n")
+    assert "ask before" in ws.guard("start", "--look")["brief"]
+
+
 def test_a_long_look_is_paged_by_its_own_command(ws):
     ws.log("".join(f"- Note {number} about the weather in the yard today.\n" for number in range(250)))
     first = ws.run("run_guard", "start", ws, "--look").stdout

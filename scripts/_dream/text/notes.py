@@ -11,6 +11,7 @@ from . import blocks, secrets, words
 from .blocks import Block
 
 MAX_NOTE_CHARS = 3000  # so that any one of them fits a page
+MASKED = "secrets masked"
 
 _DREAMING_HEADINGS = ("Light Sleep", "REM Sleep", "Deep Sleep")
 _DUMP_HEADER = ("- **Session Key**", "- **Session ID**", "- **Source**")
@@ -54,7 +55,7 @@ def all_masked(notes: Sequence[Note], left_out: Counter[str]) -> list[Note]:
         context = lines[text_start - note.context.rstrip("\n").count("\n") - 1 : text_start] if note.context else []
         text = "\n".join(lines[text_start:])
         if "[secret]" in text:
-            left_out["secrets masked"] += text.count("[secret]")
+            left_out[MASKED] += text.count("[secret]")
         found.append(note._replace(headings=tuple(lines[: len(note.headings)]), context="\n".join(context), text=text))
     return found
 
