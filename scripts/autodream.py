@@ -82,7 +82,7 @@ def consolidate(session: Session) -> Result:
 
 def _outcome(session: Session) -> Result:
     books, args, story = session.books, session.args, session.story
-    last: Json = session.results[-1] if session.results else {"status": "dry_run"}
+    last: Json = session.results[-1] if session.results else {"status": "dry_run" if args.dry_run else "interrupted"}
     summary = _lead(session, last["status"]) + story.summary(books, session.backlog.withheld())
     figures = report.phases(books, story.counts, story.had_index, story.index)
     data = {"ok": True, "noop": False, "dryRun": args.dry_run, "skipped": False, "diff": story.diff, **last, **figures}

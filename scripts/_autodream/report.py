@@ -54,7 +54,7 @@ class Story:
         for record in proposal.records:
             kind = record.change
             if kind == "add":
-                kind = "pointer" if not record.sources else "index" if record.file == INDEX else "topics"
+                kind = "index" if record.file == INDEX else "topics"
             self.totals[kind] += 1
             if kind == "move":
                 self.moves[record.to, record.reason] += 1
@@ -78,7 +78,7 @@ class Story:
         for record in self.records["flag"][:at_most]:
             yield from textwrap.wrap(record.reason, WIDTH, initial_indent="? ", subsequent_indent="  ")
         if self.totals["flag"] > at_most:
-            yield f"? and {self.totals['flag'] - at_most:,} more, in the ledger"
+            yield f"? and {self.totals['flag'] - at_most:,} more"
 
     def index_excerpt(self, at_most: int) -> list[str]:
         """The hunks that show where new facts landed in the index, the shortest first."""

@@ -159,7 +159,7 @@ class Session:
                 books.memory.assume(path, text)
         else:
             books.establish()
-            run = Run.new(books.workspace, runs.new_id(books.state.last_run_id), "rules", scheduled=self.args.scheduled)
+            run = Run.new(books.workspace, runs.next_id(books.workspace), "rules", scheduled=self.args.scheduled)
             index = proposal.after.get(INDEX, books.memory.readable(INDEX) or "")
             figures = report.phases(books, counts, books.memory.exists(INDEX), index)
             run.attach(

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from _dream.text import blocks, words
-from by_rules import DECISION, autodream, curated, day, filler, forced, remembered, with_hook, write_logs
+from by_rules import DECISION, SUBJECTS, autodream, curated, day, filler, forced, remembered, with_hook, write_logs
 from support import SCRIPTS, codes
 
 SAMPLE = SCRIPTS / "sample-workspace"
@@ -217,11 +217,12 @@ def test_recalls_bring_back_a_hint_that_was_passed_over_but_no_status_line(ws):
 
 def test_a_recalled_fact_outranks_newer_ones(ws):
     ws.write("MEMORY.md", "# Memory\n\n" + filler("pump", 6))
-    write_logs(ws, 12)
+    for ago, subject in enumerate(SUBJECTS, 1):
+        ws.log(f"- Decided to use {subject}box for all {subject}.\n", day(ago))
     entry = {"path": f"memory/{day(12)}.md", "startLine": 1, "endLine": 1, "recallCount": 4, "uniqueQueries": 3}
     export = ws.write("recalls.json", json.dumps({"candidates": [entry]}))
     forced(ws, "--max-lines", 20, "--recall-file", export)
-    assert "vendor12 " in ws.read("MEMORY.md") and "vendor11 " not in ws.read("MEMORY.md")
+    assert SUBJECTS[-1] in ws.read("MEMORY.md") and SUBJECTS[-2] not in ws.read("MEMORY.md")
 
 
 def test_a_recalled_section_stays_in_the_index(ws):

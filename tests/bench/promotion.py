@@ -2,8 +2,8 @@
 """Precision and recall of autodream's promotion rules, on model-labelled logs.
 
 In a labelled file, `=== NAME.md` starts a log, and each content line ends in ⟦D⟧ (decision), ⟦P⟧ (preference),
-⟦L⟧ (lesson), ⟦F⟧ (another durable fact) or ⟦J⟧ (junk). Misses are listed only for the tuning set, so that nobody
-tunes on the other by accident.
+⟦L⟧ (lesson), ⟦F⟧ (another durable fact) or ⟦J⟧ (junk). A set is a folder under labelled/. Only totals are
+printed; --misses lists the lines, but never for the held-out set, so that nobody tunes on it by accident.
 """
 
 import argparse
@@ -18,6 +18,7 @@ from _autodream import judge
 from _dream.config import Settings
 from _dream.text import notes, words
 
+SETS = Path(__file__).parent / "labelled"
 LABEL = re.compile(r" ?⟦([DPLFJ])⟧\s*$")
 HELD = 0.6  # a fact holds a line if it has this share of the line's words: it may leave out a sentence
 
@@ -61,18 +62,20 @@ def ratio(part, whole):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("set", nargs="?", choices=("tuning", "heldout"), default="tuning")
+    parser.add_argument("set", nargs="?", choices=sorted(path.name for path in SETS.iterdir()), default="tuning")
     parser.add_argument("--only", default="*", metavar="GLOB", help="file names, such as 'en-*'")
-    parser.add_argument("--quiet", action="store_true", help="do not list the misses")
+    parser.add_argument("--misses", action="store_true", help="list what was wrongly kept or missed")
     arguments = parser.parse_args()
-    files = sorted((Path(__file__).parent / "labelled" / arguments.set).glob(arguments.only + ".txt"))
+    if arguments.misses and arguments.set == "heldout":
+        parser.error("the held-out set gives totals only")
+    files = sorted((SETS / arguments.set).glob(arguments.only + ".txt"))
     if not files:
         parser.error(f"no labelled files in {arguments.set} match {arguments.only}")
     by_language, misses = defaultdict(Counter), []
     for file in files:
         for log in logs(file):
             score(*log, by_language[file.stem.partition("-")[0]], misses)
-    if arguments.set == "tuning" and not arguments.quiet:
+    if arguments.misses:
         print(*misses, sep="\n")
     for language, counts in {**by_language, "all": sum(by_language.values(), Counter())}.items():
         print(

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from _dream.text import blocks, words
 
 from . import reading
-from .phrases import Hit
+from .phrases import Hit, spaced
 
 PEOPLE, PROJECTS, PREFERENCES, DECISIONS, EVENTS, LESSONS = range(6)  # the order of config.CATEGORIES
 
@@ -46,6 +46,7 @@ WEIGHTS: dict[str, tuple[float, int, int | None]] = {
 }
 _ORDER = list(WEIGHTS)  # which settles a tie between categories
 _POINTS = defaultdict(float, {kind: weight[0] for kind, weight in WEIGHTS.items()})
+_HINTS = ("norm", "change", "cause")
 _RECALLED = 2
 _LABEL_REACH = 30  # characters: a doubt further on than this qualifies a labelled statement, and does not undo it
 # For each kind of heading or label, first things first: its points, and the category that it corresponds to.
@@ -104,6 +105,8 @@ def weigh(sentence: str, setting: Setting) -> Verdict:
     votes[context.category] = votes.get(context.category, 0) + context.points
 
     total = sum(votes.values()) + (1 if size >= 9 else 0.5 if size >= 7 else 0)
+    if _POINTS["cause"] <= strongest < IMPLIED and votes[None] >= _POINTS["story"]:
+        total += _timelessness(rest, tells_story="story" in counts)
     if size < 2 and ("status" in counts or not by_label.points):
         total -= STATED
     if box := CHECKBOX.match(sentence):
@@ -115,6 +118,15 @@ def weigh(sentence: str, setting: Setting) -> Verdict:
     if not votes.pop(None) and setting.recalled and strongest > 0:
         total += _RECALLED
     return Verdict(total, max(votes, key=votes.__getitem__, default=None))
+
+
+def _timelessness(text: str, tells_story: bool) -> float:
+    """A rule or a lesson ends in the present, and tends to bring its reason or its exception. A report does not."""
+    clauses = [clause for clause in spaced(text).split(" , ") if reading.length(clause) >= 2]
+    ending = kinds_in(clauses[-1]) if tells_story and len(clauses) > 1 else set()
+    if text.endswith((":", "：")) or (tells_story and ("story" in ending or ending.isdisjoint(_HINTS))):
+        return 0
+    return 1.5 if len(clauses) > 1 else 0.5
 
 
 def _own_cues(sentence: str) -> Sequence[Hit]:

@@ -37,6 +37,7 @@ _DECIDE = (
 GERMAN = Language(
     common="""
         der die das und ist sind nicht mit für von zu auf ein eine den dem im wir wird bei nur noch ich sie es ab kein
+        als immer aber oder auch nach des keine werden sich zum zur
     """,
     foreign="",
     spellings={"ß": "ss"},
@@ -45,7 +46,7 @@ GERMAN = Language(
         entscheidend*; in der regel nicht; nur noch #/kurz/schnell; vielen dank; liebe grüsse; erst mal; nie angekommen
         auf dem tisch; lektion #/eins/zwei/drei/vier/fünf/sechs/sieben/acht/neun/zehn/elf/zwölf; bis zum nächsten mal
         nie im leben; wohl oder übel; man weiss nie; vokabeln gelernt; für .? .? gelernt; heute lieber
-        spiel/rennen/partie entschieden
+        spiel/rennen/partie entschieden; will/mag schon/heute/mal wieder? nicht; sonst war/gab .? nichts
     """,
     cues={
         "decided": """
@@ -57,7 +58,9 @@ GERMAN = Language(
             nach langem hin; durchgerungen; festgehalten ,; abgestimmt und; ausgemacht; gesetzt $; basta/punkt $
             letztes wort; würfel .? gefallen; eingeschlagen; unter dach und fach; ausgeschlossen; so abgestimmt
             dafür/dagegen gestimmt; klargestellt; auftrag .? erteilt/vergeben; machtwort; segen gegeben; zugeschlagen
-            so der vorstand/beschluss
+            so der vorstand/beschluss; so wollte/will es; ohne gegenstimme*; sind sich einig
+            so beschlossen/entschieden/vereinbart; ist beschlossen/entschieden/geklärt ,; hat/haben sich für/gegen
+            , das steht/gilt $; , fertig/ende/aus $; damit .? erledigt/entschieden
         """,
         "chosen": f"""
             steigen/steigt/stellen/stellt/satteln .. um $; wechseln/wechselt .. zu/zum/zur/auf
@@ -75,7 +78,16 @@ GERMAN = Language(
             zieht/ziehen .. um $; steigt/sinkt .. auf #; hat sich durchgesetzt; geht/gehen an $; vergeben; läuft aus
             findet .. statt; eingestampft; wird/werden .. aufgegeben/abgelöst/eingeführt; läuft auf .. hinaus
             tritt/treten/steigt/steigen .. aus $; ^ kein/keine/keinen .. dieses jahr; hört/hören .. auf $
-            ist geschichte/passé; bleibt/bleiben .. geschlossen
+            ist geschichte/passé; bleibt/bleiben .. geschlossen; ^ kein/keine/keinen . .? , dafür/dazu/das/wir
+            nehmen/nimmt .. abstand; sehen/sieht .. ab $; wir gehen/wechseln/bleiben auf/zu/bei; angemeldet
+            wird/werden .. abgegeben/geschlossen/begrenzt/erhöht/gesenkt/umgestellt
+            wird/werden .. verlegt/vermietet/angeschafft/reduziert
+            kommt/kommen weg/raus; öffnet/schliesst ab; stellen/stellt .. nicht ein $
+            bekommt/bekommen/erhält .. den auftrag/job; ist/sind damit erledigt/raus/gestorben/durch
+            ^^ *tet/*izt/*aut/*hlt wird/werden mit/per/ab/nur; wir/wird .. nicht weiter; liegt/liegen ab
+            *en wir .? .? .? ab/um/auf $; *en wir weiter/weiterhin/nicht/künftig/selbst
+            wir *en .? .? .? weiterhin/selbst; ^^ dann/also machen/nehmen wir; auf {_MONTH} gelegt/festgesetzt
+            ab diesem/nächstem/sofort jahr/monat/quartal
         """,
         "change": """
             statt/anstatt/stattdessen/anstelle; wird/werden; steigt/sinkt/wechselt/wandert; zusage/zugesagt; freigegeben
@@ -84,7 +96,7 @@ GERMAN = Language(
         "prefers": f"""
             bevorzug*; lieber; am liebsten; hasst/hasse; ab sofort/jetzt/heute; von nun/jetzt an; künftig/zukünftig
             in zukunft; nie wieder; grundsätzlich; ausnahmslos; auf keinen fall; keinesfalls; unter keinen umständen
-            lieblings*; tabu; mag/mögen; kann .. nicht leiden/ausstehen; legt .? wert; besteht darauf/auf; merk dir
+            lieblings*; tabu; kann .. nicht leiden/ausstehen; legt .? wert; besteht darauf/auf; merk dir
             ^ regel/grundregel/hausregel; will/möchte/wünscht .. {_NOT}/nie/immer/nur/stets; ohne ausnahme; prinzipiell
             fortan; vorliebe; kommt/kommen .. nicht infrage/in_frage; hätte/hätten .? .? gern*; wichtig ist ihr/ihm
             geht/gehen .? .? .? vor .. ,; ist ihr/ihm/mir wichtig; bis auf weiteres; ein für allemal; no go; verabscheut
@@ -104,7 +116,14 @@ GERMAN = Language(
             ist/sind .. zu *ieren/vermeiden/prüfen/melden; freihalten; ärgert/ärgern; freut sich über; hat es gern
             findet .. furchtbar/schrecklich/albern/unhöflich/lästig/nervig; ^ keine/kein .. , keine/kein/nur; gewohnt
             siezen/duzen; nichts zu suchen; ^ vor/nach/ab/am/{_DAYS} .. kein/keine/keinen; für sie/ihn nichts
-            will/möchte .. sofort/vorher/jede*; liegt ihr/ihm; besteht auf; bittet/bat darum
+            will/möchte .. sofort/vorher/jede*; liegt ihr/ihm; besteht auf; bittet/bat darum; mag/mögen
+            kann/können .. nichts anfangen; ^ während/beim/zwischen .. keine/kein/nicht; bitte auf/in/als/per/mit
+            reicht/reichen/genügt ihr/ihm/mir; liest/öffnet/hört/beantwortet .. nicht/keine ,
+            nicht dauernd/ständig/andauernd/jedes_mal; so findet/will/möchte/mag/kennt sie/er
+            ^ {_DAYS} wird/werden nicht/nichts; bescheid geben/sagen; braucht/brauchen .. schriftlich/vorlauf
+            ist ihr/ihm .? zu/lieber/unangenehm/zuwider; hätte .. gern; wünscht sich .. als/ohne/immer; gesiezt/geduzt
+            ^^ keine/kein/keinen . in/im/am/bei/beim/nach/vor/an/auf/per . .? $; möchte/will .. schriftlich/alles
+            , auch nicht/wenn/bei/die; legt/legen .. vor , bevor; ^^ auf/in/im/bei/beim/am/an . .? keine/kein/keinen
         """,
         "norm": f"""
             immer; nur; muss/müssen; soll/sollen; darf/dürfen; will/möchte; bitte; , nicht/kein/keine; {_DAYS}; {_ACT} $
@@ -132,7 +151,15 @@ GERMAN = Language(
             liegt .? nicht an; erst wenn; nur wenn; so kommt/bekommt man; nicht automatisch; geht .? schief
             taugt/taugen .? nicht*; ist .? kein beweis/ersatz; ging/gingen .. schief; ohne zu warnen; die erfahrung
             ohne warnung/fehlermeldung/vorwarnung; zweimal/dreimal .. passiert; zum zweiten/dritten mal
-            ^ ohne .. bleibt/geht/gibt/wird/kommt
+            ^ ohne .. bleibt/geht/gibt/wird/kommt; endet/enden .? in/mit; ist .? verlass; ist keins/keine/keiner ,
+            nicht von selbst/allein; hat/haben mich .. gekostet; braucht es; zu spät .. ,
+            liest/merkt/sieht niemand/keiner; geht/gehen .. kaputt/verloren , wenn; nimmt/akzeptiert .. nichts/nur
+            ist/sind .. billiger/schneller/sicherer/zuverlässiger als; , das spart/verhindert/vermeidet
+            nie .. , ist/sind; zeigt/zählt/speichert/misst nur; ist nicht dasselbe/gleich; trügt/täuscht
+            hätte das/es .? gefunden/verhindert/gezeigt/gespart/gemerkt; landen/landet .? auf/im/in
+            sind/ist nichts wert; länger .. als angegeben/gedacht/geplant; unterschätz*
+            ist/sind ein risiko/problem/fehler ,; verloren gegangen; verschluckt/unterschlägt
+            übersehen/übersieht/vergessen die meisten/viele/alle
         """,
         "cause": """
             weil/denn/da; wenn/sobald/falls/solange; ohne; bevor/vor; deshalb/daher/also/damit; man; nicht/kein/keine
@@ -162,23 +189,31 @@ GERMAN = Language(
             vertrag .? unterschrieben; diagnos*; meilenstein; live gegangen; beginnt/fängt im/am; bestanden
         """,
         "state": f"ist/sind; hat/haben; gibt/geht/gehen/kommt/kommen/bekommt/steht/läuft; {_MONTH}; unser*",
-        "story": "war/waren/wurde/wurden/hatte/hatten/ging/kam/gab/musste/konnte/blieb/stand/sass/fiel",
+        "story": """
+            war/waren/wurde/wurden/hatte/hatten/ging/kam/gab/musste/konnte/blieb/stand/sass/fiel
+            hat/haben/habe .. *cht/*ert/*tet/*fft/*det/*zt/gesprochen/geschlafen/gesehen/gegessen/gefunden/genommen $
+            ist/sind/bin .. gekommen/gegangen/gefahren/geblieben/gewesen
+        """,
         "moment": f"""
             heute/morgen/gestern/übermorgen/vorgestern; gerade/eben/vorhin/gleich/nachher/später; diese/nächste woche
             vorerst/erstmal/vorläufig; diesmal/ausnahmsweise; momentan/aktuell/derzeit; bis/am {_DAY}; ^^ #; ^^ {_DAY}
-            noch $; wieder $; inzwischen; danach; am wochenende $
+            noch $; wieder $; inzwischen; danach; am wochenende $; noch nicht/nichts; schon/mal wieder
+            muss/müssen noch; gegen/um #/acht/neun/zehn/elf/zwölf $; heute nacht; am wochenende; in ruhe
         """,
         "status": f"""
             {_DID} $; alles ok/gut/grün/ruhig/in_ordnung; nichts neues/besonderes/dringendes; läuft/laufen wieder; ✅
             keine neuen/fehler/auffällig*/konflikte; ^ ok/erledigt/fertig/danke/passt/keine $; ^^ .? .? läuft/laufen $
             heartbeat; ungelesen*; in arbeit; warte/warten auf; ist/sind raus/fertig/da/leer/offen/unterwegs $
             war/waren/wurde/wurden; muss/müssen noch; will/möchte .? wissen; ^^ sonst? keine/nichts .? $; sonst nichts
-            ist/sind rot/grün
+            ist/sind rot/grün; muss/müssen .. noch .? .? werden/besorgen/machen; erneuert/durchgelaufen/repariert
+            zu # prozent; will/möchte noch; will/geht schon wieder nicht; ist/sind .? .? nicht da
+            sonst war/gab .? nichts; ^^ .? .? ist/sind heute
         """,
         "trivia": """
             mittagessen/mittags/mittagspause; pizza/döner/kuchen/brezel*/eis; wetter; spontan; witz*; geplaudert; pause
             feierabend; geht/funktioniert/druckt/startet nicht mehr $; termin .? abgesagt/verschoben; gekommen $
-            ^^ ich soll die/den/das
+            ^^ ich soll die/den/das; ^^ die/der/unser* katze/kater/hund; will unbedingt; ich mag .? nicht mehr
+            geregnet/geschneit/regnet/schneit
         """,
         "unsure": f"""
             vielleicht/eventuell/evtl/womöglich/möglicherweise/vermutlich/wahrscheinlich/wohl; {_DECIDE} ist noch
@@ -194,6 +229,9 @@ GERMAN = Language(
             newsletter/werbung/artikel/prospekt/flyer/webseite/website .? .? ,/schreibt/sagt/meint; laut; behauptet
             mail/schreiben/brief von/der/des/vom .. ,; spam; ^ assistent/zitat ,; horoskop; werbemail; werbespruch
             schreibt/schrieb/steht/heisst_es .? , x; blog/forum/anzeige/podcast/broschüre .? .? ,/schreibt/sagt/meint
+            ^ jemand/einer/eine_kundin/ein_kunde/ein_gast .? meinte/sagte/schreibt/schrieb/erzählte
+            im radio/fernsehen/forum; scherz*; fehlermeldung .? ,/sagt/lautet; heisst es ,
+            im roman/film/buch/aufsatz .? sagt/heisst/steht
         """,
         "echo": "steht schon/bereits in/im; bereits bekannt/notiert; laut/aus memory md",
         "speech": "sagt/sagte/wörtlich/ansage/o_ton",
