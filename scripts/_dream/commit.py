@@ -10,7 +10,7 @@ from . import cli, clock, recovery
 from .books import Books
 from .errors import BadFileError, Json
 from .plan import band
-from .proposal import Proposal, with_standing_line
+from .proposal import Proposal, needs_standing_line, with_standing_line
 from .store import cursor, files, journal, ledger, runs
 from .store.journal import Step
 from .store.runs import Run
@@ -63,6 +63,8 @@ def summary(books: Books, proposal: Proposal, left_out: str) -> str:
     """One line for a chat message."""
     index_size = proposal.index_size(books)
     parts = [proposal.tally() or "nothing changed", f"index {index_size:,} bytes ({band(books, index_size)})"]
+    if proposal.has_standing_line and needs_standing_line(books):
+        parts.append("the index now starts with a line that sends new notes to the daily log")
     if left_out:
         parts.append(f"left out: {left_out}")
     if questions := proposal.questions():

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 from . import cli, clock
 from .books import Books
-from .errors import DreamError, Json
+from .errors import BadFileError, DreamError, Json
 from .store import cursor, files, journal, legacy, runs, seen, state
 from .store.journal import Step
 from .store.runs import Run
@@ -110,7 +110,8 @@ def close(books: Books, run: Run, reason: str, failed: bool, steps: Sequence[Ste
     if after.proposal == run.id:
         after = after._replace(proposal=None, proposed_at=None)
     manifest = run.step(status="candidate_rejected", rejectedAt=clock.stamp(), rejectionReason=reason)
-    journal.commit(books.workspace, run.id, [*steps, after.step(), manifest, *release(run)], run.scratch())
+    scratch = [*run.scratch(), *_drafts_with_secrets(run)]
+    journal.commit(books.workspace, run.id, [*steps, after.step(), manifest, *release(run)], scratch)
     books.state = after
 
 
@@ -152,6 +153,21 @@ def acknowledge(workspace: Workspace, run_id: str) -> Json:
     if intent:
         journal.abandon(workspace, intent)  # last, so that a crash before it leaves the run waiting
     return run.outline()
+
+
+def _drafts_with_secrets(run: Run) -> Iterator[str]:
+    """A closed run keeps what the agent wrote, to copy from, unless it holds a credential or cannot be checked."""
+    from .text import secrets
+
+    drafts = (f"{run.folder}/edits.txt", f"{run.folder}/candidate/")
+    for path in (path for path in run.workspace.files_under(run.folder) if path.startswith(drafts)):
+        try:
+            text = run.workspace.text(path)
+        except BadFileError:
+            yield path
+        else:
+            if secrets.mask(text) != text:
+                yield path
 
 
 def _finish(workspace: Workspace, intent: journal.Intent) -> None:

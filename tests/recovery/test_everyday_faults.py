@@ -65,6 +65,10 @@ def test_each_command_renews_the_lease(ws):
     assert PUMP in Scratch(ws.root).shell(refusal["next"].partition("go on with: ")[2]).stdout
 
 
+def test_only_the_first_summary_mentions_the_standing_line(ws):
+    assert ["now starts with a line" in ws.dream("done\n", "--tidy")["summary"] for _ in range(2)] == [True, False]
+
+
 def test_an_agent_that_comes_back_after_its_run_was_closed_writes_nothing(ws):
     late = ws.open()
     next_night(ws)
