@@ -22,6 +22,8 @@ from .wordlists import LANGUAGES
 __all__ = ["FREELY_TAKEN", "Audit", "History", "Rules", "credential_findings", "newest", "source_text"]
 
 _STAMP = "|".join(language.stamps for language in LANGUAGES if language.stamps)
+_ASSUMED_AGE = "has no date, so it counts as of the first run's cutoff, {}"
+_IF_APPROVED = "It happens only if the owner approves."
 _TOPICS_CONSULTED = 10
 
 
@@ -86,7 +88,7 @@ class Audit:
         for path, taken, held in heavy_losses(self.memory, self.changes, self._remains):
             message = f"{taken} of the {held} entries of {path} would leave memory."
             if self.rules.owner_decides:
-                self.warnings.append(Finding("CONSERVATION", message, "It happens only if the owner approves.", path))
+                self.warnings.append(Finding("CONSERVATION", message, _IF_APPROVED, path))
             else:
                 fix = (
                     f"Move them to a topic instead, or take at most {max(FREELY_TAKEN, held // 4)} tonight, "
@@ -141,19 +143,22 @@ class Audit:
         if self._grounding(change).only_adds_to(change.block.text):
             return
         gist = words.gist(change.block.text)
-        age = self.history.written(gist, source)
+        age, basis = self.history.written(gist, source), "rests on a source of {}"
         if not age:
-            named = (
-                "{:04}-{:02}-{:02}".format(*each[2:])
-                for each in dates.written(change.block.text.lower())
-                if each.year and each.day
-            )
-            age = max((day for day in named if day <= self.rules.today), default=self.rules.cutoff)
-            if age > source:
-                age = self.history.written(gist, "") or age
+            age, basis = _latest_date(change.block.text, self.rules.today), "names the date {}"
+            if not age:
+                age, basis = self.rules.cutoff, _ASSUMED_AGE
+            if age > source and (recorded := self.history.written(gist, "")):
+                age, basis = recorded, "rests on a source of {}"
         if age > source:
+            cause = f"{basis.format(age)}, which is later than its cited source of {source}"
             fix = "Leave it. `add` the older fact with its date as history, or `flag` the entry."
-            self._reject("OLDER_SOURCE", change, f"counts as of {age}, later than its cited source of {source}", fix)
+            if basis != _ASSUMED_AGE:
+                self._reject("OLDER_SOURCE", change, cause, fix)
+            elif self.rules.owner_decides:
+                self.warnings.append(self._finding("OLDER_SOURCE", change, cause, _IF_APPROVED))
+            else:
+                self._reject("OLDER_SOURCE", change, cause, f"{fix} If the log is right, ask the owner with --review.")
 
     def _credentials(self, change: Change) -> bool:
         """True if it was rejected: no other message may then quote from it."""
@@ -350,8 +355,11 @@ class Audit:
         return "{} line {}".format(*self._location(change))
 
     def _reject(self, code: str, change: Change, cause: str, fix: str) -> None:
+        self.errors.append(self._finding(code, change, cause, fix))
+
+    def _finding(self, code: str, change: Change, cause: str, fix: str) -> Finding:
         quoted = words.excerpt(masked_text(change.block), 60)
-        self.errors.append(Finding(code, f"{self._place(change)}: `{quoted}` {cause}.", fix, *self._location(change)))
+        return Finding(code, f"{self._place(change)}: `{quoted}` {cause}.", fix, *self._location(change))
 
 
 def credential_findings(path: str, text: str) -> Iterator[Finding]:
@@ -362,8 +370,18 @@ def credential_findings(path: str, text: str) -> Iterator[Finding]:
         yield Finding("SECRET_PATTERN", f"{path} line {line} holds a credential ({secret.kind}).", fix, path, line)
 
 
+def _latest_date(text: str, today: str) -> str:
+    """A day that is still to come says nothing of when it was written."""
+    days = (
+        f"{each.year:04}-{each.month:02}-{each.day:02}"
+        for each in dates.written(text.lower())
+        if each.year and each.day
+    )
+    return max((day for day in days if day <= today), default="")
+
+
 def _box(block: Block) -> str:
-    return blocks.without_marker(block.text)[:3]
+    return blocks.without_marker(block.raw[:40])[:3]
 
 
 def _layout(block: Block) -> str:

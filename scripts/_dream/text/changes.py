@@ -184,10 +184,11 @@ def _with_inferred_grounds(
         replaced = forebears[id(each.block)]
         whole, earlier = stems(each.block.text), stems("\n".join(block.text for _, block in replaced))
         changed = whole - earlier or earlier - whole or whole
+        enough = min(max(2, min(len(whole) / 3, len(changed) + 1, 4)), len(whole | changed))
         ranked = [
             (len(changed & sources[at]), notes[at].date, at)
             for at in finder.like(changed, len(notes))
-            if len((whole | changed) & sources[at]) >= min(len(whole) / 3, len(changed) + 1, 4)
+            if len((whole | changed) & sources[at]) >= enough
         ]
         best = max(ranked, default=(0, "", 0))
         # The newest that says nearly as much is credited too, so that an old log cannot make the edit look old.

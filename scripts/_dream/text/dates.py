@@ -98,10 +98,10 @@ def derivable(text: str, written_on: date | None) -> set[Day]:
     parts: set[Day] = set()
     for form in {text, in_digits}:
         spans = written(form)
+        spans += list(range_ends(form, spans))
         rest = without(form, spans)
         parts.update(each[2:] for each in spans)
         parts.update(each[2:] for match in SHORT.finditer(rest) for each in short_readings(match))
-        parts.update(each[2:] for each in range_ends(form, spans))
         if written_on:
             parts.update(_days_of_month(rest, written_on))
     parts.update((0, month, 0) for _, _, month in _phrases(text, _month_names()))

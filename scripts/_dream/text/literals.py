@@ -46,13 +46,29 @@ class Evidence:
         in_code = {token for span in re.findall(r"`([^`\s]+)`", text) for token in _tokens(span) if "/" in token}
         paths = dict.fromkeys(token for token in _tokens(text) if _is_path(token) or token in in_code)
         found += [path for path in paths if not self._has_path(path)]
-        text = _TOKEN.sub(lambda match: " ; " if next(_tokens(match[0]), "") in paths else match[0], text)
+
+        def unless_settled(match: re.Match[str]) -> str:
+            token = next(_tokens(match[0]), "")
+            return " ; " if token in paths or self._is_known_name(token, match) else match[0]
+
+        text = _TOKEN.sub(unless_settled, text)
         if re.search(r"\d", text):
             text = self._less_dates(text, found)
         if re.search(r"\d", text):
             text = self._less_quantities(less(measures.TIME, text, self._has_time), found)
         found += [token for token in dict.fromkeys(_tokens(text)) if not self._has_token(token)]
         return list(dict.fromkeys(found))
+
+    def _is_known_name(self, token: str, match: re.Match[str]) -> bool:
+        """Such as `2026-03-04-roof.md` or a UUID, whose pieces would pass for dates and amounts."""
+        if token.isalpha() or not re.search("[a-z]", token) or token not in self._names:
+            return False
+        beside = match.string[max(0, match.start() - 2) : match.start()] + match.string[match.end() : match.end() + 2]
+        return (
+            not re.search(r"\d:|:\d", beside)
+            and not re.fullmatch(_FIGURE, token[:60])
+            and bool(re.search(r"\d", token))
+        )
 
     def _less_dates(self, text: str, found: list[str]) -> str:
         spans = dates.written(text)
@@ -288,7 +304,7 @@ def _is_path(token: str) -> bool:
     """Not `and/or`, `km/h`, `24/7` or `$5 /month`."""
     if token.startswith("/"):
         return "/" in token[1:] or "." in token
-    return "/" in token and (token.startswith(("~/", "./", "../")) or bool(_EXTENSION.search(token[-10:])))
+    return "/" in token and (token.startswith(("~/", "./", "../")) or bool(re.search(r"\w\.[a-z]{2,6}$", token[-10:])))
 
 
 def _address(url: str) -> str:

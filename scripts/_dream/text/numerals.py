@@ -33,7 +33,7 @@ def amounts(digits: str) -> set[Decimal]:
 
 def scaled(digits: str, following: str) -> set[str]:
     """What `10k`, `1,5 Mio` or `1万2` comes to, given the text after its first digits."""
-    match = re.match(r" ?(?:([千万亿])([0-9]{0,4})|([a-z]+))", following)
+    match = re.match(r" ?(?:([千万亿])([0-9]{0,4})|([a-z]+)(?![a-z0-9]))", following)
     scale = _scales().get(match[1] or match[3]) if match else None
     if not match or not scale:
         return set()
