@@ -57,6 +57,10 @@ class Memory:
         return self._blocks[path]
 
     def target(self, path: str) -> str:
+        from .text import secrets
+
+        if secrets.find(path):  # first, since every other message would quote the name
+            raise BadFileError("SECRET_PATTERN", "A topic's name holds a credential.", "Use another name.")
         # On macOS, a name that differs only in case is the same file.
         if path not in self.topics:
             path = self._by_lower_case.get(path.lower(), path)

@@ -9,16 +9,17 @@ from typing import NamedTuple
 
 from . import clock
 from .books import Books
-from .errors import Finding
+from .errors import Finding, Json
 from .store import cursor
 from .store.cursor import Marks
 from .store.ledger import Record, Source
 from .text import blocks, secrets, words
-from .text.audit import Audit, Rules, newest, source_text
+from .text.audit import Audit, Rules
 from .text.blocks import Block
 from .text.changes import BY_HAND, Change, Changes, compare
 from .text.document import Document
 from .text.draft import Draft, Grounds
+from .text.grounding import newest, source_text
 from .text.literals import Evidence
 from .text.notes import Note, masked_text
 from .text.view import size
@@ -130,13 +131,18 @@ def with_standing_line(books: Books, proposal: Proposal) -> Proposal:
 
 def _records(changes: Changes) -> Iterator[Record]:
     heirs = {id(change.successor) for change in changes.removed}
+    # One text may replace thousands of entries. Only the first of their records has all of it, and all its sources.
+    firsts: dict[int, Record] = {}
     for change in changes.removed:
         verb = change.grounds.verb
         kind = verb if verb in ("replace", "retire") else "replace" if change.successor else "remove"
-        new = change.grounds.body if verb == "replace" else change.successor.text if change.successor else ""
-        yield _about(change, kind if change.block.is_entry else "layout")._replace(
-            old=masked_text(change.block), new=secrets.mask(new)
-        )
+        key = id(change.grounds if verb in ("replace", "retire") else change.successor or change.grounds)
+        if first := firsts.get(key):
+            record = first._replace(new=first.new[:QUOTE_CHARS], sources=first.sources[:3], **_place(change))
+        else:
+            new = change.grounds.body if verb == "replace" else change.successor.text if change.successor else ""
+            record = firsts[key] = _about(change, kind)._replace(new=secrets.mask(new))
+        yield record._replace(change=kind if change.block.is_entry else "layout", old=masked_text(change.block))
     for change in changes.added:
         if change.block.is_entry and id(change.block) not in heirs:
             yield _about(change, "layout" if change.grounds.verb == "pointer" else "add")._replace(
@@ -149,7 +155,11 @@ def _records(changes: Changes) -> Iterator[Record]:
 def _about(change: Change, kind: str) -> Record:
     default = "edited by hand in the candidate" if change.grounds.verb == BY_HAND else ""
     record = _record(kind, change.grounds, change.grounds.reason or default)
-    return record._replace(file=change.path, heading=secrets.mask(" > ".join(change.block.headings)), old="")
+    return record._replace(old="", **_place(change))
+
+
+def _place(change: Change) -> Json:
+    return {"file": change.path, "heading": secrets.mask(" > ".join(change.block.headings))}
 
 
 def _record(kind: str, grounds: Grounds, reason: str) -> Record:

@@ -84,6 +84,15 @@ def test_why_tells_origin_and_fate_after_the_log_is_gone(home):
     assert why(home, "zeppelin")["history"] == []
 
 
+def test_the_ledger_grows_with_a_rewrite_and_no_faster(home):
+    entries = [f"- Bed {number} holds leeks and kale." for number in range(400)]
+    home.write("memory/beds.md", "\n".join(entries) + "\n")
+    body = "".join(f"  {entry.replace('holds', 'grows')}\n" for entry in entries)
+    home.dream(f"replace M3-M402\n{body}done\n")
+    assert len(b"".join(home.tree(".backup/memory-dreams/ledger").values())) < 2000 * len(entries)
+    assert why(home, "Bed 399 grows")["history"] and why(home, "Bed 399 holds")["history"]
+
+
 def test_why_follows_a_move(home):
     home.dream("move {M:oolong} to memory/tastes.md\ndone\n")
     found = why(home, "oolong")

@@ -130,6 +130,13 @@ def test_ordinary_notes_pass(text: str) -> None:
     assert secrets.mask(text) == text
 
 
+@pytest.mark.parametrize("title", ["## Passwords\n", "Wifi and NAS logins:", "### 🔑 Zugangsdaten", "账号密码"])
+def test_a_title_marks_the_list_below_it(title: str) -> None:
+    lines = title + "\n- NAS: {}\n- Router: admin / {}\n| Mail | `{}` |\n"
+    lines += "- Host: web01\n- Kept in: vault.kdbx\n## Build\n- Tag: otter314\n"
+    assert secrets.mask(lines.format("otter314", "hunter2", "Zk4!real9")) == lines.format(*["[secret]"] * 3)
+
+
 def test_a_shape_names_the_kind_before_a_word_does() -> None:
     assert values(f"password: {GITHUB}") == [("github-token", GITHUB)]
 

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from . import cues, shapes
+from . import cues, listed, shapes
 from .scan import MASK, MUTED_MASK, Secret, compiled
 
 __all__ = ["Secret", "find", "mask"]
@@ -21,6 +21,7 @@ def find(text: str) -> list[Secret]:
     """Return the credentials in `text`, in order and without overlap."""
     lower = text.replace("İ", "I").lower()  # The one letter whose lower case is longer, and would shift the spans.
     found = [*shapes.by_shape(text), *shapes.by_place(text, lower), *_by_cue(text, lower)]
+    found += listed.under_titles(text, lower)
     merged: list[Secret] = []
     for secret in sorted(found, key=lambda secret: secret.start):
         if not merged or secret.start >= merged[-1].end:

@@ -4,7 +4,7 @@ Cues
     password, pin, token  announce a value of that kind       pass, key, code  do so only in the right company
     login   announces a name and a password                   enter  what one does with a password: "signed in"
     lock    makes a "code" a PIN                              guarded  makes a "pass" a password
-    topic   follows a cue that is only the subject matter
+    topic   follows a cue that is only the subject matter   title  heads a list of passwords
 Between cue and value
     says    joins them: "is"; `lists` is its plural           filler  changes nothing: "now"
     about   opens an aside: "password for the NAS is"         again   stands for the cue later on: "the new one"
@@ -23,6 +23,7 @@ from functools import cache
 
 _LANGUAGES = {
     "English": {
+        "title": "passwords credentials logins secrets",
         "password": "password passwd passphrase pass+phrase passcode pwd pw psk wifi+key wi-fi+key",
         "pin": "pin pin+code pincode pin+number door+code gate+code alarm+code access+code lock+code combination",
         "token": "token secret api+key api_key api-key apikey access+key access_key secret+key secret_key",
@@ -70,6 +71,7 @@ _LANGUAGES = {
         "wifi wpa aes rsa sha ed ecdsa fido oauth saml tls utf iso rfc cve esp yubikey",
     },
     "German": {
+        "title": "passwörter kennwörter zugangsdaten zugänge",
         "password": "passwort paßwort kennwort passworts kennworts wlan-schlüssel netzwerkschlüssel",
         "pin": "pin-code geheimzahl türcode zugangscode entsperrcode zahlenkombination",
         "token": "api-schlüssel zugangsschlüssel zugriffsschlüssel",
@@ -101,6 +103,7 @@ _LANGUAGES = {
         "endings": "ig lich isch iert ert wort ung",
     },
     "Chinese": {
+        "title": "密码 口令 凭据 凭证",
         "password": "密码 密碼 口令",
         "pin": "pin码 pin+码 pin碼 解锁码",
         "token": "令牌 密钥 秘钥 密鑰 金鑰 的key 授权码",
