@@ -13,7 +13,7 @@ from _dream.sources.recall import Signal
 from _dream.text import blocks, fit, pointers, secrets, words
 from _dream.text.audit import FREELY_TAKEN
 from _dream.text.blocks import Block
-from _dream.text.document import Document, Slot, titles_below_title
+from _dream.text.document import Document, Slot, is_passing, titles_below_title
 from _dream.text.draft import Draft
 from _dream.text.edits import Command
 from _dream.text.notes import Note
@@ -43,16 +43,18 @@ class Placing:
         foreign = self.index.in_marked_regions()
         self._own = [slot for slot in self.index.original if slot not in foreign]
         self._sections = [
-            titles
+            (titles, slot.block.level)
             for slot in self._own
-            if slot.block.level and (titles := self._titles(slot.block)) and not fit.is_passing(titles)
+            if slot.block.level and (titles := self._titles(slot.block)) and not is_passing(titles)
         ]
 
     def remove(self, removals: Mapping[int, tidy.Removal], owner_decides: bool) -> None:
         allowance = max(FREELY_TAKEN, sum(slot.block.is_entry for slot in self.index.original) // 4)
         for line, each in removals.items():
-            allowance -= each.kind != "exact"
-            if each.kind == "exact" or allowance >= 0 or owner_decides:
+            allowance -= each.kind in ("fuzzy", "stale")
+            if each.successor:
+                self._apply(Command("replace", line, (f"M{each.position}",), reason=each.reason, body=each.successor))
+            elif each.kind == "exact" or allowance >= 0 or owner_decides:
                 self._apply(Command("retire", line, (f"M{each.position}",), reason=each.reason))
             else:
                 path = self.shelves.topic(SET_ASIDE).path
@@ -72,7 +74,7 @@ class Placing:
             titles = self._section(pick)
             if line in in_index:
                 old = self._corrections.get(line)
-                is_beside = old is not None and not fit.is_passing(self._titles(old.block))
+                is_beside = old is not None and not is_passing(self._titles(old.block))
                 new = self._add_to_index(line, pick, self._titles(old.block) if old and is_beside else titles)
                 if new and old and is_beside and _is_bullet(old.block):
                     self._put_after(self._last_correction(old, new), new)
@@ -141,7 +143,7 @@ class Placing:
         subject, said = _singular(fact.subject), set(words.tokens(f"{fact.subject} {fact.text}"))
         best = 0
         section: tuple[str, ...] = (name,)
-        for titles in self._sections:
+        for titles, level in self._sections:
             title = titles[-1]
             is_alike = judge.category_of(title) == fact.category
             named = set(reading.title(title).naming.split())
@@ -149,7 +151,7 @@ class Placing:
                 4 * (bool(subject) and _singular(title) == subject)
                 or 3 * (is_alike and bool(named) and named <= said)
                 or 2 * (title == name)
-                or (is_alike and len(titles) == 1 and judge.is_general(title))
+                or (is_alike and level <= 2 and judge.is_general(title))
             )
             # A rule belongs with the other rules, whatever occasioned it.
             if fits > best and (is_alike or fits < 4 or not judge.is_standing_rule(pick.entry)):

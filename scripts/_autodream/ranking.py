@@ -14,7 +14,7 @@ from _dream.sources.recall import Signal
 from _dream.store import cursor
 from _dream.text import words
 from _dream.text.blocks import Block
-from _dream.text.fit import is_passing
+from _dream.text.document import is_passing
 from _dream.text.view import size
 from _dream.workspace import INDEX
 

@@ -26,6 +26,7 @@ _COLOURS = {"+++": "1", "---": "1", "@@": "36", "+": "32", "-": "31"}
 _KINDS = {
     "index": f"Added to {INDEX}",
     "topics": "Added to topics",
+    "replace": "Tidied",
     "retire": "Retired to the ledger",
 }
 
@@ -64,7 +65,8 @@ class Story:
     def summary(self, books: Books, left_out: str) -> str:
         """One line for a chat message."""
         totals, now = self.totals, size(self.index)
-        done = {"added": totals["index"] + totals["topics"], "moved": totals["move"], "retired": totals["retire"]}
+        done = {"added": totals["index"] + totals["topics"], "tidied": totals["replace"]}
+        done.update(moved=totals["move"], retired=totals["retire"])
         change = f"{self.bytes_before:,} → " if self.bytes_before != now else ""
         parts = (
             ", ".join(f"{count:,} {verb}" for verb, count in done.items() if count) or "nothing changed",
@@ -105,10 +107,11 @@ class Story:
 
 
 def _varied(records: Sequence[Record], at_most: int) -> list[Record]:
-    """In their own order. Those that fit a line are preferred."""
+    """In their own order. Those that fit a line are preferred, and then the more important."""
     seen: Counter[str] = Counter()
     turns: list[tuple[int, int, int]] = []
-    for position in sorted(range(len(records)), key=lambda at: len(records[at].new.encode()) > WIDTH):
+    by_importance = sorted(range(len(records)), key=lambda at: records[at].reason.partition(",")[2], reverse=True)
+    for position in sorted(by_importance, key=lambda at: len(records[at].new.encode()) > WIDTH):
         kind = records[position].reason.partition(",")[0]
         turns.append((seen[kind], len(turns), position))
         seen[kind] += 1

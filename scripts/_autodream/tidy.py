@@ -17,13 +17,16 @@ from _dream.workspace import INDEX, is_date, is_topic
 from . import stale
 from .compare import Known
 
+# The original autodream adds its date to every bullet on every run. The first is the true one.
+_PILED_TAGS = re.compile(rf"( \({words.ISO_DATE}\))(?: \({words.ISO_DATE}\)){{1,400}}(?=\s{{0,9}}$)")
 _POINTER_TERMS = 10  # an entry with more words than this says something of its own
 
 
 class Removal(NamedTuple):
     position: int  # among the index's blocks
-    kind: str  # exact, fuzzy or stale
+    kind: str  # exact, fuzzy, stale or retagged
     reason: str
+    successor: str = ""  # the entry that takes its place
 
 
 class Ages:
@@ -48,13 +51,15 @@ def removals(books: Books, ages: Ages) -> Iterator[Removal]:
     document = Document(INDEX, books.memory.blocks(INDEX))
     foreign, links = document.in_marked_regions(), pointers.Links(books.memory)
     earlier = Known()
+    bullets: dict[int, Block] = {}
     for position, slot in enumerate(document.original):
-        block = slot.block
+        block = slot.block._replace(raw=_PILED_TAGS.sub(r"\1", slot.block.raw))
         if block.kind != "item" or slot in foreign or block.raw.lstrip()[:1].isdigit():
             continue
+        bullets[position] = block
         subject = block.headings[-1] if block.headings else ""
         match = earlier.match(block.text, subject)
-        twin = document.original[match.key].block if match and match.relation == "same" else None
+        twin = bullets[match.key] if match and match.relation == "same" else None
         if twin and words.verbatim(twin.text) == words.verbatim(block.text):
             yield Removal(position, "exact", "an exact duplicate")
         elif words.has_whole_word("\n".join((*block.headings, block.raw)), books.settings.pins):
@@ -65,6 +70,8 @@ def removals(books: Books, ages: Ages) -> Iterator[Removal]:
             yield Removal(position, "stale", reason)
         else:
             earlier.add(position, block.text, subject)
+            if block.raw != slot.block.raw:
+                yield Removal(position, "retagged", "another tool had piled up its dates", block.text)
 
 
 def days_since(day: str) -> int:
@@ -82,7 +89,7 @@ def stated_on(text: str) -> str:
 
 def _dead_pointer(block: Block, links: pointers.Links) -> str | None:
     """A wikilink may name a note that is yet to be written, and a fact outlives the log that it cites."""
-    if not words.tokens(blocks.without_comments(block.text)):
+    if not words.tokens(re.sub(words.ISO_DATE, "", blocks.without_comments(block.text))) and "<!--" in block.raw:
         return "it holds nothing but a comment"
     named = [pointer for pointer in pointers.find(block.text) if pointer.firm]
     is_only_a_pointer = "\n" not in block.text and len(words.terms(pointers.blanked(block.text))) <= _POINTER_TERMS

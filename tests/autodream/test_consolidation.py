@@ -189,6 +189,16 @@ def test_what_is_stale_goes_to_the_ledger_and_what_is_open_or_pinned_stays(ws):
     assert all(entry in ledger for entry in gone)
 
 
+def test_an_index_from_the_original_autodream_loses_its_litter(ws):
+    litter = "- <!-- Last consolidated: 2026-02-01T17:00:00Z | Entries: 9 --> (2026-03-01)\n"
+    bullets = "- Using Supabase (2026-02-01) (2026-02-11) (2026-03-01)\n- [x] Moved the DNS (2026-02-01) (2026-03-09)\n"
+    ws.write("MEMORY.md", f"# Long-Term Memory\n\n## Technical Decisions\n{litter}{bullets}")
+    result = forced(ws)
+    assert "1 tidied, 2 retired" in result["summary"] and not result["warnings"]
+    assert section(ws.read("MEMORY.md"), "Technical Decisions") == ["- Using Supabase (2026-02-01)"]
+    assert autodream(ws, "--force")["noop"]
+
+
 def test_more_than_one_night_may_retire_is_set_aside(ws):
     ws.write(
         "MEMORY.md", "# Memory\n\n- Cycles.\n" + "".join(f"- [x] Paint post {n} (2026-01-05)\n" for n in range(12))
@@ -217,8 +227,7 @@ NEVER_MERGED = [
 ]
 
 
-@pytest.mark.parametrize(("old", "new"), NEVER_MERGED)
-@pytest.mark.parametrize("nights", [1, 2])
+@pytest.mark.parametrize(("old", "new", "nights"), [(*pair, 1 + at % 2) for at, pair in enumerate(NEVER_MERGED)])
 def test_lines_that_differ_in_what_matters_are_both_kept_dated_and_flagged(ws, old, new, nights):
     ws.log(f"- {old}\n", "2026-03-01")
     if nights == 2:

@@ -80,7 +80,7 @@ CUES = {
         goes/go weekly/monthly/fortnightly/remote/private/public/annual/quarterly/paid/cashless; {BE} pulling out
         pulled out of; will go; we are not; backed/backing out; stepping down/back; winding down/up; {BE} hereby
         ^ so . .? .? then $; plan of record; source of truth
-        raised/lowered/increased/reduced/cut/capped/extended/shortened .? .? from/to/at #/one/two/three/four/five/six/ten
+        raised/lowered/increased/reduced/cut/capped/extended/shortened .? .? from/to/at #/one/two/three/four/five/six
         end/ends/stop/stops/close/closes after/in/at_the_end/from; will do $
         {BE} the new/format/setup/policy/approach; go/goes for the; we/i {BE}/am *ing .. rather/instead/until/from
         get/gets archived/retired/renamed/merged/moved/closed; let us .? cancel/drop/keep/use/stick/switch/stop
@@ -254,7 +254,7 @@ CUES = {
     "moment": f"""
         today/tonight/tomorrow/yesterday/tmrw; this/last morning/afternoon/evening/night/time/once/weekend; so_far $
         this week; for now/today/the_moment; right/just now; at the moment; currently; later; again $; still; yet
-        ^^ two/three/four/five/six/seven/eight/nine/ten/eleven/twelve/both/several
+        ^^ two/three/four/five/six/seven/eight/nine/ten/eleven/twelve/both/several have/had/are/were/came/of
         ago; until/by {DAY}/noon/eod; next {DAY}/week; ^^ #; just/earlier *ed; temporar*; one off; in a bit/minute
         overnight; this {DAY}; for once; on {DAY} $; {DAY} $; this month/year $; last week/month
         around/by/before/at #/noon/five/six/ten $; in #/ten/five/twenty/a_few minutes/min; one more; between # and #

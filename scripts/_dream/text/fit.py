@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
@@ -11,18 +10,16 @@ from typing import NamedTuple
 
 from . import blocks, pointers, words
 from .blocks import Block
-from .document import Document, Slot, titles_below_title
+from .document import LAYOUT, PROMOTIONS, Document, Slot, is_passing, titles_below_title
 from .draft import Draft, Grounds
-from .shelves import DATE, Shelves, slug
+from .shelves import Shelves, slug
 from .view import INDEX, size
 
 MAX_POINTER_BYTES = 200  # a longer entry is detail that happens to name a file
 
-_PROMOTIONS = ("Promoted From Short-Term Memory", "Consolidated Memory")
 # The order in which entries go. The core is the opening words, sections of pins, and entries of infinite worth.
 _PROMOTED, _DATED, _LOOSE, _OTHER, _CORE = range(5)
-_KINDS = {_PROMOTED: "the host's own promotions", _DATED: "a dated section", _LOOSE: "outranked by other entries"}
-_LAYOUT = ("blank", "rule", "table-head")  # these do not keep a section from being empty
+_KINDS = {_PROMOTED: "; the host's own promotions", _DATED: "; a dated section", _LOOSE: "; others rank higher"}
 _MAX_DATED_TOPICS = 8  # more would fill the index with their pointers
 _REMAINDER = 8  # a section goes whole unless more than one part in this many of the budget could stay
 
@@ -84,8 +81,9 @@ def fit(
             group, *others = run
             slots = [slot for each in (group, *others) for slot in each.slots]
             topic = shared.get(group.rank, group.section)
-            _move(draft, slots, shelves.topic(topic), titles, group.rank)
-            freed = _drop_empty_headings(index, slots[0], titles, keeps_heading)
+            reason = "the index was over its budget" + _KINDS.get(group.rank, "")
+            draft.move(index, slots, shelves.topic(topic), titles, Grounds("fit", reason=reason))
+            freed = index.drop_bare_headings(slots[0], titles, keeps_heading)
             shelves.link(topic, () if group.rank in shared else titles[:1])
             over_bytes -= sum(size(heading.raw) + 2 for heading in freed)
             over_lines -= 3 * len(freed)
@@ -95,15 +93,10 @@ def fit(
         _drop_all_empty_headings(index, pins)
 
 
-def is_passing(titles: Sequence[str]) -> bool:
-    """Whether a section is among the first to go, and so no place for a new entry."""
-    return _rank(titles) < _LOOSE
-
-
 def _rank(titles: Sequence[str]) -> int:
-    if any(title.startswith(_PROMOTIONS) for title in titles):
+    if any(title.startswith(PROMOTIONS) for title in titles):
         return _PROMOTED
-    return _DATED if re.search(DATE, " ".join(titles)) else _OTHER
+    return _DATED if is_passing(titles) else _OTHER
 
 
 def _groups(
@@ -216,40 +209,11 @@ def _split(turn: list[_Group], budget: Budget, over_bytes: int, over_lines: int)
     return (turn, []) if is_whole else (going, staying)
 
 
-def _move(draft: Draft, slots: list[Slot], to: Document, titles: Sequence[str], rank: int) -> None:
-    reason = "the index was over its budget" + (f": {_KINDS[rank]}" if rank in _KINDS else "")
-    # An exact twin that was retired has the same key, and must keep its own grounds.
-    keys = ((INDEX, words.verbatim(slot.block.text)) for slot in slots)
-    retired = {key: draft.departures[key] for key in keys if key in draft.departures}
-    draft.move(draft.document(INDEX), slots, to, titles, Grounds("fit", reason=reason))
-    draft.departures.update(retired)
-
-
-def _drop_empty_headings(index: Document, moved: Slot, titles: Sequence[str], keep_outer: bool) -> list[Block]:
-    """Headings go with the last of their entries. One that was made tonight is never kept."""
-    at = index.slots.index(moved)
-
-    def nearest(positions: range) -> Slot | None:
-        slots = (index.slots[position] for position in positions)
-        return next((slot for slot in slots if not slot.removed and slot.block.kind not in _LAYOUT), None)
-
-    dropped = []
-    for depth in reversed(range(len(titles))):
-        above, below = nearest(range(at - 1, -1, -1)), nearest(range(at, len(index.slots)))
-        if not above or not above.block.level or (below and not 0 < below.block.level <= above.block.level):
-            break
-        if keep_outer and not depth and above.position is not None:
-            break
-        above.removed = True
-        dropped.append(above.block)
-    return dropped
-
-
 def _drop_all_empty_headings(index: Document, pins: Sequence[str]) -> None:
     """The last resort. They are left where every entry of a section was retired."""
     foreign = index.in_marked_regions()
     level_below = 1  # of the next heading that stays, if no entry comes before it
-    for slot in reversed([slot for slot in index.live() if slot.block.kind not in _LAYOUT]):
+    for slot in reversed([slot for slot in index.live() if slot.block.kind not in LAYOUT]):
         is_free = slot not in foreign and not words.has_whole_word(slot.block.raw, pins)
         slot.removed = is_free and slot.block.level > 1 and 0 < level_below <= slot.block.level
         level_below = level_below if slot.removed else slot.block.level

@@ -9,11 +9,10 @@ from collections.abc import Sequence
 from ..errors import BadFileError
 from . import pointers, secrets, words
 from .blocks import Block
-from .document import Document, Slot
+from .document import DATE, Document, Slot
 from .draft import POINTERS_HEADING, Draft, title_of
 from .view import INDEX
 
-DATE = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?"
 VOLUME_CHARS = 32_000  # a topic that grew for ever would make every later night slower
 
 
