@@ -121,6 +121,7 @@ def derivable(text: str, written_on: date | None) -> set[Day]:
     anchors = sorted(filter(_is_ordinary, days), key=lambda day: (abs(day - written_on), day))[:_MAX_ANCHORS]
     days |= {*_spans(in_digits, anchors), *_ends(text, written_on, months)}
     whole = {(day.year, day.month, day.day) for day in days}
+    whole |= {each for each in parts if not each[0]}  # February 29 is a date in any year
     return whole | {(day.year, day.month, 0) for day in months} | {(year, 0, 0) for year in years}
 
 
@@ -139,9 +140,12 @@ def _without_overlaps(found: list[_Span]) -> list[_Span]:
 
 
 def _days_of_month(text: str, today: date) -> Iterator[Day]:
-    """`The 15th` is in this month or one beside it."""
-    for day in set(re.findall(r"(?<![\d月])(\d\d?)(?:st|nd|rd|th|[号日]|\.(?!\d))", text)):
-        yield from ((0, (today.month + shift - 1) % 12 + 1, int(day)) for shift in (-1, 0, 1))
+    """`The 15th` is in this month or one beside it, unless "next month" or the like stands by it."""
+    months = {phrase: shift for language in LANGUAGES for phrase, shift in spelled(language.months).items()}
+    for match in re.finditer(r"(?<!\d)(\d\d?)(?:st|nd|rd|th|[号日]|\.(?!\d))", text):
+        around = text[max(0, match.start() - 5) : match.end() + 16]
+        for shift in [shift for phrase, shift in months.items() if phrase in around] or (-1, 0, 1):
+            yield 0, (today.month + shift - 1) % 12 + 1, int(match[1])
 
 
 def _spans(text: str, anchors: list[date]) -> Iterator[date]:

@@ -23,7 +23,7 @@ _EXTENSION = re.compile(r"[a-z0-9_]{2}\.[a-z]{2,6}$")
 _MARKUP = re.compile(
     r"<\|\w{1,40}\|>|</?(?:[a-z]{1,12}|h[1-6]|tool_call) ?/?>|\[\^\d{1,3}\]|\b1:1\b(?![:.]\d)|\\(?=[_*#|.()\[\]~$-])"
 )
-_MAX_SEGMENTS = 24
+_MAX_SEGMENTS = 16
 
 
 class Evidence:
@@ -99,7 +99,8 @@ class Evidence:
                 continue
             readings = numerals.readings(each.digits)
             counts = {f"{value:f}" for measure, value in each.amounts if measure == measures.COUNT}
-            if not (each.amounts & self._amounts or counts & self._numbers):
+            is_known = each.amounts & self._amounts or counts & self._numbers
+            if not (is_known or (_unpadded(each.digits) - readings) & self._without_unit):
                 if not readings & self._with_unit or readings & self._without_unit:
                     continue
                 found.append(text[each.start : each.end])
@@ -119,10 +120,10 @@ class Evidence:
         return any(form.format(each, minute) in self._numbers for form in forms for each in hours)
 
     def _has_path(self, path: str) -> bool:
-        """Whole, as the start or the end of a longer one, or as a folder and a name that the sources give apart."""
+        """Whole, as part of a longer one, or as a folder and a name that the sources give apart."""
         folder, _, name = path.rpartition("/")
-        is_joined = name in self._tokens and (folder in self._path_ends or folder.lstrip("/") in self._bare)
-        return path in self._path_ends or path.removeprefix("./") in self._path_ends or is_joined
+        is_joined = name in self._tokens and (folder in self._path_parts or folder.lstrip("/") in self._bare)
+        return path in self._path_parts or path.removeprefix("./") in self._path_parts or is_joined
 
     def _has_token(self, token: str) -> bool:
         if token.isalpha() or token in self._verbatim or token in NOT_FIGURES:
@@ -152,6 +153,9 @@ class Evidence:
         """A number with a unit, or a range. A day of the month, as in `the 9th`, counts as a date."""
         if re.fullmatch(r"\d\d?(?:st|nd|rd|th)", part) and (0, 0, int(part[:-2])) in self._dates:
             return True
+        lettered = re.fullmatch(r"(\d+)[a-w]", part)
+        if lettered and lettered[1] not in self._bare and any(lettered[1] + each in self._bare for each in "abcdef"):
+            return False  # seat 14A is not 14C
         for match in _NUMBER.finditer(part):
             values = numerals.readings(match[0]) | numerals.scaled(match[0], part[match.end() :])
             is_list = "," in match[0] and all(each in self._numbers for each in match[0].split(","))
@@ -219,13 +223,12 @@ class Evidence:
         return set(_tokens(self._text))
 
     @cached_property
-    def _path_ends(self) -> set[str]:
-        """Every run of segments that starts or ends a path."""
+    def _path_parts(self) -> set[str]:
+        """Every run of segments in a path, as `mara/shop` is in a repository's address."""
         found = set(self._tokens)
-        for path in self._tokens:
-            cuts = [match.start() for match in re.finditer("/", path)]
-            found.update(path[:cut] for cut in cuts[:_MAX_SEGMENTS])
-            found.update(path[cut + skip :] for cut in cuts[-_MAX_SEGMENTS:] for skip in (0, 1))
+        for segments in (path.split("/")[:_MAX_SEGMENTS] for path in self._tokens if "/" in path):
+            runs = {"/".join(segments[start:end]) for end in range(len(segments) + 1) for start in range(end)}
+            found.update(runs, (f"/{run}" for run in runs))
         return found
 
     @cached_property
@@ -275,6 +278,7 @@ class Evidence:
         """Whole numbers only: no piece of an ISO date, a clock time, a version or a hash."""
         found = {str(year) for year, _, _ in self._dates if year}
         found |= {str(each.day) for each in self._written if not self._both_ways[each.start : each.start + 4].isdigit()}
+        found.update(value for each in self._quantities if each.amounts for value in _unpadded(each.digits))
         text = re.sub(measures.TIME, lambda match: " ; " if int(match["minute"] or 0) else match[0], self._undated)
         for match in re.finditer(_FIGURE_IN_WORD, text):
             found |= numerals.readings(match[1]) | numerals.scaled(match[1], text[match.end() : match.end() + 12])
@@ -291,9 +295,16 @@ def _narrow(text: str) -> str:
 
 def _plain(text: str) -> str:
     """Lower case, with ASCII digits and forward slashes, without list markers and tags."""
-    text = "\n".join(blocks.without_marker(line.lstrip("> ")) for line in _narrow(text).lower().split("\n"))
+    text = "\n".join(
+        blocks.without_marker(re.sub("^#+ ", "", line.lstrip("> "))) for line in _narrow(text).lower().split("\n")
+    )
     text = _MARKUP.sub(lambda match: "" if match[0] == "\\" else " ", text).replace("\\", "/")
     return re.sub(r"(?<=\d{4}-\d\d-\d\d)t(?=\d)", " ", text.replace("\u2010", "-"))
+
+
+def _unpadded(digits: str) -> set[str]:
+    """`4.20` as `4.2`, which only a unit shows to be the same and no version."""
+    return {f"{each.normalize():f}" for each in numerals.amounts(digits)}
 
 
 def _tokens(text: str) -> Iterator[str]:

@@ -61,7 +61,7 @@ def quantities(text: str) -> Iterator[Quantity]:
         following = text[match.end() : match.end() + 12]
         scaled = set() if match["unit"] else numerals.scaled(match["digits"], following)
         found = {(COUNT, Decimal(each)) for each in scaled}
-        names = [match["sign"] or match["unit"]]
+        names = [match["sign"] or match["unit"], *SHORT_UNITS.get(match["unit"], ())]
         if scaled and not match["sign"]:
             names += SHORT_UNITS.get(re.split("[^a-z]", following.lstrip())[0], ())
         for measure, size in filter(None, map(_units().get, names)):

@@ -160,6 +160,7 @@ CHINESE = Language(
         r"(?<![\d.])(\d{1,4})点(\d)(?![\d刻])": r"\1.\2",
         r"(?<![\d.])(\d{1,4})个半": r"\1.5个",
         r"(?<!点)半(?=个|小时|天|年)": "0.5",
+        r"(?<![\d.])(\d{1,9})块(\d)(?!\d)": r"\1.\2块",
         "点1刻": "点15",
         "点3刻": "点45",
     },
@@ -211,7 +212,7 @@ UNITS = {
     "volume": {"ml|毫升": 1, "l|litre|litres|liter|liters|升": 1000},
     "length": {"mm|毫米": 1, "cm|厘米": 10, "metre|metres|meter|meters|米": 1000, "km|公里": 10**6},
     "miles": {"mi|mile|miles": 1},
-    "bytes": {"kb|kib": 1, "mb|mib": 1000, "gb|gib|gigs": 10**6, "tb|tib": 10**9},
+    "bytes": {"byte|bytes": 1, "kb|kib": 1000, "mb|mib": 10**6, "gb|gib|gigs": 10**9, "tb|tib": 10**12},
     "percent": {"%|percent|prozent": 1},
     "celsius": {"°c": 1},
     "fahrenheit": {"°f": 1},
@@ -220,15 +221,15 @@ UNITS = {
     "sterling": {"£|gbp|英镑": 1},
     "yuan or yen": {"¥|cny|rmb|yuan|jpy|yen|元|块": 1},
 }
-# Besides being scales.
-SHORT_UNITS = {"m": ("metre", "min"), "w": ("week",)}
+# What a scale or unit of one letter may mean besides.
+SHORT_UNITS = {"m": ("metre", "min", "mb"), "w": ("week",), "g": ("gb",), "k": ("kb", "km"), "b": ("byte",)}
 TEMPERATURES = ("celsius", "fahrenheit")
 CURRENCY_SIGNS = "$€£¥"
 
 NEGATIONS = frozenset("not no never t cannot without nicht kein keine keinen nie ohne 不 没 未 别".split())
 
 # Ordinary words, although they hold a digit.
-NOT_FIGURES = frozenset("24/7 2fa 1on1 2d 3d a11y b2b b2c co2 e2e i18n k8s l10n p2p".split())
+NOT_FIGURES = frozenset("24/7 2fa 1on1 2d 3d a11y b2b b2c co2 e2e i18n k8s l10n m2 m3 p2p".split())
 
 
 def positions(listed: str, first: int = 0) -> dict[str, int]:
