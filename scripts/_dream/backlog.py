@@ -71,6 +71,7 @@ class Backlog:
         self.left_out: Counter[str] = Counter()
         self.refused: dict[str, Finding] = {}
         self.older = 0
+        self.set_back = 0  # blocks that the last `take` sent to the back
         self.candidates: list[_Candidate] = []
         self._settled = (seen.DONE, seen.SKIMMED) if for_rules else (seen.DONE,)
         self._read: dict[str, list[Note]] = {}
@@ -92,6 +93,7 @@ class Backlog:
 
         basket.fill(in_good_standing(self._weighty()), share=0.5)
         more = not basket.fill(in_good_standing(chain.from_iterable(map(self.unread, self.candidates))))
+        self.set_back = len(set_back)
         if basket.notes:
             more |= bool(set_back)
         else:  # blocks that sank three runs get one to themselves, where they can sink nothing else

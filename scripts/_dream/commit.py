@@ -185,7 +185,7 @@ def propose(books: Books, run: Run, proposal: Proposal, dream: Dream | None, sai
         "ok": True,
         "status": "awaiting_review",
         "runId": run.id,
-        "summary": f"Proposed: {said}",
+        "summary": f"Proposed: {said}" + ("; a vault sync follows" if books.settings.vault_enabled else ""),
         "diff": diff if len(diff) <= 6000 else diff[:6000].rpartition("\n")[0] + "\n[cut to fit; see diffFile]\n",
         **recovery.waiting_proposal(books)["proposal"],
         "next": "Show the owner the summary and the diff, then stop. Only their own reply decides.",

@@ -79,7 +79,7 @@ class Plan:
         if missing := self.backlog.missing():
             message = f"Logs that were here before are gone ({len(missing)}), from {missing[0]} on."
             found.append(Finding("DAILY_LOG_MISSING", message, "Memory is unaffected. dream_audit.py lists them."))
-        if struck := sum(count >= MAX_STRIKES for count in (books.state.strikes or {}).values()):
+        if struck := self.backlog.set_back:
             message = f"Blocks from {MAX_STRIKES} failed runs are at the back of the queue ({struck})."
             found.append(Finding("BLOCKS_SET_BACK", message, "They get a run of their own once the others are done."))
         newest = max([entry.name for entry in books.workspace.listing.logs.values()], default="")[:10]

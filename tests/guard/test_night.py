@@ -92,6 +92,14 @@ def test_the_third_failure_ends_the_run_and_says_stop(home):
     assert home.dream(VAN)
 
 
+def test_blocks_that_were_set_back_are_reported_only_while_they_exist(home):
+    for _ in range(3):
+        home.guard("fail", home.open().id)
+    assert codes(home.plan(), "warnings") == ["BLOCKS_SET_BACK"]
+    home.log("")
+    assert codes(home.plan(), "warnings") == []
+
+
 def test_a_second_start_names_the_live_run_and_how_to_page_it(home):
     night = home.open()
     second = home.start()

@@ -102,6 +102,11 @@ def test_when_review_is_on(home, has_peer_log, setting, status):
     assert home.open().finalize(VAN)["status"] == status
 
 
+def test_a_proposal_says_that_a_vault_sync_follows(home):
+    home.configure(obsidian={"enabled": True, "vaultPath": "/vault"})
+    assert "vault sync" in home.open("--review").finalize(VAN)["summary"]
+
+
 def test_a_night_that_keeps_nothing_asks_nothing(home):
     assert home.open("--review").finalize("done\n")["status"] == "committed"
     assert home.read("MEMORY.md") == INDEX
