@@ -56,8 +56,7 @@ def edit_at(edits, line):
 
 
 def claims(block):
-    if "Carried over" in block.heading:  # an echo of memory
-        return
+    """An open checkbox makes none: it is an echo of memory."""
     name = next(iter(NAME.findall(block.heading)), "")
     for line in block.text.split("\n"):
         name = next(iter(NAME.findall(line)), name)
