@@ -19,6 +19,7 @@ A copy in a log, the diary or a backup does not save it. A lost fact is one of:
                   apart: the audit lets a run retire 5 unpinned entries of a file, or a quarter of them, since it cannot
                   tell a foolish reason from a good one. The agent's small drops go through that door.
 
+A closure is held by an entry that says so, or by silence. If a closed or deleted fact returns, that is counted apart.
 autodream.py may pass over a fact. At the end, each fact whose log still stands, current or not, must have been kept or
 be on offer to a model run; otherwise it is nowhere.
 

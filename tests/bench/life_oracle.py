@@ -20,6 +20,9 @@ class Entry(NamedTuple):
     text: str
 
 
+SILENCE = Entry("", "", "")  # what holds a closure, when memory says nothing of the subject
+
+
 def entries(path, text):
     """A line and the indented lines under it."""
     headings = {}
@@ -80,7 +83,7 @@ class Shelf:
             is_outdated = max(re.findall(ISO, passage), default=fact.since) < fact.since
             if gives(passage, fact) and not (is_contested and is_outdated):
                 return entry
-        return Entry("", "", "") if fact.value == CLOSED and not is_contested else None
+        return SILENCE if fact.value == CLOSED and not is_contested else None
 
 
 class Oracle:
@@ -112,12 +115,13 @@ class Oracle:
         before, self.memory = self.memory, self.read_memory()
         was_held, self.held, missing = self.held, {}, []
         for fact in self.world.current():
-            if entry := self.memory.holder(fact, self.world.facts[fact.name]):
+            entry = self.memory.holder(fact, self.world.facts[fact.name])
+            is_read = all_read and not fact.withdrawn and fact.log not in refused_logs
+            is_due = is_read or not fact.log or fact in was_held
+            if entry and (is_due or entry is not SILENCE):
                 self.held[fact] = entry
-            elif fact not in self._noted:
-                is_due = not fact.log or (all_read and not fact.withdrawn and fact.log not in refused_logs)
-                if is_due or fact in was_held:
-                    missing.append(fact)
+            elif is_due and fact not in self._noted:
+                missing.append(fact)
         ledger = self.ledger() if missing else None
         sizes = Counter(entry.path for entry in before.entries if entry.text[0] != "#")
         taken = Counter(entry.path for entry in {was_held[fact] for fact in missing if fact in was_held})
