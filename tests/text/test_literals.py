@@ -27,6 +27,7 @@ def missing(source, new, day="2026-03-09"):
         ("1920x1080", "1080 by 1920"),
         ("ports 80,443,8080", "443 and 80"),
         ("at noon", "12:00"),
+        ("from 9:05 to 10:03 on 5 October", "9:05-10:03"),
         ("at 9.30", "09:30"),
         ("quarter to nine", "8:45"),
         ("9:30am-5pm", "9:30am-5pm, so until 17:00"),

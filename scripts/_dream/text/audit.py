@@ -11,15 +11,14 @@ from ..errors import Finding
 from . import blocks, content, dates, pointers, privacy, secrets, words
 from .blocks import Block
 from .changes import BY_HAND, Change, Changes, stems
-from .conservation import FREELY_TAKEN, count_entries, heavy_losses
+from .conservation import FREELY_TAKEN as FREELY_TAKEN
+from .conservation import count_entries, heavy_losses
 from .draft import Draft
-from .grounding import Grounding, newest, source_text, wording
+from .grounding import Grounding, wording
 from .literals import Evidence
 from .notes import in_context, masked_text
 from .view import INDEX, MemoryView, size
 from .wordlists import LANGUAGES
-
-__all__ = ["FREELY_TAKEN", "Audit", "History", "Rules", "credential_findings", "newest", "source_text"]
 
 _STAMP = "|".join(language.stamps for language in LANGUAGES if language.stamps)
 _ASSUMED_AGE = "has no date, so it counts as of the first run's cutoff, {}"
@@ -296,9 +295,6 @@ class Audit:
         for path in self.links.unreachable(unlinked.difference(new_topics)):
             fix = f"If it still matters, name {pointers.written(path)} in {INDEX}."
             self.warnings.append(Finding("TOPIC_UNREACHABLE", f"Nothing leads to {path} any more.", fix, path))
-        for path in new_topics:
-            if secrets.find(path):
-                self.errors.append(Finding("SECRET_PATTERN", "A new topic's name holds a credential.", "Rename it."))
 
     def _old_credentials(self) -> None:
         if not any(error.code == "SECRET_PATTERN" for error in self.errors):

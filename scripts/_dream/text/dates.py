@@ -28,7 +28,7 @@ _NAMED = (
     r"(?<![a-z])(?P<name>{})\.? (?P<y>20\d\d)(?![\d-])",
 )
 # Day and month in either order. It may as well be a version or a fraction, so it never has to be a date.
-SHORT = re.compile(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)(?:\2(\d{4}|\d\d))?(?![\d/]|[.-]\d)")
+SHORT = re.compile(r"(?<![\d./-])(?<!\d:)(\d\d?)([./-])(\d\d?)(?:\2(\d{4}|\d\d))?(?![\d/]|[.:-]\d)")
 _TO = r" ?(?:[-–~&至到]|to|and|or|until|bis|und) ?"
 _MAX_ANCHORS = 12
 
@@ -73,7 +73,8 @@ def written(text: str) -> list[Written]:
 def short_readings(match: re.Match[str]) -> list[Written]:
     first, second, year = int(match[1]), int(match[3]), int(match[4] or 0)
     year += 2000 if 0 < year < 100 else 0
-    return [Written(*match.span(), year, month, day) for month, day in ((first, second), (second, first)) if day]
+    orders = ((first, second), (second, first))
+    return [Written(*match.span(), year, month, day) for month, day in orders if 1 <= month <= 12 and 1 <= day <= 31]
 
 
 def range_ends(text: str, spans: list[Written]) -> Iterator[Written]:
