@@ -61,7 +61,7 @@ def test_untidy_logs(ws, data):
 def test_saving_a_log_another_way_makes_nothing_new(ws):
     ws.log(LOG)
     ws.dream()
-    ws.log(FORMS["notepad"](LOG))
+    ws.log(FORMS["notepad"](LOG.replace("- ", "* ")))
     assert ws.start()["noop"]
 
 

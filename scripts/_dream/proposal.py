@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from . import clock
+from .ages import Ages
 from .books import Books
 from .errors import Finding, Json
-from .store import cursor
 from .store.cursor import Marks
 from .store.ledger import Record, Source
 from .text import blocks, secrets, words
@@ -19,7 +19,7 @@ from .text.blocks import Block
 from .text.changes import BY_HAND, Change, Changes, compare
 from .text.document import Document
 from .text.draft import Draft, Grounds
-from .text.grounding import newest, source_text
+from .text.grounding import source_text
 from .text.literals import Evidence
 from .text.notes import Note, masked_text
 from .text.view import size
@@ -85,10 +85,11 @@ def examine(
     is_hand_edited = any(change.grounds.verb == BY_HAND for change in changes.added)
     known = [(memory.readable(path) or "", "") for path in {*after, *also_read}]
     background = Evidence([*map(source_text, notes), *known] if is_hand_edited else [])
-    audit = Audit(memory, after, changes, rules, books.cursor, background)
+    ages = Ages(books)
+    audit = Audit(memory, after, changes, rules, ages, background)
     records = [*_records(changes), *(_record("flag", each.grounds, each.text) for each in draft.questions)]
     before = {path: memory.readable(path) or "" for path in after}
-    proposal = Proposal(before, after, records, _marks(books, changes, notes), audit.irreducible)
+    proposal = Proposal(before, after, records, ages.marks(changes, notes), audit.irreducible)
     return Verdict(proposal, draft.errors + audit.errors, draft.warnings + audit.warnings)
 
 
@@ -177,22 +178,3 @@ def _quote(note: Note) -> str:
     """Notes were masked when they were offered."""
     lines = [f"# {' > '.join(note.headings)}" if note.headings else "", note.context, note.text[:QUOTE_CHARS]]
     return "\n".join(filter(None, lines))
-
-
-def _marks(books: Books, changes: Changes, notes: Sequence[Note]) -> Marks:
-    """What later audits need to tell old evidence from new."""
-    marks: Marks = {}
-    horizon = newest(notes) or clock.today()
-    for change in changes.added:
-        if not change.block.is_entry:
-            continue
-        # A rewording is as old as what it rewords.
-        ages = (books.cursor.written(words.gist(block.text), "") for _, block in change.grounds.entries)
-        if day := newest(change.grounds.notes) or max(ages, default=""):
-            cursor.mark(marks, cursor.WRITTEN, day, words.gist(change.block.text))
-        for note in change.grounds.notes:
-            cursor.mark(marks, cursor.SETTLED, note.scope, note.key)
-    for change in changes.removed:
-        if change.block.is_entry:
-            cursor.mark(marks, cursor.GONE, newest(change.grounds.notes) or horizon, words.gist(change.block.text))
-    return marks

@@ -124,6 +124,19 @@ def test_an_entry_that_the_owner_changed_meanwhile_is_not_overwritten(home):
     assert "bay 9" in home.read("MEMORY.md")
 
 
+def test_a_late_old_block_does_not_overrule_the_owners_correction(home):
+    home.dream(VAN)
+    home.now = "2026-03-15T07:00:00Z"
+    home.dream("done\n", "--tidy")
+    home.write("MEMORY.md", home.read("MEMORY.md").replace("bay 5", "bay 9"))
+    home.now = "2026-03-18T07:00:00Z"
+    home.dream("done\n", "--tidy")
+    home.log("- The van is in bay 6, and she likes sencha.\n", "2026-03-12")
+    night = home.open()
+    assert codes(night.finalize("replace {M:bay 9}  from L1\n  - The van is in bay 6.\ndone\n")) == ["OLDER_SOURCE"]
+    assert night.finalize("replace {M:oolong}  from L1\n  - Likes sencha.\ndone\n")["status"] == "committed"
+
+
 def test_every_command_of_the_language(ws):
     ws.write(
         "MEMORY.md",

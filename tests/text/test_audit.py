@@ -23,7 +23,7 @@ def test_a_large_clean_up_can_be_put_to_the_owner(ws):
     ("entry", "why", "status"),
     [
         ("- Mara works at Birch.", "has no date", "awaiting_review"),
-        ("- Mara works at Birch (2026-02-01).", "names the date 2026-02-01", "needs_changes"),
+        ("- Mara works at Birch (2026-02-01).", "dates from 2026-02-01", "needs_changes"),
     ],
 )
 def test_only_an_assumed_age_can_be_put_to_the_owner(ws, entry, why, status):

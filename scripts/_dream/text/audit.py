@@ -21,7 +21,6 @@ from .view import INDEX, MemoryView, size
 from .wordlists import LANGUAGES
 
 _STAMP = "|".join(language.stamps for language in LANGUAGES if language.stamps)
-_ASSUMED_AGE = "has no date, so it counts as of the first run's cutoff, {}"
 _IF_APPROVED = "It happens only if the owner approves."
 _TOPICS_CONSULTED = 10
 
@@ -142,17 +141,16 @@ class Audit:
         if self._grounding(change).only_adds_to(change.block.text):
             return
         gist = words.gist(change.block.text)
-        age, basis = self.history.written(gist, source), "rests on a source of {}"
-        if not age:
-            age, basis = _latest_date(change.block.text, self.rules.today), "names the date {}"
-            if not age:
-                age, basis = self.rules.cutoff, _ASSUMED_AGE
-            if age > source and (recorded := self.history.written(gist, "")):
-                age, basis = recorded, "rests on a source of {}"
+        named = _latest_date(change.block.text, self.rules.today)
+        age = self.history.written(gist, source) or named or self.rules.cutoff
+        if age > source:  # only now is it worth reading the earlier months
+            age = self.history.written(gist, "") or age
         if age > source:
-            cause = f"{basis.format(age)}, which is later than its cited source of {source}"
+            is_assumed = age == self.rules.cutoff and not named
+            basis = "has no date, so it counts as of the first run's cutoff," if is_assumed else "dates from"
+            cause = f"{basis} {age}, which is later than its cited source of {source}"
             fix = "Leave it. `add` the older fact with its date as history, or `flag` the entry."
-            if basis != _ASSUMED_AGE:
+            if not is_assumed:
                 self._reject("OLDER_SOURCE", change, cause, fix)
             elif self.rules.owner_decides:
                 self.warnings.append(self._finding("OLDER_SOURCE", change, cause, _IF_APPROVED))

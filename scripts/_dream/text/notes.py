@@ -40,7 +40,8 @@ class Note(NamedTuple):
 
 def identified(note: Note) -> Note:
     """With its key, which must be taken before masking, so that better masking does not make it new."""
-    return note._replace(key=words.digest("\n".join((*note.headings, " ".join(note.text.split()))))[:12])
+    bare = " ".join(map(blocks.without_marker, note.text.split("\n")))  # a formatter may change every bullet
+    return note._replace(key=words.digest("\n".join((*note.headings, " ".join(bare.split()))))[:12])
 
 
 def all_masked(notes: Sequence[Note], left_out: Counter[str]) -> list[Note]:

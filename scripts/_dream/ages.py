@@ -1,0 +1,54 @@
+"""How old each entry is, so that later audits can tell old evidence from new."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from . import clock
+from .books import Books
+from .store import cursor, files
+from .store.cursor import Marks
+from .text import words
+from .text.changes import Changes
+from .text.grounding import newest
+from .text.notes import Note
+from .workspace import INDEX
+
+
+class Ages:
+    """The audit's `History`: the cursor's record, and what the owner has typed into the index since the last run."""
+
+    def __init__(self, books: Books) -> None:
+        state, self._cursor = books.state, books.cursor
+        # What the first run finds counts as of the cutoff. Whatever turns up later is no older than the run before.
+        self._typed_on = max(state.cutoff, (state.last_run_at or "")[:10] if state.last_run_id else "")
+        is_edited = files.sha256(books.memory.data(INDEX)) != state.reviewed_index
+        entries = (block for block in books.memory.blocks(INDEX) if block.is_entry) if is_edited else ()
+        undated = {words.gist(block.text) for block in entries if not re.search(r"20\d\d", block.text)}
+        self._typed = {gist for gist in undated if not self._cursor.written(gist, "")}
+
+    def written(self, gist: str, since: str) -> str:
+        return self._typed_on if gist in self._typed else self._cursor.written(gist, since)
+
+    def gone(self, gist: str, since: str) -> str:
+        return self._cursor.gone(gist, since)
+
+    def marks(self, changes: Changes, notes: Sequence[Note]) -> Marks:
+        """What the cursor should record if these changes are committed."""
+        marks: Marks = {cursor.WRITTEN: {self._typed_on: sorted(self._typed)}}
+        days: dict[int, str] = {}
+        for block, grounds in ((change.block, change.grounds) for change in changes.added if change.block.is_entry):
+            if id(grounds) not in days:
+                # A rewording is as old as what it rewords.
+                reworded = (self.written(words.gist(old.text), "") for _, old in grounds.entries)
+                days[id(grounds)] = newest(grounds.notes) or max(reworded, default="")
+                for note in grounds.notes:
+                    cursor.mark(marks, cursor.SETTLED, note.scope, note.key)
+            if days[id(grounds)]:
+                cursor.mark(marks, cursor.WRITTEN, days[id(grounds)], words.gist(block.text))
+        horizon = newest(notes) or clock.today()
+        for change in changes.removed:
+            if change.block.is_entry:
+                cursor.mark(marks, cursor.GONE, newest(change.grounds.notes) or horizon, words.gist(change.block.text))
+        return marks
