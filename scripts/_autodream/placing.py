@@ -8,11 +8,11 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from _dream.books import Books
-from _dream.proposal import STANDING_BYTES, needs_standing_line
+from _dream.proposal import index_room
 from _dream.sources.recall import Signal
 from _dream.text import blocks, fit, pointers, secrets, words
-from _dream.text.audit import FREELY_TAKEN
 from _dream.text.blocks import Block
+from _dream.text.conservation import FREELY_TAKEN
 from _dream.text.document import Document, Slot, is_passing, titles_below_title
 from _dream.text.draft import Draft
 from _dream.text.edits import Command
@@ -95,8 +95,7 @@ class Placing:
         return len(conflicts)
 
     def fit(self, recalls: Signal) -> None:
-        books, reserve = self.books, needs_standing_line(self.books)
-        budget = fit.Budget(books.settings.soft_bytes - reserve * STANDING_BYTES, self.max_lines - reserve * 2)
+        books, budget = self.books, fit.Budget(*index_room(self.books, self.max_lines))
         if INDEX in self.draft.documents and max(budget.excess(self.draft.document(INDEX).text())) > 0:
             entries = [slot.block for slot in self.draft.document(INDEX).live() if slot.block.is_entry]
             ranks = ranking.Ranking(books, entries, self.ages, recalls, self.max_lines)

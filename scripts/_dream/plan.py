@@ -55,7 +55,7 @@ class Plan:
         """With `peek`, the batch is one block at most: enough to tell whether there is work."""
         if full_history and scheduled:
             raise DreamError("USAGE", "--full-history is for manual runs only.", "Drop it, or drop --scheduled.")
-        self.books, self.full_history = books, full_history
+        self.books, self.full_history, self.recall_file = books, full_history, recall_file
         self.index = index_status(books)
         self.signal = Signal(books.workspace, recall_file)
         self.backlog = Backlog(books, self.signal, "" if full_history else books.state.cutoff)

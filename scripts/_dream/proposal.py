@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from . import clock
-from .ages import Ages
 from .books import Books
 from .errors import Finding, Json
+from .history import EntryHistory
 from .store.cursor import Marks
 from .store.ledger import Record, Source
 from .text import blocks, secrets, words
 from .text.audit import Audit, Rules
-from .text.blocks import Block
 from .text.changes import BY_HAND, Change, Changes, compare
 from .text.document import Document
 from .text.draft import Draft, Grounds
@@ -26,7 +24,7 @@ from .text.view import size
 from .workspace import INDEX
 
 QUOTE_CHARS = 1200
-STANDING_BYTES = len(blocks.STANDING_LINE) + 2
+_STANDING_BYTES = len(blocks.STANDING_LINE) + 2
 
 
 class Proposal(NamedTuple):
@@ -85,30 +83,18 @@ def examine(
     is_hand_edited = any(change.grounds.verb == BY_HAND for change in changes.added)
     known = [(memory.readable(path) or "", "") for path in {*after, *also_read}]
     background = Evidence([*map(source_text, notes), *known] if is_hand_edited else [])
-    ages = Ages(books)
-    audit = Audit(memory, after, changes, rules, ages, background)
+    history = EntryHistory(books)
+    audit = Audit(memory, after, changes, rules, history, background)
     records = [*_records(changes), *(_record("flag", each.grounds, each.text) for each in draft.questions)]
     before = {path: memory.readable(path) or "" for path in after}
-    proposal = Proposal(before, after, records, ages.marks(changes, notes), audit.irreducible)
+    proposal = Proposal(before, after, records, history.marks(changes, notes), audit.irreducible)
     return Verdict(proposal, draft.errors + audit.errors, draft.warnings + audit.warnings)
 
 
-def fit_index(
-    books: Books, draft: Draft, max_lines: int = 10**9, worth: Callable[[Block], float] | None = None
-) -> None:
-    """`fit`, with room for the standing line. What searches recall stays longer; by default, tonight's, longest."""
-    from .sources.recall import Signal
-    from .text.fit import Budget, fit
-
-    def weighed(block: Block) -> float:
-        if not block.line:
-            return worth(block) if worth else math.inf
-        return (worth(block) if worth else 0) + signal.strength(INDEX, block.line, block.last_line).weight
-
-    if books.memory.readable(INDEX) is not None:
-        signal, reserve = Signal(books.workspace), needs_standing_line(books)
-        budget = Budget(books.settings.soft_bytes - reserve * STANDING_BYTES, max_lines - reserve * 2)
-        fit(draft, budget, books.settings.pins, weighed)
+def index_room(books: Books, max_lines: int = 10**9) -> tuple[int, int]:
+    """The bytes and lines of a healthy index, less the standing line if that is yet to come."""
+    reserve = needs_standing_line(books)
+    return books.settings.soft_bytes - reserve * _STANDING_BYTES, max_lines - reserve * 2
 
 
 def needs_standing_line(books: Books) -> bool:
@@ -120,7 +106,7 @@ def with_standing_line(books: Books, proposal: Proposal) -> Proposal:
     """The first commit adds it, unless that alone would break the hard limit."""
     before = books.memory.readable(INDEX) or ""
     index = proposal.after.get(INDEX, before) or "# Memory\n"
-    crosses_limit = 0 <= books.settings.hard_bytes - size(index) < STANDING_BYTES or proposal.irreducible
+    crosses_limit = 0 <= books.settings.hard_bytes - size(index) < _STANDING_BYTES or proposal.irreducible
     if not needs_standing_line(books) or blocks.STANDING_LINE in index or crosses_limit:
         return proposal
     document = Document(INDEX, blocks.parse(index))

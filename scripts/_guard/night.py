@@ -56,7 +56,7 @@ def page(args: argparse.Namespace) -> Result:
 def finalize(books: Books, run: Run, review: bool) -> Json:
     """Apply the edits file to memory as it is now, audit the result, and commit it or say what to change."""
     from _dream import commit
-    from _dream.proposal import examine, fit_index
+    from _dream.proposal import examine
     from _dream.text.draft import Draft
 
     from .work import Work
@@ -69,7 +69,9 @@ def finalize(books: Books, run: Run, review: bool) -> Json:
     draft = Draft(books.memory)
     draft.apply(commands, notes, work.ids.locate, work.edits_file)
     if draft.wants_fit:
-        fit_index(books, draft)
+        from .fitting import fit_index
+
+        fit_index(books, draft, work.signal())
     read = list(notes.values())
     verdict = examine(
         books, draft, draft.texts(), read, must_shrink=work.is_maintenance, review=review, edits_file=work.edits_file

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
+from contextlib import suppress
 
 from _dream import cli, recovery
 from _dream.backlog import offered
@@ -10,6 +12,7 @@ from _dream.books import Books
 from _dream.cli import Result
 from _dream.errors import BadFileError, DreamError, Finding, Json
 from _dream.plan import Plan
+from _dream.sources.recall import Signal
 from _dream.store import files, runs
 from _dream.store.runs import Run
 from _dream.text import edits, words
@@ -51,6 +54,7 @@ class Work:
             "review": review,
             "isMaintenance": not (brief.notes or tidy),
             "fullHistory": plan.full_history,
+            "recallFile": plan.recall_file and os.path.abspath(plan.recall_file),
             "leftOut": brief.left_out,
         }
         return cls(plan.books, run, kept)
@@ -131,6 +135,11 @@ class Work:
             return edits.parse(workspace.text(self.edits_file), self.edits_file)
         except BadFileError as error:
             return [], [error.finding(self.edits_file)]
+
+    def signal(self) -> Signal:
+        with suppress(BadFileError):  # an export that has gone since `start` is not worth the night
+            return Signal(self.books.workspace, self._kept.get("recallFile"))
+        return Signal(self.books.workspace)
 
     def next_plan(self) -> Plan:
         """Also notes which logs are done with, so that the next idle night opens none."""

@@ -84,8 +84,9 @@ def test_a_block_that_was_passed_over_comes_back_once(ws):
 def test_fit_keeps_what_is_recalled(ws):
     ws.write("MEMORY.md", "## Beds\n" + "".join(f"- Bed {number} holds leeks and kale.\n" for number in range(600)))
     recall(ws, "MEMORY.md", 5)
-    ws.dream("fit\ndone\n")
-    assert "- Bed 3 holds" in ws.read("MEMORY.md") and "- Bed 4 holds" not in ws.read("MEMORY.md")
+    export = {"candidates": [{"path": "MEMORY.md", "startLine": 7, "endLine": 7, "recallCount": 2, "uniqueQueries": 2}]}
+    ws.dream("fit\ndone\n", "--recall-file", ws.write("../recall.json", json.dumps(export)))
+    assert [f"- Bed {number} holds" in ws.read("MEMORY.md") for number in (3, 4, 5)] == [True, False, True]
 
 
 SPAN = {"path": "memory/2026-03-09.md", "startLine": 40, "endLine": 40, "recallCount": 4, "recallDays": ["2026-03-09"]}

@@ -6,12 +6,14 @@ from random import Random
 import pytest
 
 from _dream.books import Books
-from _dream.proposal import examine, fit_index
+from _dream.proposal import examine
+from _dream.sources.recall import Signal
 from _dream.text import blocks, words
 from _dream.text.draft import Draft
 from _dream.text.edits import Command
 from _dream.text.notes import Note
 from _dream.workspace import Workspace
+from _guard.fitting import fit_index
 
 FILES = ["MEMORY.md", "memory/a.md", "memory/b.md"]
 SHAPES = [
@@ -64,7 +66,7 @@ def test_no_sequence_of_edits_loses_an_entry(ws, seed, monkeypatch):
         draft = Draft(books.memory)
         draft.apply(commands, {"L1": NOTE}, ids.get, "edits")
         if rng.random() < 0.3:
-            fit_index(books, draft)
+            fit_index(books, draft, Signal(books.workspace))
         verdict = examine(books, draft, draft.texts(), [NOTE])
         after = {**{path: ws.read(path) for path in FILES}, **verdict.proposal.after}
         standing = {words.verbatim(block.text) for text in after.values() for block in blocks.entries(text)}

@@ -11,8 +11,7 @@ from ..errors import Finding
 from . import blocks, content, dates, pointers, privacy, secrets, words
 from .blocks import Block
 from .changes import BY_HAND, Change, Changes, stems
-from .conservation import FREELY_TAKEN as FREELY_TAKEN
-from .conservation import count_entries, heavy_losses
+from .conservation import FREELY_TAKEN, count_entries, heavy_losses
 from .draft import Draft
 from .grounding import Grounding, wording
 from .literals import Evidence

@@ -16,7 +16,7 @@ from .text.notes import Note
 from .workspace import INDEX
 
 
-class Ages:
+class EntryHistory:
     """The audit's `History`: the cursor's record, and what the owner has typed into the index since the last run."""
 
     def __init__(self, books: Books) -> None:

@@ -1,0 +1,23 @@
+"""The `fit` command of an edits file."""
+
+from __future__ import annotations
+
+import math
+
+from _dream.books import Books
+from _dream.proposal import index_room
+from _dream.sources.recall import Signal
+from _dream.text.blocks import Block
+from _dream.text.draft import Draft
+from _dream.text.fit import Budget, fit
+from _dream.workspace import INDEX
+
+
+def fit_index(books: Books, draft: Draft, signal: Signal) -> None:
+    """What searches recall stays longer, and what the model wrote tonight stays longest."""
+
+    def worth(block: Block) -> float:
+        return signal.strength(INDEX, block.line, block.last_line).weight if block.line else math.inf
+
+    if books.memory.readable(INDEX) is not None:
+        fit(draft, Budget(*index_room(books)), books.settings.pins, worth)
