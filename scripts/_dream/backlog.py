@@ -65,8 +65,13 @@ def offered(notes: Iterable[Note]) -> dict[str, str]:
 class Backlog:
     """Making one costs a `stat` for each source. Files are opened only as the queue is drawn on."""
 
-    def __init__(self, books: Books, signal: Signal, since: str, for_rules: bool = False) -> None:
-        """Logs older than `since` count only if a run has visited their date, or a search has recalled them."""
+    def __init__(
+        self, books: Books, signal: Signal, since: str, for_rules: bool = False, recheck_from: str = ""
+    ) -> None:
+        """Logs older than `since` count only if a run has visited their date, or a search has recalled them.
+
+        Those older than `recheck_from` that had nothing left at the last look are taken on trust.
+        """
         self.books, self.signal, self.for_rules = books, signal, for_rules
         self.left_out: Counter[str] = Counter()
         self.refused: dict[str, Finding] = {}
@@ -76,7 +81,7 @@ class Backlog:
         self._settled = (seen.DONE, seen.SKIMMED) if for_rules else (seen.DONE,)
         self._read: dict[str, list[Note]] = {}
         self._exhausted: set[str] = set()
-        self._survey(since)
+        self._survey(since, recheck_from)
 
     def take(self, limits: Limits) -> Batch:
         """Weighty blocks go first, but take at most half, so that an old block never starves."""
@@ -191,11 +196,16 @@ class Backlog:
 
         return Reader(self.books, self.signal, self.left_out)
 
-    def _survey(self, since: str) -> None:
+    def _survey(self, since: str, recheck_from: str) -> None:
         workspace, known, recalled = self.books.workspace, self.books.seen, self.signal.spans
         others = {path: kind for kind, path in discovery.find(workspace, self.books.settings)}
-        root = workspace.root
-        for path in chain(workspace.listing.logs, others):
+        root, logs = workspace.root, workspace.listing.logs
+        doubtful = (
+            path
+            for path, entry in logs.items()
+            if entry.name >= recheck_from or not known.entries.get(path, "").startswith(seen.DONE)
+        )
+        for path in chain(doubtful if recheck_from else logs, others):
             try:
                 status = os.stat(path if path[0] == "/" else f"{root}/{path}")
             except OSError:

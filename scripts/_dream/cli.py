@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import errno
+import gc
 import json
 import os
 import sys
@@ -61,6 +62,7 @@ def main(parser: Parser) -> NoReturn:
     if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
         # File names and arguments are UTF-8 whatever the locale claims.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.argv])
+    gc.set_threshold(100_000)  # a command makes many small objects and hardly a cycle
     args = argparse.Namespace(form="text" if "--text" in sys.argv else None, failure_form="json")
     try:
         args = parser.parse_args()
@@ -69,6 +71,7 @@ def main(parser: Parser) -> NoReturn:
     except (Exception, KeyboardInterrupt) as error:
         result, form = Result(_failure(error)), args.form or args.failure_form
     _print(_render(result, form))
+    gc.freeze()  # or Python would search them all once more as it exits
     sys.exit(0 if result.data["ok"] else 2)
 
 

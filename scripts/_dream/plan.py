@@ -43,6 +43,18 @@ def index_status(books: Books) -> IndexStatus:
     return IndexStatus(size, band(books, size), digest, needs_work[band(books, size)])
 
 
+def has_more(books: Books, full_history: bool = False) -> bool:
+    """After a commit. It also notes which logs are done with, so that the next idle night opens none.
+
+    The run began by checking every log, so of the finished ones it checks only this week's again.
+    """
+    since = "" if full_history else books.state.cutoff
+    backlog = Backlog(books, Signal(books.workspace), since, recheck_from=clock.today(7))
+    is_waiting = bool(backlog.take(Limits(0)).notes)
+    books.seen.save()
+    return is_waiting or index_status(books).needs_work
+
+
 class Plan:
     def __init__(
         self,

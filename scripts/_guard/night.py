@@ -12,7 +12,7 @@ from _dream import cli, host, recovery
 from _dream.books import Books
 from _dream.cli import Result
 from _dream.errors import DreamError, Finding, Json, as_json
-from _dream.plan import Plan
+from _dream.plan import Plan, has_more
 from _dream.store import runs
 from _dream.store.runs import Run
 
@@ -83,7 +83,7 @@ def finalize(books: Books, run: Run, review: bool) -> Json:
     has_news = bool(read or proposal.after or proposal.records)
     dream = commit.dream_of(run, proposal, read, work.bytes_shown(), work.left_out, draft.remark) if has_news else None
     result = commit.conclude(books, run, proposal, dream, work.left_out, review)
-    more = result["status"] == "committed" and not work.next_plan().noop
+    more = result["status"] == "committed" and has_more(books, work.full_history)
     warnings = as_json(verdict.warnings + work.unread_pages())
     return {**result, "questions": proposal.questions(), "errors": [], "warnings": warnings, "more": more}
 

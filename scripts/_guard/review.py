@@ -8,7 +8,7 @@ from _dream import clock, commit, recovery
 from _dream.books import Books
 from _dream.cli import Result
 from _dream.errors import DreamError
-from _dream.plan import Plan
+from _dream.plan import has_more
 from _dream.proposal import Proposal
 from _dream.store import cursor, files, ledger
 from _dream.store.runs import Run
@@ -39,9 +39,7 @@ def approve(args: argparse.Namespace) -> Result:
                 raise DreamError("LIVE_HASH_CHANGED", message, advice, status=run.status, file=path)
             after[path] = merged
         result = commit.commit(books, run, proposal._replace(before=live, after=after), dream, said)
-        more = not Plan(books, peek=True).noop
-        books.seen.save()
-        return Result({**result, "errors": [], "warnings": [], "more": more})
+        return Result({**result, "errors": [], "warnings": [], "more": has_more(books)})
 
 
 def reject(args: argparse.Namespace) -> Result:

@@ -11,7 +11,7 @@ from _dream.backlog import Backlog, offered
 from _dream.books import Books
 from _dream.cli import Result
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
-from _dream.plan import PLAN_SCHEMA, Plan, index_status
+from _dream.plan import PLAN_SCHEMA, has_more, index_status
 from _dream.proposal import Verdict, examine
 from _dream.sources.recall import Signal
 from _dream.store import files, runs
@@ -144,8 +144,7 @@ def finalize(books: Books, run: Run, entry_file: str, confirmed: bool, review: b
         note=entry["note"],
     )
     result = commit.conclude(books, run, proposal, dream, "", review)
-    more = result["status"] == "committed" and not Plan(books, peek=True).noop
-    books.seen.save()
+    more = result["status"] == "committed" and has_more(books)
     outcome = {"errors": [], "warnings": audit["warnings"], "more": more}
     return {**result, **outcome, "manifest": _manifest(run).data, "audit": audit, "state": books.state.json()}
 

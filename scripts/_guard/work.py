@@ -35,6 +35,7 @@ class Work:
         self.shown: list[int] = kept["shown"]
         self.review: bool = kept["review"]
         self.is_maintenance: bool = kept["isMaintenance"]
+        self.full_history: bool = kept["fullHistory"]
         self.left_out: str = kept["leftOut"]
         self.edits_file = f"{run.folder}/edits.txt"
 
@@ -140,12 +141,6 @@ class Work:
         with suppress(BadFileError):  # an export that has gone since `start` is not worth the night
             return Signal(self.books.workspace, self._kept.get("recallFile"))
         return Signal(self.books.workspace)
-
-    def next_plan(self) -> Plan:
-        """Also notes which logs are done with, so that the next idle night opens none."""
-        plan = Plan(self.books, self._kept["fullHistory"], peek=True)
-        self.books.seen.save()
-        return plan
 
     def _save(self) -> None:
         # Not durable: if a power cut takes it, the run is closed and its blocks are offered again.

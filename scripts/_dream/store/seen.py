@@ -23,7 +23,7 @@ REFUSED = "x"
 
 def signature(status: os.stat_result) -> str:
     """The change time is there because editors and sync tools put the modification time back."""
-    return str(status.st_ctime_ns ^ status.st_mtime_ns << 1 ^ status.st_size << 64)
+    return hex(status.st_ctime_ns ^ status.st_mtime_ns << 1 ^ status.st_size << 64)
 
 
 def is_racy(status: os.stat_result) -> bool:

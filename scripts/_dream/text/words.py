@@ -6,13 +6,14 @@ import hashlib
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import filterfalse
 
 from .blocks import without_comments, without_marker
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"  # scripts written without spaces: kana and Han
 ISO_DATE = r"(?<![0-9])[0-9]{4}-[0-9]{2}-[0-9]{2}(?![0-9])"
 
-_SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
+_FOLDED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
 _FUNCTION_WORDS = frozenset(
     "a an and are as at be but by for from has have in is it its of on or that the this to was were will with "
     "am auf das dem den der des die ein eine für im ist mit und von zu".split()
@@ -28,14 +29,14 @@ def token_pattern() -> re.Pattern[str]:
 def tokens(text: str) -> list[str]:
     """Lower-case words in order."""
     if text.isascii():
-        return text.lower().encode().translate(_SEPARATORS).decode().split()
-    return token_pattern().findall(text.lower())
+        return _chunks(text)
+    return re.findall(r"[^\W_]+", text.lower()) if max(text) < "\u3040" else token_pattern().findall(text.lower())
 
 
 def terms(text: str) -> set[str]:
     """What a text is about: its content words, with unspaced scripts as pairs of characters."""
     words = tokens(text)
-    if text.isascii():
+    if text.isascii() or max(words, default="") < "\u3040":
         return set(words) - _FUNCTION_WORDS
     pairs = {left + right for left, right in zip(words, words[1:]) if _is_unspaced(left) and _is_unspaced(right)}
     return (pairs | {word for word in words if not (pairs and _is_unspaced(word))}) - _FUNCTION_WORDS
@@ -43,12 +44,14 @@ def terms(text: str) -> set[str]:
 
 def terms_among(text: str, wanted: set[str]) -> set[str]:
     """Those of `wanted` that are terms of `text`, at a fraction of the cost of `terms` on a whole file."""
-    if not text.isascii() and re.search(r"[\u3040-\ufaff]", text):
-        return wanted & terms(text)
-    plain = text.lower()
-    for mark in "—–“”„‘’…«»·→\xa0":
-        plain = plain.replace(mark, " ")
-    return wanted.intersection(plain.encode("utf-8", "replace").translate(_SEPARATORS).decode().split())
+    chunks = _chunks(text)
+    found = wanted.intersection(chunks)
+    return found if text.isascii() else found | (wanted & terms(" ".join(filterfalse(str.isascii, chunks))))
+
+
+def _chunks(text: str) -> list[str]:
+    """Split and in lower case as far as ASCII goes, which needs no pattern."""
+    return text.encode("utf-8", "replace").translate(_FOLDED).decode().split()
 
 
 def _is_unspaced(token: str) -> bool:
