@@ -1,6 +1,7 @@
 """An owner's first days with the skill, in order, on one host. Each scene's docstring is its line in the report."""
 
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -199,14 +200,18 @@ def checkpoint_withheld(host):
     save_checkpoint(host)
     assert_checkpoint_arrives(host.say("Where were we?", session="agent:main:telegram:direct:7").requests[0])
     turns = [host.model.expect("Weigh the pears"), host.model.expect("Sort the plums")]
-    turns.append(host.say("Delegate.", calls(spawn("Weigh the pears")), session="agent:main:telegram:group:-100"))
-    turns.append(host.model.expect("Plan the harvest", calls(spawn("Sort the plums"))))
+    group = host.say("Delegate.", calls(spawn("Weigh the pears")), session="agent:main:telegram:group:-100")
+    turns += [group, host.model.expect("Plan the harvest", calls(spawn("Sort the plums")))]
     options = ("--name", "harvest", "--agent", "main", "--cron", NOT_SOON, "--session", "isolated", "--no-deliver")
     job = host.ask("cron", "add", *options, "--message", "Plan the harvest")["id"]
     host.openclaw("cron", "run", job, "--wait")
     told = [turn.cue for turn in turns if OBJECTIVE in turn.wait(60).requests[0].text]
     host.openclaw("cron", "rm", job)
     assert not told, told
+    # After a restart, only the host's session record says whose child this is.
+    child = re.search(r"agent:main:subagent:[\w-]+", group.results[0])[0]
+    host.restart()
+    assert OBJECTIVE not in host.say("Weigh them again.", session=child).requests[0].text
 
 
 @scene
@@ -278,14 +283,16 @@ def model_free(host):
     """the model-free job replaces the other, commits with no model request, then answers NO_REPLY"""
     configure(host, NOT_SOON, triggerThreshold={"minHoursSinceLastRun": 0, "minNewFiles": 1})
     choose(host, "model-free-job")
-    job, before = host.job(), len(host.model.requests)
-    assert job["payload"]["kind"] == "command" and "trigger" not in job, job
-    host.log("- Decided to use drip irrigation in the orchard from now on.")
-    summary = host.ask("cron", "run", job["id"], "--wait")["run"]
-    assert "drip irrigation" in host.index(), summary
-    assert "NO_REPLY" in host.openclaw("cron", "run", job["id"], "--wait")
-    assert len(host.model.requests) == before
-    choose(host, "gated-job")
+    try:
+        job, before = host.job(), len(host.model.requests)
+        assert job["payload"]["kind"] == "command" and "trigger" not in job, job
+        host.log("- Decided to use drip irrigation in the orchard from now on.")
+        record = host.openclaw("cron", "run", job["id"], "--wait")
+        assert "drip irrigation" in host.index() and "NO_REPLY" not in record, record
+        assert "NO_REPLY" in host.openclaw("cron", "run", job["id"], "--wait")
+        assert len(host.model.requests) == before
+    finally:
+        choose(host, "gated-job")
     job = host.job()
     assert job["payload"]["kind"] == "agentTurn" and "trigger" in job, job
 
