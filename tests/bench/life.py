@@ -146,7 +146,9 @@ def examples(lives, verbose):
 def arguments():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--nights", type=int, default=365, metavar="N")
-    parser.add_argument("--control-nights", type=int, default=FEWEST_NIGHTS, metavar="N", help="of each control (20)")
+    parser.add_argument(
+        "--control-nights", type=int, default=FEWEST_NIGHTS, metavar="N", help="the least for a control"
+    )
     parser.add_argument("--seed", type=int, default=1, metavar="S")
     parser.add_argument("--scripts", type=Path, default=REPO / "scripts", metavar="DIR", help="the product to run")
     parser.add_argument("--only", action="append", choices=LIVES, help="run this life alone; may be repeated")
@@ -174,7 +176,7 @@ def main():
         def live(name):
             setup, folder = LIVES[name], (args.keep or Path(scratch)).resolve() / name
             life = setup.life(args.scripts.resolve(), folder, args.seed, setup.without)
-            return life.live(args.control_nights if setup.without else args.nights)
+            return life.live(args.control_nights if setup.without else args.nights, setup.must_rise)
 
         names = [name for name in LIVES if name in (args.only or LIVES)]
         lives = dict(zip(names, pool.map(live, names)))

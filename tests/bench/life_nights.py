@@ -15,6 +15,7 @@ from life_product import Crash, Product, Run
 from life_world import World
 
 _RUNS_A_NIGHT = 6
+_OVERTIME = 60  # nights, in which a large drop comes round again
 _QUIET_NIGHTS = 2  # at the end, with no new log and no fault, for the writer to catch up
 _RENAMES_IN_A_COMMIT = 12
 
@@ -42,16 +43,19 @@ class Life:
         self.counts[count] += 1
         self.examples[count].append(f"night {self.night}: {example}")
 
-    def live(self, nights):
+    def live(self, nights, until=()):
+        """With `until`, it goes on for a while if one of those counts is still 0: a fault can miss by chance."""
         self.owner.move_in()
         self.oracle.check_facts(all_read=False, agent_dropped=False)
-        for self.night in range(1, nights + 1):
+        while self.night < nights or (self.night < nights + _OVERTIME and not all(map(self.counts.get, until))):
+            self.night += 1
             fault = next(self.faults)
             self.world.live_a_day(may_be_quiet=not fault.kind)
             self.owner.by_day(self.night, self.oracle.stated_once())
             self.pass_night(fault)
-        self.counts["nights"], self.is_doomed = nights, False
-        for self.night in range(nights + 1, nights + 1 + _QUIET_NIGHTS):
+        self.counts["nights"], self.is_doomed = self.night, False
+        for _ in range(_QUIET_NIGHTS):
+            self.night += 1
             self.world.day = shifted(self.world.day, 1)
             self.pass_night(faults.Fault())
         self.wind_up()
