@@ -81,6 +81,11 @@ def test_slips_of_shell_appends_are_repaired(ws):
     assert offered(night.brief) == ["- fed cat", "- Swapped it", "- one", "- two"]
 
 
+def test_a_heading_glued_to_a_closing_fence_keeps_its_subject(ws):
+    ws.log("```sh\nls\n```## 19:31 Pump\n- Swapped it\n")
+    assert "# | 19:31 Pump\n[L2] | - Swapped it" in ws.open().brief
+
+
 def test_colour_codes_go_and_joiners_stay(ws):
     ws.log("\x1b[32m- Build is green\x1b[0m\n- 👩\u200d🔧 می\u200cخواهم\n")
     assert offered(ws.open().brief) == ["- Build is green", "- 👩\u200d🔧 می\u200cخواهم"]

@@ -123,7 +123,7 @@ def _repaired(text: str) -> str:
     for index, line in enumerate(lines):
         if line.startswith(("#", "- ", "\\n")) and re.search(r"\\n(?:- |#|\\n)", line):
             line = line.replace("\\n", "\n")
-        lines[index] = re.sub(r"(?<=[^\s#`\"'])(?=#{2,6} \w)", "\n", line)
+        lines[index] = re.sub(r"(?:(?<=[^\s#`\"'])|(?<=^```))(?=#{2,6} \w)", "\n", line)
     return "".join(lines)
 
 
