@@ -15,15 +15,15 @@ from _dream.text.notes import Note
 from _dream.text.privacy import Excluded
 from _dream.text.view import INDEX, size
 
-from . import nearest
 from .entry_ids import EntryIds
+from .nearest import Nearest
 from .pages import Part, cost
 
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _LINE_CHARS = 1500
-_LAYOUT_BYTES = 2000
+_LAYOUT_BYTES = 1800
 _OUTLINE_BYTES = 300
-_EXCERPTED_FILES = 12
+_EXCERPTED_FILES = 9
 
 
 class MemoryPrinter:
@@ -37,31 +37,27 @@ class MemoryPrinter:
             for path in self.memory.topics
             if not self.excluded(path) and (text := self.memory.readable(path))
         }
-        index = self.memory.readable(INDEX) or ""
-        is_small = sum(map(size, (index, *texts.values()))) * 1.15 + 80 * len(texts) < budget
-        queries = [] if is_small else [words.terms("\n".join((*note.headings, note.text))) for note in notes]
-        wanted = set().union(*queries)
-        near = (
-            nearest.ranked(queries, ((path, words.terms_among(text, wanted)) for path, text in texts.items()), 3)
-            if wanted
-            else []
-        )
+        sizes = {path: size(text) for path, text in texts.items()}
+        index_size = size(self.memory.readable(INDEX) or "")
+        is_small = (index_size + sum(sizes.values())) * 1.15 + 80 * len(sizes) < budget
+        nearest = Nearest(() if is_small else notes)
+        near = nearest.ranked(texts)
         paths = list(dict.fromkeys((*near, *texts)))
-        parts = [Part(_layout(paths, texts, min(_LAYOUT_BYTES, budget // 8)))] if texts else []
+        parts = [Part(_layout(paths, sizes, min(_LAYOUT_BYTES, budget // 8)))] if texts else []
         room = budget - cost(parts)
         reserve = 0 if is_small or not near else budget // 4
         rest = []
-        for path in (INDEX, *paths) if index else paths:
+        for path in (INDEX, *paths) if index_size else paths:
             limit = room if path == INDEX else room - reserve
             # A file's ids and quoting add to its size; the first test spares parsing those that cannot fit.
-            whole = self.file(path) if size(texts.get(path, index)) * 1.1 + 40 < limit else []
+            whole = self.file(path) if sizes.get(path, index_size) * 1.1 + 40 < limit else []
             if whole and cost(whole) <= limit:
                 parts += whole
                 room -= cost(whole)
             else:
                 rest.append(path)
         excerpted = [path for path in rest if path == INDEX or path in near][:_EXCERPTED_FILES]
-        parts += self._excerpts(excerpted, queries, room)
+        parts += self._excerpts(excerpted, nearest, room)
         if rest:
             parts.append(Part(f"Not shown whole: {words.counted(len(rest), 'file')}."))
         return parts
@@ -95,7 +91,7 @@ class MemoryPrinter:
                 parts += self.file(path, lines) if lines else []
         return parts
 
-    def _excerpts(self, paths: list[str], queries: list[set[str]], room: int) -> list[Part]:
+    def _excerpts(self, paths: list[str], nearest: Nearest, room: int) -> list[Part]:
         """Each file's outline, and as many of the nearest entries as there is room for."""
         outlines = {}
         for path in paths:
@@ -103,16 +99,12 @@ class MemoryPrinter:
             if size(outline) + size(path) + 20 < room:
                 outlines[path] = outline
                 room -= size(outline) + size(path) + 20
-        wanted = set().union(*queries)
         entries = {
             (path, block.line): block for path in outlines for block in self.memory.blocks(path) if block.is_entry
         }
-        terms = (
-            (key, words.terms_among(" ".join((*block.headings[-1:], block.raw)), wanted))
-            for key, block in entries.items()
-        )
+        texts = {key: " ".join((*block.headings[-1:], block.raw)) for key, block in entries.items()}
         chosen: dict[str, set[int]] = {path: set() for path in outlines}
-        for path, line in nearest.ranked(queries, terms, 3):
+        for path, line in nearest.ranked(texts):
             block = entries[path, line]
             price = size(block.raw + block.table_head + " > ".join(block.headings)) + 4 * block.raw.count("\n") + 20
             if price <= room:
@@ -177,10 +169,10 @@ def _quoted(label: str, text: str) -> str:
     return f"{label} | " + "\n  | ".join(wrapped)
 
 
-def _layout(paths: list[str], texts: dict[str, str], limit: int) -> str:
+def _layout(paths: list[str], sizes: dict[str, int], limit: int) -> str:
     listed: list[str] = []
     for path in paths:
-        item = f"{_one_line(path)} {size(texts[path]):,}"
+        item = f"{_one_line(path)} {sizes[path]:,}"
         limit -= size(item) + 2
         if limit < 0:
             break

@@ -154,6 +154,14 @@ def test_large_memory_is_shown_by_what_is_nearest(large):
     assert night.finalize("replace {M:zeppelin}  from L1\n  - The zeppelin is at mast 6.\ndone\n")["ok"]
 
 
+def test_nearness_works_without_spaces(large):
+    large.append("memory/crop17.md", "- 每周一检查水泵\n")
+    large.append("memory/crop23.md", "- 猫粮放在车库\n")
+    large.log("- 水泵每周一检查\n")
+    brief = large.open().brief
+    assert "每周一检查水泵" in brief and "猫粮" not in brief
+
+
 @pytest.mark.parametrize("query", [("--find", "C7X3 crop"), ("--file", "memory/crop7.md")])
 def test_page_shows_more_of_memory_with_ids_that_work(large, query):
     night = large.open()

@@ -6,14 +6,13 @@ import hashlib
 import re
 from collections.abc import Iterable
 from functools import cache
-from itertools import filterfalse
 
 from .blocks import without_comments, without_marker
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"  # scripts written without spaces: kana and Han
 ISO_DATE = r"(?<![0-9])[0-9]{4}-[0-9]{2}-[0-9]{2}(?![0-9])"
 
-_FOLDED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
+_FOLDED = bytes(byte if byte < 128 and chr(byte).isalnum() else 32 for byte in range(256)).lower()
 _FUNCTION_WORDS = frozenset(
     "a an and are as at be but by for from has have in is it its of on or that the this to was were will with "
     "am auf das dem den der des die ein eine für im ist mit und von zu".split()
@@ -29,7 +28,7 @@ def token_pattern() -> re.Pattern[str]:
 def tokens(text: str) -> list[str]:
     """Lower-case words in order."""
     if text.isascii():
-        return _chunks(text)
+        return ascii_tokens(text)
     return re.findall(r"[^\W_]+", text.lower()) if max(text) < "\u3040" else token_pattern().findall(text.lower())
 
 
@@ -42,15 +41,8 @@ def terms(text: str) -> set[str]:
     return (pairs | {word for word in words if not (pairs and _is_unspaced(word))}) - _FUNCTION_WORDS
 
 
-def terms_among(text: str, wanted: set[str]) -> set[str]:
-    """Those of `wanted` that are terms of `text`, at a fraction of the cost of `terms` on a whole file."""
-    chunks = _chunks(text)
-    found = wanted.intersection(chunks)
-    return found if text.isascii() else found | (wanted & terms(" ".join(filterfalse(str.isascii, chunks))))
-
-
-def _chunks(text: str) -> list[str]:
-    """Split and in lower case as far as ASCII goes, which needs no pattern."""
+def ascii_tokens(text: str) -> list[str]:
+    """Every run of ASCII letters and digits, in lower case. It is several times faster than a pattern."""
     return text.encode("utf-8", "replace").translate(_FOLDED).decode().split()
 
 
