@@ -1,5 +1,9 @@
+import os
+
 import pytest
 
+# The tests start thousands of processes, and each would otherwise compile the scripts afresh.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 pytest.register_assert_rewrite("support")
 
 from support import Scratch  # noqa: E402

@@ -155,11 +155,12 @@ def measure(logs, topics, earlier_runs, repeats):
         for _ in range(repeats):
             seconds, read, run_id = life.night()
             nights.append(seconds)
-            floors.append(life.timed("-c", FLOOR, life.root / "memory")[0])
-            plans.append(life.timed(REPO / "scripts/delta_state.py", "plan", life.root)[0])
-            seconds, said = life.guard("start", "--no-host")
-            assert said.startswith("Nothing to do")
-            starts.append(seconds)
+            for _ in range(3):  # so that the floor does not always follow the night's writes
+                plans.append(life.timed(REPO / "scripts/delta_state.py", "plan", life.root)[0])
+                floors.append(life.timed("-c", FLOOR, life.root / "memory")[0])
+                seconds, said = life.guard("start", "--no-host")
+                assert said.startswith("Nothing to do")
+                starts.append(seconds)
         floor = median(floors)
         return {
             "logs": logs,

@@ -32,12 +32,13 @@ def decode(data: bytes, name: str) -> Decoded:
     mark, codec = next(((mark, codec) for mark, codec in _MARKS if data.startswith(mark)), (b"", ""))
     body = data[len(mark) :]
     codec = codec or _unmarked_codec(body)
+    has_nul = b"\0" in body
     try:
-        text = _mixed(body) if codec == "utf-8" and b"\0" in body else body.decode(codec)
+        text = _mixed(body) if codec == "utf-8" and has_nul else body.decode(codec)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise _refusal(name, f"line {line} is not {codec.upper()}, and GBK, Latin-1 and the like look alike") from None
-    if "\0" in text:
+    if has_nul and "\0" in text:
         raise _refusal(name, "holds NUL bytes, so it is binary or in an unknown encoding")
     return Decoded(text, codec, mark)
 

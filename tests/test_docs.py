@@ -1,0 +1,80 @@
+"""The manual is true: its commands run, its links lead somewhere, and it names every code and setting."""
+
+import json
+import re
+import shlex
+import shutil
+
+import pytest
+
+from _dream import config
+from _dream.text import edits
+from fake_openclaw import FakeOpenClaw
+from support import REPO, SCRIPTS
+
+PAGES = {path: path.read_text(encoding="utf-8") for path in (*REPO.glob("*.md"), *REPO.glob("references/*.md"))}
+MANUAL = "\n".join(PAGES.values())
+NAMES = "|".join(path.stem for path in SCRIPTS.glob("*.py"))
+SHOWN = re.findall(rf"(?m)(?:`|^ *)(?:python3 )?(?:\S*scripts/)?((?:{NAMES})\.py [^`\n#]*?) *(?:`|$|#)", MANUAL)
+COMMANDS = sorted({command for command in SHOWN if re.search(r"\bWS\b|<WORKSPACE_ROOT>|--demo", command)})
+# What the sample's state, or a placeholder's stand-in, may rightly be refused for.
+REFUSALS = {"RUN_ID", "CONFIRMATION", "MISSING_PATH", "NOTHING_TO_UNDO", "MEMORY_HARD_LIMIT", "NO_SCHEDULED_WRITER"}
+REFUSALS |= {"CHECKPOINT_MISSING", "UNKNOWN_RESULT"}
+
+
+def test_commands_were_found():
+    assert len(COMMANDS) > 30 and "autodream.py --demo" in COMMANDS
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_command_runs_as_shown(ws, command):
+    shutil.copytree(SCRIPTS / "sample-workspace", ws.root, dirs_exist_ok=True)
+    ws.now = "2026-12-21T03:00:00Z"
+    FakeOpenClaw(ws)
+    values = {"WS": ws, "<WORKSPACE_ROOT>": ws, "RUN": "20261221-030000-000000", "N": 1, "TEXT": "free shipping"}
+    values.update(dict.fromkeys(("F", "PLAN", "PLAN_FILE"), ws.root.parent / "file"))
+    script, *words = shlex.split(command)
+    assert not {"|", "&&", ">", "<"} & {*words}
+    result = ws.json(script[:-3], *(values.get(word, word) for word in words))
+    assert result["ok"] or result["code"] in REFUSALS, result
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", PAGES[page])
+    for file, anchor in re.findall(r"\]\(([^()#:]*)#?([^():]*)\)", prose):
+        target = (page.parent / file).resolve() if file else page
+        assert target.exists(), file
+        if anchor:
+            titles = re.findall(r"(?m)^#+ (.*)", PAGES[target])
+            assert anchor in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles], anchor
+    assert [name for name in re.findall(r"`(references/[\w.-]+)`", PAGES[page]) if not (REPO / name).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[REPO / "README.md"]
+    assert [page.name for page in REPO.glob("references/*.md") if f"(references/{page.name})" not in readme] == []
+
+
+def test_every_code_is_explained():
+    source = "\n".join(path.read_text(encoding="utf-8") for path in SCRIPTS.rglob("*.py"))
+    codes = set(re.findall(r'(?:Error|Finding|_reject)\(\s*"([A-Z_]+)"', source))
+    assert len(codes) > 50 and sorted(code for code in codes if f"`{code}`" not in MANUAL) == []
+
+
+def test_every_setting_is_explained():
+    page = PAGES[REPO / "references/configuration.md"]
+    assert [key for key in config._KEYS if f"`{key.removeprefix('targets.')}`" not in page] == []
+
+
+def test_examples_parse():
+    for text in re.findall(r"(?s)```json\n(.*?)```", MANUAL):
+        assert json.loads(text)
+    example = re.search(r"(?s)```text\n(add .*?)```", PAGES[REPO / "references/commands.md"])[1]
+    commands, errors = edits.parse(example, "commands.md")
+    assert errors == [] and len({command.verb for command in commands}) == 8
+
+
+def test_the_readmes_excerpt_is_what_the_demo_prints(ws):
+    excerpt = re.search(r"(?s)```text\n(.*?)```", PAGES[REPO / "README.md"])[1]
+    assert set(excerpt.splitlines()) <= set(ws.run("autodream", "--demo").stdout.splitlines())
