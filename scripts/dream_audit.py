@@ -54,6 +54,7 @@ def audit(args: argparse.Namespace) -> Result:
         message = f"No pointer leads from the index to {words.counted(len(orphans), 'topic')}, first {orphans[0]}."
         warnings.append(Finding("ORPHANED_TOPIC", message, f"Name them in {INDEX}, or in a topic that it names."))
 
+    visible_index = blocks.without_comments(texts[INDEX])
     kinds = {path: sorted({secret.kind for secret in secrets.find(text)}) for path, text in texts.items()}
     data: Json = {"schema": "signal-dreaming.audit.v3", "ok": not errors}
     if errors:
@@ -77,7 +78,7 @@ def audit(args: argparse.Namespace) -> Result:
         semanticReviewRequired=False,
         memoryBytes=index["bytes"],
         memoryPointers=sorted(
-            {links.resolve(each, INDEX) or each.target for each in pointers.find(texts[INDEX]) if each.firm}
+            {links.resolve(each, INDEX) or each.target for each in pointers.find(visible_index) if each.firm}
         ),
         diary={"entries": len(diary.entries), "lastDreamNumber": diary.last_number, "gaps": diary.gaps()},
     )
@@ -88,8 +89,7 @@ def _broken_pointers(memory: Memory, links: pointers.Links, path: str) -> Iterat
     if not links.broken(memory.readable(path) or "", path):
         return
     for block in memory.blocks(path):
-        visible = blocks.without_comments(masked_text(block)) if block.kind != "fence" else ""
-        for target in dict.fromkeys(links.broken(visible, path)):
+        for target in dict.fromkeys(links.broken(masked_text(block), path)) if block.kind != "fence" else ():
             message = f"{path} line {block.line} points to {words.excerpt(target)}, which is not there."
             yield Finding("BROKEN_POINTER", message, "Correct or remove the pointer.", path, block.line)
 

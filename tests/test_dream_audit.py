@@ -33,7 +33,7 @@ def test_pointers_in_every_syntax(ws, pointer):
 
 def test_the_hosts_comment_is_no_pointer(ws):
     ws.write("MEMORY.md", "<!-- openclaw-memory-promotion:memory:memory/2026-01-02.md:3:5 -->\n- The pump drips.\n")
-    assert audit(ws)["errors"] == []
+    assert audit(ws)["errors"] == audit(ws)["memoryPointers"] == ws.dream("done\n", "--tidy")["warnings"] == []
 
 
 def test_an_orphan_is_reported(ws):

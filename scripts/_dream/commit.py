@@ -67,10 +67,9 @@ def summary(books: Books, proposal: Proposal, left_out: str) -> str:
         parts.append("the index now starts with a line that sends new notes to the daily log")
     if left_out:
         parts.append(f"left out: {left_out}")
-    if questions := proposal.questions():
-        parts.append(
-            f"{words.counted(len(questions), 'question')} in the diary, first: {words.excerpt(questions[0], 160)}"
-        )
+    if flags := proposal.flags:
+        lead = "a question" if len(flags) == 1 else f"{len(flags)} questions, the first"
+        parts.append(f"{lead}: {words.excerpt(flags[0].reason, 200)}")
     return "; ".join(parts)
 
 

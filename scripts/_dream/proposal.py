@@ -51,9 +51,12 @@ class Proposal(NamedTuple):
         )
         return ", ".join(f"{counts[change]} {word}" for change, word in done.items() if counts[change])
 
+    @property
+    def flags(self) -> list[Record]:
+        return [each for each in self.records if each.change == "flag"]
+
     def questions(self) -> list[str]:
-        flags = (each for each in self.records if each.change == "flag")
-        return [each.reason + (f" (about: {words.excerpt(each.old, 120)})" if each.old else "") for each in flags]
+        return [each.reason + (f" (about: {words.excerpt(each.old, 120)})" if each.old else "") for each in self.flags]
 
 
 class Verdict(NamedTuple):
@@ -117,7 +120,9 @@ def with_standing_line(books: Books, proposal: Proposal) -> Proposal:
 
 
 def _records(changes: Changes) -> Iterator[Record]:
-    heirs = {id(change.successor) for change in changes.removed}
+    # New entries that the record of an old one will show: by the command that replaced it, else by likeness.
+    replacing = Counter(id(change.grounds) for change in changes.removed if change.grounds.verb == "replace")
+    heirs = {(change.path, id(change.successor)) for change in changes.removed if change.grounds.verb == BY_HAND}
     # One text may replace thousands of entries. Only the first of their records has all of it, and all its sources.
     firsts: dict[int, Record] = {}
     for change in changes.removed:
@@ -131,7 +136,8 @@ def _records(changes: Changes) -> Iterator[Record]:
             record = firsts[key] = _about(change, kind)._replace(new=secrets.mask(new))
         yield record._replace(change=kind if change.block.is_entry else "layout", old=masked_text(change.block))
     for change in changes.added:
-        if change.block.is_entry and id(change.block) not in heirs:
+        replacing[id(change.grounds)] -= change.block.is_entry
+        if change.block.is_entry and replacing[id(change.grounds)] < 0 and (change.path, id(change.block)) not in heirs:
             yield _about(change, "layout" if change.grounds.verb == "pointer" else "add")._replace(
                 new=masked_text(change.block)
             )

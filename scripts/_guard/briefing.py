@@ -44,10 +44,13 @@ def for_night(plan: Plan, ids: EntryIds, host_warnings: list[Finding], edits_fil
     if older := plan.backlog.older:
         remarks.append(f"{words.counted(older, 'older log')}, from before {cutoff}: `start --full-history` takes them.")
     if any(note.date < cutoff for note in plan.batch.notes):
-        remarks.append(f"An undated entry counts as of {cutoff}. An older block cannot replace it: `add` that, dated.")
+        remarks.append(f"An undated entry counts as of {cutoff}. An older block may add to it but not overrule it.")
     closing = Part(f"\n## Edits\nFile: {edits_file}\n{edits.SYNTAX}")
     body = _Body(books, ids, plan.backlog, plan.batch.notes, "New blocks", cost([Part(head), closing]))
-    return body.framed(head, remarks, plan.warnings() + host_warnings, closing)
+    brief = body.framed(head, remarks, plan.warnings() + host_warnings, closing)
+    if older and not books.state.last_run_id:  # the owner hears of them once
+        return brief._replace(left_out=", ".join(filter(None, (brief.left_out, f"logs before {cutoff} ({older})"))))
+    return brief
 
 
 def look(args: argparse.Namespace) -> Result:

@@ -180,8 +180,10 @@ def test_page_file_shows_only_memory(large):
 def test_older_logs_and_a_gap_are_mentioned(ws):
     ws.log("- Old.\n", "2026-01-05")
     ws.log("- Recent.\n", "2026-03-05")
-    brief = ws.open().brief
-    assert "1 older log" in brief and "no log after 2026-03-05" in brief
+    night = ws.open()
+    assert "1 older log" in night.brief and "no log after 2026-03-05" in night.brief
+    assert "left out: logs before 2026-03-04 (1)" in night.finalize("done\n")["summary"]
+    assert "left out" not in ws.dream("done\n", "--tidy")["summary"]
 
 
 def test_private_matters_stay_out_of_every_view_and_are_counted(ws):

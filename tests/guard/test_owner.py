@@ -93,6 +93,15 @@ def test_the_ledger_grows_with_a_rewrite_and_no_faster(home):
     assert why(home, "Bed 399 grows")["history"] and why(home, "Bed 399 holds")["history"]
 
 
+def test_an_entry_that_resembles_a_replaced_one_has_its_own_record(home):
+    home.dream(
+        "replace {M:bay 2}  from L1\n  - Parking: memory/van.md\n"
+        "add memory/van.md  from L1\n  - The van is in bay 5.\ndone\n"
+    )
+    assert [(each["change"], each["file"]) for each in why(home, "in bay 5")["history"]] == [("add", "memory/van.md")]
+    assert "- MEMORY.md: 1 replaced\n- memory/van.md: 1 added\n" in home.read("memory/dream-log.md")
+
+
 def test_why_follows_a_move(home):
     home.dream("move {M:oolong} to memory/tastes.md\ndone\n")
     found = why(home, "oolong")

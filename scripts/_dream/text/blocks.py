@@ -20,6 +20,7 @@ _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t\u3000\xa0]|$)")
 _ITEM = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,9}[.)])(?:[ \t\xa0\u3000]+|$)")
 _FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
 _TURN = ("user:", "assistant:", "system:")
+_LISTED = ("item", "row", "table-head", "fence", "blank", "comment")  # these keep a label in force
 _OPENING_NOTES = ("<!-- openclaw-memory-promotion:", "<!-- openclaw-memory-lineage:")
 _CLOSING_NOTES = ("<!-- trigger:", "<!-- importance:", "<!-- project:", "Source: ")
 
@@ -33,6 +34,12 @@ class Block(NamedTuple):
     headings: tuple[str, ...] = ()  # outermost first; a heading's own title is its last
     level: int = 0  # of a heading
     table_head: str = ""  # of a row: the two lines that make it a table
+    label: str = ""  # the line that leads its list, as "**Ben**" or "Staging:" does
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        """Its headings, then its label: all that tells what it is about."""
+        return (*self.headings, self.label) if self.label else self.headings
 
     @property
     def is_entry(self) -> bool:
@@ -91,6 +98,14 @@ def without_comments(text: str) -> str:
     return "".join(pieces) + text[position:]
 
 
+def _label(line: str) -> str:
+    """A line that is all bold, ends in a colon or opens with a speaker, less its markup; otherwise nothing."""
+    line = line.strip()
+    is_bold = line[:2] == line[-2:] in ("**", "__") and line.count(line[:2]) == 2
+    leads = line.rstrip("*_").endswith((":", "：")) or line.lstrip("*").lower().startswith(_TURN)
+    return line[-200:].replace("**", "").strip("_:： ") if is_bold or leads else ""
+
+
 def _indent(line: str) -> int:
     return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4))
 
@@ -113,14 +128,19 @@ class _Parser:
 
     def blocks(self) -> list[Block]:
         found = []
-        start = 0
+        start, label = 0, ""
         while start < len(self.lines):
             kind, end = self._annotated(start)
             level = self._enter_section(start, end) if kind == "heading" else 0
             raw = "".join(self.raw[start:end])
             if kind != "row":
                 self.table_head = unix(raw) if kind == "table-head" else ""
-            found.append(Block(kind, raw, start + 1, self.headings, level, self.table_head if kind == "row" else ""))
+            if kind not in _LISTED:
+                label = ""
+            head = self.table_head if kind == "row" else ""
+            found.append(Block(kind, raw, start + 1, self.headings, level, head, label))
+            if kind == "paragraph":
+                label = _label(self.lines[end - 1])
             start = end
         return found
 
@@ -161,7 +181,10 @@ class _Parser:
             return kind, start + (2 if kind == "table-head" else 1)
         if self.table_head and "|" in line:
             return "row", start + 1
-        if self._at(start + 1).startswith("===") and not self._at(start + 1).strip("="):
+        below = self._at(start + 1)
+        # Three dashes under a line are far more often a rule, so they must be about as long as the title.
+        is_dashed = len(below) > 3 and not below.strip("-") and abs(len(below) - len(line)) <= 2
+        if is_dashed or (below.startswith("===") and not below.strip("=")):
             return "heading", start + 2
         return "paragraph", self._paragraph_end(start)
 
@@ -241,7 +264,7 @@ class _Parser:
 
     def _enter_section(self, start: int, end: int) -> int:
         line = self.lines[start].strip()
-        level = 1 if end - start == 2 else len(line) - len(line.lstrip("#"))
+        level = 1 + (self.lines[end - 1][0] == "-") if end - start == 2 else len(line) - len(line.lstrip("#"))
         title = line.lstrip("#").strip()
         if title.rstrip("#").endswith(" "):
             title = title.rstrip("#").rstrip()

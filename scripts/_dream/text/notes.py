@@ -62,36 +62,58 @@ def all_masked(notes: Sequence[Note], left_out: Counter[str]) -> list[Note]:
 
 
 def in_context(block: Block) -> str:
-    """An entry of memory below its headings and its table head."""
-    return "".join(f"{title}\n" for title in block.headings) + block.table_head + block.text
+    """An entry of memory below its headings, its label and its table head."""
+    return "".join(f"{title}\n" for title in block.subjects) + block.table_head + block.text
 
 
 def masked_text(block: Block) -> str:
-    lead = len(block.headings) + block.table_head.count("\n")
+    lead = len(block.subjects) + block.table_head.count("\n")
     return secrets.mask(in_context(block)).split("\n", lead)[-1]
 
 
 def from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterator[Note]:
     """What is dropped is counted in `left_out`, by reason."""
+    return _with_telling_repeats(list(_from_log(path, date, text, left_out)))
+
+
+def _from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterator[Note]:
     parsed = [block for block in blocks.parse(_repaired(_without_outside(text, left_out))) if block.kind != "blank"]
     in_dreaming = False
     for position, block in enumerate(parsed):
+        following = parsed[position + 1 : position + 2]
         if block.kind == "comment" and "openclaw:dreaming:" in block.raw:
             in_dreaming = ":start" in block.raw
         elif block.kind == "heading" and block.level <= 2 and in_dreaming:
             in_dreaming = False  # the end marker was lost
-        elif block.is_entry or _is_statement(block, parsed[position + 1 : position + 2]):
+        elif (block.is_entry and not _is_mere_label(block, following)) or is_statement(block, following):
             if in_dreaming or _is_unmarked_dreaming(block, parsed[position - 1]):
                 left_out["built-in Dreaming's notes"] += 1
             elif not (body := _content(block)):
                 left_out["machine noise"] += 1
             else:
-                headings = tuple(title[:200] for title in block.headings if title and not _is_log_title(title, date))
+                headings = tuple(title[:200] for title in block.subjects if title and not _is_log_title(title, date))
                 spoken = _stamped_date(body) if block.kind == "turn" else None
                 head = block.table_head[:1000].rstrip()
                 yield from pieces(
                     Note(path, spoken or date, date, body, headings, block.kind, block.line, context=head)
                 )
+
+
+def _with_telling_repeats(notes: list[Note]) -> Iterator[Note]:
+    """Within a day the same words are one note. But a "no" may answer another question, and a fact may change back."""
+    first_at: dict[str, int] = {}
+    is_repeat = [first_at.setdefault(note.key, at) != at for at, note in enumerate(notes)] + [False]
+    for at, note in enumerate(notes):
+        # Repeats in a row are a flush that wrote the log out again.
+        if is_repeat[at] and not is_repeat[at - 1] and (note.kind == "turn" or not is_repeat[at + 1]):
+            own = words.terms(note.text)
+            between = notes[max(first_at[note.key] + 1, at - 10) : at]
+            rivals = [each for each in between if each.headings == note.headings and each.key != note.key]
+            if note.kind != "turn" or len(own) > 4:
+                rivals = [each for each in rivals if words.share(own, words.terms(each.text)) >= 0.5]
+            if rivals:
+                note = note._replace(key=words.digest(note.key + rivals[-1].key)[:12])
+        yield note
 
 
 def pieces(note: Note) -> Iterator[Note]:
@@ -139,7 +161,13 @@ def _without_outside(text: str, left_out: Counter[str]) -> str:
     return "".join(kept) + text[position:]
 
 
-def _is_statement(block: Block, following: list[Block]) -> bool:
+def _is_mere_label(block: Block, following: list[Block]) -> bool:
+    """A few words that the blocks below will carry as their subject."""
+    leads = block.kind == "paragraph" and following and following[0].kind == "item" and following[0].label
+    return bool(leads) and "\n" not in block.text and len(words.tokens(block.text)) <= 4
+
+
+def is_statement(block: Block, following: list[Block]) -> bool:
     """A heading with nothing under it is a note itself, if it says enough."""
     if block.kind != "heading" or block.level == 1:
         return False

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from .blocks import without_comments
 from .view import INDEX, MemoryView
 
 _NAME = r"[^\s`\"'()<>\[\]{}*|,;:，。；：、（）]"
@@ -103,6 +104,8 @@ class Links:
         return self._by_name.get(target.lower()) if pointer.wiki or "/" not in target else None
 
     def broken(self, text: str, origin: str) -> list[str]:
+        """Comments are passed over: the host's name logs that may be long gone, and no reader follows them."""
+        text = without_comments(text)
         return [pointer.target for pointer in find(text) if pointer.firm and not self.resolve(pointer, origin)]
 
     def topics_named(self, text: str, origin: str) -> set[str]:
