@@ -88,7 +88,9 @@ def test_ambiguous_memory_is_never_rewritten(ws, path):
     ws.log(LOG)
     night, edits = ws.open(), "add %s  from L1\n  - The van is in bay 5.\ndone\n"
     assert codes(night.finalize(edits % path)) == ["ENCODING_AMBIGUOUS"]
-    assert night.finalize(edits % "memory/van.md")["status"] == "committed"
+    result = night.finalize(edits % "memory/van.md")
+    assert result["status"] == "committed"
+    assert path != "MEMORY.md" or "MEMORY.md could not be used" in result["summary"]
     assert ws.memory()[path] == data and ws.start()["noop"]
 
 

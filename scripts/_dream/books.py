@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from functools import cached_property
 
-from . import config
+from . import clock, config
 from .errors import BadFileError
 from .memory import Memory
 from .store import files, journal, runs, state
@@ -28,6 +28,8 @@ class Books:
         known = state.load(workspace)
         self.is_new = known is None
         self.state = known or self._take_over()
+        if self.state.cutoff > clock.today():  # a wrong clock fixed it, and every new log would count as too old
+            self.state = self.state._replace(cutoff=clock.today(state.BOOTSTRAP_DAYS - 1))
 
     @cached_property
     def seen(self) -> Seen:

@@ -17,6 +17,7 @@ from .store.runs import Run
 from .text import changes, words
 from .text.diary import Diary, Dream
 from .text.notes import Note
+from .text.privacy import Excluded
 from .workspace import DIARY, INDEX
 
 PROPOSAL_SCHEMA = "signal-dreaming.proposal.v1"
@@ -62,7 +63,10 @@ def completed(books: Books, proposal: Proposal, review: bool) -> Proposal:
 def summary(books: Books, proposal: Proposal, left_out: str) -> str:
     """One line for a chat message."""
     index_size = proposal.index_size(books)
-    parts = [proposal.tally() or "nothing changed", f"index {index_size:,} bytes ({band(books, index_size)})"]
+    parts = [proposal.tally() or "nothing changed"]
+    if books.memory.readable(INDEX) is not None:
+        parts.append(f"index {index_size:,} bytes ({band(books, index_size)})")
+    parts += [f"{path} could not be used" for path in (INDEX, DIARY) if books.memory.readable(path) is None]
     if proposal.has_standing_line and needs_standing_line(books):
         parts.append("the index now starts with a line that sends new notes to the daily log")
     if left_out:
@@ -110,7 +114,8 @@ def commit(books: Books, run: Run, proposal: Proposal, dream: Dream | None, said
     write(books, run, contents, proposal.records, changes.diff(proposal.before, proposal.after), summary=said)
     for path, text in proposal.after.items():
         memory.assume(path, text)
-    memory.reread(DIARY)
+    if DIARY in contents:
+        memory.reread(DIARY)
     result = {"ok": True, "status": "committed", "runId": run.id, "summary": said}
     if books.settings.vault_enabled and proposal.after:
         result["vaultSync"] = cli.command("vault_sync.py", books.workspace.root, "--apply")
@@ -180,6 +185,7 @@ def propose(books: Books, run: Run, proposal: Proposal, dream: Dream | None, sai
         *recovery.release(run),
     ]
     journal.commit(books.workspace, run.id, steps)
+    diff = _discreet(diff, books.settings.exclude)
     return {
         "ok": True,
         "status": "awaiting_review",
@@ -189,3 +195,11 @@ def propose(books: Books, run: Run, proposal: Proposal, dream: Dream | None, sai
         **recovery.waiting_proposal(books)["proposal"],
         "next": "Show the owner the summary and the diff, then stop. Only their own reply decides.",
     }
+
+
+def _discreet(diff: str, exclude: Sequence[str]) -> str:
+    """For the model's eyes. A line of context may be private by a heading that is not in sight, so none is shown."""
+    if not exclude:
+        return diff
+    is_private, lines = Excluded(exclude), diff.splitlines(keepends=True)
+    return "".join(f"{line[0]}[private]\n" if is_private(line) else line for line in lines if line[0] != " ")

@@ -5,12 +5,12 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from .errors import BadFileError
+from .errors import BadFileError, Finding
 from .store import files
 from .store.journal import Step
 from .text.decode import Decoded, decode
 from .text.view import size
-from .workspace import INDEX, Workspace
+from .workspace import DIARY, INDEX, Workspace
 
 if TYPE_CHECKING:
     from .text.blocks import Block
@@ -40,11 +40,17 @@ class Memory:
     def readable(self, path: str) -> str | None:
         if path not in self._decoded and path not in self.faults:
             try:
+                if path == DIARY:
+                    self.workspace.writable_path(path)  # a diary that cannot be written is left out, and no more
                 data = self._data[path] = self.workspace.read(path)
                 self._decoded[path] = decode(data or b"", path)
             except BadFileError as error:
                 self.faults[path] = error
         return self._decoded[path].text if path in self._decoded else None
+
+    def findings(self) -> list[Finding]:
+        """About the files that were wanted and could not be used."""
+        return [fault.finding(path) for path, fault in self.faults.items()]
 
     def size(self, path: str) -> int:
         return size(self.readable(path) or "")

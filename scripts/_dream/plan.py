@@ -87,7 +87,7 @@ class Plan:
         """What the owner should hear of, whether or not there is work."""
         books = self.books
         found = [*books.settings.warnings, *self.backlog.refused.values()]
-        found += [fault.finding(path) for path, fault in books.memory.faults.items()]
+        found += books.memory.findings()
         if missing := self.backlog.missing():
             message = f"Logs that were here before are gone ({len(missing)}), from {missing[0]} on."
             found.append(Finding("DAILY_LOG_MISSING", message, "Memory is unaffected. dream_audit.py lists them."))

@@ -138,7 +138,8 @@ class Workspace:
             full = self.path(folder)
             if os.path.lexists(full) and not os.path.isdir(full):
                 raise DreamError("PATH_TYPE", f"{folder} is not a folder.", "Move it away; a folder is made there.")
-        for file in (INDEX, DIARY, f"{STATE_DIR}/state.json"):
+        self.path(DIARY)
+        for file in (INDEX, f"{STATE_DIR}/state.json"):
             self.writable_path(file)
 
     def check_target(self, path: str) -> None:

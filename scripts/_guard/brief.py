@@ -71,11 +71,11 @@ class MemoryPrinter:
         for entry_id, block in self.ids.numbered(path):
             if only is not None and block.line not in only:
                 continue
-            if self.excluded(path, block.raw, *block.headings):
+            if self.excluded(path, block.raw, *block.subjects):
                 self.left_out["private entries"] += 1
                 continue
             masked = "\n".join(lines[block.line - 1 : block.last_line])
-            lead = shown.move_to(block.headings, block.table_head)
+            lead = shown.move_to(block.headings if only is None else block.subjects, block.table_head)
             parts.append(Part(lead + _quoted(f"[{entry_id}]", blocks.without_comments(masked).strip("\n").rstrip())))
         return parts
 
@@ -102,11 +102,11 @@ class MemoryPrinter:
         entries = {
             (path, block.line): block for path in outlines for block in self.memory.blocks(path) if block.is_entry
         }
-        texts = {key: " ".join((*block.headings[-1:], block.raw)) for key, block in entries.items()}
+        texts = {key: " ".join((*block.subjects[-1:], block.raw)) for key, block in entries.items()}
         chosen: dict[str, set[int]] = {path: set() for path in outlines}
         for path, line in nearest.ranked(texts):
             block = entries[path, line]
-            price = size(block.raw + block.table_head + " > ".join(block.headings)) + 4 * block.raw.count("\n") + 20
+            price = size(block.raw + block.table_head + " > ".join(block.subjects)) + 4 * block.raw.count("\n") + 20
             if price <= room:
                 chosen[path].add(line)
                 room -= price
@@ -182,7 +182,7 @@ def _layout(paths: list[str], sizes: dict[str, int], limit: int) -> str:
 
 
 def _holds(block: Block, wanted: list[str]) -> bool:
-    text = secrets.mask(" ".join((*block.headings[1:], block.raw))).lower()
+    text = secrets.mask(" ".join((*block.subjects[1:], block.raw))).lower()
     return all(word in text for word in wanted)
 
 

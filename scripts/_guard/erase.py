@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from _dream.store import ledger
+from _dream.store.ledger import Record, Source
 from _dream.text import blocks, privacy, words
 from _dream.text.blocks import Block
 
@@ -17,6 +18,7 @@ _PROSE_KEYS = {"summary", "rejectionReason", "incompleteReason", "error", "note"
 class Eraser:
     def __init__(self, text: str) -> None:
         self.tokens = words.tokens(text)
+        self.reworded_from: set[str] = set()  # sources that the ledger gives for the text, and that word it otherwise
 
     def holds(self, text: str) -> bool:
         return any(privacy.occurrences(text, self.tokens))
@@ -43,7 +45,7 @@ class Eraser:
                 reason=self.plain(each.reason),
                 old=self.plain(each.old),
                 new=self.plain(each.new),
-                sources=[source._replace(quote=self.plain(source.quote)) for source in each.sources],
+                sources=self._sources(each),
             )
             for each in page.records
         ]
@@ -55,6 +57,12 @@ class Eraser:
         if isinstance(value, list):
             return [self.json(each, is_prose) for each in value]
         return self.plain(value) if is_prose and isinstance(value, str) else value
+
+    def _sources(self, record: Record) -> list[Source]:
+        if self.holds(record.new) and not any(self.holds(source.quote) for source in record.sources):
+            self.reworded_from.update(source.path for source in record.sources)
+            return [source._replace(quote=MARK) for source in record.sources]
+        return [source._replace(quote=self.plain(source.quote)) for source in record.sources]
 
     def _block(self, block: Block) -> str:
         erased = self.plain(block.raw)

@@ -78,7 +78,7 @@ class _Erasure:
             text = memory.readable(path) or ""
             if (erased := eraser.plain(text) if path == DIARY else eraser.memory(text)) != text:
                 self.live[path] = erased
-        self.unsearched += [fault.finding(path) for path, fault in memory.faults.items()]
+        self.unsearched += memory.findings()
         self.kept = list(self._kept_files())
         # The live files only: the books change with every run, and the owner has not read those.
         seal = repr((eraser.tokens, [(path, memory.readable(path)) for path in self.live]))
@@ -149,7 +149,7 @@ class _Erasure:
         others = (path for kind, path in discovery.find(workspace, self.books.settings) if kind != "transcript")
         for path in (*sorted(workspace.listing.logs), *others, _CHECKPOINT):
             try:
-                if self.eraser.holds(workspace.text(path)):
+                if path in self.eraser.reworded_from or self.eraser.holds(workspace.text(path)):
                     yield path
             except BadFileError as error:
                 self.unsearched.append(error.finding(path))

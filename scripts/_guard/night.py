@@ -84,7 +84,7 @@ def finalize(books: Books, run: Run, review: bool) -> Json:
     dream = commit.dream_of(run, proposal, read, work.bytes_shown(), work.left_out, draft.remark) if has_news else None
     result = commit.conclude(books, run, proposal, dream, work.left_out, review)
     more = result["status"] == "committed" and has_more(books, work.full_history)
-    warnings = as_json(verdict.warnings + work.unread_pages())
+    warnings = as_json(verdict.warnings + work.unread_pages() + books.memory.findings())
     return {**result, "questions": proposal.questions(), "errors": [], "warnings": warnings, "more": more}
 
 

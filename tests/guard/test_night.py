@@ -299,6 +299,23 @@ def test_a_nightly_trickle_never_passes_the_budget_and_the_newest_rule_stays(ws)
     assert ws.json("dream_audit", ws)["health"]["orphanedTopics"] == []
 
 
+def test_a_first_start_by_a_wrong_clock_starves_no_later_night(home):
+    home.now = "2027-03-10T07:00:00Z"
+    home.start()
+    home.now = "2026-03-10T07:00:00Z"
+    home.dream(VAN)
+    assert home.plan()["bootstrapCutoff"] == "2026-03-04"
+
+
+@pytest.mark.parametrize("code", ["SYMLINK_OUTPUT", "ENCODING_AMBIGUOUS"])
+def test_a_diary_that_cannot_be_written_costs_only_itself(home, code):
+    diary = home.write("notes/diary.md", "梦".encode("gbk"))
+    (os.symlink if code == "SYMLINK_OUTPUT" else os.link)(diary, home.root / "memory/dream-log.md")
+    result = home.dream(VAN)
+    assert codes(result, "warnings") == [code] and "dream-log.md could not be used" in result["summary"]
+    assert diary.read_bytes() == "梦".encode("gbk")
+
+
 def test_the_gate_holds_back_scheduled_runs_only(home):
     home.dream(VAN)
     home.log("- The gate sticks.\n", "2026-03-10")

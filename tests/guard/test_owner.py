@@ -144,6 +144,11 @@ def test_forget_leaves_the_text_only_in_the_logs(home):
     assert why(home, "bay 2")["history"] and home.json("transaction_list", home)["ok"]
 
 
+def test_forget_takes_the_quote_of_a_source_that_was_reworded(home):
+    home.dream("add MEMORY.md  from {L:Rowan}\n  - Rowan relocates to Leeds.\ndone\n")
+    assert forget(home, "relocates to Leeds")["logs"] == holders(home, "leeds") == [LOG]
+
+
 def test_forget_reaches_a_waiting_proposal(home):
     home.open("--review").finalize(EDITS)
     forget(home, SECRET)

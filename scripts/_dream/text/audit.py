@@ -11,7 +11,7 @@ from ..errors import Finding
 from . import blocks, content, dates, pointers, privacy, secrets, words
 from .blocks import Block
 from .changes import BY_HAND, Change, Changes, stems
-from .conservation import FREELY_TAKEN, count_entries, heavy_losses
+from .conservation import FREELY_TAKEN, count_entries, heavy_losses, is_duplicate
 from .draft import Draft
 from .grounding import Grounding, wording
 from .literals import Evidence
@@ -108,7 +108,7 @@ class Audit:
             )
         else:
             is_allowed = not gone
-        if not (is_allowed or secrets.find(text) or self._remains(change.block)):
+        if not (is_allowed or secrets.find(text) or self._remains(change)):
             fix = "Keep it, `replace` it from a log that overrules it, or `flag` it for the owner."
             self._reject("PINNED", change, "is pinned", fix)
 
@@ -298,9 +298,10 @@ class Audit:
             for path, text in {INDEX: self.index, **self.after}.items():
                 self.warnings += credential_findings(path, text)
 
-    def _remains(self, block: Block) -> bool:
+    def _remains(self, change: Change) -> bool:
         """Whether an exact duplicate stays somewhere in memory."""
-        return words.verbatim(block.text) in self._entries_after
+        twins = self._entries_after.get(words.verbatim(change.block.text), ())
+        return any(is_duplicate((change.path, change.block), twin) for twin in twins)
 
     def _grounding(self, change: Change) -> Grounding:
         """One for each command, however many entries it touches."""
@@ -309,10 +310,13 @@ class Audit:
         return self._groundings[id(change.grounds)]
 
     @cached_property
-    def _entries_after(self) -> set[str]:
-        paths = dict.fromkeys((*self.after, INDEX, *self.memory.topics))
-        files = (blocks.parse(self.after[path]) if path in self.after else self.memory.blocks(path) for path in paths)
-        return {words.verbatim(block.text) for parsed in files for block in parsed if block.is_entry}
+    def _entries_after(self) -> dict[str, list[tuple[str, Block]]]:
+        found: dict[str, list[tuple[str, Block]]] = {}
+        for path in dict.fromkeys((*self.after, INDEX, *self.memory.topics)):
+            for block in blocks.parse(self.after[path]) if path in self.after else self.memory.blocks(path):
+                if block.is_entry:
+                    found.setdefault(words.verbatim(block.text), []).append((path, block))
+        return found
 
     @cached_property
     def _lines_added(self) -> set[tuple[str, bool]]:

@@ -67,6 +67,14 @@ def entries(text: str) -> list[Block]:
     return [block for block in parse(text) if block.is_entry]
 
 
+def closing_fence(block: Block) -> str:
+    """The line that a fence lacks, if it was never closed."""
+    opener = _FENCE.match(block.text.partition("\n")[0]) if block.kind == "fence" else None
+    lines = (line.strip() for line in block.text.split("\n")[1:])
+    is_open = opener and not any(line.startswith(opener[1]) and not line.strip(opener[1][0]) for line in lines)
+    return opener[1] if opener and is_open else ""
+
+
 def split_lines(text: str) -> list[str]:
     """Unlike `str.splitlines`, it breaks only where an editor would."""
     return _LINE.findall(text)
@@ -98,9 +106,9 @@ def without_comments(text: str) -> str:
     return "".join(pieces) + text[position:]
 
 
-def _label(line: str) -> str:
-    """A line that is all bold, ends in a colon or opens with a speaker, less its markup; otherwise nothing."""
-    line = line.strip()
+def label_of(block: Block) -> str:
+    """A paragraph's last line less its markup, if that is all bold, ends in a colon or opens with a speaker."""
+    line = block.text.rpartition("\n")[2].strip() if block.kind == "paragraph" else ""
     is_bold = line[:2] == line[-2:] in ("**", "__") and line.count(line[:2]) == 2
     leads = line.rstrip("*_").endswith((":", "：")) or line.lstrip("*").lower().startswith(_TURN)
     return line[-200:].replace("**", "").strip("_:： ") if is_bold or leads else ""
@@ -140,7 +148,7 @@ class _Parser:
             head = self.table_head if kind == "row" else ""
             found.append(Block(kind, raw, start + 1, self.headings, level, head, label))
             if kind == "paragraph":
-                label = _label(self.lines[end - 1])
+                label = label_of(found[-1])
             start = end
         return found
 

@@ -49,7 +49,8 @@ def compare(draft: Draft, after: dict[str, str], notes: Sequence[Note]) -> Chang
 
     added = [change(each, draft.arrivals) for each in new]
     removed = _with_successors([change(each, draft.departures) for each in old], added)
-    moved = [change(source, draft.departures)._replace(to=to) for source, (to, _) in moves if source[1].is_entry]
+    moved = [change(source, draft.departures)._replace(to=to) for source, (to, _) in moves]
+    moved = [each for each in moved if each.block.is_entry or each.grounds.verb != BY_HAND]
     return Changes(*_with_inferred_grounds(added, removed, notes), moved)
 
 

@@ -7,14 +7,16 @@ from collections.abc import Callable, Iterator
 
 from . import blocks, words
 from .blocks import Block
-from .changes import BY_HAND, Changes, stems
-from .view import MemoryView
+from .changes import BY_HAND, Change, Changes, stems
+from .document import is_passing
+from .view import INDEX, MemoryView
 
 FREELY_TAKEN = 5  # entries that may leave a file in one run, however small it is
+_NAMES_ITS_SUBJECT = 5  # content words, from which an entry is taken to stand without its heading
 
 
 def heavy_losses(
-    memory: MemoryView, changes: Changes, remains: Callable[[Block], bool]
+    memory: MemoryView, changes: Changes, remains: Callable[[Change], bool]
 ) -> Iterator[tuple[str, int, int]]:
     """Each file that loses too much, with how many entries it loses and how many it held."""
     dropped = [each for each in changes.removed if each.block.is_entry and not each.successor]
@@ -24,13 +26,22 @@ def heavy_losses(
     if len(dropped) + len(children) <= FREELY_TAKEN:
         return
     new_words = stems("\n".join(each.block.text for each in changes.added)) if children else set()
-    losses = Counter(each.path for each in dropped if not remains(each.block))
+    losses = Counter(each.path for each in dropped if not remains(each))
     losses.update(path for path, own in children if own and words.share(own, new_words) < 0.4)
     nested = Counter(path for path, _ in children)
     for path, taken in losses.items():
         held = count_entries(memory, path) + nested[path]
         if taken > FREELY_TAKEN and taken > held / 4:
             yield path, taken, held
+
+
+def is_duplicate(one: tuple[str, Block], other: tuple[str, Block]) -> bool:
+    """Of two entries with the same words, each with its file. "Allergic to nuts" under two names is two facts."""
+    if len(stems(one[1].text)) >= _NAMES_ITS_SUBJECT or (one[0] == INDEX) != (other[0] == INDEX):
+        return True
+    if any(is_passing(block.headings) for _, block in (one, other)):
+        return True
+    return one[0] == other[0] and one[1].subjects == other[1].subjects
 
 
 def count_entries(memory: MemoryView, path: str) -> int:

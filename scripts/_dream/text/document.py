@@ -41,6 +41,8 @@ class Document:
         raw = slot.block.raw
         margin = raw[: len(raw) - len(raw.lstrip(" \t"))]
         at = self.slots.index(slot)
+        while any(block.kind != "row" for block in new) and at < len(self.slots) and self.slots[at].block.kind == "row":
+            at += 1  # anything but a row would cut the table in two
         heirs = [self._slot(block, slot.block.headings, margin) for block in new]
         if all(block.kind == slot.block.kind for block in new):
             for heir in heirs:
@@ -115,7 +117,11 @@ class Document:
     def text(self) -> str:
         pieces: list[str] = []
         previous: Slot | None = None
-        for slot in self._kept():
+        kept = list(self._kept())
+        # An open fence would run on to the next one and swallow what lies between, so a new fence closes those above.
+        fences = [slot for slot in kept if slot.block.kind == "fence"]
+        closing = set(fences[:-1]) if any(not slot.block.line for slot in fences) else set()
+        for slot in kept:
             if previous and (previous.position is None or slot.position != previous.position + 1):
                 if not pieces[-1].endswith(("\n", "\r")):
                     pieces.append(self.newline)
@@ -124,7 +130,7 @@ class Document:
                     continue
                 if _needs_gap(previous.block, slot.block):
                     pieces.append(self.newline)
-            pieces.append(slot.block.raw)
+            pieces.append(_closed(slot.block, self.newline).raw if slot in closing else slot.block.raw)
             previous = slot
         return "".join(pieces)
 
@@ -148,8 +154,15 @@ class Document:
     def _headings(self) -> list[tuple[int, Block]]:
         return [(at, slot.block) for at, slot in enumerate(self.slots) if slot.block.level and not slot.removed]
 
+    def sections_named(self, titles: Sequence[str]) -> list[tuple[str, ...]]:
+        """Where these headings fit sections under different parents equally well: their heading paths."""
+        return self._search(titles)[2]
+
     def _find(self, titles: Sequence[str]) -> tuple[int, Sequence[str]]:
         """The deepest of these headings that is there, and those that are not. -1 stands for the top."""
+        return self._search(titles)[:2]
+
+    def _search(self, titles: Sequence[str]) -> tuple[int, Sequence[str], list[tuple[str, ...]]]:
         headings = self._headings()
         only_title = headings and headings[0][1].level == 1 and sum(block.level == 1 for _, block in headings) == 1
         start = headings[0][0] if only_title else -1
@@ -158,18 +171,21 @@ class Document:
             for spelling in (str.strip, words.tokens):
                 wanted = spelling(title)
                 same = [
-                    (block.level == 1, block.level, at)
+                    ((block.level == 1, block.level), at, block.headings)
                     for at, block in headings
                     if wanted and spelling(block.headings[-1]) == wanted
                 ]
                 if same:
                     break
             else:
-                return start, titles[depth:]
-            start = min(same)[2]
-            end = self._end_of_tree(start)
+                return start, titles[depth:], []
+            rank, first, _ = min(same)
+            rivals = {path[:-1]: path for each, _, path in same if each == rank}
+            if len(rivals) > 1:  # Alice's "Health" or Bob's: a new section is better than the wrong one
+                return start, titles[depth:], list(rivals.values())
+            start, end = first, self._end_of_tree(first)
             headings = [(at, block) for at, block in headings if start < at < end]
-        return start, ()
+        return start, (), []
 
     def _section(self, titles: Sequence[str]) -> int:
         start, missing = self._find(titles)
@@ -215,7 +231,12 @@ def _needs_gap(above: Block, below: Block) -> bool:
 
 
 def body_blocks(text: str) -> list[Block]:
-    return [block for block in blocks.parse(text + "\n") if block.kind != "blank"]
+    return [_closed(block, "\n") for block in blocks.parse(text + "\n") if block.kind != "blank"]
+
+
+def _closed(block: Block, newline: str) -> Block:
+    closer = blocks.closing_fence(block)
+    return block._replace(raw=block.raw.rstrip("\r\n") + newline + closer + newline) if closer else block
 
 
 def titles_below_title(headings: Iterable[str], document: Document) -> tuple[str, ...]:

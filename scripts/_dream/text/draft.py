@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..errors import DreamError, Finding
-from . import blocks, pointers, words
+from . import blocks, pointers, secrets, words
 from .blocks import Block
 from .document import Document, Slot, body_blocks, is_passing, titles_below_title
 from .edits import Command
@@ -87,9 +87,16 @@ class Draft:
             self.departures.setdefault((origin.path, key), why)  # a twin that was retired keeps its reason
             if (origin.path, key) in self.arrivals:
                 self.arrivals[to.path, key] = self.arrivals[origin.path, key]
-        to.append(titles, [slot.block for slot in slots])
         carried = why._replace(entries=tuple((origin.path, slot.block) for slot in slots))
-        self._claim_headings(to, titles, carried)
+        leads = ""
+        for label, run in groupby(slots, lambda slot: slot.block.label):
+            moving = [slot.block for slot in run]
+            # Entries that leave their label behind take it along as a heading.
+            own = [label] if label and label != leads else []
+            path = [secrets.mask(title) for title in (*titles, *own)]
+            to.append(path, moving)
+            self._claim_headings(to, path, carried)
+            leads = blocks.label_of(moving[-1])
 
     def point_to(self, path: str, titles: Sequence[str], origin: str = INDEX, even_again: bool = False) -> None:
         """Leave a pointer, unless `origin` has one."""
@@ -133,9 +140,17 @@ class Draft:
             raise DreamError("ID_REUSED", f"an earlier command already changed {entry_id}.", "Change each entry once.")
         return document, document.original[position]
 
+    def _addressed(self, command: Command) -> Document:
+        document = self.document(command.path)
+        if rivals := document.sections_named(command.headings):
+            paths = [secrets.mask(" > ".join(titles_below_title(each, document))) for each in rivals[:2]]
+            message = f"{document.path} has several such sections, among them `{paths[0]}` and `{paths[1]}`."
+            raise DreamError("AMBIGUOUS_HEADING", message, "Name the heading above it too.")
+        return document
+
     def _add(self, command: Command, grounds: Grounds) -> None:
         new = body_blocks(command.body)
-        document = self.document(command.path)
+        document = self._addressed(command)
         if not command.sources and not all(any(pointers.find(block.text)) for block in new):
             raise DreamError(
                 "SOURCE_MISSING", "`add` cites nothing.", "End the line with `from` and the ids it rests on."
@@ -151,7 +166,7 @@ class Draft:
             self._claim_headings(document, command.headings, grounds)
 
     def _change(self, command: Command, grounds: Grounds, targets: list[tuple[Document, Slot]]) -> None:
-        destination = self.document(command.path) if command.verb == "move" else None
+        destination = self._addressed(command) if command.verb == "move" else None
         for document, slot in targets:
             if document.path == INDEX:
                 self._vacated[slot.block.headings, destination.path if destination else ""] = slot

@@ -12,9 +12,12 @@ from . import blocks, pointers, words
 from .blocks import Block
 from .document import LAYOUT, PROMOTIONS, Document, Slot, is_passing, titles_below_title
 from .draft import Draft, Grounds
+from .notes import is_statement
 from .shelves import Shelves, slug
 from .view import INDEX, size
 
+_REASON = "the index was over its budget"
+_OVERFLOW = "Index overflow"
 MAX_POINTER_BYTES = 200  # a longer entry is detail that happens to name a file
 
 # The order in which entries go. The core is the opening words, sections of pins, and entries of infinite worth.
@@ -81,7 +84,7 @@ def fit(
             group, *others = run
             slots = [slot for each in (group, *others) for slot in each.slots]
             topic = shared.get(group.rank, group.section)
-            reason = "the index was over its budget" + _KINDS.get(group.rank, "")
+            reason = _REASON + _KINDS.get(group.rank, "")
             draft.move(index, slots, shelves.topic(topic), titles, Grounds("fit", reason=reason))
             freed = index.drop_bare_headings(slots[0], titles, keeps_heading)
             shelves.link(topic, () if group.rank in shared else titles[:1])
@@ -90,7 +93,10 @@ def fit(
         over_bytes -= sum(group.bytes + 4 for group in going)
         over_lines -= sum(group.lines + 4 for group in going)
     if max(budget.excess(index.text())) > 0:
-        _drop_all_empty_headings(index, pins)
+        bare = _drop_all_empty_headings(index, pins)
+        if said := [slot for slot in bare if is_statement(slot.block, [])]:
+            draft.move(index, said, shelves.topic(_OVERFLOW), (), Grounds("fit", reason=_REASON))
+            shelves.link(_OVERFLOW, ())
 
 
 def _rank(titles: Sequence[str]) -> int:
@@ -125,6 +131,8 @@ def _groups(
         titles = sections[first.headings]
         titles = titles[1:] if title and titles[:1] == title else titles  # the title of an index that is new
         movable = [slot for slot in run if not _stays(slot.block, titles, pins, links)]
+        if movable[:1] == run[:1] and len(movable) < len(run) and blocks.label_of(first):
+            movable.pop(0)  # what stays needs its label
         if not movable:
             continue
         value, rank = max(worth(slot.block) for slot in movable), _rank(titles)
@@ -141,7 +149,7 @@ def _continues(above: Block, below: Block) -> bool:
     if above.headings != below.headings:
         return False
     both_steps = all(block.kind == "item" and block.raw.lstrip()[:1].isdigit() for block in (above, below))
-    introduces = above.kind == "paragraph" and above.text.endswith((":", "："))
+    introduces = bool(below.label) or (above.kind == "paragraph" and above.text.endswith((":", "：")))
     return both_steps or introduces or above.kind == below.kind == "row"
 
 
@@ -162,7 +170,7 @@ def _shared_topics(groups: list[_Group], budget: Budget, over_bytes: int) -> dic
         sum(3 * size(name) + 24 for name in names) > sum(group.bytes for group in groups) - over_bytes
         or 4 * len(names) > budget.lines - 4
     )
-    return dict.fromkeys(range(_CORE + 1), "Index overflow") if is_crowded else shared
+    return dict.fromkeys(range(_CORE + 1), _OVERFLOW) if is_crowded else shared
 
 
 def _turns(groups: list[_Group]) -> list[list[_Group]]:
@@ -209,11 +217,13 @@ def _split(turn: list[_Group], budget: Budget, over_bytes: int, over_lines: int)
     return (turn, []) if is_whole else (going, staying)
 
 
-def _drop_all_empty_headings(index: Document, pins: Sequence[str]) -> None:
-    """The last resort. They are left where every entry of a section was retired."""
+def _drop_all_empty_headings(index: Document, pins: Sequence[str]) -> list[Slot]:
+    """The last resort. They are left where every entry of a section was retired, or are notes themselves."""
     foreign = index.in_marked_regions()
     level_below = 1  # of the next heading that stays, if no entry comes before it
-    for slot in reversed([slot for slot in index.live() if slot.block.kind not in LAYOUT]):
+    slots = [slot for slot in index.live() if slot.block.kind not in LAYOUT]
+    for slot in reversed(slots):
         is_free = slot not in foreign and not words.has_whole_word(slot.block.raw, pins)
         slot.removed = is_free and slot.block.level > 1 and 0 < level_below <= slot.block.level
         level_below = level_below if slot.removed else slot.block.level
+    return [slot for slot in slots if slot.removed]
