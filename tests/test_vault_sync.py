@@ -311,3 +311,18 @@ def test_a_large_sync_prints_a_bounded_result(ws, vault):
     result = ws.json("vault_sync", ws)
     assert "605 created" in result["summary"] and "diff" in result["truncated"]
     assert ws.run("vault_sync", ws, "--text").stdout.endswith("[cut to fit]\n")
+
+
+@pytest.mark.parametrize(("text", "has_note"), [("dry attic", True), ("Phase 2: Build", True), ("New roof", False)])
+@pytest.mark.parametrize("way", ["exclude", "forget"])
+def test_a_plan_loses_what_is_excluded_or_forgotten(ws, vault, way, text, has_note):
+    word = text.split()[-1] if has_note else text
+    sync(ws)
+    assert word in vault.read("Plans/roof.md")
+    if way == "exclude":
+        ws.configure(obsidian={"enabled": True, "vaultPath": str(vault)}, exclude=[text])
+    else:
+        assert ws.guard("forget", text, "--confirm", ws.guard("forget", text)["token"])["ok"]
+    assert text not in sync(ws)["diff"]
+    note = vault.read("Plans/roof.md")
+    assert word not in note and ("Quotes" in note) == has_note

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from _dream.errors import BadFileError, Finding
@@ -45,7 +45,7 @@ class Page(NamedTuple):
     section: tuple[str, ...] = ()
 
 
-def collect(workspace: Workspace) -> tuple[list[Page], list[Finding]]:
+def collect(workspace: Workspace, is_withheld: Callable[[str], bool]) -> tuple[list[Page], list[Finding]]:
     """The pages, and a finding for each file that cannot be read. Of two with one name, the first keeps it."""
     found: list[Page] = []
     unread = []
@@ -55,7 +55,8 @@ def collect(workspace: Workspace) -> tuple[list[Page], list[Finding]]:
         except BadFileError as error:
             unread.append(error.finding(path))
             continue
-        found += _from_memory(path, text) if path == INDEX or path.startswith("memory/") else _from_plan(path, text)
+        is_memory = path == INDEX or path.startswith("memory/")
+        found += _from_memory(path, text) if is_memory else _from_plan(path, text, is_withheld)
     return found, unread
 
 
@@ -122,15 +123,19 @@ def _markdown(parsed: list[Block]) -> str:
     return "".join(parts).strip("\n").rstrip()
 
 
-def _from_plan(path: str, text: str) -> Iterator[Page]:
+def _from_plan(path: str, text: str, is_withheld: Callable[[str], bool]) -> Iterator[Page]:
+    """`forget` never edits a plan, so what it took out of memory may still stand here."""
     plan = plans.parse(path, text)
-    if plan.is_blank:
+    if plan.is_blank or is_withheld(path) or is_withheld(plan.name):
         return
+    phases = [phase for phase in plan.phases if not is_withheld(f"{phase.label} {phase.status}")]
     tag = "#completed" if plan.status == plans.COMPLETE else "#active"
     fields = {"Status": f"{plan.status} {tag}", "Goal": plan.goal, "Current phase": plan.current_phase}
-    parts = [f"**{label}:** {value}" for label, value in fields.items() if value]
-    if plan.phases:
-        rows = ("| " + " | ".join(cell.replace("|", "\\|") for cell in phase) + " |" for phase in plan.phases)
+    parts = [
+        f"**{label}:** {value}" for label, value in fields.items() if value and not is_withheld(f"{label}: {value}")
+    ]
+    if phases:
+        rows = ("| " + " | ".join(cell.replace("|", "\\|") for cell in phase) + " |" for phase in phases)
         parts += ["## Phases", "\n".join(("| # | Phase | Status |", "|---|---|---|", *rows))]
     folder = path.rpartition("/")[0].rpartition("/")[2]  # memory-dreaming names a plan's note for it too
     yield Page(PLANS, plan.name if folder in ("", ".planning") else folder, plan.name, "\n\n".join(parts), path)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import difflib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from _dream import cli, config
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
-from _dream.store import files
-from _dream.text import blocks, secrets, words
+from _dream.store import files, state
+from _dream.text import blocks, privacy, secrets, words
 from _dream.workspace import STATE_DIR, Workspace, read_file
 
 from . import folder, pages, region
@@ -43,12 +43,15 @@ def run(workspace: Workspace, apply: bool) -> Json:
     # Held to the end, or a slow sync could write back what `forget` has just removed.
     with files.exclusive(workspace.root):
         _check(workspace, root)
-        wanted, unread = pages.collect(workspace)
+        is_withheld = _withholding(workspace, settings)
+        wanted, unread = pages.collect(workspace, is_withheld)
         vault = Vault(root, workspace.root)
         changes = list(_changes(vault, wanted, {region.short_hash(finding.file) for finding in unread}))
         failures = list(_write(vault, changes)) if apply else []
     failed = {finding.file for finding in failures}
-    changes = [change for change in changes if change.path not in failed]
+    changes = [
+        change._replace(diff=_screened(change.diff, is_withheld)) for change in changes if change.path not in failed
+    ]
     result = _report(changes, vault.conflicts, [*settings.warnings, *unread, *_neighbours(vault)])
     result.update(vault=root, applied=apply, summary=_summary(result, apply))
     if failures:
@@ -57,6 +60,20 @@ def run(workspace: Workspace, apply: bool) -> Json:
     elif not apply and len(result["unchanged"]) < len(changes):
         result["next"] = cli.command("vault_sync.py", workspace.root, "--apply")
     return result
+
+
+def _withholding(workspace: Workspace, settings: config.Settings) -> Callable[[str], bool]:
+    """Whether a text matches `exclude`, or holds something forgotten."""
+    excluded, forgotten = privacy.Excluded(settings.exclude), state.load_forgotten(workspace)
+    return lambda text: excluded(text) or bool(privacy.forgotten_on(text, forgotten))
+
+
+def _screened(diff: str, is_withheld: Callable[[str], bool]) -> str:
+    """Taking a line out of a note must not print it."""
+    return "\n".join(
+        "-[withheld]" if line[:1] == "-" and line[:4] != "--- " and is_withheld(line[1:]) else line
+        for line in diff.split("\n")
+    )
 
 
 def _check(workspace: Workspace, root: str) -> None:

@@ -42,7 +42,7 @@ class Reader:
         changed = date.fromtimestamp(os.path.getmtime(full)).isoformat() if os.path.exists(full) else clock.today()
         day = min(changed, clock.today())
         if kind == "transcript":
-            return transcripts.read(path, full, day, self.left_out)
+            return transcripts.read(path, full, day, self.left_out, self.may_show)
         read = learnings.read if kind == "learning" else plans.read
         return read(path, decode(data, path).text, day, self.left_out)
 

@@ -8,7 +8,7 @@ import os
 import re
 import stat
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from itertools import chain
@@ -87,8 +87,13 @@ _IN_STRING = re.compile(r'(?:[^"\\]+|\\.){0,1000}', re.DOTALL)  # bounded, as ea
 _BETWEEN = re.compile(r"[\s,]*")
 
 
-def read(path: str, full_path: str, fallback_date: str, left_out: Counter[str]) -> Iterator[Note]:
-    """Lazy: the file is opened, and any BadFileError raised, while the notes are taken."""
+def read(
+    path: str, full_path: str, fallback_date: str, left_out: Counter[str], may_show: Callable[[Note], bool] = bool
+) -> Iterator[Note]:
+    """Lazy: the file is opened, and any BadFileError raised, while the notes are taken.
+
+    `may_show` is asked about the whole turn and the whole reply, since trimming may cut what marks them as private.
+    """
     reply = ""
     in_subagent = after_machine = False
     for line, entry in _entries(path, full_path):
@@ -108,8 +113,10 @@ def read(path: str, full_path: str, fallback_date: str, left_out: Counter[str]) 
             after_machine = in_subagent or not _is_owner(message, text, said)
             if not after_machine and (signal := _signal(said)):
                 date = _date(entry, message) or fallback_date
-                note = Note(path, date, date, f"user: {signal}", kind="turn", line=line, context=_context(reply))
-                yield from (piece._replace(line=line, last_line=line) for piece in notes.pieces(note))
+                whole = Note(path, date, date, f"user: {said}", kind="turn", line=line, context=reply)
+                if may_show(whole):
+                    note = whole._replace(text=f"user: {signal}", context=_context(reply))
+                    yield from (piece._replace(line=line, last_line=line) for piece in notes.pieces(note))
             reply = ""
 
 
