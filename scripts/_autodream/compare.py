@@ -13,7 +13,17 @@ from typing import NamedTuple
 from zlib import crc32
 
 from .languages import LANGUAGES, reading
-from .languages.terms import AUXILIARIES, CONJUNCTIONS, CONTRASTS, PREPOSITIONS, Statement, Term, statement_of, terms_of
+from .languages.terms import (
+    AUXILIARIES,
+    CONJUNCTIONS,
+    CONTRASTS,
+    PREPOSITIONS,
+    Statement,
+    Term,
+    differ_in_case,
+    statement_of,
+    terms_of,
+)
 
 _BUCKETS = 1 << 14
 _PER_SIGNATURE = 8  # the newest entries that one signature leads to
@@ -95,13 +105,14 @@ class Rivals:
 
     def __init__(self) -> None:
         self._known = Known()
-        self._valued: dict[int, tuple[set[str], set[str]]] = {}
+        self._valued: dict[int, tuple[set[str], set[str], Statement]] = {}
 
     def add(self, key: int, text: str, subject: str) -> None:
         self._known.add(key, text, subject)
-        plain, values = _words_and_values(statement_of(text, subject))
+        statement = statement_of(text, subject)
+        plain, values = _words_and_values(statement)
         if values:
-            self._valued[key] = plain, values
+            self._valued[key] = plain, values, statement
 
     def find(self, text: str, subject: str) -> int | None:
         """The entry that the text seems to overrule."""
@@ -111,11 +122,11 @@ class Rivals:
         plain, values = _words_and_values(new)
         shares = (
             (len(shared) / len(old_plain), key)
-            for key, (old_plain, old_values) in self._valued.items()
+            for key, (old_plain, old_values, old) in self._valued.items()
             if len(shared := plain & old_plain) > 1 and values - old_values and reading.length(" ".join(shared)) >= 2
+            if len(shared) >= _REVISED * len(old_plain) and not _are_about_others(new, old)
         )
-        share, key = max(shares, default=(0.0, 0))
-        return key if share >= _REVISED else None
+        return max(shares, default=(0.0, None))[1]
 
 
 def _words_and_values(statement: Statement) -> tuple[set[str], set[str]]:
@@ -171,11 +182,25 @@ def _relation(new: Statement, old: Statement) -> str | None:
         each if each.language == language else each._replace(terms=terms_of(each.text, language)) for each in (new, old)
     )
     ours, theirs = _without_subject(new, old), _without_subject(old, new)
-    if _is_rewording(ours, theirs, language) or _is_opening(ours, old, language):
-        return "same" if _share_subject(new, old) else "conflict"
-    if _are_twins(ours, theirs) and (_share_subject(new, old) or not (new.subject and old.subject)):
-        return "conflict"
-    return None
+    is_reworded = _is_rewording(ours, theirs, language) or _is_opening(ours, old, language)
+    if not is_reworded and not _are_twins(ours, theirs):
+        return None
+    if not _share_subject(new, old):
+        return None if new.subject and old.subject else "conflict"  # what holds for Ana says nothing of Bob
+    return "same" if is_reworded and not differ_in_case(new.text, old.text) else "conflict"
+
+
+def _are_about_others(new: Statement, old: Statement) -> bool:
+    """Each leaves its subject to a title, and neither mentions the other's."""
+    opens_alike = new.stems[:1] == old.stems[:1]
+    return (opens_alike or _lacks_subject(new) or _lacks_subject(old)) and all(
+        one.subject and one.subject.isdisjoint({term.word for term in other.terms} | other.subject | other.heading)
+        for one, other in ((new, old), (old, new))
+    )
+
+
+def _lacks_subject(statement: Statement) -> bool:
+    return any(hit.kind in ("pronoun", "headless") for hit in reading.read(statement.text))
 
 
 def _without_subject(statement: Statement, other: Statement) -> list[Term]:
@@ -194,8 +219,7 @@ def _share_subject(new: Statement, old: Statement) -> bool:
     if new.subject | new.heading <= old_words:
         return old.subject <= new_words
     # A sentence that names its own subject may be repeated under any heading.
-    stands_alone = not any(hit.kind in ("pronoun", "headless") for hit in reading.read(new.text))
-    return stands_alone and not old.heading - new_words and old.subject <= {term.word for term in new.terms}
+    return not _lacks_subject(new) and not old.heading - new_words and old.subject <= {term.word for term in new.terms}
 
 
 def _is_opening(new: list[Term], old: Statement, language: int | None) -> bool:

@@ -16,9 +16,10 @@ from _dream.text.notes import Note
 
 from . import judge, tidy
 from .gather import Gatherer, Pick
-from .placing import Placing
+from .placing import Placing, Reach
 
 _MAX_REDRAFTS = 4
+_PASSED_ON = ("MEMORY_HARD_LIMIT", "TOPIC_UNREACHABLE")
 _LEFT = "It is left for a dream with a model: run_guard.py start."
 
 
@@ -42,14 +43,19 @@ class Engine:
         picks = dict(enumerate(self.gatherer.picks(notes, counts), 1))
         removals = dict(enumerate(tidy.removals(self.books, self.ages), len(picks) + 1))
         warnings: list[Finding] = []
-        # Everything; then facts into topics only; then no more than fitting the index.
-        for adding, removing, may_grow in ((picks, removals, True), (picks, {}, False), ({}, {}, False)):
+        # Everything; then facts into topics only; then without pointers; then no more than fitting the index.
+        for adding, removing, reach in (
+            (picks, removals, Reach.FACTS),
+            (picks, {}, Reach.POINTERS),
+            (picks, {}, Reach.NOTHING),
+            ({}, {}, Reach.NOTHING),
+        ):
             for _ in range(_MAX_REDRAFTS):
-                verdict, conflicts = self._try(notes, adding, removing, may_grow)
+                verdict, conflicts = self._try(notes, adding, removing, reach)
                 if not verdict.errors:
                     counts.update(each.kind for each in removing.values())
                     counts.update(promoted=len(adding), conflicts=conflicts)
-                    warnings += (each for each in verdict.warnings if each.code == "MEMORY_HARD_LIMIT")
+                    warnings += (each for each in verdict.warnings if each.code in _PASSED_ON)
                     return Outcome(verdict.proposal, [pick.note for pick in adding.values()], counts, warnings)
                 refused = {error.line: error for error in verdict.errors if error.line and not error.file}
                 if not refused:
@@ -59,18 +65,19 @@ class Engine:
                     if pick := adding.pop(line, None):
                         warnings += _about_fact(error, pick)
             error = verdict.errors[0]
-            given_up = "Some changes were left out" if may_grow else "Nothing was promoted"
-            warnings.append(error._replace(message=f"{given_up}, since the audit refused them: {error.message}"))
+            if reach is not Reach.POINTERS:
+                given_up = "Some changes were left out" if reach is Reach.FACTS else "Nothing was promoted"
+                warnings.append(error._replace(message=f"{given_up}, since the audit refused them: {error.message}"))
         untouched = examine(self.books, Draft(self.books.memory), {}, notes)
         return Outcome(untouched.proposal, [], counts, warnings)
 
     def _try(
-        self, notes: Sequence[Note], picks: Mapping[int, Pick], removals: Mapping[int, tidy.Removal], may_grow: bool
+        self, notes: Sequence[Note], picks: Mapping[int, Pick], removals: Mapping[int, tidy.Removal], reach: Reach
     ) -> tuple[Verdict, int]:
         try:
             placing = Placing(self.books, self.categories, self.max_lines, self.ages)
             placing.remove(removals, owner_decides=self.review)
-            conflicts = placing.add(picks, may_grow)
+            conflicts = placing.add(picks, reach)
             placing.fit(self.recalls)
         except BadFileError as error:
             return Verdict(Proposal({}, {}, [], {}), [error.finding("")], []), 0

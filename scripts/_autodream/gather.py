@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from _dream.books import Books
-from _dream.text import blocks, words
-from _dream.text.notes import Note
+from _dream.text import blocks, privacy, words
+from _dream.text.notes import Note, in_context
 from _dream.workspace import INDEX
 
 from . import judge, rewrite, stale, tidy
@@ -21,6 +21,7 @@ class Pick(NamedTuple):
     fact: Fact
     entry: str
     conflict: str  # the entry that it seems to contradict
+    is_conflict_private: bool
 
     @property
     def note(self) -> Note:
@@ -33,9 +34,13 @@ class Gatherer:
         self.pins, self.categories = books.settings.pins, categories
         self.known = Known()
         self._entries: list[tuple[str, str]] = []  # by key: text and subject
+        self._private: set[str] = set()  # the entries that match `exclude`
+        excluded = privacy.Excluded(books.settings.exclude)
         for path in (INDEX, *books.memory.topics):
             for block in blocks.entries(books.memory.readable(path) or ""):
-                self._learn(block.text, block.headings[-1] if block.headings else "")
+                self._learn(block.text, tidy.subject_of(block))
+                if books.settings.exclude and excluded(path, in_context(block)):
+                    self._private.add(block.text)
 
     def picks(self, notes: Sequence[Note], counts: Counter[str]) -> Iterator[Pick]:
         for sources, found in self._facts(notes):
@@ -51,12 +56,22 @@ class Gatherer:
             else:
                 counts["dates"] += rewritten
                 self._learn(entry, "")
-                yield Pick(sources, fact, entry, conflict)
+                yield Pick(sources, fact, entry, conflict, conflict in self._private)
 
     def _facts(self, notes: Sequence[Note]) -> Iterator[tuple[tuple[Note, ...], Fact]]:
         before: Note | None = None
+        is_quoted = False
         for note in notes:
-            found = judge.facts(note, self.pins)
+            # A lead governs the block below it, and a list to its end.
+            if before is None or not _is_right_below(before, note) or note.kind in ("turn", "heading"):
+                is_quoted = False
+            elif before.kind == "item":
+                is_quoted = is_quoted and note.kind == "item"
+            else:
+                is_quoted = judge.opens_quotation(before) and all(
+                    title in before.headings or title in before.text.replace("**", "") for title in note.headings
+                )
+            found = [] if is_quoted else judge.facts(note, self.pins)
             for fact in found:
                 if before and fact is found[0] and _are_neighbours(before, note):
                     whole = judge.with_antecedent(fact, before)
@@ -88,4 +103,8 @@ class Gatherer:
 
 
 def _are_neighbours(above: Note, below: Note) -> bool:
-    return (above.path, above.headings) == (below.path, below.headings) and 0 < below.line - above.last_line <= 2
+    return above.headings == below.headings and _is_right_below(above, below)
+
+
+def _is_right_below(above: Note, below: Note) -> bool:
+    return above.path == below.path and 0 < below.line - above.last_line <= 2

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from _dream.text import blocks, words
@@ -22,6 +23,7 @@ from .languages.evidence import (
     Verdict,
     is_pinned,
     is_question,
+    is_quoting,
     kinds_in,
     labelled,
     weigh,
@@ -30,6 +32,7 @@ from .languages.evidence import (
 from .languages.terms import terms_of
 
 _SHORT_LINE = 35  # words: up to here a line is one thought, and is kept whole
+_FULL_SENTENCE = 5  # words
 _MAX_CHILDREN = 12
 _TURN_STAMP = re.compile(r"\[[^\]\n]{0,20}\d{4}-\d\d-\d\d[^\]\n]{0,30}\]\s*")
 _CLOCK = re.compile(r"\[?\d\d?:\d\d\]?(?: [-–—])? +")
@@ -49,6 +52,8 @@ class _Line(NamedTuple):
 
 def facts(note: Note, pins: tuple[str, ...]) -> list[Fact]:
     """What to keep of one note: usually nothing, or one fact."""
+    if any(map(is_quoting, note.headings)):
+        return []
     text = blocks.without_comments(note.text)
     setting = Setting(pins, note.headings, note.weight > 0)
     if note.kind == "learning":
@@ -61,10 +66,24 @@ def facts(note: Note, pins: tuple[str, ...]) -> list[Fact]:
         statement = _CLOCK.sub("", text.strip("# \n"), count=1)
         found = list(_from_line(_Line(statement, []), setting._replace(titles=note.headings[:-1])))
     elif note.kind in ("item", "paragraph"):
-        found = [fact for line in _outline(text) for fact in _from_line(line, setting)]
+        found = [fact for line in _before_quotation(_outline(text)) for fact in _from_line(line, setting)]
     else:
         found = []  # a plan is working state, and a fence is a program's words
     return [fact for fact in found if "[secret]" not in fact.text]
+
+
+def opens_quotation(note: Note) -> bool:
+    """Whether the list or the paragraph after it is someone else's words."""
+    if note.kind == "turn":
+        return note.text.startswith("assistant:")
+    is_speech = note.text.partition(":")[0].strip("*_").lower() == "assistant"
+    return note.kind == "paragraph" and (is_speech or _leads_quotation(note.text.rpartition("\n")[2]))
+
+
+def names_its_subject(text: str) -> bool:
+    """Whether an entry would say the same under any heading."""
+    said = re.sub(words.ISO_DATE, "", blocks.without_marker(text))
+    return reading.length(said) >= _FULL_SENTENCE and kinds_in(said).isdisjoint(("pronoun", "headless"))
 
 
 def category_of(heading: str) -> int | None:
@@ -131,8 +150,9 @@ def _turn(text: str, setting: Setting) -> list[Fact]:
     if said.startswith('"') and said.endswith('"') and '"' not in said[1:-1].replace('\\"', ""):
         said = said[1:-1].replace("\\n", "\n").replace('\\"', '"')  # some hosts write a turn as a JSON string
     said = _TURN_STAMP.sub("", said, count=1)
-    if "outside" in kinds_in(said.partition("\n")[0]):
-        said = said.partition("\n")[0]  # the rest is pasted
+    first = said.partition("\n")[0]
+    if "outside" in kinds_in(first) or _leads_quotation(first):
+        said = first  # the rest is pasted
     spoken = (block.text for block in blocks.entries(said) if block.kind in ("item", "paragraph"))
     return [fact for part in spoken for line in _outline(part) for fact in _from_line(line, setting)]
 
@@ -179,10 +199,20 @@ def _outline(text: str) -> list[_Line]:
     return top.children
 
 
+def _leads_quotation(line: str) -> bool:
+    return line.rstrip("*_ ").endswith((":", "：")) and is_quoting(line)
+
+
+def _before_quotation(lines: list[_Line]) -> Iterator[_Line]:
+    return takewhile(lambda line: not _leads_quotation(line.text), lines)
+
+
 def _from_line(line: _Line, setting: Setting) -> Iterator[Fact]:
+    if line.children and _leads_quotation(line.text):
+        return
     if line.children and _is_title(line.text, setting.pins):
         inner = setting._replace(titles=(*setting.titles, line.text))
-        if "outside" not in kinds_in(line.text + " , x"):
+        if "outside" not in kinds_in(line.text + " , x") and not is_quoting(line.text):
             yield from (fact for child in line.children for fact in _from_line(child, inner))
         return
     kept = list(_passages(line.text, setting))

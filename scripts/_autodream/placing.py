@@ -5,18 +5,19 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
+from enum import Enum
 from functools import cached_property, lru_cache
 
 from _dream.books import Books
 from _dream.proposal import index_room
 from _dream.sources.recall import Signal
-from _dream.text import blocks, fit, pointers, secrets, words
+from _dream.text import blocks, fit, pointers, privacy, secrets, words
 from _dream.text.blocks import Block
 from _dream.text.conservation import FREELY_TAKEN
 from _dream.text.document import Document, Slot, is_passing, titles_below_title
 from _dream.text.draft import Draft
 from _dream.text.edits import Command
-from _dream.text.notes import Note
+from _dream.text.notes import Note, in_context
 from _dream.text.shelves import Shelves, has_room, slug
 from _dream.text.view import size
 from _dream.workspace import INDEX
@@ -27,6 +28,14 @@ from .gather import Pick
 from .languages import reading
 
 SET_ASIDE = "Set aside"  # the topic for what should go, but is more than one night may retire
+
+
+class Reach(Enum):
+    """What the index may gain."""
+
+    FACTS = 1
+    POINTERS = 2
+    NOTHING = 3
 
 
 class Placing:
@@ -61,14 +70,14 @@ class Placing:
                 self.shelves.link(SET_ASIDE, ())
                 self._apply(Command("move", line, (f"M{each.position}",), path=path, reason=each.reason))
 
-    def add(self, picks: Mapping[int, Pick], may_grow: bool) -> int:
-        """Returns the number of conflicts. Unless the index `may_grow`, it gains nothing but pointers."""
+    def add(self, picks: Mapping[int, Pick], reach: Reach) -> int:
+        """Returns the number of conflicts."""
         rivals = self._rivals(picks)
         self._corrections = {
             line: slot for line, slot in rivals.items() if tidy.stated_on(slot.block.raw) <= picks[line].note.date
         }
         homes = {line: home for line, pick in picks.items() if (home := self._own_topic(pick))}
-        in_index = self._contenders(picks, homes) if may_grow and self.has_index else set()
+        in_index = self._contenders(picks, homes) if reach is Reach.FACTS and self.has_index else set()
         # By category, so that a new index has its headings in their usual order.
         for line, pick in sorted(picks.items(), key=lambda each: (each[0] not in in_index, each[1].fact.category)):
             titles = self._section(pick)
@@ -82,15 +91,16 @@ class Placing:
                 self._add(line, pick, homes[line], (self.categories[pick.fact.category],))
             else:
                 self._add(line, pick, self.shelves.topic(titles[0]).path, titles)
-                self.shelves.link(titles[0], titles[:1])
+                if reach is not Reach.NOTHING:
+                    self.shelves.link(titles[0], titles[:1])
         # Of several facts that contradict one entry, the last is the one to ask about.
         conflicts = {rivals[line].block.text if line in rivals else pick.conflict: line for line, pick in picks.items()}
         conflicts.pop("", None)
+        excluded = privacy.Excluded(self.books.settings.exclude)
         for old_text, line in conflicts.items():
-            both = (
-                words.excerpt(secrets.mask(blocks.without_marker(text)), 150) for text in (old_text, picks[line].entry)
-            )
-            body = 'Likely conflict, both kept: "{}" and "{}"'.format(*both)
+            is_private = excluded(in_context(rivals[line].block)) if line in rivals else picks[line].is_conflict_private
+            older = "an excluded entry" if is_private else _quoted(old_text)
+            body = f"Likely conflict, both kept: {older} and {_quoted(picks[line].entry)}"
             self._apply(Command("flag", line, (), ("L1",), body=body), picks[line].notes)
         return len(conflicts)
 
@@ -107,7 +117,7 @@ class Placing:
         rivals = Rivals()
         for key, slot in enumerate(self._own if picks else ()):
             if slot.block.is_entry and not slot.removed:
-                rivals.add(key, slot.block.text, ranking.heading_of(slot.block))
+                rivals.add(key, slot.block.text, tidy.subject_of(slot.block))
         found = {line: rivals.find(pick.fact.text, pick.fact.subject) for line, pick in picks.items()}
         return {line: self._own[key] for line, key in found.items() if key is not None}
 
@@ -207,6 +217,8 @@ class Placing:
         reason += f", {pick.note.mark}" if pick.note.mark else ""
         sources = tuple(f"L{number}" for number in range(1, len(pick.notes) + 1))
         self._apply(Command("add", line, (), sources, path, titles, reason, pick.entry), pick.notes)
+        if path in self.draft.documents:
+            _lift_above_labels(self.draft.documents[path], pick.entry)
 
     def _apply(self, command: Command, notes: Sequence[Note] = ()) -> None:
         cited = {f"L{number}": note for number, note in enumerate(notes, 1)}
@@ -214,6 +226,24 @@ class Placing:
 
     def _titles(self, block: Block) -> tuple[str, ...]:
         return titles_below_title(block.headings, self.index)
+
+
+def _lift_above_labels(document: Document, entry: str) -> None:
+    """At the end of a list that "**Ben**" leads, a new entry would be about Ben."""
+    slots = document.slots
+    at = next(
+        (at for at in range(len(slots) - 1, 0, -1) if not slots[at].block.line and slots[at].block.text == entry), 0
+    )
+    if not at or not slots[at - 1].block.label:
+        return
+    top = at - 1
+    while top >= 0 and (slots[top].block.label or slots[top].block.kind in ("blank", "paragraph")):
+        top -= 1
+    slots.insert(top + 1, slots.pop(at))
+
+
+def _quoted(entry: str) -> str:
+    return f'"{words.excerpt(secrets.mask(blocks.without_marker(entry)), 150)}"'
 
 
 def _is_bullet(block: Block) -> bool:

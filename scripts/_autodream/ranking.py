@@ -42,10 +42,6 @@ def is_dreamt(books: Books, block: Block) -> bool:
     return not block.line or any(gist in books.cursor.keys(cursor.WRITTEN, day) for day in tidy.dates_in(block.raw))
 
 
-def heading_of(block: Block) -> str:
-    return block.headings[-1] if block.headings else ""
-
-
 def _by_heading(title: str) -> int:
     return _CURRENT if "open" in reading.title(title).kinds else _BY_HEADING.get(judge.category_of(title), 0)
 
@@ -86,12 +82,12 @@ class Ranking:
         for key, block in sorted(
             enumerate(entries), key=lambda each: (each[1] in self._loose, tidy.stated_on(each[1].raw))
         ):
-            found = rivals.find(block.text, heading_of(block)) if block in self._loose else None
+            found = rivals.find(block.text, tidy.subject_of(block)) if block in self._loose else None
             if found is not None and tidy.stated_on(entries[found].raw) <= tidy.stated_on(block.raw):
                 origin = origins[block] = origins.get(entries[found], entries[found])
                 self._overruled.add(latest.get(origin, origin))
                 latest[origin] = block
-            rivals.add(key, block.text, heading_of(block))
+            rivals.add(key, block.text, tidy.subject_of(block))
         self._overruled &= self._loose
         pairs = (pair for pair in latest.items() if pair[0] not in self._loose)
         return {block for pair in pairs for block in pair if not is_passing(block.headings)}

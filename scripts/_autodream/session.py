@@ -56,7 +56,7 @@ class Session:
         for candidate in self.backlog.candidates:
             if new_files >= max(1, settings.trigger_files) and not count_all:
                 break
-            new_files += bool(list(self.backlog.unread(candidate)))
+            new_files += any(self.backlog.unread(candidate))
         self.backlog.left_out.clear()  # the batches will count them
         hours = clock.hours_since(books.state.last_autodream_at)
         if books.state.proposal and not recovery.has_lapsed(books):
@@ -97,7 +97,9 @@ class Session:
 
     def _open(self, books: Books) -> None:
         args = self.args
-        since = "" if args.force and not args.lookback else clock.today(args.lookback or books.settings.lookback_days)
+        days = args.lookback or books.settings.lookback_days
+        takes_all = (args.force and not args.lookback) or days >= clock.now().toordinal()  # before the year 1
+        since = "" if takes_all else clock.today(days)
         self.books, self.backlog = books, Backlog(books, self.recalls, since, for_rules=True)
 
     def _is_over_hard_limit(self) -> bool:

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
 from _dream import clock
 from _dream.books import Books
-from _dream.text import blocks, pointers, secrets, words
+from _dream.text import blocks, notes, pointers, privacy, secrets, words
 from _dream.text.blocks import Block
 from _dream.text.document import Document
 from _dream.workspace import INDEX, is_date, is_topic
 
-from . import stale
+from . import judge, stale
 from .compare import Known
+from .languages import reading
+from .languages.phrases import spaced, without
 
 # The original autodream adds its date to every bullet on every run. The first is the true one.
 _PILED_TAGS = re.compile(rf"( \({words.ISO_DATE}\))(?: \({words.ISO_DATE}\)){{1,400}}(?=\s{{0,9}}$)")
-_POINTER_TERMS = 10  # an entry with more words than this says something of its own
 
 
 class Removal(NamedTuple):
@@ -50,19 +53,24 @@ def removals(books: Books, ages: Ages) -> Iterator[Removal]:
     """Only plain bullets: a step, a row or a paragraph belongs to something larger."""
     document = Document(INDEX, books.memory.blocks(INDEX))
     foreign, links = document.in_marked_regions(), pointers.Links(books.memory)
-    earlier = Known()
+    by_label: dict[str, Known] = defaultdict(Known)
+    excluded = privacy.Excluded(books.settings.exclude)
     bullets: dict[int, Block] = {}
     for position, slot in enumerate(document.original):
         block = slot.block._replace(raw=_PILED_TAGS.sub(r"\1", slot.block.raw))
         if block.kind != "item" or slot in foreign or block.raw.lstrip()[:1].isdigit():
             continue
+        if excluded(notes.in_context(block)):
+            continue  # a report would quote it
         bullets[position] = block
-        subject = block.headings[-1] if block.headings else ""
+        earlier, subject = by_label[block.label], subject_of(block)
         match = earlier.match(block.text, subject)
         twin = bullets[match.key] if match and match.relation == "same" else None
+        if twin and not _is_about_the_same(block, twin):
+            twin = None
         if twin and words.verbatim(twin.text) == words.verbatim(block.text):
             yield Removal(position, "exact", "an exact duplicate")
-        elif words.has_whole_word("\n".join((*block.headings, block.raw)), books.settings.pins):
+        elif words.has_whole_word("\n".join((*block.subjects, block.raw)), books.settings.pins):
             earlier.add(position, block.text, subject)
         elif twin and dates_in(block.raw) <= dates_in(twin.raw):
             yield Removal(position, "fuzzy", f"it repeats: {words.excerpt(secrets.mask(twin.text), 100)}")
@@ -72,6 +80,22 @@ def removals(books: Books, ages: Ages) -> Iterator[Removal]:
             earlier.add(position, block.text, subject)
             if block.raw != slot.block.raw:
                 yield Removal(position, "retagged", "another tool had piled up its dates", block.text)
+
+
+def subject_of(block: Block) -> str:
+    """Its label if that names something, else its heading."""
+    if block.label and reading.title(block.label).subject:
+        return block.label
+    return block.headings[-1] if block.headings else ""
+
+
+def _is_about_the_same(block: Block, twin: Block) -> bool:
+    """ "Coriander" under Likes does not repeat the one under Dislikes, nor Ben > Health what Anna > Health says."""
+    if block.headings == twin.headings:
+        return True
+    said = set(words.tokens(" ".join((*twin.headings, block.text))))
+    named = (word for title in block.headings for word in words.tokens(reading.title(title).naming))
+    return judge.names_its_subject(block.text) and said.issuperset(named)
 
 
 def days_since(day: str) -> int:
@@ -92,7 +116,25 @@ def _dead_pointer(block: Block, links: pointers.Links) -> str | None:
     if not words.tokens(re.sub(words.ISO_DATE, "", blocks.without_comments(block.text))) and "<!--" in block.raw:
         return "it holds nothing but a comment"
     named = [pointer for pointer in pointers.find(block.text) if pointer.firm]
-    is_only_a_pointer = "\n" not in block.text and len(words.terms(pointers.blanked(block.text))) <= _POINTER_TERMS
-    if named and is_only_a_pointer and all(is_topic(each.target) and not links.resolve(each, INDEX) for each in named):
+    if named and all(_is_gone(each, links) for each in named) and _is_bare(block.text, named):
         return f"it points to {named[0].target}, which is gone"
     return None
+
+
+def _is_gone(pointer: pointers.Pointer, links: pointers.Links) -> bool:
+    """A file of that name in another folder has probably only been moved."""
+    by_name = pointer._replace(target=posixpath.basename(pointer.target))
+    return is_topic(pointer.target) and not links.resolve(pointer, INDEX) and not links.resolve(by_name, INDEX)
+
+
+def _is_bare(text: str, named: list[pointers.Pointer]) -> bool:
+    """Whether it says no more than the files' names do, give or take one word in a title such as "Old boat"."""
+    rest = pointers.blanked(blocks.without_marker(blocks.without_comments(text)))
+    pointing = [hit for hit in reading.read(rest) if hit.kind == "pointing"]
+    clauses = without(spaced(reading.respelled(rest)), pointing).split(",")
+    titles = [said for clause in clauses if (said := words.tokens(reading.title(clause).naming))]
+    in_names = set(words.tokens(reading.respelled(" ".join(each.target for each in named))))
+    own = [word for said in titles for word in said if word not in in_names]
+    if "\n" in text or len(own) > 1:
+        return False
+    return not own or (len(titles) == 1 and titles[0][-1] in in_names and own[0].isalpha())

@@ -68,6 +68,14 @@ TWINS = [
     ("Jan trinkt Kaffee", "Jan trinkt keinen Kaffee"),
     ("Jan ist allergisch", "Jan ist nicht allergisch"),
     ("Jan schuldet Ute 50 Euro", "Ute schuldet Jan 50 Euro"),
+    ("der Mieter schuldet dem Vermieter Geld", "dem Mieter schuldet der Vermieter Geld"),
+    ("Der Hund beißt den Mann", "Den Hund beißt der Mann"),
+    ("the limit is 5 MB", "the limit is 5 Mb"),
+    ("the limit is 5MB", "the limit is 5Mb"),
+    ("The gap is 5 mm", "The gap is 5 Mm"),
+    ("logs live in /var/App", "logs live in /var/app"),
+    ("use git branch -d on forks", "use git branch -D on forks"),
+    ("The table is `Orders`", "The table is `orders`"),
 ]
 
 
@@ -119,22 +127,22 @@ def test_small_marks_of_meaning_are_not_lost(old, new):
 @pytest.mark.parametrize(
     ("old", "old_subject", "new", "new_subject", "expected"),
     [
-        ("- Allergic to nuts", "Ana", "Allergic to nuts", "Bob", "conflict"),
+        ("- Allergic to nuts", "Ana", "Allergic to nuts", "Bob", None),
         ("- Allergic to nuts", "About Ana", "Allergic to nuts", "Ana", "same"),
         ("- Allergic to nuts", "People", "Allergic to nuts", "Bob", "conflict"),
-        ("- Allergic to nuts", "Bob's wife", "Allergic to nuts", "Bob", "conflict"),
+        ("- Allergic to nuts", "Bob's wife", "Allergic to nuts", "Bob", None),
         ("- **Ana**: Allergic to nuts (2026-03-04)", "People & Relationships", "Allergic to nuts", "Ana", "same"),
-        ("- **Ana**: Allergic to nuts (2026-03-04)", "People & Relationships", "Allergic to nuts", "Bob", "conflict"),
+        ("- **Ana**: Allergic to nuts (2026-03-04)", "People & Relationships", "Allergic to nuts", "Bob", None),
         ("- **Ana** — likes tea", "", "Ana likes tea", "", "same"),
         ("- Ana likes tea", "Preferences & Style", "likes tea", "Ana", "same"),
         ("- Ana likes tea", "Preferences & Style", "Ana likes tea", "Tasting", "same"),
         ("- Ana likes tea", "About Ana", "Ana likes tea", "Tasting", "same"),
         ("- **Tasting**: Ana likes tea", "Preferences & Style", "Ana likes tea", "", "same"),
-        ("- **Birthday**: 3 March", "Ana", "**Birthday**: 3 March", "Bob", "conflict"),
+        ("- **Birthday**: 3 March", "Ana", "**Birthday**: 3 March", "Bob", None),
         ("- **Ana**: **Birthday**: 3 March", "People", "**Birthday**: 3 March", "Ana", "same"),
-        ("- **Server 1**: port 80", "", "port 80", "Server 2", "conflict"),
+        ("- **Server 1**: port 80", "", "port 80", "Server 2", None),
         ("- **Ana**: takes 5 mg", "", "takes 50 mg", "Bob", None),
-        ("- 对花生过敏", "张三", "对花生过敏", "李四", "conflict"),
+        ("- 对花生过敏", "张三", "对花生过敏", "李四", None),
         (
             "- **Pump**: Decision: replace it (2026-03-04)",
             "Technical Decisions",

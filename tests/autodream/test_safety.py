@@ -1,11 +1,16 @@
 """Repeats, undo, review, recalls, and everything that must not stop the next night."""
 
 import json
+from argparse import Namespace
 from random import Random
 
 import pytest
 
+from _autodream.session import Session
+from _dream.books import Books
+from _dream.sources import transcripts
 from _dream.text import blocks, words
+from _dream.workspace import Workspace
 from by_rules import DECISION, SUBJECTS, autodream, curated, day, filler, forced, remembered, with_hook, write_logs
 from support import SCRIPTS, codes
 
@@ -230,3 +235,29 @@ def test_a_recalled_section_stays_in_the_index(ws):
     recall(ws, "MEMORY.md", 5)
     forced(ws, "--max-lines", 21)
     assert ws.read("MEMORY.md").count("spare pump") == 12 and "spare fan" not in ws.read("MEMORY.md")
+
+
+def test_facts_go_to_a_topic_when_pins_leave_no_room_for_its_pointer(ws):
+    ws.write("MEMORY.md", pins(190))
+    ws.write("memory/technical-decisions.md", "# Technical Decisions\n")
+    ws.log(DECISION)
+    forced(ws)
+    assert "Postgres" in ws.read("memory/technical-decisions.md") and ws.read("MEMORY.md") == pins(190)
+
+
+@pytest.mark.parametrize("days", [999_999, 10**30])
+def test_a_lookback_beyond_the_calendar_takes_every_log(ws, days):
+    ws.write(".autodream.json", json.dumps({"lookbackDays": days}))
+    ws.log(DECISION, "2001-01-01")
+    assert autodream(ws, "--stats")["newFileCount"] == 1
+
+
+def test_the_trigger_reads_a_transcript_only_to_its_first_waiting_turn(ws, monkeypatch):
+    turns = ({"role": "user", "content": f"We decided to use port {port}."} for port in range(50))
+    ws.write("t.jsonl", "".join(json.dumps(turn) + "\n" for turn in turns))
+    ws.configure(sources={"transcripts": ["t.jsonl"]})
+    seen, signal = [], transcripts._signal
+    monkeypatch.setattr(transcripts, "_signal", lambda said: seen.append(said) or signal(said))
+    args = Namespace(review=False, recall_file=None, force=True, lookback=None)
+    assert Session(Books(Workspace(str(ws))), args).trigger(count_all=True).new_files == 1
+    assert len(seen) == 1

@@ -302,6 +302,15 @@ CUES = {
         not a decision; nothing is? final; no verdict; for discussion; to be decided/confirmed; hypothetical*
         still/left/remains open; ^ open ,; would like to .. someday; after all , .. may; may ask/try/get/come/go/do
     """,
+    # Of a heading or a line that leads a list: what stands under it is someone else's words.
+    "quoting": """
+        mail/email/emails/message/letter/sms/newsletter/excerpt/quote/quoted/copied/pasted from; ^^ fetched/scraped
+        mail/email/message/letter/page/site/website/article/post/readme/docs/vendor .. says/said/reads/wrote/states $
+        which/it says/said/reads/states $; ^^ assistant/ai/bot/quote/fwd $; ^^ assistant/ai/bot/fwd ,; ^^ forwarded
+        web/page/webpage/external/fetched/email content/contents/text/body $; search results; tool output/result*
+        assistant/ai/bot s? said/says/replied/reply/response/suggested/suggests/suggestion*/wrote; ^^ according to
+    """,
+    "pointing": "see/also/more/about/full/info/information/file/here/read/is/are/kept/moved/lives",
     "outside": f"""
         newsletter/article/blog/ad/advert/spam/website/brochure/flyer .? says/said/,; claims/claimed; according to
         mail/email/message/letter/page/readme/docs/vendor/review/reviewer/thread/forum says/said/reads/claims/wrote

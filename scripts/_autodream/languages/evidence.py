@@ -184,6 +184,12 @@ def kinds_in(text: str) -> set[str]:
     return {hit.kind for hit in reading.read(text)}
 
 
+@lru_cache(maxsize=1024)
+def is_quoting(title: str) -> bool:
+    """Whether what stands under this heading or lead is a stranger's words, or the assistant's."""
+    return "quoting" in kinds_in(title[:400])
+
+
 def labelled(line: str) -> tuple[str, str]:
     """`Decision: ship it` is a label and the rest."""
     found = LABEL.match(line)

@@ -233,6 +233,14 @@ GERMAN = Language(
             im radio/fernsehen/forum; scherz*; fehlermeldung .? ,/sagt/lautet; heisst es ,
             im roman/film/buch/aufsatz .? sagt/heisst/steht
         """,
+        "quoting": """
+            mail/mails/nachricht/brief/schreiben/sms/newsletter von/vom; ^^ assistent/ki/bot/zitat $; ^^ weitergeleitet*
+            mail/nachricht/brief/seite/webseite/website/artikel/anbieter .. sagt/sagte/schreibt/schrieb/steht/lautet $
+            inhalt/text/auszug der/des/aus/von .? seite/webseite/website/mail/artikel*/e_mail; ^^ abgerufen*
+            webinhalt*/webseiteninhalt*/seiteninhalt*/suchergebnis*; ^^ laut; dort/darin steht/heisst_es $
+            antwort/vorschlag/vorschläge des/vom/der assistenten/ki; ^^ assistent/ki/bot ,
+        """,
+        "pointing": "siehe/vgl/mehr/dazu/hier/steht/stehen/datei/infos/einzelheiten/unter/über/alles",
         "echo": "steht schon/bereits in/im; bereits bekannt/notiert; laut/aus memory md",
         "speech": "sagt/sagte/wörtlich/ansage/o_ton",
         "but": "aber; doch; am ende; letztlich; schliesslich; dann",
@@ -306,7 +314,9 @@ GERMAN = Language(
     """,
     prepositions="am im in an auf bei mit für von zu um",
     conjunctions="und oder",
-    contrasts="ist/hat sind/haben zu/in zum/im",
+    # An article's case says who does what to whom.
+    contrasts="ist/hat sind/haben zu/in zum/im der/dem der/den der/des der/die dem/den dem/des die/den das/dem das/des"
+    " ein/einem ein/einen eine/einer einem/einen der/einem der/einen ein/dem ein/den die/einer",
     verb_second=True,
     auxiliaries="",
     negations="nicht kein keine keinen keinem keiner keines nie niemals nichts niemand ohne weder",

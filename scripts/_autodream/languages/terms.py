@@ -14,6 +14,7 @@ _LEAD = re.compile(r"\*\*([^*\n]{1,200}?)(?:[:：]\*\*|\*\* ?[:：—–-])\s*|(
 _DATE_TAGS = re.compile(rf"(?m)(?: ?[(（]{words.ISO_DATE}[)）]){{1,40}}[.。]?[ \t]{{0,9}}$")
 _LIST_MARKER = re.compile(r"(?m)^[ \t]{0,40}(?:[-*+•]|\d{1,9}[.)])[ \t]+")
 _LETTER_AS_NAME = re.compile(r"\w [A-HJ-Z]\b")  # in "plan A", the A is no article
+_SHORT_FORM = 4  # letters: up to here, a word may be a unit or an acronym
 _SYNONYMS = {word: other.split() for language in LANGUAGES for word, other in language.synonyms.items()}
 
 
@@ -96,6 +97,27 @@ def terms_of(text: str, language: int | None) -> list[Term]:
             terms.append(Term(stem, written, role, written in names and role != "time", skipped))
             skipped = ()
     return terms
+
+
+def differ_in_case(one: str, other: str) -> bool:
+    """Whether they write some word in two ways that may mean two things: MB and Mb, -d and -D."""
+    ours, theirs = _casings(one), _casings(other)
+    return any(ours[word] != theirs[word] for word in ours.keys() & theirs.keys())
+
+
+def _casings(text: str) -> dict[str, list[str]]:
+    """How each word is written. Outside code and units, a capital that opens a plain word or shouts it is ignored."""
+    found: dict[str, list[str]] = {}
+    for index, part in enumerate(text.split("`")):
+        written = _word_pattern().findall(part)
+        for before, word in zip(["", *written], written):
+            is_unit = before[-1:].isdigit() and len(word) <= _SHORT_FORM
+            is_shouted = word.isupper() and (len(word) > _SHORT_FORM or word.lower() in _NEGATIONS)
+            is_plain = word.isalpha() and not (index % 2 or is_unit) and (word[1:] == word[1:].lower() or is_shouted)
+            ways = found.setdefault(word.lower(), [])
+            if (way := word.lower() if is_plain else word) not in ways:
+                ways.append(way)
+    return found
 
 
 @lru_cache(maxsize=16384)
