@@ -93,9 +93,14 @@ def _is_about_the_same(block: Block, twin: Block) -> bool:
     """ "Coriander" under Likes does not repeat the one under Dislikes, nor Ben > Health what Anna > Health says."""
     if block.headings == twin.headings:
         return True
-    said = set(words.tokens(" ".join((*twin.headings, block.text))))
-    named = (word for title in block.headings for word in words.tokens(reading.title(title).naming))
-    return judge.names_its_subject(block.text) and said.issuperset(named)
+    said = set(words.tokens(block.text))
+    ours, theirs = (
+        {word for title in one.headings if title not in other.headings for word in reading.title(title).naming.split()}
+        for one, other in ((block, twin), (twin, block))
+    )
+    # The twin that stays may not be narrower, and the text must mention what the other's headings name.
+    is_covered = theirs <= said | ours and (ours <= theirs or not ours.isdisjoint(said))
+    return is_covered and judge.names_its_subject(block.text)
 
 
 def days_since(day: str) -> int:

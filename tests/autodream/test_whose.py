@@ -22,6 +22,7 @@ def index_after(ws, body):
     [
         f"## Family\n\n**Anna**\n{ALLERGY}\n**Ben**\n{ALLERGY}",
         "Likes:\n- The smell of fresh coriander\n\nDislikes:\n- The smell of fresh coriander\n",
+        "## Server 1\n- The server listens on port 8080\n\n## Server 2\n- The server listens on port 8080\n",
         "## Likes\n- Coriander\n\n## Dislikes\n- Coriander\n",
         f"## Anna\n### Health\n{DOSE}\n## Ben\n### Health\n{DOSE}",
     ],
