@@ -68,6 +68,10 @@ class Eraser:
         erased = self.plain(block.raw)
         if erased == block.raw:
             return erased
+        if blocks.label_of(block) and "\n" not in block.text and not blocks.label_of(block._replace(raw=erased)):
+            return erased.replace(erased.strip(), erased.strip() + ":")  # or its list would pass to the label before
+        if blocks.label_of(block):
+            return erased
         if block.kind == "row" or (block.is_entry and not words.tokens(erased.replace(MARK, ""))):
             return ""
         if block.kind != "item":

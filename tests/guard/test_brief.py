@@ -204,6 +204,12 @@ def test_private_matters_stay_out_of_every_view_and_are_counted(ws):
     assert len(offered(ws.open().brief)) == 4
 
 
+def test_no_part_of_a_long_private_block_is_shown(ws):
+    ws.configure(exclude=["diagnos"])
+    ws.log("- The gate sticks.\n- The diagnosis:\n" + "  - more tablets in the morning\n" * 200)
+    assert offered(ws.open().brief) == ["- The gate sticks."]
+
+
 def test_a_look_shows_recent_days_and_writes_nothing(ws):
     ws.log("- Long ago.\n", "2026-02-20")
     ws.log("- Read already.\n")

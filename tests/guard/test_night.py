@@ -284,7 +284,9 @@ def test_a_huge_index_is_work_and_shrinks_without_loss(ws):
 
 def test_an_index_of_pins_alone_commits_with_a_warning_and_does_not_loop(ws):
     ws.write("MEMORY.md", "".join(f"- NEVER plant bed {number} before the last frost.\n" for number in range(300)))
-    assert "MEMORY_HARD_LIMIT" in codes(ws.dream("fit\ndone\n"), "warnings")
+    ws.log("- The gate sticks.\n")
+    result = ws.dream("add memory/gate.md  from L1\n  - The gate sticks.\nfit\ndone\n")
+    assert codes(result, "warnings") == ["MEMORY_HARD_LIMIT", "TOPIC_UNREACHABLE"]
     assert ws.start()["noop"]
 
 

@@ -19,7 +19,7 @@ def test_a_private_label_hides_its_list(ws):
     ws.write("MEMORY.md", PEOPLE)
     ws.log(PEOPLE)
     night = ws.open("--review")
-    proposal = night.finalize("retire {M:Bob}  because he left\ndone\n")
+    proposal = night.finalize("retire {M:Bob} {M:born}  because he left\ndone\n")
     assert "insulin" not in night.brief + proposal["diff"] and "-Bob:" in proposal["diff"]
 
 
@@ -102,3 +102,34 @@ def test_an_underlined_heading_and_a_table_keep_their_shape(ws):
     assert ws.read("MEMORY.md").endswith(
         "\n\nHome\n----\n| Car | Bay |\n|---|---|\n| cart | 3 |\n\n- The van is sold.\n- The gate sticks.\n"
     )
+
+
+@pytest.mark.parametrize("label", ["**{}** (a cousin)", "{}", "__{}__", "About {}:"])
+def test_labels_in_every_shape(ws, label):
+    ws.log("".join(f"{label.format(name)}\n- allergic to nuts\n\n" for name in ("Alice", "Bob")))
+    assert offered(ws.open().brief).count("- allergic to nuts") == 2
+
+
+def test_the_same_answer_in_another_session_is_new(ws):
+    for time, question in (("0900", "Delete staging?"), ("1400", "May I mail your boss?")):
+        ws.write(f"memory/2026-03-09-{time}.md", f"## Conversation Summary\nassistant: {question}\nuser: no\n")
+    assert offered(ws.open().brief).count("user: no") == 2
+
+
+def test_no_fact_passes_to_another_person(ws):
+    ws.write("MEMORY.md", PEOPLE + "- keeps bees\n## Shed\n- Locked.\n- Dry.\n")
+    ws.log("- Carla is new.\n")
+    night = ws.open()
+    assert codes(night.finalize("retire {M:Bob}  because he left\ndone\n")) == ["LAYOUT_DAMAGED"]
+    assert codes(night.finalize("replace {M:Locked}\n  ## Van\n  - Locked.\ndone\n")) == ["LAYOUT_DAMAGED"]
+    night.finalize("add MEMORY.md > People  from L1\n  - Carla is new.\ndone\n")
+    assert "## People\n- Carla is new.\n\n**Alice**" in ws.read("MEMORY.md")
+    ws.guard("forget", "Bob", "--confirm", ws.guard("forget", "Bob")["token"])
+    assert "[forgotten]:\n- born in May\n- keeps bees" in ws.read("MEMORY.md")
+
+
+def test_fit_leaves_a_list_under_a_pinned_label(ws):
+    rules = "".join(f"- deploy service {number} on a Friday afternoon\n" for number in range(300))
+    ws.write("MEMORY.md", f"## Rules\n**NEVER do these:**\n{rules}")
+    ws.dream("fit\ndone\n")
+    assert ws.read("MEMORY.md").endswith(rules)

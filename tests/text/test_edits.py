@@ -53,6 +53,8 @@ def test_a_fence_around_the_file_is_ignored():
         "move M1",
         "fit\n  harder",
         "fit now",
+        "add MEMORY.md from L1\n  - a\n  retire M2 because old",
+        "replace M1\n  - a\n  fit",
     ],
 )
 def test_a_fault_names_its_line_and_its_fix(line):

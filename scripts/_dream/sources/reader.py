@@ -18,7 +18,6 @@ from ..workspace import is_date, log_date
 from .discovery import Source
 from .recall import Signal
 
-PRIVATE = "private blocks"
 FORGOTTEN = "forgotten blocks"
 
 
@@ -35,7 +34,7 @@ class Reader:
             day = log_date(path) or ""
             if not is_date(day):
                 raise BadFileError("UNSAFE_DAILY_LOG", f"{path} is named for no real date.", "Rename it.")
-            return notes.from_log(path, day, decode(data, path).text, self.left_out)
+            return notes.from_log(path, day, decode(data, path).text, self.left_out, self.excluded)
         from . import learnings, plans, transcripts
 
         full = os.path.join(self.books.workspace.root, path)
@@ -58,7 +57,7 @@ class Reader:
 
     def may_show(self, note: Note) -> bool:
         if self.excluded(note.path, note.text, note.context, *note.headings):
-            self.left_out[PRIVATE] += 1
+            self.left_out[notes.PRIVATE] += 1
         elif note.date <= privacy.forgotten_on(
             "\n".join((*note.headings, note.context, note.text)), self.books.forgotten
         ):

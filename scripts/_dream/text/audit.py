@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from ..errors import Finding
-from . import blocks, content, dates, pointers, privacy, secrets, words
+from . import blocks, content, dates, layout, pointers, privacy, secrets, words
 from .blocks import Block
 from .changes import BY_HAND, Change, Changes, stems
 from .conservation import FREELY_TAKEN, count_entries, heavy_losses, is_duplicate
@@ -74,6 +74,9 @@ class Audit:
                 self._content(change)
                 self._literals(change)
                 self._comeback(change)
+        by_commands = rules.edits_file
+        for fault in layout.of_commands(changes) if by_commands else layout.of_hand_edit(changes, after, rules.pins):
+            self._reject(*fault)
         self._size()
         self._pointers()
         self._old_credentials()
@@ -283,7 +286,8 @@ class Audit:
         new_topics = [path for path in self.after if path != INDEX and not self.memory.exists(path)]
         for path in self.links.unreachable(new_topics) if self.memory.readable(INDEX) is not None else ():
             fix = f"Add a line to {INDEX} that names {pointers.written(path)}."
-            self.errors.append(
+            # An index that may not grow has no room for the pointer.
+            (self.warnings if self.irreducible else self.errors).append(
                 Finding("TOPIC_UNREACHABLE", f"Nothing in the index leads to the new {path}.", fix, path)
             )
         unlinked = {

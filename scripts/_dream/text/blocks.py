@@ -107,11 +107,16 @@ def without_comments(text: str) -> str:
 
 
 def label_of(block: Block) -> str:
-    """A paragraph's last line less its markup, if that is all bold, ends in a colon or opens with a speaker."""
+    """A paragraph's last line less its markup, if that could lead a list: by a colon, a speaker, bold or brevity."""
     line = block.text.rpartition("\n")[2].strip() if block.kind == "paragraph" else ""
-    is_bold = line[:2] == line[-2:] in ("**", "__") and line.count(line[:2]) == 2
-    leads = line.rstrip("*_").endswith((":", "：")) or line.lstrip("*").lower().startswith(_TURN)
-    return line[-200:].replace("**", "").strip("_:： ") if is_bold or leads else ""
+    bare = (line if len(line) <= 200 else f"{line[:60]} … {line[-130:]}").replace("**", "").strip("_ ")
+    if bare.endswith((":", "：")) or line.lstrip("*").lower().startswith(_TURN):
+        return bare.rstrip(":： _")
+    if line.startswith(("**", "__")):
+        rest = line[2:].partition(line[:2])[2].strip()
+        return bare if not rest or (rest[0] in "(（" and rest[-1] in ")）") else ""
+    parts = line.split() if line == block.text and len(line.encode()) <= 24 else []
+    return bare if parts and all(part.isalpha() and not part[0].islower() for part in parts) else ""  # a bare name
 
 
 def _indent(line: str) -> int:

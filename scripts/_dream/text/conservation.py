@@ -9,6 +9,7 @@ from . import blocks, words
 from .blocks import Block
 from .changes import BY_HAND, Change, Changes, stems
 from .document import is_passing
+from .notes import is_statement
 from .view import INDEX, MemoryView
 
 FREELY_TAKEN = 5  # entries that may leave a file in one run, however small it is
@@ -19,7 +20,11 @@ def heavy_losses(
     memory: MemoryView, changes: Changes, remains: Callable[[Change], bool]
 ) -> Iterator[tuple[str, int, int]]:
     """Each file that loses too much, with how many entries it loses and how many it held."""
-    dropped = [each for each in changes.removed if each.block.is_entry and not each.successor]
+    titles = {words.gist(each.block.headings[-1]) for each in changes.added if each.block.level}
+    outlived = {
+        title for each in (*changes.moved, *changes.removed) if each.block.is_entry for title in each.block.headings
+    }
+    dropped = [each for each in changes.removed if not each.successor and _is_a_loss(each.block, titles, outlived)]
     # No command named an entry that a hand edit keeps but hollows out, so each of its children counts by itself.
     reworked = [each for each in changes.removed if each.successor and each.grounds.verb == BY_HAND]
     children = [(each.path, stems(line)) for each in reworked for line in _children(each.block)]
@@ -44,10 +49,18 @@ def is_duplicate(one: tuple[str, Block], other: tuple[str, Block]) -> bool:
     return one[0] == other[0] and one[1].subjects == other[1].subjects
 
 
+def _is_a_loss(block: Block, new_titles: set[str], titles_of_entries: set[str]) -> bool:
+    """A label that has become a heading is none. A heading with nothing under it is one, if it was a note itself."""
+    if block.level:
+        return block.headings[-1] not in titles_of_entries and is_statement(block, []) and not new_titles
+    label = blocks.label_of(block)
+    return block.is_entry and not (label and words.gist(label) in new_titles)
+
+
 def count_entries(memory: MemoryView, path: str) -> int:
     return sum(block.is_entry for block in memory.blocks(path))
 
 
 def _children(block: Block) -> list[str]:
-    lines = block.text.split("\n")[1:] if block.kind == "item" else []
-    return [line for line in lines if blocks.without_marker(line) != line]
+    lines = block.text.split("\n")[1:] if block.kind in ("item", "fence") else []
+    return [line for line in lines if block.kind == "fence" or blocks.without_marker(line) != line]

@@ -95,6 +95,19 @@ class Document:
             dropped.append(heading.block)
         return dropped
 
+    def orphaning_labels(self) -> Iterator[Slot]:
+        """Labels that were taken out above a list that stays, and that would now fall to the label before."""
+        in_force, lost = "", None
+        for slot in self.slots:
+            block = slot.block
+            if slot.removed:
+                lost = slot if blocks.label_of(block) and in_force else lost
+            elif block.kind in ("paragraph", "heading", "rule"):
+                in_force, lost = blocks.label_of(block), None
+            elif lost and block.line and block.is_entry and block.label == blocks.label_of(lost.block) != in_force:
+                yield lost
+                lost = None
+
     def add_notice(self, line: str) -> None:
         at = 1 if self.slots and self.slots[0].block.kind == "front-matter" else 0
         self.slots.insert(at, self._slot(Block("notice", line), ()))
@@ -218,6 +231,9 @@ class Document:
             and marker[1]
         ):
             own.pop()  # it opens a region for what follows
+        leads = [at for at, slot in enumerate(own[:-1]) if blocks.label_of(slot.block) and own[at + 1].block.label]
+        if len(leads) > 1:
+            own = own[: leads[0]]  # or it would pass for a fact about whoever comes last
         rows = [slot for slot in own if slot.block.kind in ("row", "table-head")] if in_table else []
         at = self.slots.index((rows or own)[-1]) + 1 if own else start + 1
         return at, self.slots[start].block.headings if start >= 0 else ()
@@ -244,6 +260,11 @@ def titles_below_title(headings: Iterable[str], document: Document) -> tuple[str
     tops = [slot.block.headings for slot in document.original if slot.block.level == 1]
     path = tuple(headings)
     return path[1:] if len(tops) == 1 and path[:1] == tops[0] else path
+
+
+def is_marker(block: Block) -> bool:
+    """Whether it is a comment that starts or ends another tool's region."""
+    return block.kind == "comment" and bool(_MARKER.search(block.raw[:200]))
 
 
 def is_passing(titles: Sequence[str]) -> bool:

@@ -66,6 +66,13 @@ class Draft:
             except DreamError as error:
                 message = f"{file} line {command.line}: {error.message}"
                 self.errors.append(Finding(error.code, message, error.next_step, file, command.line))
+        for document in self.documents.values() if any(command.ids for command in commands) else ():
+            for slot in document.orphaning_labels():
+                why = self.departures[document.path, words.verbatim(slot.block.text)]
+                if why.verb != "replace":
+                    message = f"{file} line {why.line}: the list under that label would pass to the label before it."
+                    fix = "Take its list too, or keep the label."
+                    self.errors.append(Finding("LAYOUT_DAMAGED", message, fix, file, why.line))
         self._leave_pointers()
 
     def document(self, path: str) -> Document:

@@ -37,6 +37,7 @@ _FORMS = {
     "note": "note",
     "done": "done",
 }
+_STRAY_COMMAND = r"(?m)^ {0,8}(?:(?:replace|move|retire|flag) M\d|add \S{1,200}\.md\b|(?:fit|note|done)$)"
 _NEEDS_BODY = ("add", "replace", "flag", "note")
 _ID = re.compile(r"([LM])(\d{1,7})(?:[-–]\1?(\d{1,7}))?", re.IGNORECASE)
 
@@ -95,6 +96,8 @@ def _command(number: int, head: str, lines: list[str]) -> Command:
         raise ValueError("not a command", fix)
     usage = f"Write it as: {_FORMS[verb]}"
     body = dedent(lines)
+    if verb != "note" and "```" not in body and (stray := re.search(_STRAY_COMMAND, body)):
+        raise ValueError(f"`{stray[0].split()[0]}` is indented, and so part of its body", "Start it in column 1.")
     if verb == "note":
         body, rest = f"{rest}\n{body}".strip(), ""
     if bool(body) != (verb in _NEEDS_BODY):

@@ -154,7 +154,7 @@ def _continues(above: Block, below: Block) -> bool:
 
 
 def _stays(block: Block, titles: Sequence[str], pins: Sequence[str], links: pointers.Links) -> bool:
-    if words.has_whole_word("\n".join((*titles, block.raw)), pins):
+    if words.has_whole_word("\n".join((*titles, block.label, block.raw)), pins):
         return True
     is_part = block.kind == "row" or block.raw.lstrip()[:1].isdigit()  # of a table or a procedure, and goes with it
     return not is_part and size(block.raw) <= MAX_POINTER_BYTES and bool(links.topics_named(block.raw, INDEX))

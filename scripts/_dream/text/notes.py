@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from . import blocks, secrets, words
@@ -12,6 +12,7 @@ from .blocks import Block
 
 MAX_NOTE_CHARS = 3000  # so that any one of them fits a page
 MASKED = "secrets masked"
+PRIVATE = "private blocks"
 
 _DREAMING_HEADINGS = ("Light Sleep", "REM Sleep", "Deep Sleep")
 _DUMP_HEADER = ("- **Session Key**", "- **Session ID**", "- **Source**")
@@ -71,9 +72,17 @@ def masked_text(block: Block) -> str:
     return secrets.mask(in_context(block)).split("\n", lead)[-1]
 
 
-def from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterator[Note]:
-    """What is dropped is counted in `left_out`, by reason."""
-    return _with_telling_repeats(list(_from_log(path, date, text, left_out)))
+def from_log(
+    path: str, date: str, text: str, left_out: Counter[str], is_private: Callable[[str], bool] = lambda _: False
+) -> Iterator[Note]:
+    """What is dropped is counted in `left_out`, by reason. A long block is judged private or not before it is cut."""
+    found: list[Note] = []
+    for note in _from_log(path, date, text, left_out):
+        if len(note.text) > MAX_NOTE_CHARS and is_private(note.text):
+            left_out[PRIVATE] += 1
+        else:
+            found += pieces(note)
+    return _with_telling_repeats(found)
 
 
 def _from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterator[Note]:
@@ -94,9 +103,7 @@ def _from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterat
                 headings = tuple(title[:200] for title in block.subjects if title and not _is_log_title(title, date))
                 spoken = _stamped_date(body) if block.kind == "turn" else None
                 head = block.table_head[:1000].rstrip()
-                yield from pieces(
-                    Note(path, spoken or date, date, body, headings, block.kind, block.line, context=head)
-                )
+                yield Note(path, spoken or date, date, body, headings, block.kind, block.line, context=head)
 
 
 def _with_telling_repeats(notes: list[Note]) -> Iterator[Note]:
@@ -104,16 +111,14 @@ def _with_telling_repeats(notes: list[Note]) -> Iterator[Note]:
     first_at: dict[str, int] = {}
     is_repeat = [first_at.setdefault(note.key, at) != at for at, note in enumerate(notes)] + [False]
     for at, note in enumerate(notes):
-        # Repeats in a row are a flush that wrote the log out again.
-        if is_repeat[at] and not is_repeat[at - 1] and (note.kind == "turn" or not is_repeat[at + 1]):
-            own = words.terms(note.text)
-            between = notes[max(first_at[note.key] + 1, at - 10) : at]
-            rivals = [each for each in between if each.headings == note.headings and each.key != note.key]
-            if note.kind != "turn" or len(own) > 4:
-                rivals = [each for each in rivals if words.share(own, words.terms(each.text)) >= 0.5]
-            if rivals:
-                note = note._replace(key=words.digest(note.key + rivals[-1].key)[:12])
-        yield note
+        after: list[Note] = []
+        if note.kind == "turn":
+            after = notes[max(0, at - 1) : at] if len(words.terms(note.text[:100])) <= 4 else []
+        elif is_repeat[at] and not is_repeat[at - 1] and not is_repeat[at + 1]:  # in a row, they are a second flush
+            own, between = words.terms(note.text), notes[max(first_at[note.key] + 1, at - 10) : at]
+            alike = (each for each in between if words.share(own, words.terms(each.text)) >= 0.5)
+            after = [each for each in alike if each.headings == note.headings and each.key != note.key]
+        yield note._replace(key=words.digest(note.key + after[-1].key)[:12]) if after else note
 
 
 def pieces(note: Note) -> Iterator[Note]:
@@ -164,7 +169,9 @@ def _without_outside(text: str, left_out: Counter[str]) -> str:
 def _is_mere_label(block: Block, following: list[Block]) -> bool:
     """A few words that the blocks below will carry as their subject."""
     leads = block.kind == "paragraph" and following and following[0].kind == "item" and following[0].label
-    return bool(leads) and "\n" not in block.text and len(words.tokens(block.text)) <= 4
+    return (
+        bool(leads) and re.fullmatch(r".*[:：*_]", block.text[:200]) is not None and len(words.tokens(block.text)) <= 4
+    )
 
 
 def is_statement(block: Block, following: list[Block]) -> bool:
