@@ -7,13 +7,13 @@ import argparse
 import os
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from _dream import cli, clock
 from _dream.backlog import MAX_LOGS, Limits
 from _dream.books import Books
 from _dream.cli import Parser, Result
 from _dream.errors import DreamError, Json, as_json
+from _dream.hints import TYPE_CHECKING
 from _dream.plan import PLAN_SCHEMA, Plan
 from _dream.store import cursor, files, journal, runs, state
 from _dream.store.seen import PATH as SEEN

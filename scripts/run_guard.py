@@ -8,6 +8,7 @@ By hand:  create-run-id, begin, verify-before-write, edit the candidates, finali
 from __future__ import annotations
 
 import argparse
+import sys
 from importlib import import_module
 
 from _dream import cli, recovery
@@ -55,7 +56,8 @@ def _late(module: str, function: str) -> Handler:
     return handler
 
 
-def parser() -> Parser:
+def parser(wanted: str = "") -> Parser:
+    """If the `wanted` command is one of a night's three, the others are left out: each takes time to build."""
     root = Parser(prog="run_guard.py", description=__doc__)
     commands = root.add_subparsers(required=True, metavar="COMMAND")
 
@@ -84,6 +86,8 @@ def parser() -> Parser:
     each.add_argument("entry", metavar="ENTRY_JSON", nargs="?", help="after `begin`: the diary entry")
     each.add_argument("--semantic-review-confirmed", action="store_true", help="after `begin`: topics were reread")
     each.add_argument("--review", action="store_true", help="put the result to the owner instead of committing")
+    if wanted in commands.choices:
+        return root
 
     command("create-run-id", "print a new run id", _late("staged", "create_run_id"), "text", run=False)
     each = command("begin", "stage copies of memory to edit by hand", _late("staged", "begin"))
@@ -111,4 +115,4 @@ def parser() -> Parser:
 
 
 if __name__ == "__main__":
-    cli.main(parser())
+    cli.main(parser(*sys.argv[1:2]))

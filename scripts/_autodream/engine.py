@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from _dream.books import Books
 from _dream.config import CATEGORIES
 from _dream.errors import BadFileError, Finding
+from _dream.hints import NamedTuple
 from _dream.proposal import Proposal, Verdict, examine
 from _dream.sources.recall import Signal
 from _dream.text.draft import Draft

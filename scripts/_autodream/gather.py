@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from _dream.books import Books
+from _dream.hints import NamedTuple
 from _dream.text import blocks, privacy, words
 from _dream.text.notes import Note, in_context
 from _dream.workspace import INDEX

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from typing import NamedTuple
 
+from _dream.hints import NamedTuple
 from _dream.text import blocks, words
 from _dream.text.notes import Note
 

@@ -8,12 +8,12 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
 
 from _dream import clock, commit, recovery
 from _dream.backlog import MAX_LOGS, Backlog, Limits
 from _dream.books import Books
 from _dream.errors import BadFileError, DreamError, Json
+from _dream.hints import NamedTuple
 from _dream.plan import index_status
 from _dream.proposal import with_standing_line
 from _dream.sources.discovery import Source

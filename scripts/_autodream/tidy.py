@@ -7,10 +7,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
-from typing import NamedTuple
 
 from _dream import clock
 from _dream.books import Books
+from _dream.hints import NamedTuple
 from _dream.text import blocks, notes, pointers, privacy, secrets, words
 from _dream.text.blocks import Block
 from _dream.text.document import Document

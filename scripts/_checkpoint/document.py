@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import re
-from typing import NamedTuple
 
+from _dream.hints import NamedTuple
 from _dream.text.secrets import mask
 
 TITLES = {

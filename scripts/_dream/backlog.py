@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain, dropwhile
-from typing import TYPE_CHECKING, NamedTuple
 
 from .books import Books
 from .errors import BadFileError, Finding
+from .hints import TYPE_CHECKING, NamedTuple
 from .sources import discovery
 from .sources.discovery import Source
 from .sources.recall import Signal

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any
 
 from . import cli, clock, recovery
 from .books import Books
 from .errors import BadFileError, Json
+from .hints import Any
 from .plan import band
 from .proposal import Proposal, needs_standing_line, with_standing_line
 from .store import cursor, files, journal, ledger, runs

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
 
 from .errors import DreamError, Finding, Json
+from .hints import Any, NamedTuple
 from .workspace import Workspace
 
 CONFIG = "dreaming-config.json"

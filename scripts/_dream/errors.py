@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from .hints import Any, NamedTuple
 
 Json = dict[str, Any]
 

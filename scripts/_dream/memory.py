@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from .errors import BadFileError, Finding
+from .hints import TYPE_CHECKING
 from .store import files
 from .store.journal import Step
 from .text.decode import Decoded, decode

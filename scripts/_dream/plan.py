@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from . import clock, recovery
 from .backlog import MAX_STRIKES, Backlog, Batch, Limits
 from .books import Books
 from .errors import DreamError, Finding, Json
+from .hints import NamedTuple
 from .sources.recall import Signal
 from .store import files
 from .workspace import INDEX

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from . import clock
 from .books import Books
 from .errors import Finding, Json
+from .hints import NamedTuple
 from .history import EntryHistory
 from .store.cursor import Marks
 from .store.ledger import Record, Source

@@ -10,9 +10,9 @@ import stat
 from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple
 
 from .errors import BadFileError, DreamError, Json
+from .hints import NamedTuple
 from .text.decode import decode
 from .text.view import INDEX as INDEX  # the pure modules need it too
 

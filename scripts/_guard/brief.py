@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
+from functools import cache
 
 from _dream.text import blocks, secrets, words
 from _dream.text.blocks import Block
@@ -190,5 +191,6 @@ def _heading(titles: Sequence[str]) -> str:
     return _one_line(" > ".join(titles)) or "(no heading)"
 
 
+@cache  # a heading or a path is printed many times
 def _one_line(text: str) -> str:
     return words.excerpt(secrets.mask(text), 300)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from _dream import cli, clock
 from _dream.backlog import Backlog, Limits
 from _dream.books import Books
 from _dream.cli import Result
 from _dream.errors import Finding
+from _dream.hints import NamedTuple
 from _dream.plan import Plan
 from _dream.sources.recall import Signal
 from _dream.text import edits, notes, words

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
-
+from _dream.hints import Any
 from _dream.store import ledger
 from _dream.store.ledger import Record, Source
 from _dream.text import blocks, privacy, words

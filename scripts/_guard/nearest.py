@@ -5,12 +5,15 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from typing import TypeVar
 
+from _dream.hints import TYPE_CHECKING
 from _dream.text import words
 from _dream.text.notes import Note
 
-Key = TypeVar("Key", bound=Hashable)
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    Key = TypeVar("Key", bound=Hashable)
 
 _TERMS_PER_BLOCK = 8
 _MATCHES_PER_BLOCK = 3

@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import os
 import re
-from typing import NamedTuple
 
 from _dream.cli import SCRIPTS, command, quote
 from _dream.config import Settings
 from _dream.errors import Json
+from _dream.hints import NamedTuple
 from _dream.host.jobs import same_folder
 from _dream.host.replies import dig
 from _dream.store import files

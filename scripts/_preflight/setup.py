@@ -5,11 +5,11 @@ from __future__ import annotations
 import argparse
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from _dream import config
 from _dream.cli import SCRIPTS, Result, command, quote
 from _dream.errors import DreamError, Finding, Json, as_json
+from _dream.hints import NamedTuple
 from _dream.host import jobs
 from _dream.host.evidence import LIST_AGENTS, NEWEST_TESTED, PLUGIN_ID, Agent, Evidence, agents, dreaming_key, gather
 from _dream.host.replies import ask, dig

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from _dream.errors import BadFileError, Finding
+from _dream.hints import NamedTuple
 from _dream.sources import discovery, plans
 from _dream.text import blocks, secrets, words
 from _dream.text.blocks import Block

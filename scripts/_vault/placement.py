@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import itertools
 import os
-from typing import NamedTuple
 
 from _dream.errors import BadFileError, Finding
+from _dream.hints import NamedTuple
 from _dream.sources.discovery import PLAN
 from _dream.text import secrets
 from _dream.text.decode import Decoded, decode

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from _dream.errors import BadFileError
+from _dream.hints import NamedTuple
 from _dream.text import blocks, words
 
 VERSION = 1

@@ -5,10 +5,10 @@ from __future__ import annotations
 import difflib
 import os
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from _dream import cli, config
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
+from _dream.hints import NamedTuple
 from _dream.store import files, state
 from _dream.text import blocks, privacy, secrets, words
 from _dream.workspace import STATE_DIR, Workspace, read_file

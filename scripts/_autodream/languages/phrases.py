@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from functools import cache, lru_cache
-from typing import NamedTuple
 
+from _dream.hints import NamedTuple
 from _dream.text import words
 
 _STEM = 4  # letters

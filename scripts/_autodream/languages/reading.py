@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from functools import cache, lru_cache
-from typing import NamedTuple
 
+from _dream.hints import NamedTuple
 from _dream.text import words
 
 from . import LANGUAGES

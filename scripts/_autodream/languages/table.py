@@ -15,7 +15,7 @@ quotations are read as the one word `x`.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from _dream.hints import NamedTuple
 
 
 def pairs(listed: str) -> dict[str, str]:

@@ -7,9 +7,9 @@ import json
 import os
 import re
 from contextlib import suppress
-from typing import Any, NamedTuple
 
 from ..errors import DreamError, Finding, Json
+from ..hints import Any, NamedTuple
 from .replies import Reply, ask, dig, saved
 
 PLUGIN_ID = "signal-dreaming"

@@ -7,9 +7,9 @@ import os
 import re
 import time
 from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import DreamError, Json
+from ..hints import TYPE_CHECKING, Any, NamedTuple
 from ..text.decode import decode
 from ..workspace import read_file
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
 
 from ..cli import command, quote
 from ..errors import DreamError, Finding, Json
+from ..hints import TYPE_CHECKING, NamedTuple
 from ..workspace import Workspace
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from ..config import Settings
+from ..hints import NamedTuple
 from ..workspace import Workspace
 
 MAX_DEPTH = 4

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from ..hints import NamedTuple
 from ..text import blocks, notes
 from ..text.blocks import Block
 from ..text.notes import Note

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from ..errors import BadFileError, Json
+from ..hints import NamedTuple
 from ..workspace import STATE_DIR, Workspace, parse_json, read_file
 
 PATH = f"{STATE_DIR}/recalls.jsonl"

@@ -11,9 +11,9 @@ import json
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from ..errors import BadFileError, DreamError
+from ..hints import NamedTuple
 from ..workspace import BACKUPS, DIARY, INDEX, STATE_DIR, Workspace, is_topic
 from . import files, stored
 

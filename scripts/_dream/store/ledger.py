@@ -7,9 +7,9 @@ A field is `name: value`; a text follows its name on lines that start with `| `.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from ..errors import BadFileError
+from ..hints import NamedTuple
 from ..workspace import BACKUPS, Workspace
 from .journal import Step
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
 from .. import clock
 from ..config import AUTODREAM_CONFIG
 from ..errors import BadFileError, Json
+from ..hints import NamedTuple
 from ..workspace import BACKUPS, DIARY, Workspace, is_date, log_date
 from . import files, runs, state
 from .journal import Step

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timezone
-from typing import Any, NamedTuple
 
 from .. import clock
 from ..errors import BadFileError, DreamError, Json
+from ..hints import Any, NamedTuple
 from ..workspace import BACKUPS, STATE_DIR, Workspace
 from . import files
 from .journal import Step

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from ..errors import Json
+from ..hints import NamedTuple
 from ..workspace import BACKUPS, STATE_DIR, Workspace, is_date
 from . import files, runs, stored
 from .journal import Step

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple, Protocol
 
 from ..errors import Finding
+from ..hints import NamedTuple, Protocol
 from . import blocks, content, dates, layout, pointers, privacy, secrets, words
 from .blocks import Block
 from .changes import BY_HAND, Change, Changes, stems

@@ -6,8 +6,8 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
 
+from ..hints import NamedTuple
 from . import blocks, secrets, words
 from .blocks import Block
 from .draft import Draft, Grounds

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from ..hints import NamedTuple
 from . import blocks, words
 from .blocks import Block
 

@@ -7,8 +7,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from functools import cache
-from typing import NamedTuple, TypeVar
 
+from ..hints import TYPE_CHECKING, NamedTuple
 from . import numerals
 from .wordlists import LANGUAGES, Language, positions, spelled
 
@@ -51,7 +51,10 @@ class Relative(NamedTuple):
 
 
 Day = tuple[int, int, int]  # year, month and day, with 0 for a part that is not known
-_Span = TypeVar("_Span", Written, Relative)
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    _Span = TypeVar("_Span", Written, Relative)
 
 
 def written(text: str) -> list[Written]:

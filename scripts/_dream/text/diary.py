@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from ..errors import Finding
+from ..hints import NamedTuple
 from . import blocks, secrets, words
 
 MAX_ENTRIES = 30

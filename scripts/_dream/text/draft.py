@@ -6,9 +6,9 @@ import posixpath
 import re
 from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from ..errors import DreamError, Finding
+from ..hints import NamedTuple
 from . import blocks, pointers, secrets, words
 from .blocks import Block
 from .document import Document, Slot, body_blocks, is_passing, titles_below_title

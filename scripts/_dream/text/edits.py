@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from ..errors import Finding
+from ..hints import NamedTuple
 from . import blocks, secrets, words
 
 SYNTAX = """\

@@ -6,8 +6,8 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
+from ..hints import NamedTuple
 from . import blocks, pointers, words
 from .blocks import Block
 from .document import LAYOUT, PROMOTIONS, Document, Slot, is_passing, titles_below_title

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
+from ..hints import NamedTuple
 from . import blocks, words
 from .changes import BY_HAND, Change, Changes
 from .document import is_marker

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache
-from typing import NamedTuple
 
+from ..hints import NamedTuple
 from . import numerals
 from .wordlists import CURRENCY_SIGNS, LANGUAGES, SHORT_UNITS, TEMPERATURES, UNITS, spelled
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
+from ..hints import NamedTuple
 from . import blocks, secrets, words
 from .blocks import Block
 

@@ -7,13 +7,13 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
+from ..hints import NamedTuple
 from .blocks import without_comments
 from .view import INDEX, MemoryView
 
 _NAME = r"[^\s`\"'()<>\[\]{}*|,;:，。；：、（）]"
-_POINTER = re.compile(
+_POINTER = (  # compiled when a text first needs it
     r"\[\[(?P<wiki>[^\[\]|#\n]{1,200})(?:[#|][^\[\]\n]{0,200})?\]\]"
     r"|\](?:\(|: )<?(?P<link>[^()<>\[\]\n#:]{1,300}?\.md)(?![\w.])"
     r"|[`\"](?P<quoted>(?:\./)?memory/[^`\"\n]{1,200}?\.md)(?=[`\"#])"
@@ -56,8 +56,8 @@ def _matches(text: str) -> Iterator[tuple[tuple[int, int], Pointer]]:
         return
     # In code, `[[bin]]` is a table's name or a test in a shell.
     code = [span for each in _CODE.finditer(text) for span in each.span()] if "[[" in text else []
-    position = 0
-    while match := _POINTER.search(text, position):
+    pattern, position = re.compile(_POINTER), 0
+    while match := pattern.search(text, position):
         position = match.end()
         syntax = match.lastgroup or ""
         target = match[syntax].strip().removeprefix("./")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Protocol
+from ..hints import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from .blocks import Block
@@ -29,4 +29,4 @@ class MemoryView(Protocol):
 
 def size(text: str) -> int:
     """What the index bands measure: UTF-8 bytes with `\\n` line ends, however the file is saved."""
-    return len(text.encode("utf-8", "replace")) - text.count("\r\n")
+    return len(text.encode("utf-8", "replace")) - (text.count("\r\n") if "\r" in text else 0)

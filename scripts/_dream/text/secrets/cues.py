@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from ...hints import NamedTuple
 from .languages import ROLES, STEMS
 from .scan import lines_with
 
@@ -20,9 +20,10 @@ class Cue(NamedTuple):
 
 def by_line(text: str, lower: str) -> Iterator[tuple[int, int, list[Cue]]]:
     """Return the start, end and cues of each line that has any."""
-    stems = [stem for stem in STEMS if stem in lower]
-    present = [word for word in ROLES if word in lower] if stems else []
-    for start, end in {line for stem in stems for line in lines_with(lower, stem)} if present else ():
+    lines = {line for stem in STEMS if stem in lower for line in lines_with(lower, stem)}
+    suspect = "\n".join(lower[start:end] for start, end in lines)
+    present = [word for word in ROLES if word in suspect] if lines else []
+    for start, end in lines if present else ():
         if cues := list(_in_line(text, lower, start, end, present)):
             yield start, end, cues
 

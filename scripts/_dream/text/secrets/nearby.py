@@ -10,8 +10,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
 
+from ...hints import NamedTuple
 from . import values
 from .cues import Cue
 from .languages import ROLES, SPACED_CUES, among, words
