@@ -202,8 +202,8 @@ class Backlog:
         root, logs = workspace.root, workspace.listing.logs
         doubtful = (
             path
-            for path, entry in logs.items()
-            if entry.name >= recheck_from or not known.entries.get(path, "").startswith(seen.DONE)
+            for path, name in logs.items()
+            if name >= recheck_from or not known.entries.get(path, "").startswith(seen.DONE)
         )
         for path in chain(doubtful if recheck_from else logs, others):
             try:

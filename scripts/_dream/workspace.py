@@ -25,10 +25,11 @@ MAX_FILE_BYTES = 32 * 1024 * 1024
 _RESERVED_FILES = {"dream-log.md", "dreaming-log.md", "dreams.md", "current_state.md", "tags.md"}
 _RESERVED_FOLDERS = {"dreaming", "session_archive", "sessions", "summaries"}
 _DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_LOG_NAME = re.compile(rf"/({_DAY.pattern}[^/]*\.(?:md|MD))(?=/)")
 
 
 class Listing(NamedTuple):
-    logs: dict[str, os.DirEntry[str]]
+    logs: dict[str, str]  # each path, with its file name
     topics: list[str]
 
 
@@ -81,8 +82,8 @@ def read_file(path: str, name: str = "") -> bytes:
                 raise BadFileError("PATH_TYPE", f"{name} is not a regular file.", "Name or put a file there.")
             if status.st_size > MAX_FILE_BYTES:
                 raise BadFileError("LOG_TOO_LARGE", f"{name} is over 32 MiB.", "Split it into smaller files.")
-            with open(descriptor, "rb", buffering=0, closefd=False) as file:
-                return file.readall()
+            # To the end, not to the size: the file may be growing.
+            return b"".join(iter(lambda: os.read(descriptor, max(status.st_size, 65536)), b""))
         finally:
             os.close(descriptor)
     except OSError as error:
@@ -197,18 +198,22 @@ class Workspace:
         found = Listing({}, [])
         folders = ["memory"] if os.path.isdir(self.path("memory")) else []
         for folder in folders:
-            if folder != "memory" and not os.access(f"{self.root}/{folder}", os.R_OK | os.X_OK):
-                continue
-            with os.scandir(f"{self.root}/{folder}") as entries:
-                for entry in entries:
-                    name = entry.name
-                    path = f"{folder}/{name}"
-                    if entry.is_dir(follow_symlinks=False):
-                        if name[0] != "." and (folder != "memory" or name.lower() not in _RESERVED_FOLDERS):
-                            folders.append(path)
-                    elif _DAY.match(name) and name.endswith((".md", ".MD")):
-                        found.logs[path] = entry
-                    elif is_topic(path):
-                        found.topics.append(path)
+            names = os.listdir(f"{self.root}/{folder}")
+            # One search over all the names, since a loop over ten years of them costs more than the listing.
+            logs = _LOG_NAME.findall("/".join(["", *names, ""]))
+            found.logs.update({f"{folder}/{name}": name for name in logs})
+            for name in sorted(set(names).difference(logs)):
+                path = f"{folder}/{name}"
+                if os.path.isdir(f"{self.root}/{path}"):
+                    folders += [path] if self._is_searched(path) else []
+                elif is_topic(path):
+                    found.topics.append(path)
         found.topics.sort()
         return found
+
+    def _is_searched(self, path: str) -> bool:
+        parent, _, name = path.rpartition("/")
+        if name[0] == "." or (parent == "memory" and name.lower() in _RESERVED_FOLDERS):
+            return False
+        full = f"{self.root}/{path}"
+        return not os.path.islink(full) and os.access(full, os.R_OK | os.X_OK)

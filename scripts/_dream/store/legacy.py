@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -49,7 +50,7 @@ def _from_v3(workspace: Workspace, so_far: State) -> Progress | None:
         last_run_at=old["lastSuccessfulRun"] if clock.parse(old.get("lastSuccessfulRun")) else None,
         last_dream=number if type(number) is int else 0,
     )
-    names = ((path, path.rpartition("/")[2]) for path in workspace.listing.logs)
+    names = workspace.listing.logs.items()
     return Progress(carried, {path: partial(_hashed_part, tracked[name]) for path, name in names if name in tracked})
 
 
@@ -93,7 +94,7 @@ def _through(workspace: Workspace, so_far: State, day: str, time: str, logs: lis
 def _unchanged_since(workspace: Workspace, path: str, time: str) -> bool:
     moment = clock.parse(time)
     with suppress(OSError):
-        return moment is not None and workspace.listing.logs[path].stat().st_mtime <= moment.timestamp()
+        return moment is not None and os.path.getmtime(f"{workspace.root}/{path}") <= moment.timestamp()
     return False
 
 

@@ -24,6 +24,7 @@ _TURN = ("user:", "assistant:", "system:")
 _LISTED = ("item", "row", "table-head", "fence", "blank", "comment")  # these keep a label in force
 _OPENING_NOTES = ("<!-- openclaw-memory-promotion:", "<!-- openclaw-memory-lineage:")
 _CLOSING_NOTES = ("<!-- trigger:", "<!-- importance:", "<!-- project:", "Source: ")
+_NOTES = _OPENING_NOTES + _CLOSING_NOTES
 
 
 class Block(NamedTuple):
@@ -121,7 +122,7 @@ def label_of(block: Block) -> str:
 
 
 def _indent(line: str) -> int:
-    return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4))
+    return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4)) if line[0] in " \t" else 0
 
 
 def _is_rule(bare: str) -> bool:
@@ -137,6 +138,7 @@ class _Parser:
         self.headings: tuple[str, ...] = ()
         self.table_head = ""
         self.in_chat = False
+        self.is_annotated = any(line.startswith(_NOTES) for line in lines)
         # Searches that ran to the end in vain, so that many unclosed openers stay linear.
         self.unclosed: set[str] = set()
 
@@ -160,6 +162,8 @@ class _Parser:
 
     def _annotated(self, start: int) -> tuple[str, int]:
         """The next block, with the host's comments that steer its recall."""
+        if not self.is_annotated:
+            return self._next(start)
         first = start
         while first - start < 8 and self._at(first).startswith(_OPENING_NOTES) and self._at(first).endswith("-->"):
             first += 1
@@ -205,6 +209,8 @@ class _Parser:
     def _opens(self, index: int) -> str:
         """The kind of block that this line starts whatever precedes it, if any."""
         line = self.lines[index]
+        if line.startswith("- ") and line[2] not in "- ":  # most lines of most files
+            return "item"
         bare = line.lstrip()
         if _HEADING.match(line):
             return "heading"
