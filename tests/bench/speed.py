@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """What a night costs as the years add up, beside the floor: a bare Python that lists memory/ and stats each file.
 
-Times are medians of interleaved repeats, given as multiples of the floor in the same run. The host's own time is
-left out (--no-host). It exits 1 if a target is missed at 3,650 logs.
+Each time is divided by the floor that was timed right beside it, since a shared machine's speed drifts, and the median
+of those ratios is shown. The host's own time is left out (--no-host). It exits 1 if a target is missed at 3,650 logs.
 """
 
 import argparse
@@ -153,25 +153,25 @@ def measure(logs, topics, earlier_runs, repeats):
         life.add_earlier_runs(earlier_runs)
         floors, plans, starts, nights = [], [], [], []
         for _ in range(repeats):
-            seconds, read, run_id = life.night()
-            nights.append(seconds)
+            night, read, run_id = life.night()
             for _ in range(3):  # so that the floor does not always follow the night's writes
-                plans.append(life.timed(REPO / "scripts/delta_state.py", "plan", life.root)[0])
+                plan = life.timed(REPO / "scripts/delta_state.py", "plan", life.root)[0]
                 floors.append(life.timed("-c", FLOOR, life.root / "memory")[0])
-                seconds, said = life.guard("start", "--no-host")
+                start, said = life.guard("start", "--no-host")
                 assert said.startswith("Nothing to do")
-                starts.append(seconds)
-        floor = median(floors)
+                plans.append(plan / floors[-1])
+                starts.append(start / floors[-1])
+            nights.append(night / median(floors[-3:]))
         return {
             "logs": logs,
             "topics": topics,
             "old runs": earlier_runs,
-            "floor ms": floor * 1000,
-            "plan x": median(plans) / floor,
-            "start x": median(starts) / floor,
+            "floor ms": median(floors) * 1000,
+            "plan x": median(plans),
+            "start x": median(starts),
             "logs opened": life.logs_opened("delta_state.py", "plan", life.root)
             + life.logs_opened("run_guard.py", "start", life.root, "--no-host"),
-            "night x": median(nights) / floor,
+            "night x": median(nights),
             "frame KB": frame_bytes(read) / 1000,
             "backup +KB": life.backup_beyond_changed_files(run_id) / 1000,
             "peak MB": life.peak / 1e6,

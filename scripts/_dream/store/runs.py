@@ -130,7 +130,7 @@ def new_id(previous: str | None = None) -> str:
 def next_id(workspace: Workspace) -> str:
     """One that sorts after every run of this second, failed and undone ones too."""
     second = new_id()[:15]
-    return new_id(max((name for name in folders(workspace) if is_id(name) and name[:15] == second), default=None))
+    return new_id(max((name for name in folders(workspace) if name[:15] == second and is_id(name)), default=None))
 
 
 def is_id(text: str) -> bool:
