@@ -30,6 +30,7 @@ _EXCERPTED_FILES = 9
 class MemoryPrinter:
     def __init__(self, ids: EntryIds, excluded: Excluded, left_out: Counter[str]) -> None:
         self.ids, self.memory, self.excluded, self.left_out = ids, ids.memory, excluded, left_out
+        self._withheld: set[str] = set()  # a file may be tried whole, and then printed in part
 
     def overview(self, notes: Sequence[Note], budget: int) -> list[Part]:
         """The layout; then whole files, nearest the notes first, while they fit; then excerpts of the next nearest."""
@@ -73,7 +74,8 @@ class MemoryPrinter:
             if only is not None and block.line not in only:
                 continue
             if self.excluded(path, block.raw, *block.subjects):
-                self.left_out["private entries"] += 1
+                self.left_out["private entries"] += entry_id not in self._withheld
+                self._withheld.add(entry_id)
                 continue
             masked = "\n".join(lines[block.line - 1 : block.last_line])
             lead = shown.move_to(block.headings if only is None else block.subjects, block.table_head)

@@ -204,6 +204,16 @@ def test_private_matters_stay_out_of_every_view_and_are_counted(ws):
     assert len(offered(ws.open().brief)) == 4
 
 
+def test_a_private_entry_counts_once_in_a_file_that_just_fails_to_fit(ws):
+    ws.configure(exclude=["diagnos"])
+    ws.write("memory/beds.md", "- The diagnosis is gate rot.\n" + "".join(f"- Bed {n}\n" for n in range(4000)))
+    ws.write("memory/weather.md", "- Rain, then more rain.\n" * 4000)
+    ws.log("- The gate has rot.\n")
+    brief = ws.open().brief
+    assert "memory/beds.md (in part)" in brief
+    assert "private entries: 1\n" in brief
+
+
 def test_no_part_of_a_long_private_block_is_shown(ws):
     ws.configure(exclude=["diagnos"])
     ws.log("- The gate sticks.\n- The diagnosis:\n" + "  - more tablets in the morning\n" * 200)
