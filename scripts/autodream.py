@@ -129,7 +129,7 @@ def demo(args: argparse.Namespace) -> Result:
 
 def _warnings(session: Session) -> list[Json]:
     books = session.books
-    faults = (fault.finding(path) for path, fault in books.memory.faults.items())
+    faults = books.memory.findings()
     found = (*books.settings.warnings, *session.backlog.refused.values(), *faults, *session.story.warnings)
     return as_json(list(dict.fromkeys(found)))
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from _dream.books import Books
 from _dream.hints import NamedTuple
-from _dream.text import blocks, privacy, words
+from _dream.text import blocks, words
 from _dream.text.notes import Note, in_context
 from _dream.workspace import INDEX
 
@@ -35,11 +35,10 @@ class Gatherer:
         self.known = Known()
         self._entries: list[tuple[str, str]] = []  # by key: text and subject
         self._private: set[str] = set()  # the entries that match `exclude`
-        excluded = privacy.Excluded(books.settings.exclude)
         for path in (INDEX, *books.memory.topics):
             for block in blocks.entries(books.memory.readable(path) or ""):
                 self._learn(block.text, tidy.subject_of(block))
-                if books.settings.exclude and excluded(path, in_context(block)):
+                if books.settings.exclude and books.excluded(path, in_context(block)):
                     self._private.add(block.text)
 
     def picks(self, notes: Sequence[Note], counts: Counter[str]) -> Iterator[Pick]:

@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 from _dream.books import Books
 from _dream.proposal import index_room
 from _dream.sources.recall import Signal
-from _dream.text import blocks, fit, pointers, privacy, secrets, words
+from _dream.text import blocks, fit, pointers, secrets, words
 from _dream.text.blocks import Block
 from _dream.text.conservation import FREELY_TAKEN
 from _dream.text.document import Document, Slot, is_passing, titles_below_title
@@ -96,7 +96,7 @@ class Placing:
         # Of several facts that contradict one entry, the last is the one to ask about.
         conflicts = {rivals[line].block.text if line in rivals else pick.conflict: line for line, pick in picks.items()}
         conflicts.pop("", None)
-        excluded = privacy.Excluded(self.books.settings.exclude)
+        excluded = self.books.excluded
         for old_text, line in conflicts.items():
             is_private = excluded(in_context(rivals[line].block)) if line in rivals else picks[line].is_conflict_private
             older = "an excluded entry" if is_private else _quoted(old_text)

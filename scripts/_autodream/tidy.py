@@ -11,7 +11,7 @@ from datetime import date
 from _dream import clock
 from _dream.books import Books
 from _dream.hints import NamedTuple
-from _dream.text import blocks, notes, pointers, privacy, secrets, words
+from _dream.text import blocks, notes, pointers, secrets, words
 from _dream.text.blocks import Block
 from _dream.text.document import Document
 from _dream.workspace import INDEX, is_date, is_topic
@@ -54,13 +54,12 @@ def removals(books: Books, ages: Ages) -> Iterator[Removal]:
     document = Document(INDEX, books.memory.blocks(INDEX))
     foreign, links = document.in_marked_regions(), pointers.Links(books.memory)
     by_label: dict[str, Known] = defaultdict(Known)
-    excluded = privacy.Excluded(books.settings.exclude)
     bullets: dict[int, Block] = {}
     for position, slot in enumerate(document.original):
         block = slot.block._replace(raw=_PILED_TAGS.sub(r"\1", slot.block.raw))
         if block.kind != "item" or slot in foreign or block.raw.lstrip()[:1].isdigit():
             continue
-        if excluded(notes.in_context(block)):
+        if books.excluded(notes.in_context(block)):
             continue  # a report would quote it
         bullets[position] = block
         earlier, subject = by_label[block.label], subject_of(block)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from . import clock, config
 from .errors import BadFileError
+from .hints import TYPE_CHECKING
 from .memory import Memory
 from .store import files, journal, runs, state
 from .store.cursor import READ, Cursor
@@ -14,6 +15,9 @@ from .store.journal import Step
 from .store.seen import Seen
 from .store.state import State
 from .workspace import BACKUPS, Workspace, is_date, log_date
+
+if TYPE_CHECKING:
+    from .text.privacy import Excluded
 
 
 class Books:
@@ -35,6 +39,12 @@ class Books:
     def seen(self) -> Seen:
         filters = repr((self.settings.exclude, sorted(self.forgotten.items())))
         return Seen(self.workspace, files.sha256(filters.encode()) or "")
+
+    @cached_property
+    def excluded(self) -> Excluded:
+        from .text.privacy import Excluded  # an idle night matches nothing
+
+        return Excluded(self.settings.exclude)
 
     def establish(self) -> None:
         """Write the first state, which fixes the bootstrap cutoff. An earlier release's file is kept."""

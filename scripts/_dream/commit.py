@@ -185,7 +185,8 @@ def propose(books: Books, run: Run, proposal: Proposal, dream: Dream | None, sai
         *recovery.release(run),
     ]
     journal.commit(books.workspace, run.id, steps)
-    diff = _discreet(diff, books.settings.exclude)
+    if books.settings.exclude:
+        diff = _discreet(diff, books.excluded)
     return {
         "ok": True,
         "status": "awaiting_review",
@@ -197,9 +198,7 @@ def propose(books: Books, run: Run, proposal: Proposal, dream: Dream | None, sai
     }
 
 
-def _discreet(diff: str, exclude: Sequence[str]) -> str:
+def _discreet(diff: str, is_private: Excluded) -> str:
     """For the model's eyes. A line of context may be private by a heading that is not in sight, so none is shown."""
-    if not exclude:
-        return diff
-    is_private, lines = Excluded(exclude), diff.splitlines(keepends=True)
+    lines = diff.splitlines(keepends=True)
     return "".join(f"{line[0]}[private]\n" if is_private(line) else line for line in lines if line[0] != " ")

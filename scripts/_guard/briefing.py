@@ -15,7 +15,6 @@ from _dream.plan import Plan
 from _dream.sources.recall import Signal
 from _dream.text import edits, notes, words
 from _dream.text.notes import Note
-from _dream.text.privacy import Excluded
 from _dream.workspace import INDEX, Workspace, log_date
 
 from .brief import MemoryPrinter, block_parts, weekday
@@ -86,7 +85,7 @@ class _Body:
         self.backlog = backlog
         self.shown = {f"L{number}": note for number, note in enumerate(notes.all_masked(batch, backlog.left_out), 1)}
         blocks = [Part(f"\n## {title}" + ("" if batch else ": none")), *block_parts(self.shown)]
-        printer = MemoryPrinter(ids, Excluded(books.settings.exclude), backlog.left_out)
+        printer = MemoryPrinter(ids, books.excluded, backlog.left_out)
         room = books.settings.brief_bytes * 39 // 40 - frame_bytes - _PAGE_FRAME_BYTES - cost(blocks)
         memory = printer.overview(list(self.shown.values()), room)
         self.parts = [Part("\n## Memory" if memory else "\n## Memory is empty"), *memory, *blocks]

@@ -17,7 +17,6 @@ from _dream.store import files, runs
 from _dream.store.runs import Run
 from _dream.text import edits, words
 from _dream.text.notes import Note
-from _dream.text.privacy import Excluded
 from _dream.text.view import size
 from _dream.workspace import INDEX
 
@@ -92,7 +91,7 @@ class Work:
         from .brief import MemoryPrinter
 
         memory = self.books.memory
-        printer = MemoryPrinter(self.ids, Excluded(self.books.settings.exclude), Counter())
+        printer = MemoryPrinter(self.ids, self.books.excluded, Counter())
         if file is None:
             parts = printer.search(text or "") or [Part("No entry holds all those words.")]
         else:

@@ -24,7 +24,6 @@ FORGOTTEN = "forgotten blocks"
 class Reader:
     def __init__(self, books: Books, signal: Signal, left_out: Counter[str]) -> None:
         self.books, self.signal, self.left_out = books, signal, left_out
-        self.excluded = privacy.Excluded(books.settings.exclude)
         self._known: tuple[str, dict[str, set[str]]] = ("", {})
 
     def notes(self, source: Source, data: bytes) -> Iterator[Note]:
@@ -34,7 +33,7 @@ class Reader:
             day = log_date(path) or ""
             if not is_date(day):
                 raise BadFileError("UNSAFE_DAILY_LOG", f"{path} is named for no real date.", "Rename it.")
-            return notes.from_log(path, day, decode(data, path).text, self.left_out, self.excluded)
+            return notes.from_log(path, day, decode(data, path).text, self.left_out, self.books.excluded)
         from . import learnings, plans, transcripts
 
         full = os.path.join(self.books.workspace.root, path)
@@ -56,7 +55,7 @@ class Reader:
                 yield note._replace(recalled=level == 2 or only_recalled)
 
     def may_show(self, note: Note) -> bool:
-        if self.excluded(note.path, note.text, note.context, *note.headings):
+        if self.books.excluded(note.path, note.text, note.context, *note.headings):
             self.left_out[notes.PRIVATE] += 1
         elif note.date <= privacy.forgotten_on(
             "\n".join((*note.headings, note.context, note.text)), self.books.forgotten

@@ -64,7 +64,7 @@ class Document:
 
     def holds(self, headings: Sequence[str], block: Block) -> bool:
         """Whether that section has this very entry."""
-        start, missing = self._find(headings)
+        start, missing, _ = self._find(headings)
         wanted = words.verbatim(block.text)
         own = self._own_slots(start) if not missing else ()
         return any(
@@ -169,13 +169,10 @@ class Document:
 
     def sections_named(self, titles: Sequence[str]) -> list[tuple[str, ...]]:
         """Where these headings fit sections under different parents equally well: their heading paths."""
-        return self._search(titles)[2]
+        return self._find(titles)[2]
 
-    def _find(self, titles: Sequence[str]) -> tuple[int, Sequence[str]]:
-        """The deepest of these headings that is there, and those that are not. -1 stands for the top."""
-        return self._search(titles)[:2]
-
-    def _search(self, titles: Sequence[str]) -> tuple[int, Sequence[str], list[tuple[str, ...]]]:
+    def _find(self, titles: Sequence[str]) -> tuple[int, Sequence[str], list[tuple[str, ...]]]:
+        """The deepest of these headings that is there (-1 for the top), those that are not, and any that tie."""
         headings = self._headings()
         only_title = headings and headings[0][1].level == 1 and sum(block.level == 1 for _, block in headings) == 1
         start = headings[0][0] if only_title else -1
@@ -201,7 +198,7 @@ class Document:
         return start, (), []
 
     def _section(self, titles: Sequence[str]) -> int:
-        start, missing = self._find(titles)
+        start, missing, _ = self._find(titles)
         for title in missing:
             parent = self.slots[start].block if start >= 0 else Block("heading", "")
             start = self._end_of_tree(start)
