@@ -73,7 +73,7 @@ class MemoryPrinter:
         for entry_id, block in self.ids.numbered(path):
             if only is not None and block.line not in only:
                 continue
-            if self.excluded(path, block.raw, *block.subjects):
+            if self.excluded(path, block.raw, block.table_head, *block.subjects):
                 self.left_out["private entries"] += entry_id not in self._withheld
                 self._withheld.add(entry_id)
                 continue

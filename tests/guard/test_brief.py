@@ -214,6 +214,17 @@ def test_a_private_entry_counts_once_in_a_file_that_just_fails_to_fit(ws):
     assert "private entries: 1\n" in brief
 
 
+def test_a_private_table_head_hides_its_rows(ws):
+    ws.configure(exclude=["diagnos"])
+    table = "| Who | Diagnosis |\n|---|---|\n| Ann | gout |\n"
+    ws.write("MEMORY.md", f"- Likes oolong.\n\n{table}")
+    ws.log(f"- The gate sticks.\n\n{table}")
+    look, night = ws.guard("start", "--look")["brief"], ws.open()
+    pages = [ws.guard("page", night.id, *query)["brief"] for query in (("--find", "Ann"), ("--file", "MEMORY.md"))]
+    assert not re.search("Diagnosis|gout", "".join([look, night.brief, *pages]))
+    assert "oolong" in night.brief and "private entries: 1\n" in night.brief
+
+
 def test_no_part_of_a_long_private_block_is_shown(ws):
     ws.configure(exclude=["diagnos"])
     ws.log("- The gate sticks.\n- The diagnosis:\n" + "  - more tablets in the morning\n" * 200)
