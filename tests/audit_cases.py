@@ -77,8 +77,7 @@ def play(case, ws):
         elif verb == "today":
             ws.now = f"{argument}T07:00:00Z"
         elif verb == "forget":
-            token = ws.guard("forget", argument)["token"]
-            assert ws.guard("forget", argument, "--confirm", token)["ok"]
+            assert ws.forget(argument)["ok"]
         else:
             ws.write(title, body)
     return Outcome(expected, result, _curated(ws) != before)

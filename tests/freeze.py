@@ -51,7 +51,7 @@ def life(ws):
     ws.dream(scenes.EDITS)
     ws.append("memory/2026-03-09.md", "- Decided: we always water the beds before noon.\n")
     assert ws.json("autodream", ws, "--no-host", "--force")["ok"]
-    assert ws.guard("forget", "owes us a ladder", "--confirm", ws.guard("forget", "owes us a ladder")["token"])["ok"]
+    assert ws.forget("owes us a ladder")["ok"]
     ws.log("- Seeds come from Birch now.\n", "2026-03-10")
     ws.dream("replace {M:Alder}  from {L:Birch}\n  - Seeds come from Birch now.\ndone\n")
     assert ws.json("checkpoint", "save", ws, "--objective", "Mend the fence")["ok"]

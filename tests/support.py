@@ -100,6 +100,10 @@ class Scratch:
         assert result["status"] == "committed", result
         return result
 
+    def forget(self, *text):
+        """The preview, then its confirmation."""
+        return self.guard("forget", *text, "--confirm", self.guard("forget", *text)["token"])
+
 
 class Night:
     def __init__(self, scratch, started):

@@ -322,7 +322,7 @@ def test_a_plan_loses_what_is_excluded_or_forgotten(ws, vault, way, text, has_no
     if way == "exclude":
         ws.configure(obsidian={"enabled": True, "vaultPath": str(vault)}, exclude=[text])
     else:
-        assert ws.guard("forget", text, "--confirm", ws.guard("forget", text)["token"])["ok"]
+        assert ws.forget(text)["ok"]
     assert text not in sync(ws)["diff"]
     note = vault.read("Plans/roof.md")
     assert word not in note and ("Quotes" in note) == has_note

@@ -29,10 +29,6 @@ def why(ws, text):
     return ws.json("transaction_list", ws, "--why", text)
 
 
-def forget(ws, *text):
-    return ws.guard("forget", *text, "--confirm", ws.guard("forget", *text)["token"])
-
-
 def holders(ws, word):
     return [path for path, data in ws.tree().items() if word in data.decode("utf-8", "ignore").lower()]
 
@@ -137,7 +133,7 @@ def test_forget_leaves_the_text_only_in_the_logs(home):
     home.dream("move {M:Leeds} to memory/moves.md\ndone\n", "--tidy")
     assert home.open("--tidy").finalize("note\n  Rowan Ashby is moving to Leeds\n")["status"] == "needs_changes"
     home.now = "2026-03-10T09:00:00Z"
-    result = forget(home, SECRET)
+    result = home.forget(SECRET)
     assert result["logs"] == holders(home, "leeds") == [LOG]
     assert "leeds" not in json.dumps(result).lower()
     assert "- Rowan keeps bees." in home.read("memory/people.md")
@@ -146,18 +142,18 @@ def test_forget_leaves_the_text_only_in_the_logs(home):
 
 def test_forget_takes_the_quote_of_a_source_that_was_reworded(home):
     home.dream("add MEMORY.md  from {L:Rowan}\n  - Rowan relocates to Leeds.\ndone\n")
-    assert forget(home, "relocates to Leeds")["logs"] == holders(home, "leeds") == [LOG]
+    assert home.forget("relocates to Leeds")["logs"] == holders(home, "leeds") == [LOG]
 
 
 def test_forget_reaches_a_waiting_proposal(home):
     home.open("--review").finalize(EDITS)
-    forget(home, SECRET)
+    home.forget(SECRET)
     assert holders(home, "leeds") == [LOG]
     assert offered(home.open().brief) == ["- Moved the van to bay 5."]
 
 
 def test_forgotten_text_comes_back_only_on_newer_evidence(home):
-    forget(home, SECRET)
+    home.forget(SECRET)
     night = home.open()
     assert "Leeds" not in night.brief
     edits = "add MEMORY.md > Home  from L1\n  - Rowan Ashby is moving to Leeds.\ndone\n"
@@ -172,19 +168,19 @@ def test_forgotten_text_comes_back_only_on_newer_evidence(home):
 def test_forget_takes_chinese_text_from_a_file(ws, encoding):
     ws.write("memory/people.md", "- 小王下个月搬去杭州。\n- 小王喜欢绿茶。\n".encode(encoding))
     text = ws.write("../text.txt", "搬去杭州\n".encode(encoding))
-    assert forget(ws, "--from-file", text)["ok"]
+    assert ws.forget("--from-file", text)["ok"]
     assert ws.memory()["memory/people.md"] == "- 小王喜欢绿茶。\n".encode(encoding)
 
 
 def test_forget_keeps_the_rest_of_a_paragraph(ws):
     ws.write("MEMORY.md", "The shed is green. The code word is heron. The gate sticks.\n")
-    forget(ws, "The code word is heron")
+    ws.forget("The code word is heron")
     assert ws.read("MEMORY.md") == "The shed is green. [forgotten]. The gate sticks.\n"
 
 
 def test_undo_cannot_bring_forgotten_text_back(home):
     home.dream(EDITS)
-    forget(home, "oolong")
+    home.forget("oolong")
     assert home.guard("undo")["code"] == "NOTHING_TO_UNDO"
     assert holders(home, "oolong") == []
 
@@ -196,7 +192,7 @@ def test_forget_names_vault_notes_and_the_next_sync_clears_them(home):
     sync = home.dream(EDITS)["vaultSync"]
     assert json.loads(home.shell(sync).stdout)["ok"]
     notes = [note for note in vault.rglob("*.md") if "Leeds" in note.read_text(encoding="utf-8")]
-    assert len(forget(home, SECRET)["vaultNotes"]) == len(notes) == 1
+    assert len(home.forget(SECRET)["vaultNotes"]) == len(notes) == 1
     home.shell(sync)
     assert "Leeds" not in notes[0].read_text(encoding="utf-8")
 

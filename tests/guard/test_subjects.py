@@ -60,14 +60,14 @@ def test_a_short_entry_under_another_heading_is_no_duplicate(ws):
 
 
 @pytest.mark.parametrize(
-    "edit", ["add MEMORY.md > Tools  from L1\n  ```\n  make all\n", "move M1 to MEMORY.md > Tools\n"]
+    "edit", ["add MEMORY.md > Tools  from L1\n  ```\n  make all\n", "move {M:make all} to MEMORY.md > Tools\n"]
 )
 def test_an_open_fence_swallows_nothing(ws, edit):
     rest = "## Rules\n- NEVER force it.\n\n```\nls\n```\n"
     ws.write("memory/old.md", "```\nmake all\n")
     ws.write("MEMORY.md", f"## Tools\n\n{rest}")
     ws.log("- Run make all.\n")
-    ws.dream(edit.replace("M1", "{M:make all}") + "done\n")
+    ws.dream(edit + "done\n")
     assert ws.read("MEMORY.md").endswith(f"```\nmake all\n```\n\n{rest}")
 
 
@@ -124,7 +124,7 @@ def test_no_fact_passes_to_another_person(ws):
     assert codes(night.finalize("replace {M:Locked}\n  ## Van\n  - Locked.\ndone\n")) == ["LAYOUT_DAMAGED"]
     night.finalize("add MEMORY.md > People  from L1\n  - Carla is new.\ndone\n")
     assert "## People\n- Carla is new.\n\n**Alice**" in ws.read("MEMORY.md")
-    ws.guard("forget", "Bob", "--confirm", ws.guard("forget", "Bob")["token"])
+    ws.forget("Bob")
     assert "[forgotten]:\n- born in May\n- keeps bees" in ws.read("MEMORY.md")
 
 

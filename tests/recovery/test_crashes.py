@@ -142,7 +142,7 @@ def test_a_forget_whose_files_were_edited_since_is_given_again(ws):
     refusal = ws.start()
     assert "`forget` again" in refusal["next"]
     assert Scratch(ws.root).shell(refusal["command"]).returncode == 0
-    assert ws.guard("forget", "spare key", "--confirm", ws.guard("forget", "spare key")["token"])["ok"]
+    assert ws.forget("spare key")["ok"]
     assert [path for path, data in ws.tree().items() if b"spare key" in data] == []
 
 
