@@ -65,6 +65,7 @@ def audit(args: argparse.Namespace) -> Result:
             "lastCommit": books.state.last_run_at,
             "backlog": backlog,
             "missingLogs": plan.backlog.missing()[:MAX_LISTED],
+            "strayFiles": sorted(books.workspace.listing.strays)[:MAX_LISTED],
             "index": index,
             "orphanedTopics": orphans[:MAX_LISTED],
             "openQuestions": _open_questions(memory)[-MAX_LISTED:],

@@ -3,9 +3,12 @@
 import codecs
 import json
 import os
+import random
 
 import pytest
 
+from _dream.errors import BadFileError
+from _dream.text.decode import decode
 from support import codes, offered, with_ids
 
 INDEX = "# Memory\n\n## Café\n- The van is in bay 2.\n- 喜欢乌龙茶\n"
@@ -124,3 +127,74 @@ def test_a_file_past_the_limit_or_of_the_wrong_type_costs_only_itself(ws):
     ws.log("- No such day.\n", "2026-03-39")
     ws.dream()
     assert sorted(codes(ws.start(), "warnings")) == ["LOG_TOO_LARGE", "PATH_TYPE", "UNSAFE_DAILY_LOG"]
+
+
+WORDS = [
+    "- ",
+    "## ",
+    "a",
+    "7.",
+    "the van is red",
+    " ",
+    "\n",
+    "\n\n",
+    "\r\n",
+    "\t",
+    "\x1b[0m",
+    "é",
+    "Привет",
+    "水泵",
+    "上",
+    "🌵",
+]
+
+
+def test_a_few_stray_nuls_anywhere_are_refused_and_named():
+    chance = random.Random(1)
+    for _ in range(30_000):
+        text = "".join(chance.choices(WORDS, k=chance.choice([0, 1, 2, 3, 5, 10, 40])))
+        data = bytearray(text.encode())
+        for _ in range(chance.randint(1, 3)):
+            at = chance.choice([0, 1, len(data), data.find(b"\n") + 1, *chance.choices(range(len(data) + 1), k=3)])
+            data[at : at + chance.randint(0, 1)] = b"\0"  # put in, or written over a byte
+        line = data.count(b"\n", 0, data.index(0)) + 1
+        with pytest.raises(BadFileError, match=f"^a.md line {line} holds a NUL"):
+            decode(chance.choice([b"", codecs.BOM_UTF8]) + bytes(data), "a.md")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["ok", "- 你好", "- 水泵上周检查", "水泵每周一检查", "Привет", "- ありがとう", "• one … two", "“Yes”", "- 🌵"],
+)
+def test_real_utf_16_is_still_read(line):
+    line += "\r\n"
+    for codec in ("utf-16-le", "utf-16"):
+        assert decode(LOG.encode() + line.encode(codec) * 2 + b"- End.\n", "a.md").text == f"{LOG}{line * 2}- End.\n"
+        assert decode(LOG.encode() + line.encode(codec), "a.md").text == LOG + line
+    for codec in ("utf-16-le", "utf-16-be"):
+        assert decode(f"# {line}".encode(codec), "a.md")[:2] == (f"# {line}", codec)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "- 水泵\n\0- 每周一检查.\n".encode("gbk"),
+        b"- Bay 27.\0\n- Water the cacti.\n" + "- More.\r\n".encode("utf-16-le"),
+        b"- Bay 27.\n" + bytes(4096),
+    ],
+    ids=["in-gbk", "before-utf-16", "after-a-power-cut"],
+)
+def test_stray_nuls_in_other_company(data):
+    with pytest.raises(BadFileError, match="holds a NUL"):
+        decode(data, "a.md")
+
+
+def test_an_index_with_a_stray_nul_is_named_and_left_as_it_is(ws):
+    data = b"- Van is in the south bay 27.\x00\n- NEVER water the cacti.\n\n## Work\n- Desk is green.\n"
+    ws.write("MEMORY.md", data)
+    ws.log(data, "2026-03-08")
+    ws.log(LOG)
+    night = ws.open()
+    assert offered(night.brief) == BLOCKS and "memory/2026-03-08.md line 1 holds a NUL" in night.brief
+    assert "MEMORY.md line 1 holds a NUL" in night.finalize("done\n")["warnings"][0]["message"]
+    assert ws.memory()["MEMORY.md"] == data

@@ -326,3 +326,24 @@ def test_a_plan_loses_what_is_excluded_or_forgotten(ws, vault, way, text, has_no
     assert text not in sync(ws)["diff"]
     note = vault.read("Plans/roof.md")
     assert word not in note and ("Quotes" in note) == has_note
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("- Run if [[ -f y ]]; then go", r"- Run if \[[ -f y ]]; then go"),
+        (
+            "- Use [[ -n $a || -z $b ]], [[:alpha:]], rows[[a]]",
+            r"- Use \[[ -n $a || -z $b ]], \[[:alpha:]], rows\[[a]]",
+        ),
+        ("- Post in #ops-alerts, in **#ffcc00** or #3d", r"- Post in \#ops-alerts, in **\#ffcc00** or \#3d"),
+        ("- Type %% for a percent sign", r"- Type \%\% for a percent sign"),
+        ("- The password is [[ Tr0ub4dor&3x ]]", "[secret]"),
+        (r"- C#, #12, 5%, \#done, https://a.example/#top, `#ops %%`, ``a ` #b``", None),
+        ("\n## Script\n\n    test [[ -f y ]] #check %%", "\n    test [[ -f y ]] #check %%"),
+    ],
+)
+def test_text_stays_text(ws, vault, text, shown):
+    ws.append("memory/garden.md", f"{text}\n")
+    sync(ws)
+    assert (shown or text) in vault.read("Projects/Garden.md")

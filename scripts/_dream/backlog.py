@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain, dropwhile
 
+from . import clock
 from .books import Books
 from .errors import BadFileError, Finding
 from .hints import TYPE_CHECKING, NamedTuple
@@ -15,7 +16,8 @@ from .sources import discovery
 from .sources.discovery import Source
 from .sources.recall import Signal
 from .store import cursor, files, seen
-from .workspace import log_date
+from .text.names import is_copy, is_side_log, log_date, log_name
+from .workspace import is_date
 
 if TYPE_CHECKING:
     from .sources.reader import Reader
@@ -25,6 +27,7 @@ MAX_LOGS = 32
 MAX_STRIKES = 3
 HUGE_LOG_BYTES = 256 * 1024
 
+_AHEAD = "LOG_AHEAD"
 _WORTH_TELLING = ("private", "forgotten", "secrets", "broken")
 
 
@@ -81,6 +84,7 @@ class Backlog:
         self._settled = (seen.DONE, seen.SKIMMED) if for_rules else (seen.DONE,)
         self._read: dict[str, list[Note]] = {}
         self._exhausted: set[str] = set()
+        self.logs = self._due_logs()
         self._survey(since, recheck_from)
 
     def take(self, limits: Limits) -> Batch:
@@ -157,9 +161,7 @@ class Backlog:
     def recent(self, since: str, limits: Limits) -> Batch:
         """The blocks since a date, read or not. If they do not all fit, the latest logs do."""
         workspace = self.books.workspace
-        logs = sorted(
-            ((day, path) for path in workspace.listing.logs if (day := log_date(path) or "") >= since), reverse=True
-        )
+        logs = sorted(((name[:10], path) for path, name in self.logs.items() if name >= since), reverse=True)
         others = (each for each in discovery.find(workspace, self.books.settings) if each.kind != "transcript")
         basket, more = _Basket(limits), False
         for source in (*(Source("log", path) for _, path in logs), *others):
@@ -173,21 +175,24 @@ class Backlog:
     def withheld(self) -> str:
         """What the owner should be told was kept from the model. Noise is not among it."""
         counts = {reason: count for reason, count in self.left_out.items() if reason.startswith(_WORTH_TELLING)}
-        counts.update({"unreadable files": len(self.refused)} if self.refused else {})
+        codes = (finding.code for finding in self.refused.values())
+        counts.update(Counter("logs dated ahead" if code == _AHEAD else "unreadable files" for code in codes))
         return ", ".join(f"{reason} ({count})" for reason, count in counts.items())
 
     def missing(self) -> list[str]:
-        """Logs that were once seen and are gone, not merely renamed or archived."""
+        """Logs that were once seen and are gone, not merely renamed, archived, or a copy that was tidied away."""
         entries, logs = self.books.seen.entries, self.books.workspace.listing.logs
         gone = [path for path in entries.keys() - logs.keys() if path.startswith("memory/") and log_date(path)]
         if not gone:
             return []
-        names = {path.rpartition("/")[2] for path in logs}
+        names = set(logs.values())
         contents = {entries[path].rpartition(" ")[2][:16] for path in logs.keys() & entries.keys()} - {"-"}
         return sorted(
             path
             for path in gone
-            if path.rpartition("/")[2] not in names and entries[path].rpartition(" ")[2][:16] not in contents
+            if (name := log_name(path) or "") not in names
+            and not is_copy(name, names)
+            and entries[path].rpartition(" ")[2][:16] not in contents
         )
 
     @cached_property
@@ -196,10 +201,21 @@ class Backlog:
 
         return Reader(self.books, self.signal, self.left_out)
 
+    def _due_logs(self) -> dict[str, str]:
+        """A log named for a day that has not come would outrank every correction until then, so it waits."""
+        logs, last_day = self.books.workspace.listing.logs, clock.latest_day()
+        if max(logs.values(), default="")[:10] <= last_day:
+            return logs
+        ahead = {path: name[:10] for path, name in logs.items() if name[:10] > last_day and is_date(name[:10])}
+        for path, day in sorted(ahead.items()):
+            message = f"{path} is named for {day}, and today is {clock.today()}. It waits until then."
+            self.refused[path] = Finding(_AHEAD, message, "If the date is a slip, rename it.", path)
+        return {path: name for path, name in logs.items() if path not in ahead}
+
     def _survey(self, since: str, recheck_from: str) -> None:
         workspace, known, recalled = self.books.workspace, self.books.seen, self.signal.spans
         others = {path: kind for kind, path in discovery.find(workspace, self.books.settings)}
-        root, logs = workspace.root, workspace.listing.logs
+        root, logs = workspace.root, self.logs
         doubtful = (
             path
             for path, name in logs.items()
@@ -218,7 +234,7 @@ class Backlog:
             if verdict == seen.REFUSED and path in known.refusals:
                 self.refused[path] = known.refusals[path]
                 continue
-            day = "" if path in others else log_date(path) or ""
+            day = "" if path in others else logs[path][:10]
             is_huge = status is not None and status.st_size > HUGE_LOG_BYTES
             rank = 1 if path in others else 2 if day < since else int(is_huge)
             is_older = rank == 2 and (self.for_rules or not self.books.cursor.has_visited(day))
@@ -226,7 +242,7 @@ class Backlog:
             if not is_older or (levels and verdict != seen.OLDER):
                 trusted = signature if status and not seen.is_racy(status) else ""
                 source = Source(others.get(path, "log"), path)
-                self.candidates.append(_Candidate(rank, day, not path.endswith(f"{day}.md"), source, trusted, is_older))
+                self.candidates.append(_Candidate(rank, day, is_side_log(path), source, trusted, is_older))
         self.candidates.sort()
 
     def _weighty(self) -> list[Note]:
@@ -275,4 +291,4 @@ class _Basket:
 def _reading_order(note: Note) -> tuple[float, str, bool, str, int]:
     """Oldest first, so that a later fact can overrule an earlier one; but urgent learnings lead."""
     urgency = -note.weight if note.kind == "learning" else 0
-    return urgency, note.date, not note.path.endswith(f"{note.scope}.md"), note.path, note.line
+    return urgency, note.date, note.scope != note.path and is_side_log(note.path), note.path, note.line

@@ -43,6 +43,11 @@ def today(days_ago: int = 0) -> str:
     return (now().date() - timedelta(days=days_ago)).isoformat()
 
 
+def latest_day() -> str:
+    """The last date that a source can truly have: whoever wrote it may be in a zone where it is tomorrow."""
+    return today(-1)
+
+
 def hours_since(stamped: object) -> float:
     """Infinite if the time is missing. A time in the future counts by its distance, so a wrong clock cannot jam."""
     moment = parse(stamped)

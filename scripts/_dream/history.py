@@ -16,6 +16,11 @@ from .text.notes import Note
 from .workspace import INDEX
 
 
+def _believed(day: str) -> str:
+    """No entry is dated after today. A mark from a misnamed log or a wrong clock says nothing about its age."""
+    return "" if day > clock.latest_day() else min(day, clock.today())
+
+
 class EntryHistory:
     """The audit's `History`: the cursor's record, and what the owner has typed into the index since the last run."""
 
@@ -23,16 +28,17 @@ class EntryHistory:
         state, self._cursor = books.state, books.cursor
         # What the first run finds counts as of the cutoff. Whatever turns up later is no older than the run before.
         self._typed_on = max(state.cutoff, (state.last_run_at or "")[:10] if state.last_run_id else "")
+        self._typed_on = _believed(self._typed_on) or state.cutoff
         is_edited = files.sha256(books.memory.data(INDEX)) != state.reviewed_index
         entries = (block for block in books.memory.blocks(INDEX) if block.is_entry) if is_edited else ()
         undated = {words.gist(block.text) for block in entries if not re.search(r"20\d\d", block.text)}
         self._typed = {gist for gist in undated if not self._cursor.written(gist, "")}
 
     def written(self, gist: str, since: str) -> str:
-        return self._typed_on if gist in self._typed else self._cursor.written(gist, since)
+        return self._typed_on if gist in self._typed else _believed(self._cursor.written(gist, since))
 
     def gone(self, gist: str, since: str) -> str:
-        return self._cursor.gone(gist, since)
+        return _believed(self._cursor.gone(gist, since))
 
     def marks(self, changes: Changes, notes: Sequence[Note]) -> Marks:
         """What the cursor should record if these changes are committed."""
@@ -42,13 +48,14 @@ class EntryHistory:
             if id(grounds) not in days:
                 # A rewording is as old as what it rewords.
                 reworded = (self.written(words.gist(old.text), "") for _, old in grounds.entries)
-                days[id(grounds)] = newest(grounds.notes) or max(reworded, default="")
+                days[id(grounds)] = _believed(newest(grounds.notes)) or max(reworded, default="")
                 for note in grounds.notes:
                     cursor.mark(marks, cursor.SETTLED, note.scope, note.key)
             if days[id(grounds)]:
                 cursor.mark(marks, cursor.WRITTEN, days[id(grounds)], words.gist(block.text))
-        horizon = newest(notes) or clock.today()
+        horizon = _believed(newest(notes)) or clock.today()
         for change in changes.removed:
             if change.block.is_entry:
-                cursor.mark(marks, cursor.GONE, newest(change.grounds.notes) or horizon, words.gist(change.block.text))
+                day = _believed(newest(change.grounds.notes)) or horizon
+                cursor.mark(marks, cursor.GONE, day, words.gist(change.block.text))
         return marks

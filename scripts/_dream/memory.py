@@ -9,6 +9,7 @@ from .hints import TYPE_CHECKING
 from .store import files
 from .store.journal import Step
 from .text.decode import Decoded, decode
+from .text.names import folded
 from .text.view import size
 from .workspace import DIARY, INDEX, Workspace
 
@@ -49,8 +50,8 @@ class Memory:
         return self._decoded[path].text if path in self._decoded else None
 
     def findings(self) -> list[Finding]:
-        """About the files that were wanted and could not be used."""
-        return [fault.finding(path) for path, fault in self.faults.items()]
+        """About the files that were wanted and could not be used, and those that the listing set aside."""
+        return [*(fault.finding(path) for path, fault in self.faults.items()), *self.workspace.listing.findings()]
 
     def size(self, path: str) -> int:
         return size(self.readable(path) or "")
@@ -67,9 +68,9 @@ class Memory:
 
         if secrets.find(path):  # first, since every other message would quote the name
             raise BadFileError("SECRET_PATTERN", "A topic's name holds a credential.", "Use another name.")
-        # On macOS, a name that differs only in case is the same file.
+        # On macOS, a name that differs only in case or in Unicode form is the same file.
         if path not in self.topics:
-            path = self._by_lower_case.get(path.lower(), path)
+            path = self._by_folded_name.get(folded(path), path)
         self.workspace.check_target(path)
         if self.readable(path) is None:
             raise self.faults[path]
@@ -97,5 +98,5 @@ class Memory:
             cache.pop(path, None)
 
     @cached_property
-    def _by_lower_case(self) -> dict[str, str]:
-        return {path.lower(): path for path in (INDEX, *self.topics)}
+    def _by_folded_name(self) -> dict[str, str]:
+        return {folded(path): path for path in (INDEX, *self.topics)}

@@ -93,7 +93,7 @@ class Plan:
         if struck := self.backlog.set_back:
             message = f"Blocks from {MAX_STRIKES} failed runs are at the back of the queue ({struck})."
             found.append(Finding("BLOCKS_SET_BACK", message, "They get a run of their own once the others are done."))
-        newest = max(books.workspace.listing.logs.values(), default="")[:10]
+        newest = max(self.backlog.logs.values(), default="")[:10]
         if newest and newest < clock.today(QUIET_DAYS):
             message = f"There is no log after {newest}."
             found.append(Finding("LOG_GAP", message, "What was never written down cannot be consolidated."))

@@ -11,9 +11,12 @@ from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
 
-from .errors import BadFileError, DreamError, Json
+from .errors import BadFileError, DreamError, Finding, Json
 from .hints import NamedTuple
+from .text import names
 from .text.decode import decode
+from .text.names import is_topic as is_topic
+from .text.names import log_date as log_date
 from .text.view import INDEX as INDEX  # the pure modules need it too
 
 DIARY = "memory/dream-log.md"
@@ -21,22 +24,43 @@ STATE_DIR = "logs/signal-dreaming"
 BACKUPS = ".backup/memory-dreams"
 MAX_FILE_BYTES = 32 * 1024 * 1024
 
-# The host's and peers' own. Compared in lower case, as macOS does.
-_RESERVED_FILES = {"dream-log.md", "dreaming-log.md", "dreams.md", "current_state.md", "tags.md"}
-_RESERVED_FOLDERS = {"dreaming", "session_archive", "sessions", "summaries"}
-_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
-_LOG_NAME = re.compile(rf"/({_DAY.pattern}[^/]*\.(?:md|MD))(?=/)")
+_LOG_NAME = re.compile(rf"/({names.DAY.pattern}[^/]*\.(?:md|MD))(?=/)")
+_USUAL_LOG_CHARS = len("2026-03-04.md")
+_MAX_NAMED = 5  # of one kind of stray, so that a folder of them cannot fill the brief
+# For each kind of stray: its code, what is the matter, and the next step.
+_STRAYS = {
+    "copy": (
+        "SYNC_COPY",
+        "looks like a sync or conflict copy, so it is not used and never changed",
+        "Put what only it says into today's log, and delete it. If it is a topic of its own, rename it.",
+    ),
+    "log copy": (
+        "SYNC_COPY",
+        "looks like a sync or conflict copy of a log; it is read as a log of that day",
+        "Merge it into that day's log, and delete it. Nothing will be read twice.",
+    ),
+    "index": (
+        "MISNAMED_FILE",
+        f"is not read: the index is {INDEX}, in capitals",
+        f"Rename it, or if {INDEX} exists, put what only it says into today's log.",
+    ),
+    "date": ("MISNAMED_FILE", "is not read: day and month could be either way round", "Name it like 2026-03-04.md."),
+    "link": ("FOLDER_NOT_READ", "is a symbolic link, and is not followed", "Replace it with the real folder."),
+    "locked": ("FOLDER_NOT_READ", "is a folder that may not be read", "Check its permissions."),
+}
 
 
 class Listing(NamedTuple):
-    logs: dict[str, str]  # each path, with its file name
+    logs: dict[str, str]  # each path, with its file name in the usual spelling, which starts with the date
     topics: list[str]
+    strays: dict[str, str]  # what the owner should look at, with its kind
 
-
-def log_date(path: str) -> str | None:
-    """What a daily log's name starts with: anything shaped like a date, real or not."""
-    found = _DAY.match(path, path.rfind("/") + 1)
-    return found[0] if found else None
+    def findings(self) -> Iterator[Finding]:
+        for kind, (code, cause, next_step) in _STRAYS.items():
+            paths = sorted(path for path, its_kind in self.strays.items() if its_kind == kind)
+            for number, path in enumerate(paths[:_MAX_NAMED], 1):
+                more = f" There are {len(paths) - number} more like it." if number == _MAX_NAMED < len(paths) else ""
+                yield Finding(code, f"{path} {cause}.{more}", next_step, path)
 
 
 def is_date(text: str) -> bool:
@@ -44,18 +68,6 @@ def is_date(text: str) -> bool:
         return date.fromisoformat(text).isoformat() == text
     except ValueError:
         return False
-
-
-def is_topic(path: str) -> bool:
-    """Whether the name alone allows `path` to be a topic file."""
-    parts = path.lower().split("/")
-    return (
-        path.startswith("memory/")
-        and parts[-1].endswith(".md")
-        and all(part and part[0] != "." for part in parts)
-        and parts[1] not in (_RESERVED_FILES if len(parts) == 2 else _RESERVED_FOLDERS)
-        and not log_date(path)
-    )
 
 
 def parse_json(data: bytes, name: str) -> Json:
@@ -101,7 +113,8 @@ class Workspace:
                 "Give the workspace root: the folder that holds MEMORY.md and memory/.",
             )
         parent, name = os.path.split(self.root)
-        if name == "memory" and not self.exists("memory") and any(map(log_date, os.listdir(self.root))):
+        is_bare = name == "memory" and not self.exists("memory")
+        if is_bare and any(log_date(f"memory/{each}") for each in os.listdir(self.root)):
             raise DreamError("ROOT_NOT_DIRECTORY", f"{root} is the folder of the logs.", f"Give its parent: {parent}")
         self._safe_folders = {""}
 
@@ -146,12 +159,14 @@ class Workspace:
     def check_target(self, path: str) -> None:
         """Raise unless `path` is curated memory that a run may write."""
         self.writable_path(path)
-        folder = path.rpartition("/")[0]
+        folder, _, name = path.rpartition("/")
         if path == INDEX:
             return
         if log_date(path):
             cause = "is a daily log, and logs are never written"
-        elif not is_topic(path) or not path.isprintable() or len(os.fsencode(os.path.basename(path))) > 200:
+        elif path not in self.listing.topics and names.is_copy(name, self.names(folder) if is_topic(path) else ()):
+            cause = "is named like a sync or conflict copy, and those are never written"
+        elif not is_topic(path) or not path.isprintable() or len(os.fsencode(name)) > 200:
             cause = "is not a topic file"
         elif folder != "memory" and not self._is_plain_subfolder(folder):
             cause = "is not in one of the owner's folders"
@@ -189,31 +204,72 @@ class Workspace:
         return sorted(os.listdir(full)) if os.path.isdir(full) else []
 
     def files_under(self, folder: str) -> Iterator[str]:
-        for parent, _, names in os.walk(self.path(folder)):
-            yield from (f"{parent}/{name}"[len(self.root) + 1 :] for name in sorted(names))
+        for parent, _, held in os.walk(self.path(folder)):
+            yield from (f"{parent}/{name}"[len(self.root) + 1 :] for name in sorted(held))
+
+    def left_alone(self) -> list[str]:
+        """Files that may hold memory, and that no command changes although they are no logs."""
+        imports = f"memory/{names.IMPORTS}"
+        imported = () if os.path.islink(f"{self.root}/{imports}") else self.files_under(imports)
+        strays = (path for path, kind in self.listing.strays.items() if kind in ("copy", "index", "date"))
+        return sorted((*strays, *(path for path in imported if path.lower().endswith(".md"))))
 
     @cached_property
     def listing(self) -> Listing:
         """The daily logs, archived ones too, and the topic files, as they were when first asked for."""
-        found = Listing({}, [])
+        found = Listing({}, [], dict(self._rivals_of_the_index()))
         folders = ["memory"] if os.path.isdir(self.path("memory")) else []
         for folder in folders:
-            names = os.listdir(f"{self.root}/{folder}")
+            held = os.listdir(f"{self.root}/{folder}")
             # One search over all the names, since a loop over ten years of them costs more than the listing.
-            logs = _LOG_NAME.findall("/".join(["", *names, ""]))
+            logs = _LOG_NAME.findall("/".join(["", *held, ""]))
             found.logs.update({f"{folder}/{name}": name for name in logs})
-            for name in sorted(set(names).difference(logs)):
+            beside = set(held)
+            for name in logs:
+                if len(name) > _USUAL_LOG_CHARS and names.is_copy(name, beside):
+                    found.strays[f"{folder}/{name}"] = "log copy"
+            for name in sorted(beside.difference(logs)):
                 path = f"{folder}/{name}"
-                if os.path.isdir(f"{self.root}/{path}"):
-                    folders += [path] if self._is_searched(path) else []
-                elif is_topic(path):
-                    found.topics.append(path)
+                is_reserved = name[0] == "." or (folder == "memory" and name.lower() in names.RESERVED_FOLDERS)
+                if not is_reserved and self._sort_in(found, path, beside):
+                    folders.append(path)
         found.topics.sort()
         return found
 
-    def _is_searched(self, path: str) -> bool:
-        parent, _, name = path.rpartition("/")
-        if name[0] == "." or (parent == "memory" and name.lower() in _RESERVED_FOLDERS):
-            return False
-        full = f"{self.root}/{path}"
-        return not os.path.islink(full) and os.access(full, os.R_OK | os.X_OK)
+    def _sort_in(self, found: Listing, path: str, beside: set[str]) -> bool:
+        """True for a folder to search."""
+        name, full = path.rpartition("/")[2], f"{self.root}/{path}"
+        is_markdown = name.lower().endswith(".md")
+        if is_markdown and (usual := names.log_name(path)):
+            found.logs[path] = usual
+            if names.is_copy(name, beside):
+                found.strays[path] = "log copy"
+        elif os.path.isdir(full) or not (is_markdown or os.path.exists(full)):  # or a link to a disk that is away
+            if os.path.islink(full):
+                if not os.path.realpath(full).startswith(os.path.realpath(self.path("memory")) + "/"):
+                    found.strays[path] = "link"
+            elif os.access(full, os.R_OK | os.X_OK):
+                return True
+            elif os.path.exists(full):
+                found.strays[path] = "locked"
+        elif ".md" in name.lower() and names.is_copy(name, beside):
+            found.strays[path] = "copy"
+        elif names.has_unclear_date(name):
+            found.strays[path] = "date"
+        elif is_topic(path):
+            found.topics.append(path)
+        return False
+
+    def _rivals_of_the_index(self) -> Iterator[tuple[str, str]]:
+        for name in os.listdir(self.root):
+            if name == INDEX or not name.lower().removeprefix("copy of ").startswith("memory") or name == "memory":
+                continue
+            if name.lower() != INDEX.lower():
+                if ".md" in name and names.is_copy(name, (INDEX,)):
+                    yield name, "copy"
+            elif not (self.exists(INDEX) and self.exists(name) and self._is_the_index(name)):
+                yield name, "index"
+
+    def _is_the_index(self, name: str) -> bool:
+        """Through a link, or on a disk that ignores case."""
+        return os.path.samefile(f"{self.root}/{name}", f"{self.root}/{INDEX}")

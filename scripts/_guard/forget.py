@@ -147,7 +147,7 @@ class _Erasure:
     def _sources(self) -> Iterator[str]:
         workspace = self.books.workspace
         others = (path for kind, path in discovery.find(workspace, self.books.settings) if kind != "transcript")
-        for path in (*sorted(workspace.listing.logs), *others, _CHECKPOINT):
+        for path in (*sorted(workspace.listing.logs), *workspace.left_alone(), *others, _CHECKPOINT):
             try:
                 if path in self.eraser.reworded_from or self.eraser.holds(workspace.text(path)):
                     yield path

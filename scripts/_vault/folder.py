@@ -10,6 +10,7 @@ from contextlib import suppress
 from _dream.config import CONFIG, Settings
 from _dream.errors import BadFileError, DreamError
 from _dream.text.decode import decode
+from _dream.text.names import folded as folded
 from _dream.workspace import read_file
 
 MAX_NAME_BYTES = 120
@@ -63,11 +64,6 @@ def _searchable(path: str) -> str:
         data = read_file(path)
         return decode(data, path).text
     return data.decode("utf-8", "replace")
-
-
-def folded(name: str) -> str:
-    """Equal for names that macOS takes for the same file."""
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def safe_name(title: str) -> str:

@@ -21,6 +21,12 @@ from .recall import Signal
 FORGOTTEN = "forgotten blocks"
 
 
+def _dated(found: Iterator[Note], file_day: str) -> Iterator[Note]:
+    """A stamp in the future is a slip, so the file's own day stands in for it. The note's identity stays."""
+    last_day = clock.latest_day()
+    return (note._replace(date=file_day) if note.date > last_day else note for note in found)
+
+
 class Reader:
     def __init__(self, books: Books, signal: Signal, left_out: Counter[str]) -> None:
         self.books, self.signal, self.left_out = books, signal, left_out
@@ -33,16 +39,16 @@ class Reader:
             day = log_date(path) or ""
             if not is_date(day):
                 raise BadFileError("UNSAFE_DAILY_LOG", f"{path} is named for no real date.", "Rename it.")
-            return notes.from_log(path, day, decode(data, path).text, self.left_out, self.books.excluded)
+            return _dated(notes.from_log(path, day, decode(data, path).text, self.left_out, self.books.excluded), day)
         from . import learnings, plans, transcripts
 
         full = os.path.join(self.books.workspace.root, path)
         changed = date.fromtimestamp(os.path.getmtime(full)).isoformat() if os.path.exists(full) else clock.today()
         day = min(changed, clock.today())
         if kind == "transcript":
-            return transcripts.read(path, full, day, self.left_out, self.may_show)
+            return _dated(transcripts.read(path, full, day, self.left_out, self.may_show), day)
         read = learnings.read if kind == "learning" else plans.read
-        return read(path, decode(data, path).text, day, self.left_out)
+        return _dated(read(path, decode(data, path).text, day, self.left_out), day)
 
     def unread(self, source: Source, data: bytes, only_recalled: bool) -> Iterator[Note]:
         for note in self.notes(source, data):

@@ -14,7 +14,8 @@ from contextlib import suppress
 
 from ..errors import BadFileError, DreamError
 from ..hints import NamedTuple
-from ..workspace import BACKUPS, DIARY, INDEX, STATE_DIR, Workspace, is_topic
+from ..text.names import was_ever_topic
+from ..workspace import BACKUPS, DIARY, INDEX, STATE_DIR, Workspace
 from . import files, stored
 
 PATH = f"{STATE_DIR}/journal.json"
@@ -33,7 +34,7 @@ class Step(NamedTuple):
 
     @property
     def is_curated(self) -> bool:
-        return self.path in (INDEX, DIARY) or is_topic(self.path)
+        return self.path in (INDEX, DIARY) or was_ever_topic(self.path)
 
 
 class Intent(NamedTuple):

@@ -68,7 +68,8 @@ def _from_watermark(workspace: Workspace, so_far: State) -> Progress | None:
         return None
     if not is_date(day):
         return None
-    days = {path: log_date(path) or "" for path in workspace.listing.logs}
+    # Earlier tools knew only the usual spelling of a log's name.
+    days = {path: name[:10] for path, name in workspace.listing.logs.items() if path.endswith(f"/{name}")}
     # A mark cannot vouch for logs that are later than its own run, or than any log.
     day = min(day, max(days.values(), default=day), time[:10] if is_date(time[:10]) else day)
     return _through(workspace, so_far, day, time, [path for path in days if days[path] <= day])

@@ -13,6 +13,7 @@ from . import blocks, pointers, secrets, words
 from .blocks import Block
 from .document import Document, Slot, body_blocks, is_passing, titles_below_title
 from .edits import Command
+from .names import folded
 from .notes import Note
 from .view import INDEX, MemoryView
 
@@ -77,7 +78,8 @@ class Draft:
 
     def document(self, path: str) -> Document:
         path = self.memory.target(path)
-        path = next((known for known in self.documents if known.lower() == path.lower()), path)
+        if path not in self.memory.topics:  # a new file, perhaps under a second spelling
+            path = next((known for known in self.documents if folded(known) == folded(path)), path)
         if path not in self.documents:
             self.documents[path] = Document(path, self.memory.blocks(path))
             if not self.memory.readable(path):

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from ..hints import NamedTuple
 from .blocks import without_comments
+from .names import folded
 from .view import INDEX, MemoryView
 
 _NAME = r"[^\s`\"'()<>\[\]{}*|,;:，。；：、（）]"
@@ -64,7 +65,7 @@ def _matches(text: str) -> Iterator[tuple[tuple[int, int], Pointer]]:
         if syntax == "name" and (inner := re.search(r"[^\x00-\x7f]memory/", match[0])):
             position = match.start() + inner.start() + 1  # glued to Chinese text
             continue
-        if syntax == "wiki" and (bisect_right(code, match.start()) % 2 or not _is_page_name(match[syntax])):
+        if syntax == "wiki" and (bisect_right(code, match.start()) % 2 or not is_page_name(match[syntax])):
             continue
         if syntax == "link" and "%" in target:
             from urllib.parse import unquote
@@ -77,7 +78,7 @@ def _matches(text: str) -> Iterator[tuple[tuple[int, int], Pointer]]:
         yield match.span(syntax), Pointer(target, firm, syntax == "wiki")
 
 
-def _is_page_name(name: str) -> bool:
+def is_page_name(name: str) -> bool:
     """Not a shell's test, a matrix, or one of the host's reply directives."""
     return not (name.startswith((" ", "reply_to", "audio_as_voice", "tts")) or re.fullmatch(r"[\d\s,.]+", name))
 
@@ -92,16 +93,22 @@ class Links:
 
     @cached_property
     def _by_name(self) -> dict[str, str]:
-        return {posixpath.basename(path).lower(): path for path in sorted(self.topics, key=len, reverse=True)}
+        return {folded(posixpath.basename(path)): path for path in sorted(self.topics, key=len, reverse=True)}
+
+    @cached_property
+    def _accented(self) -> dict[str, str]:
+        """No one can see, or type, which Unicode form such a name was saved in."""
+        return {folded(path): path for path in sorted(self.topics) if not path.isascii()}
 
     def resolve(self, pointer: Pointer, origin: str) -> str | None:
         """The file or folder that it leads to."""
         target = pointer.target + (".md" if pointer.wiki and not pointer.target.endswith(".md") else "")
         for base in ("", posixpath.dirname(origin), "memory"):
             path = posixpath.normpath(posixpath.join(base, target))
+            path = path if path in self.topics else self._accented.get(folded(path), path)
             if path in self.topics or (not path.startswith(("/", "..")) and self.memory.exists(path)):
                 return path
-        return self._by_name.get(target.lower()) if pointer.wiki or "/" not in target else None
+        return self._by_name.get(folded(target)) if pointer.wiki or "/" not in target else None
 
     def broken(self, text: str, origin: str) -> list[str]:
         """Comments are passed over: the host's name logs that may be long gone, and no reader follows them."""

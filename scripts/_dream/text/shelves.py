@@ -11,6 +11,7 @@ from . import pointers, secrets, words
 from .blocks import Block
 from .document import DATE, Document, Slot
 from .draft import POINTERS_HEADING, Draft, title_of
+from .names import folded, log_name
 from .view import INDEX
 
 VOLUME_CHARS = 32_000  # a topic that grew for ever would make every later night slower
@@ -18,7 +19,8 @@ VOLUME_CHARS = 32_000  # a topic that grew for ever would make every later night
 
 def slug(heading: str) -> str:
     """Without the date, or the topic would pass for a daily log."""
-    return "-".join(re.findall(r"[^\W_]+", _title(heading).lower())).lstrip("0123456789-")[:40].strip("-") or "history"
+    name = "-".join(re.findall(r"[^\W_]+", _title(heading).lower())).lstrip("0123456789-")[:40].strip("-") or "history"
+    return re.split(r"-?[0-9]", name)[0] if log_name(f"memory/{name}.md") else name
 
 
 def has_room(document: Document) -> bool:
@@ -92,7 +94,7 @@ class Shelves:
     def _existing(self, name: str) -> list[str]:
         """The owner's own topic of that name, wherever they keep it; else a new one."""
         memory = self.draft.memory
-        own = (path for path in memory.topics if posixpath.basename(path).lower() == f"{name}.md")
+        own = (path for path in memory.topics if folded(posixpath.basename(path)) == folded(f"{name}.md"))
         names = (*own, f"memory/{name}.md", f"memory/{name}-notes.md")
         volumes = [memory.target(next(filter(self.is_writable, names), "memory/index-overflow.md"))]
         while memory.exists(following := f"{volumes[0][:-3]}-{len(volumes) + 1}.md"):
