@@ -51,3 +51,9 @@ def test_one_band_carries_the_other(ws, index, bands):
     ws.configure(index=index)
     settings = config.load(Workspace(str(ws)))
     assert (settings.soft_bytes, settings.hard_bytes) == bands
+
+
+def test_a_second_exclude_does_not_silently_replace_the_first(ws):
+    ws.write("dreaming-config.json", '{"exclude": ["salary"], "maxLines": 90, "exclude": ["doctor"]}')
+    result = ws.start()
+    assert (result["code"], result["key"]) == ("CONFIG_INVALID", "exclude") and "only once" in result["message"]

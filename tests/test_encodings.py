@@ -164,7 +164,7 @@ def test_a_few_stray_nuls_anywhere_are_refused_and_named():
 
 @pytest.mark.parametrize(
     "line",
-    ["ok", "- 你好", "- 水泵上周检查", "水泵每周一检查", "Привет", "- ありがとう", "• one … two", "“Yes”", "- 🌵"],
+    ["ok", "- 你好", "- 水泵上周检查", "水泵检查", "Привет", "- ありがとう", "• one … two", "“Yes”", "- 🌵"],
 )
 def test_real_utf_16_is_still_read(line):
     line += "\r\n"

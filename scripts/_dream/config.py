@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from .errors import DreamError, Finding, Json
 from .hints import Any, NamedTuple
-from .workspace import Workspace
+from .workspace import Workspace, parse_json
 
 CONFIG = "dreaming-config.json"
 AUTODREAM_CONFIG = ".autodream.json"
@@ -102,7 +102,7 @@ def load(workspace: Workspace) -> Settings:
     values: Json = {"review": workspace.exists("memory/dreaming-log.md")}
     warnings = []
     for file in (AUTODREAM_CONFIG, CONFIG):
-        for key, value in _flatten(workspace.json(file) or {}):
+        for key, value in _flatten(_read(workspace, file)):
             if key in _PEER_KEYS or value is None:
                 continue
             if key in _GROUPS:
@@ -122,6 +122,20 @@ def load(workspace: Workspace) -> Settings:
     if "hard_bytes" not in values:
         return settings._replace(hard_bytes=settings.soft_bytes * 5 // 4)
     raise _invalid(CONFIG, "index.softBytes", "at most index.hardBytes")
+
+
+def _read(workspace: Workspace, file: str) -> Json:
+    def without_repeats(pairs: list[tuple[str, object]]) -> Json:
+        """JSON keeps the last of two keys, so a second `exclude` would silently switch the first off."""
+        group: Json = {}
+        for key, value in pairs:
+            if key in group and group[key] != value:
+                raise _invalid(file, key[:80], "given only once")
+            group[key] = value
+        return group
+
+    data = workspace.read(file)
+    return {} if data is None else parse_json(data, file, without_repeats)
 
 
 def _flatten(group: Json, prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -7,7 +7,7 @@ import json
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from functools import cached_property
 
@@ -70,13 +70,14 @@ def is_date(text: str) -> bool:
         return False
 
 
-def parse_json(data: bytes, name: str) -> Json:
+def parse_json(data: bytes, name: str, from_pairs: Callable[[list[tuple[str, object]]], Json] | None = None) -> Json:
     """A JSON object, in whichever encoding it was saved."""
     try:
-        value = json.loads(decode(data, name).text.strip() or "null")
+        value = json.loads(decode(data, name).text.strip() or "null", object_pairs_hook=from_pairs)
     except (ValueError, RecursionError) as error:
         where = f" line {error.lineno}: {error.msg}" if isinstance(error, json.JSONDecodeError) else ""
-        raise BadFileError("INVALID_JSON", f"{name}{where}: not valid JSON.", "Correct the file.", file=name) from None
+        advice = "Correct the file. JSON takes straight double quotes, no comments, and no comma after the last item."
+        raise BadFileError("INVALID_JSON", f"{name}{where}: not valid JSON.", advice, file=name) from None
     if not isinstance(value, dict):
         raise BadFileError("INVALID_JSON", f"{name} does not hold a JSON object.", "Write it as {...}.", file=name)
     return value
