@@ -12,13 +12,12 @@ from _dream import cli, host, recovery
 from _dream.books import Books
 from _dream.cli import Parser, Result
 from _dream.errors import BadFileError, Finding, Json, as_json
-from _dream.memory import Memory
 from _dream.plan import Plan
 from _dream.store import ledger, runs
-from _dream.text import blocks, pointers, secrets, words
+from _dream.text import blocks, pointers, words
 from _dream.text.audit import credential_findings
 from _dream.text.diary import Diary
-from _dream.text.notes import masked_text
+from _dream.text.screen import PRIVATE, ScreenedCandidate
 from _dream.workspace import BACKUPS, DIARY, INDEX, Workspace
 
 MAX_LISTED = 20
@@ -35,11 +34,12 @@ def audit(args: argparse.Namespace) -> Result:
     trust = host.index_trust(books.workspace) if args.host else {}
     index = _index_health(books, plan, trust)
     backlog = _backlog(plan)
-    orphans = links.unreachable(memory.topics)
+    screen, shown = books.screen, ScreenedCandidate(books.screen, memory, {})
+    orphans = list(map(screen.text, links.unreachable(memory.topics)))
 
     errors = [
-        *_broken_pointers(memory, links, INDEX),
-        *(each for path, text in texts.items() for each in credential_findings(path, text)),
+        *_broken_pointers(shown, links, INDEX),
+        *(each for path in texts for each in credential_findings(screen.text(path), shown.before(path))),
     ]
     warnings = [*_size_warnings(index), *plan.warnings()]
     if index["band"] == "hard":
@@ -49,13 +49,13 @@ def audit(args: argparse.Namespace) -> Result:
         errors.insert(0, Finding("INDEX_UNTRUSTED", trust["explanation"], trust["next"], INDEX))
     for fault in diary.faults(DIARY):
         (warnings if fault.code == "DIARY_GAPS" else errors).append(fault)
-    warnings += [each for path in memory.topics for each in _broken_pointers(memory, links, path)]
+    warnings += [each for path in memory.topics for each in _broken_pointers(shown, links, path)]
     if orphans:
         message = f"No pointer leads from the index to {words.counted(len(orphans), 'topic')}, first {orphans[0]}."
         warnings.append(Finding("ORPHANED_TOPIC", message, f"Name them in {INDEX}, or in a topic that it names."))
 
-    visible_index = blocks.without_comments(texts[INDEX])
-    kinds = {path: sorted({secret.kind for secret in secrets.find(text)}) for path, text in texts.items()}
+    visible_index = blocks.without_comments("\n".join(shown.before(INDEX).lines))
+    kinds = [(screen.text(path), sorted(set(shown.before(path).kinds.values()))) for path in texts]
     data: Json = {"schema": "signal-dreaming.audit.v3", "ok": not errors}
     if errors:
         data.update(code=errors[0].code, message=errors[0].message, next=errors[0].next)
@@ -68,14 +68,14 @@ def audit(args: argparse.Namespace) -> Result:
             "strayFiles": sorted(books.workspace.listing.strays)[:MAX_LISTED],
             "index": index,
             "orphanedTopics": orphans[:MAX_LISTED],
-            "openQuestions": _open_questions(memory)[-MAX_LISTED:],
+            "openQuestions": _open_questions(books, shown)[-MAX_LISTED:],
             "proposal": recovery.waiting_proposal(books)["proposal"] if books.state.proposal else None,
             "backups": _backups(books.workspace),
         },
         host=trust or None,
         errors=as_json(errors),
         warnings=as_json(warnings),
-        secretFindings=[{"file": path, "categories": found} for path, found in kinds.items() if found],
+        secretFindings=[{"file": path, "categories": found} for path, found in kinds if found],
         semanticReviewRequired=False,
         memoryBytes=index["bytes"],
         memoryPointers=sorted(
@@ -86,11 +86,11 @@ def audit(args: argparse.Namespace) -> Result:
     return Result(data)
 
 
-def _broken_pointers(memory: Memory, links: pointers.Links, path: str) -> Iterator[Finding]:
-    if not links.broken(memory.readable(path) or "", path):
+def _broken_pointers(shown: ScreenedCandidate, links: pointers.Links, path: str) -> Iterator[Finding]:
+    if not links.broken(links.memory.readable(path) or "", path):
         return
-    for block in memory.blocks(path):
-        for target in dict.fromkeys(links.broken(masked_text(block), path)) if block.kind != "fence" else ():
+    for block in (each for each in links.memory.blocks(path) if each.kind != "fence"):
+        for target in dict.fromkeys(links.broken(shown.before(path).block(block), path)):
             message = f"{path} line {block.line} points to {words.excerpt(target)}, which is not there."
             yield Finding("BROKEN_POINTER", message, "Correct or remove the pointer.", path, block.line)
 
@@ -137,21 +137,23 @@ def _backlog(plan: Plan) -> Json:
     }
 
 
-def _open_questions(memory: Memory) -> list[Json]:
+def _open_questions(books: Books, shown: ScreenedCandidate) -> list[Json]:
     """A question is open while its entry stands unchanged; one about no entry, while the diary shows it."""
+    memory = books.memory
     flags = [
         (page, record) for page in ledger.pages(memory.workspace) for record in page.records if record.change == "flag"
     ]
     paths = (INDEX, *memory.topics) if flags else ()
     entries = ((path, block) for path in paths for block in memory.blocks(path) if block.is_entry)
-    standing = {words.verbatim(masked_text(block)): path for path, block in entries}
+    standing = {words.verbatim(shown.before(path).block(block)): path for path, block in entries}
+    standing.pop(PRIVATE, None)
     diary = memory.readable(DIARY) or ""
     return [
         {
             "asked": page.time[:10],
             "file": standing.get(words.verbatim(record.old), ""),
             "entry": words.excerpt(record.old, 120),
-            "question": record.reason,
+            "question": books.screen.text(record.reason),
         }
         for page, record in flags
         if (words.verbatim(record.old) in standing if record.old else record.reason[:80] in diary)

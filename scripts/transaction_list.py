@@ -6,14 +6,14 @@ from __future__ import annotations
 import argparse
 import os
 
-from _dream import cli
+from _dream import cli, config
 from _dream.cli import Parser, Result
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.memory import Memory
 from _dream.store import journal, ledger, legacy, runs
 from _dream.store.runs import Run
-from _dream.text import changes, words
-from _dream.text.notes import masked_text
+from _dream.text import diffs, words
+from _dream.text.screen import Screen, ScreenedCandidate
 from _dream.workspace import BACKUPS, INDEX, Workspace
 
 MAX_LISTED = 20
@@ -28,12 +28,13 @@ _V2_RECOVERY = {"planned": "abort", "committing": "rollback", "committed": "roll
 
 def answer(args: argparse.Namespace) -> Result:
     workspace = Workspace(args.workspace)
+    screen = Screen(config.load(workspace).exclude)
     if args.show is not None:
-        return show(Run.load(workspace, args.show), args.page)
-    return inventory(workspace, args.page) if args.why is None else why(workspace, args.why)
+        return show(Run.load(workspace, args.show), screen, args.page)
+    return inventory(workspace, screen, args.page) if args.why is None else why(workspace, screen, args.why)
 
 
-def inventory(workspace: Workspace, page: int) -> Result:
+def inventory(workspace: Workspace, screen: Screen, page: int) -> Result:
     """Unfinished runs first, then the newest. One bad manifest fails the listing, but hides no other run."""
     locks = _locks(workspace)
     errors, intent = [], None
@@ -50,7 +51,7 @@ def inventory(workspace: Workspace, page: int) -> Result:
     for name in reversed(runs.folders(workspace)):
         try:
             if run := Run.find(workspace, name):
-                items.append(_item(run, any(lock["runId"] == name for lock in locks), name == interrupted))
+                items.append(_item(run, screen, any(lock["runId"] == name for lock in locks), name == interrupted))
             elif os.path.isdir(workspace.path(f"{BACKUPS}/{name}")) and name != interrupted:
                 snapshots.append(name)
         except BadFileError as error:
@@ -95,7 +96,7 @@ def _locks(workspace: Workspace) -> list[Json]:
     ]
 
 
-def _item(run: Run, is_locked: bool, is_interrupted: bool) -> Json:
+def _item(run: Run, screen: Screen, is_locked: bool, is_interrupted: bool) -> Json:
     manifest = run.manifest
     is_v2 = manifest.get("version") == 2 and "workspace" in manifest and "entries" in manifest
     is_v3 = manifest.get("schema") == runs.MANIFEST_SCHEMA and "root" in manifest and "plannedFiles" in manifest
@@ -118,7 +119,7 @@ def _item(run: Run, is_locked: bool, is_interrupted: bool) -> Json:
         "reviewedAt": manifest.get("reviewedAt"),
         "locked": is_locked,
         "unfinished": run.is_unfinished,
-        "targets": [target["path"] for target in targets[:MAX_TARGETS]],
+        "targets": [screen.text(str(target["path"])) for target in targets[:MAX_TARGETS]],
         "recovery": remedy,
     }
     if len(targets) > MAX_TARGETS:
@@ -128,13 +129,15 @@ def _item(run: Run, is_locked: bool, is_interrupted: bool) -> Json:
     return {**item, **{key: manifest[key] for key in ("route", "undoneBy") if key in manifest}}
 
 
-def show(run: Run, page: int) -> Result:
-    diff = run.workspace.text(f"{run.folder}/changes.diff") or _diff_from_copies(run)
+def show(run: Run, screen: Screen, page: int) -> Result:
+    stored = run.workspace.text(f"{run.folder}/changes.diff")
+    diff = diffs.screened(stored, run.text_before, screen) if stored else _diff_from_copies(run, screen)
     pages = max(1, -(-len(diff) // DIFF_CHARS))
     if page > pages:
         raise DreamError("USAGE", f"There is no page {page}.", f"Ask for a page from 1 to {pages}.")
     part = diff[(page - 1) * DIFF_CHARS : page * DIFF_CHARS]
     summary = run.manifest.get("summary") or run.manifest.get("rejectionReason") or ""
+    summary = "; ".join(map(screen.text, str(summary).split("; ")))
     data = {
         "ok": True,
         "runId": run.id,
@@ -147,7 +150,7 @@ def show(run: Run, page: int) -> Result:
     return Result(data, f"Run {run.id} ({run.status}), page {page} of {pages}. {summary}\n{part}".rstrip())
 
 
-def _diff_from_copies(run: Run) -> str:
+def _diff_from_copies(run: Run, screen: Screen) -> str:
     """Earlier releases kept the files before and after, but no diff."""
     old, new = legacy.copies(run.manifest)
     paths = [
@@ -156,10 +159,10 @@ def _diff_from_copies(run: Run) -> str:
         if run.workspace.exists(f"{run.folder}/{new}/{each['path']}")
     ]
     before = {path: run.workspace.text(f"{run.folder}/{old}/{path}.bak") for path in paths}
-    return changes.diff(before, {path: run.workspace.text(f"{run.folder}/{new}/{path}") for path in paths})
+    return diffs.diff(before, {path: run.workspace.text(f"{run.folder}/{new}/{path}") for path in paths}, screen)
 
 
-def why(workspace: Workspace, text: str) -> Result:
+def why(workspace: Workspace, screen: Screen, text: str) -> Result:
     """Newest first. The sources are quoted from the ledger, so they outlast the logs."""
     wanted = " ".join(words.tokens(text))
     if not wanted:
@@ -169,12 +172,13 @@ def why(workspace: Workspace, text: str) -> Result:
         return wanted in " ".join(words.tokens(entry))
 
     memory = Memory(workspace)
+    shown = ScreenedCandidate(screen, memory, {})
     current = [
-        {"file": path, "line": block.line, "text": masked_text(block)[:500]}
+        {"file": path, "line": block.line, "text": shown.before(path).block(block)[:500]}
         for path in (INDEX, *memory.topics)
         if holds(memory.readable(path) or "")
         for block in memory.blocks(path)
-        if block.is_entry and holds(masked_text(block))
+        if block.is_entry and holds(shown.before(path).block(block))
     ]
     history = [
         {
@@ -184,7 +188,7 @@ def why(workspace: Workspace, text: str) -> Result:
             "sources": [source._asdict() for source in record.sources],
         }
         for page in ledger.pages(workspace)
-        for record in page.records
+        for record in (each.screened(screen) for each in page.records)
         if holds(record.old) or holds(record.new)
     ][::-1]
     if history:

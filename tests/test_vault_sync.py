@@ -222,7 +222,7 @@ def test_imitated_markers_are_only_text(ws, vault):
     assert vault.read("Help.md") == own
 
 
-def test_no_secret_crosses_but_excluded_words_do(ws, vault):
+def test_neither_a_secret_nor_an_excluded_entry_crosses(ws, vault):
     key = "ghp_" + fake_secrets.chars(random.Random(1), fake_secrets.ALNUM, 36)
     ws.configure(targets={"obsidian": {"enabled": True, "vaultPath": str(vault)}}, exclude=["books"])
     ws.append("MEMORY.md", f"## Key {key}\n- Use {key}\n- The password is [[Tr0ub4dor&3x]]\n")
@@ -230,7 +230,7 @@ def test_no_secret_crosses_but_excluded_words_do(ws, vault):
     ws.write(f"{key}/task_plan.md", PLAN.replace("Quotes", key))
     seen = str(sync(ws)) + everything(vault)
     assert key[4:] not in seen and "Tr0ub4dor" not in seen
-    assert "- Use [secret]" in seen and "Keeps the books" in seen
+    assert "- Use [secret]" in seen and "Keeps the books" not in seen
 
 
 def test_links_and_odd_files_in_the_vault_are_conflicts(ws, vault, tmp_path):

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from _dream.books import Books
 from _dream.hints import NamedTuple
 from _dream.text import blocks, words
-from _dream.text.notes import Note, in_context
+from _dream.text.notes import Note
 from _dream.workspace import INDEX
 
 from . import judge, rewrite, stale, tidy
@@ -21,7 +21,7 @@ class Pick(NamedTuple):
     fact: Fact
     entry: str
     conflict: str  # the entry that it seems to contradict
-    is_conflict_private: bool
+    conflict_shown: str  # the same, as it may be quoted
 
     @property
     def note(self) -> Note:
@@ -34,12 +34,14 @@ class Gatherer:
         self.pins, self.categories = books.settings.pins, categories
         self.known = Known()
         self._entries: list[tuple[str, str]] = []  # by key: text and subject
-        self._private: set[str] = set()  # the entries that match `exclude`
+        self._shown: dict[str, str] = {}  # the entries that the screen withholds or masks
         for path in (INDEX, *books.memory.topics):
-            for block in blocks.entries(books.memory.readable(path) or ""):
+            text = books.memory.readable(path) or ""
+            parsed = blocks.parse(text)
+            for block in (each for each in parsed if each.is_entry):
                 self._learn(block.text, tidy.subject_of(block))
-                if books.settings.exclude and books.excluded(path, in_context(block)):
-                    self._private.add(block.text)
+            file = books.screen.file(path, text, parsed)
+            self._shown.update((block.text, file.block(block)) for block, _, _ in file.guarded())
 
     def picks(self, notes: Sequence[Note], counts: Counter[str]) -> Iterator[Pick]:
         for sources, found in self._facts(notes):
@@ -55,7 +57,7 @@ class Gatherer:
             else:
                 counts["dates"] += rewritten
                 self._learn(entry, "")
-                yield Pick(sources, fact, entry, conflict, conflict in self._private)
+                yield Pick(sources, fact, entry, conflict, self._shown.get(conflict, conflict))
 
     def _facts(self, notes: Sequence[Note]) -> Iterator[tuple[tuple[Note, ...], Fact]]:
         before: Note | None = None

@@ -11,13 +11,14 @@ from functools import cached_property, lru_cache
 from _dream.books import Books
 from _dream.proposal import index_room
 from _dream.sources.recall import Signal
-from _dream.text import blocks, fit, pointers, secrets, words
+from _dream.text import blocks, fit, pointers, words
 from _dream.text.blocks import Block
 from _dream.text.conservation import FREELY_TAKEN
 from _dream.text.document import Document, Slot, is_passing, titles_below_title
 from _dream.text.draft import Draft
 from _dream.text.edits import Command
-from _dream.text.notes import Note, in_context
+from _dream.text.notes import Note
+from _dream.text.screen import PRIVATE
 from _dream.text.shelves import Shelves, has_room, slug
 from _dream.text.view import size
 from _dream.workspace import INDEX
@@ -96,10 +97,10 @@ class Placing:
         # Of several facts that contradict one entry, the last is the one to ask about.
         conflicts = {rivals[line].block.text if line in rivals else pick.conflict: line for line, pick in picks.items()}
         conflicts.pop("", None)
-        excluded = self.books.excluded
-        for old_text, line in conflicts.items():
-            is_private = excluded(in_context(rivals[line].block)) if line in rivals else picks[line].is_conflict_private
-            older = "an excluded entry" if is_private else _quoted(old_text)
+        index = self.books.screen.file(INDEX, self.books.memory.readable(INDEX) or "")
+        for line in conflicts.values():
+            shown = index.block(rivals[line].block) if line in rivals else picks[line].conflict_shown
+            older = "an excluded entry" if shown == PRIVATE else _quoted(shown)
             body = f"Likely conflict, both kept: {older} and {_quoted(picks[line].entry)}"
             self._apply(Command("flag", line, (), ("L1",), body=body), picks[line].notes)
         return len(conflicts)
@@ -243,7 +244,7 @@ def _lift_above_labels(document: Document, entry: str) -> None:
 
 
 def _quoted(entry: str) -> str:
-    return f'"{words.excerpt(secrets.mask(blocks.without_marker(entry)), 150)}"'
+    return f'"{words.excerpt(blocks.without_marker(entry), 150)}"'
 
 
 def _is_bullet(block: Block) -> bool:

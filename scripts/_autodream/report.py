@@ -13,7 +13,7 @@ from _dream.errors import Finding, Json
 from _dream.plan import band
 from _dream.proposal import Proposal
 from _dream.store.ledger import Record
-from _dream.text import blocks, changes, words
+from _dream.text import blocks, diffs, words
 from _dream.text.view import size
 from _dream.workspace import INDEX
 
@@ -35,6 +35,7 @@ class Story:
     """The batches of one invocation, added up."""
 
     def __init__(self, books: Books) -> None:
+        self.screen = books.screen
         self.had_index = books.memory.exists(INDEX)
         self.index = books.memory.readable(INDEX) or ""
         self.bytes_before = size(self.index)
@@ -51,7 +52,7 @@ class Story:
         self.counts += counts
         self.index = proposal.after.get(INDEX, self.index)
         if len(self.diff) < KEPT_DIFF_CHARS:
-            self.diff += changes.diff(proposal.before, proposal.after)
+            self.diff += diffs.diff(proposal.before, proposal.after, self.screen)
         for record in proposal.records:
             kind = record.change
             if kind == "add":

@@ -20,7 +20,6 @@ from _dream.sources.discovery import Source
 from _dream.sources.recall import Signal
 from _dream.store import cursor, files, runs
 from _dream.store.runs import Run
-from _dream.text import notes
 from _dream.text.notes import Note
 from _dream.workspace import INDEX, Workspace
 
@@ -113,7 +112,8 @@ class Session:
         again = self._recalled_since()
         while not self.was_interrupted:
             batch = self.backlog.take(BATCH)
-            read = notes.all_masked([*again, *batch.notes], self.backlog.left_out)
+            read = [*again, *batch.notes]
+            self.backlog.count_masked(read)
             outcome = engine.run(read)
             self.story.warnings += outcome.warnings
             # An index that cannot shrink is put on record as such, or it would be due for ever.
@@ -169,7 +169,9 @@ class Session:
             )
             left_out, size = self.backlog.withheld(), sum(len(note.text.encode("utf-8", "replace")) for note in read)
             remark = "Consolidated by rules, with no model."
-            dream = commit.dream_of(run, proposal, read, size, left_out, remark) if proposal.after else None
+            dream = (
+                commit.dream_of(books.screen, run, proposal, read, size, left_out, remark) if proposal.after else None
+            )
             result = commit.conclude(books, run, proposal, dream, left_out, self.review)
             self.results.append({**result, "reportFile": f"{books.workspace.root}/{run.folder}/report.json"})
         self.story.add(proposal, counts)

@@ -11,7 +11,7 @@ from datetime import date
 from _dream import clock
 from _dream.books import Books
 from _dream.hints import NamedTuple
-from _dream.text import blocks, notes, pointers, secrets, words
+from _dream.text import blocks, pointers, words
 from _dream.text.blocks import Block
 from _dream.text.document import Document
 from _dream.workspace import INDEX, is_date, is_topic
@@ -54,13 +54,14 @@ def removals(books: Books, ages: Ages) -> Iterator[Removal]:
     document = Document(INDEX, books.memory.blocks(INDEX))
     foreign, links = document.in_marked_regions(), pointers.Links(books.memory)
     by_label: dict[str, Known] = defaultdict(Known)
+    shown = books.screen.file(INDEX, books.memory.readable(INDEX) or "", books.memory.blocks(INDEX))
     bullets: dict[int, Block] = {}
     for position, slot in enumerate(document.original):
         block = slot.block._replace(raw=_PILED_TAGS.sub(r"\1", slot.block.raw))
         if block.kind != "item" or slot in foreign or block.raw.lstrip()[:1].isdigit():
             continue
-        if books.excluded(notes.in_context(block)):
-            continue  # a report would quote it
+        if shown.hides(block.line):
+            continue  # the ledger could not say what went
         bullets[position] = block
         earlier, subject = by_label[block.label], subject_of(block)
         match = earlier.match(block.text, subject)
@@ -72,7 +73,7 @@ def removals(books: Books, ages: Ages) -> Iterator[Removal]:
         elif words.has_whole_word("\n".join((*block.subjects, block.raw)), books.settings.pins):
             earlier.add(position, block.text, subject)
         elif twin and dates_in(block.raw) <= dates_in(twin.raw):
-            yield Removal(position, "fuzzy", f"it repeats: {words.excerpt(secrets.mask(twin.text), 100)}")
+            yield Removal(position, "fuzzy", f"it repeats: {words.excerpt(shown.block(twin), 100)}")
         elif reason := _dead_pointer(block, links) or stale.reason(block.text, ages.of(block), books.settings.pins):
             yield Removal(position, "stale", reason)
         else:

@@ -28,6 +28,7 @@ MAX_STRIKES = 3
 HUGE_LOG_BYTES = 256 * 1024
 
 _AHEAD = "LOG_AHEAD"
+MASKED = "secrets masked"
 _WORTH_TELLING = ("private", "forgotten", "secrets", "broken")
 
 
@@ -166,11 +167,13 @@ class Backlog:
         basket, more = _Basket(limits), False
         for source in (*(Source("log", path) for _, path in logs), *others):
             try:
-                notes = self.reader.notes(source, workspace.read(source.path) or b"")
-                more |= not basket.fill(note for note in notes if self.reader.may_show(note))
+                more |= not basket.fill(self.reader.shown(source, workspace.read(source.path) or b""))
             except BadFileError as error:
                 self.refused[source.path] = error.finding(source.path)
         return Batch(sorted(basket.notes.values(), key=_reading_order), more)
+
+    def count_masked(self, shown: Iterable[Note]) -> None:
+        self.left_out += Counter({MASKED: sum(note.text.count("[secret]") for note in shown)})
 
     def withheld(self) -> str:
         """What the owner should be told was kept from the model. Noise is not among it."""

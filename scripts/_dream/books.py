@@ -17,7 +17,7 @@ from .store.state import State
 from .workspace import BACKUPS, Workspace, is_date, log_date
 
 if TYPE_CHECKING:
-    from .text.privacy import Excluded
+    from .text.screen import Screen
 
 
 class Books:
@@ -41,10 +41,10 @@ class Books:
         return Seen(self.workspace, files.sha256(filters.encode()) or "")
 
     @cached_property
-    def excluded(self) -> Excluded:
-        from .text.privacy import Excluded  # an idle night matches nothing
+    def screen(self) -> Screen:
+        from .text.screen import Screen  # an idle night shows nothing
 
-        return Excluded(self.settings.exclude)
+        return Screen(self.settings.exclude, self.forgotten)
 
     def establish(self) -> None:
         """Write the first state, which fixes the bootstrap cutoff. An earlier release's file is kept."""

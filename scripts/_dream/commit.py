@@ -14,10 +14,10 @@ from .proposal import Proposal, needs_standing_line, with_standing_line
 from .store import cursor, files, journal, ledger, runs
 from .store.journal import Step
 from .store.runs import Run
-from .text import changes, words
+from .text import diffs, words
 from .text.diary import Diary, Dream
 from .text.notes import Note
-from .text.privacy import Excluded
+from .text.screen import Screen
 from .workspace import DIARY, INDEX
 
 PROPOSAL_SCHEMA = "signal-dreaming.proposal.v1"
@@ -30,20 +30,23 @@ def consuming(proposal: Proposal, notes: Sequence[Note], table: str = cursor.REA
     return proposal
 
 
-def dream_of(run: Run, proposal: Proposal, notes: Sequence[Note], bytes_read: int, left_out: str, remark: str) -> Dream:
+def dream_of(
+    screen: Screen, run: Run, proposal: Proposal, notes: Sequence[Note], bytes_read: int, left_out: str, remark: str
+) -> Dream:
     seconds = round(clock.hours_since(run.manifest["startedAt"]) * 3600)
     signal = [
         f"Changed daily logs: {len({note.path for note in notes})}",
         f"Read: {words.counted(len(notes), 'block')}, {bytes_read:,} bytes",
     ]
-    changed = [f"{path}: {proposal.tally(path)}" for path in sorted(proposal.after) if proposal.tally(path)]
+    names = dict.fromkeys(map(screen.text, sorted(proposal.after)))
+    changed = [f"{name}: {proposal.tally(name)}" for name in names if proposal.tally(name)]
     return Dream(
         time=clock.now().strftime("%Y-%m-%d %H:%M"),
         trigger="auto" if run.manifest.get("scheduled") else "manual",
         duration=f"~{seconds} seconds" if seconds < 120 else f"~{round(seconds / 60)} minutes",
         signal=signal + ([f"Left out: {left_out}"] if left_out else []),
         changes=changed[:20] or ["Nothing worth keeping"],
-        note=remark or "No remark.",
+        note=screen.text(remark) or "No remark.",
         questions=proposal.questions()[:20],
     )
 
@@ -111,7 +114,9 @@ def commit(books: Books, run: Run, proposal: Proposal, dream: Dream | None, said
         "stateBefore": previous._replace(strikes=None, proposal=None, proposed_at=None).json(),
     }
     run.attach("undo.json", files.json_bytes({"schema": UNDO_SCHEMA, **undo}, indent=None))
-    write(books, run, contents, proposal.records, changes.diff(proposal.before, proposal.after), summary=said)
+    write(
+        books, run, contents, proposal.records, diffs.diff(proposal.before, proposal.after, books.screen), summary=said
+    )
     for path, text in proposal.after.items():
         memory.assume(path, text)
     if DIARY in contents:
@@ -171,7 +176,7 @@ def write(
 
 def propose(books: Books, run: Run, proposal: Proposal, dream: Dream | None, said: str) -> Json:
     """Stop short of memory, and let go of the workspace while the owner thinks."""
-    diff = changes.diff(proposal.before, proposal.after)
+    diff = diffs.diff(proposal.before, proposal.after, books.screen)
     data = diff.encode("utf-8", "replace")
     digest = files.sha256(data) or ""
     kept = {"schema": PROPOSAL_SCHEMA, **proposal._asdict(), "dream": dream, "summary": said}
@@ -185,8 +190,6 @@ def propose(books: Books, run: Run, proposal: Proposal, dream: Dream | None, sai
         *recovery.release(run),
     ]
     journal.commit(books.workspace, run.id, steps)
-    if books.settings.exclude:
-        diff = _discreet(diff, books.excluded)
     return {
         "ok": True,
         "status": "awaiting_review",
@@ -196,9 +199,3 @@ def propose(books: Books, run: Run, proposal: Proposal, dream: Dream | None, sai
         **recovery.waiting_proposal(books)["proposal"],
         "next": "Show the owner the summary and the diff, then stop. Only their own reply decides.",
     }
-
-
-def _discreet(diff: str, is_private: Excluded) -> str:
-    """For the model's eyes. A line of context may be private by a heading that is not in sight, so none is shown."""
-    lines = diff.splitlines(keepends=True)
-    return "".join(f"{line[0]}[private]\n" if is_private(line) else line for line in lines if line[0] != " ")

@@ -10,6 +10,8 @@ from .workspace import Workspace, parse_json
 
 CONFIG = "dreaming-config.json"
 AUTODREAM_CONFIG = ".autodream.json"
+MAX_PATTERNS = 2000
+MAX_PATTERN_CHARS = 1000
 CATEGORIES = (
     "People & Relationships",
     "Projects & Work",
@@ -61,13 +63,19 @@ _HOURS: _Kind = "a number, 0 or more", lambda value: type(value) in (int, float)
 _SWITCH: _Kind = "true or false", lambda value: isinstance(value, bool)
 _TEXT: _Kind = "a string", lambda value: isinstance(value, str)
 _TEXTS: _Kind = "a list of strings, none blank", lambda value: isinstance(value, list) and all(map(_is_text, value))
+_PATTERNS: _Kind = (
+    f"a list of at most {MAX_PATTERNS:,} strings, none blank or over {MAX_PATTERN_CHARS:,} characters",
+    lambda value: (
+        _TEXTS[1](value) and len(value) <= MAX_PATTERNS and all(len(each) <= MAX_PATTERN_CHARS for each in value)
+    ),
+)
 
 _KEYS: dict[str, tuple[str, _Kind]] = {
     "index.softBytes": ("soft_bytes", _whole(256)),
     "index.hardBytes": ("hard_bytes", _whole(256)),
     "brief.maxBytes": ("brief_bytes", _whole(4096)),
     "backups.keepRuns": ("keep_runs", _whole(1)),
-    "exclude": ("exclude", _TEXTS),
+    "exclude": ("exclude", _PATTERNS),
     "sources.transcripts": ("transcripts", _TEXTS),
     "safety.requireConfirmation": ("review", _SWITCH),
     "gate.minHours": ("gate_hours", _HOURS),

@@ -12,14 +12,15 @@ from .hints import NamedTuple
 from .history import EntryHistory
 from .store.cursor import Marks
 from .store.ledger import Record, Source
-from .text import blocks, secrets, words
+from .text import blocks, words
 from .text.audit import Audit, Rules
 from .text.changes import BY_HAND, Change, Changes, compare
 from .text.document import Document
 from .text.draft import Draft, Grounds
 from .text.grounding import source_text
 from .text.literals import Evidence
-from .text.notes import Note, masked_text
+from .text.notes import Note
+from .text.screen import ScreenedCandidate
 from .text.view import size
 from .workspace import INDEX
 
@@ -80,15 +81,19 @@ def examine(
     memory, settings = books.memory, books.settings
     changes = compare(draft, after, notes)
     rules = Rules(
-        settings.soft_bytes, settings.hard_bytes, settings.pins, clock.today(), books.state.cutoff, books.forgotten,
+        settings.soft_bytes, settings.hard_bytes, settings.pins, clock.today(), books.state.cutoff,
         must_shrink, review, edits_file,
     )  # fmt: skip
     is_hand_edited = any(change.grounds.verb == BY_HAND for change in changes.added)
     known = [(memory.readable(path) or "", "") for path in {*after, *also_read}]
     background = Evidence([*map(source_text, notes), *known] if is_hand_edited else [])
     history = EntryHistory(books)
-    audit = Audit(memory, after, changes, rules, history, background)
-    records = [*_records(changes), *(_record("flag", each.grounds, each.text) for each in draft.questions)]
+    shown = ScreenedCandidate(books.screen, memory, after)
+    audit = Audit(memory, after, changes, rules, history, background, shown)
+    records = [
+        *_records(changes, shown),
+        *(_record("flag", each.grounds, each.text, shown) for each in draft.questions),
+    ]
     before = {path: memory.readable(path) or "" for path in after}
     proposal = Proposal(before, after, records, history.marks(changes, notes), audit.irreducible)
     return Verdict(proposal, draft.errors + audit.errors, draft.warnings + audit.warnings)
@@ -119,51 +124,58 @@ def with_standing_line(books: Books, proposal: Proposal) -> Proposal:
     )
 
 
-def _records(changes: Changes) -> Iterator[Record]:
+def _records(changes: Changes, shown: ScreenedCandidate) -> Iterator[Record]:
     # New entries that the record of an old one will show: by the command that replaced it, else by likeness.
     replacing = Counter(id(change.grounds) for change in changes.removed if change.grounds.verb == "replace")
     heirs = {(change.path, id(change.successor)) for change in changes.removed if change.grounds.verb == BY_HAND}
+    new_text = {id(change.block): shown.after(change.path).block(change.block) for change in changes.added}
+    bodies: dict[int, list[str]] = {}
+    for change in changes.added:
+        bodies.setdefault(id(change.grounds), []).append(new_text[id(change.block)])
     # One text may replace thousands of entries. Only the first of their records has all of it, and all its sources.
     firsts: dict[int, Record] = {}
     for change in changes.removed:
-        verb = change.grounds.verb
+        verb, file = change.grounds.verb, shown.before(change.path)
         kind = verb if verb in ("replace", "retire") else "replace" if change.successor else "remove"
         key = id(change.grounds if verb in ("replace", "retire") else change.successor or change.grounds)
         if first := firsts.get(key):
-            record = first._replace(new=first.new[:QUOTE_CHARS], sources=first.sources[:3], **_place(change))
+            record = first._replace(new=first.new[:QUOTE_CHARS], sources=first.sources[:3])
+        elif verb == "replace":
+            new = "\n".join(bodies.get(key, ())) or shown.screen.text(change.grounds.body, *change.block.subjects)
+            record = firsts[key] = _about(change, kind, shown)._replace(new=new)
         else:
-            new = change.grounds.body if verb == "replace" else change.successor.text if change.successor else ""
-            record = firsts[key] = _about(change, kind)._replace(new=secrets.mask(new))
-        yield record._replace(change=kind if change.block.is_entry else "layout", old=masked_text(change.block))
+            record = firsts[key] = _about(change, kind, shown)._replace(new=new_text.get(id(change.successor), ""))
+        kind = kind if change.block.is_entry else "layout"
+        yield record._replace(change=kind, old=file.block(change.block), **_place(change, shown))
     for change in changes.added:
         replacing[id(change.grounds)] -= change.block.is_entry
         if change.block.is_entry and replacing[id(change.grounds)] < 0 and (change.path, id(change.block)) not in heirs:
-            yield _about(change, "layout" if change.grounds.verb == "pointer" else "add")._replace(
-                new=masked_text(change.block)
-            )
+            kind = "layout" if change.grounds.verb == "pointer" else "add"
+            yield _about(change, kind, shown)._replace(new=new_text[id(change.block)])
     for change in changes.moved:
-        yield _about(change, "move")._replace(to=change.to, old=masked_text(change.block))
+        old = shown.before(change.path).block(change.block)
+        yield _about(change, "move", shown)._replace(to=shown.screen.text(change.to), old=old)
 
 
-def _about(change: Change, kind: str) -> Record:
+def _about(change: Change, kind: str, shown: ScreenedCandidate) -> Record:
     default = "edited by hand in the candidate" if change.grounds.verb == BY_HAND else ""
-    record = _record(kind, change.grounds, change.grounds.reason or default)
-    return record._replace(old="", **_place(change))
+    record = _record(kind, change.grounds, change.grounds.reason or default, shown)
+    return record._replace(old="", **_place(change, shown))
 
 
-def _place(change: Change) -> Json:
-    return {"file": change.path, "heading": secrets.mask(" > ".join(change.block.headings))}
+def _place(change: Change, shown: ScreenedCandidate) -> Json:
+    heading = shown.screen.text(" > ".join(change.block.headings), change.path)
+    return {"file": shown.screen.text(change.path), "heading": heading}
 
 
-def _record(kind: str, grounds: Grounds, reason: str) -> Record:
-    quotes = [Source(note.path, note.date, _quote(note)) for note in grounds.notes]
+def _record(kind: str, grounds: Grounds, reason: str, shown: ScreenedCandidate) -> Record:
+    screen = shown.screen
+    quotes = [Source(screen.text(note.path), note.date, _quote(note)) for note in grounds.notes]
+    entries = [(screen.text(path), shown.before(path).block(block)) for path, block in grounds.entries[:20]]
     if kind == "add":
-        quotes += [
-            Source(path, clock.today(), masked_text(block)[:QUOTE_CHARS]) for path, block in grounds.entries[:20]
-        ]
-    path, subject = grounds.entries[0] if grounds.entries else ("", None)
-    said = words.excerpt(secrets.mask(reason), 400)
-    return Record(kind, path, reason=said, old=masked_text(subject) if subject else "", sources=quotes)
+        quotes += [Source(path, clock.today(), text[:QUOTE_CHARS]) for path, text in entries]
+    path, subject = entries[0] if entries else ("", "")
+    return Record(kind, path, reason=words.excerpt(screen.text(reason), 400), old=subject, sources=quotes)
 
 
 def _quote(note: Note) -> str:

@@ -110,7 +110,7 @@ def close(books: Books, run: Run, reason: str, failed: bool, steps: Sequence[Ste
     if after.proposal == run.id:
         after = after._replace(proposal=None, proposed_at=None)
     manifest = run.step(status="candidate_rejected", rejectedAt=clock.stamp(), rejectionReason=reason)
-    scratch = [*run.scratch(), *_drafts_with_secrets(run)]
+    scratch = [*run.scratch(), *_private_drafts(books, run)]
     journal.commit(books.workspace, run.id, [*steps, after.step(), manifest, *release(run)], scratch)
     books.state = after
 
@@ -155,10 +155,8 @@ def acknowledge(workspace: Workspace, run_id: str) -> Json:
     return run.outline()
 
 
-def _drafts_with_secrets(run: Run) -> Iterator[str]:
-    """A closed run keeps what the agent wrote, to copy from, unless it holds a credential or cannot be checked."""
-    from .text import secrets
-
+def _private_drafts(books: Books, run: Run) -> Iterator[str]:
+    """A closed run keeps what the agent wrote, to copy from, unless it holds private text or cannot be checked."""
     drafts = (f"{run.folder}/edits.txt", f"{run.folder}/candidate/")
     for path in (path for path in run.workspace.files_under(run.folder) if path.startswith(drafts)):
         try:
@@ -166,7 +164,7 @@ def _drafts_with_secrets(run: Run) -> Iterator[str]:
         except BadFileError:
             yield path
         else:
-            if secrets.mask(text) != text:
+            if any(books.screen.file(path.removeprefix(run.folder), text).guarded()) or books.screen.text(text) != text:
                 yield path
 
 

@@ -13,7 +13,6 @@ from functools import cache
 from _dream.text import blocks, secrets, words
 from _dream.text.blocks import Block
 from _dream.text.notes import Note
-from _dream.text.privacy import Excluded
 from _dream.text.view import INDEX, size
 
 from .entry_ids import EntryIds
@@ -28,16 +27,16 @@ _EXCERPTED_FILES = 9
 
 
 class MemoryPrinter:
-    def __init__(self, ids: EntryIds, excluded: Excluded, left_out: Counter[str]) -> None:
-        self.ids, self.memory, self.excluded, self.left_out = ids, ids.memory, excluded, left_out
-        self._withheld: set[str] = set()  # a file may be tried whole, and then printed in part
+    def __init__(self, ids: EntryIds, left_out: Counter[str]) -> None:
+        self.ids, self.memory, self.screen, self.left_out = ids, ids.memory, ids.shown.screen, left_out
+        self._counted: set[str] = set()  # a file may be tried whole, and then printed in part
 
     def overview(self, notes: Sequence[Note], budget: int) -> list[Part]:
         """The layout; then whole files, nearest the notes first, while they fit; then excerpts of the next nearest."""
         texts = {
             path: text
             for path in self.memory.topics
-            if not self.excluded(path) and (text := self.memory.readable(path))
+            if not self.screen.excludes(path) and (text := self.memory.readable(path))
         }
         sizes = {path: size(text) for path, text in texts.items()}
         index_size = size(self.memory.readable(INDEX) or "")
@@ -67,17 +66,16 @@ class MemoryPrinter:
     def file(self, path: str, only: set[int] | None = None) -> list[Part]:
         """Its entries with their ids: all, or those on the given lines."""
         parts = [Part(f"== {_one_line(path)}" + (" (in part)" if only is not None else ""))]
-        text = blocks.unix(self.memory.readable(path) or "")
-        lines = secrets.mask(text).split("\n")
+        file = self.ids.shown.before(path)
+        if path not in self._counted:
+            self._counted.add(path)
+            withheld = sum(block.is_entry and file.hides(block.line) for block in self.memory.blocks(path))
+            self.left_out += Counter({"private entries": withheld})
         shown = _Place()
         for entry_id, block in self.ids.numbered(path):
             if only is not None and block.line not in only:
                 continue
-            if self.excluded(path, block.raw, block.table_head, *block.subjects):
-                self.left_out["private entries"] += entry_id not in self._withheld
-                self._withheld.add(entry_id)
-                continue
-            masked = "\n".join(lines[block.line - 1 : block.last_line])
+            masked = file.block(block)
             lead = shown.move_to(block.headings if only is None else block.subjects, block.table_head)
             parts.append(Part(lead + _quoted(f"[{entry_id}]", blocks.without_comments(masked).strip("\n").rstrip())))
         return parts
@@ -88,9 +86,10 @@ class MemoryPrinter:
         parts = []
         for path in (INDEX, *self.memory.topics):
             content = (self.memory.readable(path) or "").lower()
-            if wanted and all(word in content for word in wanted) and not self.excluded(path):
-                entries = (block for block in self.memory.blocks(path) if block.is_entry)
-                lines = {block.line for block in entries if _holds(block, wanted)}
+            if wanted and all(word in content for word in wanted) and not self.screen.excludes(path):
+                file = self.ids.shown.before(path)
+                entries = (block for _, block in self.ids.numbered(path))
+                lines = {block.line for block in entries if _holds(block, file.block(block), wanted)}
                 parts += self.file(path, lines) if lines else []
         return parts
 
@@ -102,9 +101,7 @@ class MemoryPrinter:
             if size(outline) + size(path) + 20 < room:
                 outlines[path] = outline
                 room -= size(outline) + size(path) + 20
-        entries = {
-            (path, block.line): block for path in outlines for block in self.memory.blocks(path) if block.is_entry
-        }
+        entries = {(path, block.line): block for path in outlines for _, block in self.ids.numbered(path)}
         texts = {key: " ".join((*block.subjects[-1:], block.raw)) for key, block in entries.items()}
         chosen: dict[str, set[int]] = {path: set() for path in outlines}
         for path, line in nearest.ranked(texts):
@@ -129,7 +126,7 @@ class MemoryPrinter:
             line = f"{f'{ids[0]}-{ids[-1]}' if is_run else ids[0] + '...'} | {_heading(titles[-2:])}\n"
             if size(text + line) > limit:
                 break
-            text += "" if self.excluded(*titles) else line
+            text += line
         return text
 
 
@@ -184,8 +181,8 @@ def _layout(paths: list[str], sizes: dict[str, int], limit: int) -> str:
     return f"Topics, with bytes | {'; '.join(sorted(listed))}{more}"
 
 
-def _holds(block: Block, wanted: list[str]) -> bool:
-    text = secrets.mask(" ".join((*block.subjects[1:], block.raw))).lower()
+def _holds(block: Block, shown: str, wanted: list[str]) -> bool:
+    text = secrets.mask(" ".join((*block.subjects[1:], shown))).lower()
     return all(word in text for word in wanted)
 
 

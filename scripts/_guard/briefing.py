@@ -6,14 +6,14 @@ import argparse
 from collections.abc import Sequence
 
 from _dream import cli, clock
-from _dream.backlog import Backlog, Limits
+from _dream.backlog import MASKED, Backlog, Limits
 from _dream.books import Books
 from _dream.cli import Result
 from _dream.errors import Finding
 from _dream.hints import NamedTuple
 from _dream.plan import Plan
 from _dream.sources.recall import Signal
-from _dream.text import edits, notes, words
+from _dream.text import edits, words
 from _dream.text.notes import Note
 from _dream.workspace import INDEX, Workspace, log_date
 
@@ -61,9 +61,9 @@ def look(args: argparse.Namespace) -> Result:
     remarks = ["The earliest of these days did not fit."] if batch.more else []
     if older := sum((log_date(path) or "") < since for path in books.workspace.listing.logs):
         remarks.append(f"{words.counted(older, 'older log')}: `--days N` looks further back.")
-    body = _Body(books, EntryIds(books.memory), backlog, batch.notes, "Blocks, consolidated or not", 400)
+    body = _Body(books, EntryIds(books.memory, books.screen), backlog, batch.notes, "Blocks, consolidated or not", 400)
     closing = "\nNothing was opened or changed. Label each finding Fact, Pattern or Suggestion."
-    if backlog.left_out[notes.MASKED]:
+    if backlog.left_out[MASKED]:
         closing += "\nCredentials were masked, and the logs still hold them. Say so first, and ask before going on."
     head = f"This is a look at the days since {since}."
     pages = body.framed(head, remarks, list(backlog.refused.values()), Part(closing)).pages
@@ -83,9 +83,10 @@ class _Body:
         self, books: Books, ids: EntryIds, backlog: Backlog, batch: Sequence[Note], title: str, frame_bytes: int
     ) -> None:
         self.backlog = backlog
-        self.shown = {f"L{number}": note for number, note in enumerate(notes.all_masked(batch, backlog.left_out), 1)}
+        self.shown = {f"L{number}": note for number, note in enumerate(batch, 1)}
+        backlog.count_masked(batch)
         blocks = [Part(f"\n## {title}" + ("" if batch else ": none")), *block_parts(self.shown)]
-        printer = MemoryPrinter(ids, books.excluded, backlog.left_out)
+        printer = MemoryPrinter(ids, backlog.left_out)
         room = books.settings.brief_bytes * 39 // 40 - frame_bytes - _PAGE_FRAME_BYTES - cost(blocks)
         memory = printer.overview(list(self.shown.values()), room)
         self.parts = [Part("\n## Memory" if memory else "\n## Memory is empty"), *memory, *blocks]

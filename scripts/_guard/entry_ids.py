@@ -3,37 +3,62 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from _dream.errors import DreamError, Json
 from _dream.text import words
 from _dream.text.blocks import Block
+from _dream.text.edits import Command
+from _dream.text.screen import Screen, ScreenedCandidate
 from _dream.text.view import MemoryView
 
 
 class EntryIds:
     """A file is numbered when it is first shown, and again if it is shown after a change."""
 
-    def __init__(self, memory: MemoryView, stored: list[Json] | None = None) -> None:
-        self.memory = memory
+    def __init__(self, memory: MemoryView, screen: Screen, stored: list[Json] | None = None) -> None:
+        self.memory, self.shown = memory, ScreenedCandidate(screen, memory, {})
         self.stored = stored if stored is not None else []  # each: path, version, first, and a key for each entry
         self._live: dict[str, list[tuple[str, int]]] = {}
 
     def numbered(self, path: str) -> Iterator[tuple[str, Block]]:
-        """The file's entries, with their ids."""
+        """The file's entries, with their ids. The id of a private entry is left out."""
         version = words.digest(self.memory.readable(path) or "")
         known = next((each for each in self.stored if (each["path"], each["version"]) == (path, version)), None)
         if known is None:
             first = self.stored[-1]["first"] + len(self.stored[-1]["keys"]) if self.stored else 1
             known = {"path": path, "version": version, "first": first, "keys": [key for key, _ in self._keys(path)]}
             self.stored.append(known)
-        entries = (block for block in self.memory.blocks(path) if block.is_entry)
-        return ((f"M{number}", block) for number, block in enumerate(entries, known["first"]))
+        entries = enumerate((block for block in self.memory.blocks(path) if block.is_entry), known["first"])
+        return ((f"M{number}", block) for number, block in entries if not self.shown.before(path).hides(block.line))
 
     def locate(self, entry_id: str) -> tuple[str, int]:
+        if self._is_private(entry_id):
+            raise _unknown(entry_id)
+        return self._find(entry_id)
+
+    def skipping_private(self, command: Command) -> Command:
+        """A range passes over the private entries within it."""
+
+        def visible(ids: tuple[str, ...]) -> tuple[str, ...]:
+            named = set(ids)
+            inner = {each for each in ids if {f"M{int(each[1:]) + step}" for step in (-1, 0, 1)} <= named}
+            return tuple(each for each in ids if not (each in inner and self._is_private(each)))
+
+        return command._replace(ids=visible(command.ids), sources=visible(command.sources))
+
+    def _is_private(self, entry_id: str) -> bool:
+        with suppress(DreamError):
+            if self.shown.screen.excludes_anything and entry_id[0] == "M":
+                path, position = self._find(entry_id)
+                return self.shown.before(path).hides(self.memory.blocks(path)[position].line)
+        return False
+
+    def _find(self, entry_id: str) -> tuple[str, int]:
         number = int(entry_id[1:])
         known = next((each for each in self.stored if 0 <= number - each["first"] < len(each["keys"])), None)
         if known is None:
-            raise DreamError("UNKNOWN_ID", f"{entry_id} is no entry of this run.", "Use an id that the brief shows.")
+            raise _unknown(entry_id)
         path, offset = known["path"], number - known["first"]
         key = known["keys"][offset]
         same = [position for live, position in self._keys(path) if live == key]
@@ -58,3 +83,7 @@ class EntryIds:
                 if block.is_entry
             ]
         return self._live[path]
+
+
+def _unknown(entry_id: str) -> DreamError:
+    return DreamError("UNKNOWN_ID", f"{entry_id} is no entry of this run.", "Use an id that the brief shows.")

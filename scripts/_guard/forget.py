@@ -4,28 +4,33 @@ from __future__ import annotations
 
 import argparse
 import os
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 
 from _dream import cli, clock, commit, recovery
 from _dream.books import Books
 from _dream.cli import Result
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.proposal import examine
-from _dream.sources import discovery
+from _dream.sources import discovery, transcripts
 from _dream.store import files, ledger, runs, state
 from _dream.store.journal import Step
 from _dream.store.runs import Run
-from _dream.text import privacy, secrets, words
+from _dream.text import folding, forgotten, words
 from _dream.text.decode import decode
 from _dream.text.draft import Draft
-from _dream.text.notes import masked_text
+from _dream.text.screen import PRIVATE, ScreenedCandidate
 from _dream.workspace import BACKUPS, DIARY, INDEX, STATE_DIR, Workspace, parse_json, read_file
 from _vault import notes_holding
 
 from .erase import Eraser
 
 _CHECKPOINT = "memory/CURRENT_STATE.md"
+_NEAREST = 5
+_NO_MATCH = "Nothing matched: no memory file, record or log holds those words in that order."
+_TRY_AGAIN = "Nothing was changed. Give a few words exactly as the entry has them; `nearest` may show it."
 
 
 def forget(args: argparse.Namespace) -> Result:
@@ -37,29 +42,35 @@ def forget(args: argparse.Namespace) -> Result:
         raise DreamError("USAGE", "That text is too short to forget: it would match everywhere.", "Give a few words.")
     if args.confirm is None:
         erasure = _Erasure(Books(Workspace(args.workspace)), eraser)
+        preview = {"ok": True, "status": "preview", "token": erasure.token}
+        if not erasure.has_match:
+            miss = {"message": _NO_MATCH, "next": _TRY_AGAIN, "nearest": erasure.nearest()}
+            return Result({**preview, **miss, **erasure.report})
         advice = f"Nothing was changed. If the owner agrees, {_how_to_confirm(erasure, text, args.from_file)}"
-        return Result({"ok": True, "status": "preview", "token": erasure.token, "next": advice, **erasure.report()})
+        return Result({**preview, "next": advice, **erasure.report})
     with recovery.writing(args.workspace) as books:
-        if privacy.fingerprint(text) in books.forgotten and (answer := recovery.repeated(books, route="forget")):
+        if forgotten.fingerprint(text) in books.forgotten and (answer := recovery.repeated(books, route="forget")):
             return Result(answer)
         erasure = _Erasure(books, eraser)
         if args.confirm != erasure.token:
             message = "That token is not for this text, or memory has changed since the preview."
             raise DreamError("CONFIRMATION", message, "Run it without --confirm, and use the token that it gives.")
+        if not erasure.has_match:
+            raise DreamError("NOTHING_MATCHED", _NO_MATCH, _TRY_AGAIN, nearest=erasure.nearest(), **erasure.report)
         recovery.clear_the_way(books)
         books.establish()
         if books.state.proposal:
             recovery.withdraw_proposal(books, "The owner had something forgotten while it waited.")
         erasure = _Erasure(books, eraser)
-        report = erasure.report()
-        run_id = erasure.commit(privacy.fingerprint(text))
+        report = dict(erasure.report)
+        run_id = erasure.commit(forgotten.fingerprint(text))
         report["matches"] = [{"file": each["file"]} for each in report["matches"]]
         return Result({"ok": True, "status": "forgotten", "runId": run_id, **report})
 
 
 def _how_to_confirm(erasure: _Erasure, text: str, file: str | None) -> str:
     plain = " ".join(text.split()).lstrip("- ")
-    if not file and (len(plain) > 200 or not plain.isprintable() or secrets.find(text)):
+    if not file and (len(plain) > 200 or not plain.isprintable() or erasure.books.screen.text(text) != text):
         return f"repeat this command with --confirm {erasure.token}"
     arguments = ["--from-file", os.path.abspath(file)] if file else [plain]
     root = erasure.books.workspace.root
@@ -73,10 +84,11 @@ class _Erasure:
         self.books, self.eraser = books, eraser
         self.unsearched: list[Finding] = []
         memory = books.memory
+        self.shown = ScreenedCandidate(books.screen, memory, {})
         self.live: dict[str, str] = {}
         for path in (INDEX, *memory.topics, DIARY):
             text = memory.readable(path) or ""
-            if (erased := eraser.plain(text) if path == DIARY else eraser.memory(text)) != text:
+            if (erased := eraser.record(text) if path == DIARY else eraser.memory(text)) != text:
                 self.live[path] = erased
         self.unsearched += memory.findings()
         self.kept = list(self._kept_files())
@@ -84,12 +96,28 @@ class _Erasure:
         seal = repr((eraser.tokens, [(path, memory.readable(path)) for path in self.live]))
         self.token = words.digest(seal)
 
+    @property
+    def has_match(self) -> bool:
+        """A file that could not be searched may hold it."""
+        return any(self.report[key] for key in ("matches", "logs", "vaultNotes", "fileNames", "warnings"))
+
+    def nearest(self) -> list[Json]:
+        """The entries that share the most words with the text."""
+        wanted, memory = words.terms(" ".join(self.eraser.tokens)), self.books.memory
+        entries = ((path, block) for path in (INDEX, *memory.topics) for block in memory.blocks(path) if block.is_entry)
+        shown = [(path, block.line, self.shown.before(path).block(block)) for path, block in entries]
+        shared = [len(wanted & words.terms(folding.folded(text))) * (text != PRIVATE) for _, _, text in shown]
+        best = (shown[at] for at in sorted(range(len(shown)), key=lambda at: -shared[at])[:_NEAREST] if shared[at])
+        return [{"file": path, "line": line, "text": words.excerpt(text, 200)} for path, line, text in best]
+
+    @cached_property
     def report(self) -> Json:
+        name = self.books.screen.text
         return {
-            "matches": [*self._live_matches(), *({"file": step.path} for step in self.kept)],
-            "logs": list(self._sources()),
-            "vaultNotes": notes_holding(self.books.settings, self.eraser.holds),
-            "fileNames": [path for path in self.books.memory.topics if self.eraser.holds(path[7:-3])],
+            "matches": [*self._live_matches(), *({"file": name(step.path)} for step in self.kept)],
+            "logs": list(map(name, self._sources())),
+            "vaultNotes": list(map(name, notes_holding(self.books.settings, self.eraser.holds))),
+            "fileNames": [name(path) for path in self.books.memory.topics if self.eraser.holds(path[7:-3])],
             "warnings": as_json(self.unsearched),
             "note": "logs and fileNames are the owner's to change. The next vault sync clears our part of vaultNotes.",
         }
@@ -100,9 +128,10 @@ class _Erasure:
         removed = (
             each for each in examine(books, Draft(books.memory), curated, []).proposal.records if each.change != "move"
         )
-        records = [ledger.Record("forget", each.file, old=self.eraser.plain(each.old)) for each in removed if each.old]
+        records = [ledger.Record("forget", each.file, old=self.eraser.record(each.old)) for each in removed if each.old]
         run = Run.new(books.workspace, runs.next_id(books.workspace), "forget")
-        books.state = books.state._replace(last_run_id=run.id)
+        if self.live or self.kept:  # an undo would bring the text back, or find its backups changed
+            books.state = books.state._replace(last_run_id=run.id)
         hashes = state.forgotten_step({**books.forgotten, fingerprint: clock.today()})
         contents = {path: books.memory.encode(path, text) for path, text in self.live.items()}
         summary = f"Forgot a text, in {words.counted(len(contents) + len(self.kept), 'file')}."
@@ -113,12 +142,15 @@ class _Erasure:
         for path in self.live:
             for block in self.books.memory.blocks(path):
                 if self.eraser.holds(block.raw):
-                    erased = self.eraser.plain(block.text) if path == DIARY else self.eraser.memory(block.text)
-                    left = masked_text(block._replace(raw=erased))
+                    text = self.shown.before(path).block(block)
+                    left = self.eraser.record(block.text) if path == DIARY else self.eraser.memory(block.text)
+                    left = (
+                        text if text == PRIVATE else self.shown.before(path).masked(left, block.line, block.last_line)
+                    )
                     yield {
-                        "file": path,
+                        "file": self.books.screen.text(path),
                         "line": block.line,
-                        "text": words.excerpt(masked_text(block), 200),
+                        "text": words.excerpt(text, 200),
                         "becomes": words.excerpt(left, 200),
                     }
 
@@ -141,15 +173,26 @@ class _Erasure:
             with suppress(BadFileError):
                 value = parse_json(data, path)
                 return data if (erased := self.eraser.json(value)) == value else files.json_bytes(erased)
-        erase = self.eraser.ledger if path.startswith(ledger.FOLDER) else self.eraser.plain
-        return data if (text := erase(decoded.text)) == decoded.text else decoded.encode(text)
+        if path.startswith(ledger.FOLDER):
+            text = self.eraser.ledger(decoded.text)
+        elif path.endswith("/changes.diff"):
+            run = Run(self.books.workspace, path.split("/")[-2], {"status": "committed"})
+            text = self.eraser.diff(decoded.text, run.text_before)
+        else:
+            text = self.eraser.record(decoded.text)
+        return data if text == decoded.text else decoded.encode(text)
 
     def _sources(self) -> Iterator[str]:
         workspace = self.books.workspace
-        others = (path for kind, path in discovery.find(workspace, self.books.settings) if kind != "transcript")
-        for path in (*sorted(workspace.listing.logs), *workspace.left_alone(), *others, _CHECKPOINT):
+        kinds = {path: kind for kind, path in discovery.find(workspace, self.books.settings)}
+        for path in (*sorted(workspace.listing.logs), *workspace.left_alone(), *kinds, _CHECKPOINT):
             try:
-                if path in self.eraser.reworded_from or self.eraser.holds(workspace.text(path)):
+                if kinds.get(path) == "transcript":
+                    turns = transcripts.read(path, os.path.join(workspace.root, path), clock.today(), Counter())
+                    is_held = any(self.eraser.holds(f"{turn.context}\n{turn.text}") for turn in turns)
+                else:
+                    is_held = self.eraser.holds(workspace.text(path))
+                if is_held or path in self.eraser.reworded_from:
                     yield path
             except BadFileError as error:
                 self.unsearched.append(error.finding(path))

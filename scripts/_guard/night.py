@@ -81,7 +81,8 @@ def finalize(books: Books, run: Run, review: bool) -> Json:
 
     proposal = commit.consuming(verdict.proposal, read)
     has_news = bool(read or proposal.after or proposal.records)
-    dream = commit.dream_of(run, proposal, read, work.bytes_shown(), work.left_out, draft.remark) if has_news else None
+    told = (read, work.bytes_shown(), work.left_out, draft.remark)
+    dream = commit.dream_of(books.screen, run, proposal, *told) if has_news else None
     result = commit.conclude(books, run, proposal, dream, work.left_out, review)
     more = result["status"] == "committed" and has_more(books, work.full_history)
     warnings = as_json(verdict.warnings + work.unread_pages() + books.memory.findings())

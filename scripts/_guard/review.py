@@ -12,7 +12,7 @@ from _dream.plan import has_more
 from _dream.proposal import Proposal
 from _dream.store import cursor, files, ledger
 from _dream.store.runs import Run
-from _dream.text import changes, words
+from _dream.text import words
 from _dream.text.diary import Dream
 
 from .merge import rebase
@@ -24,8 +24,7 @@ def approve(args: argparse.Namespace) -> Result:
         if answer := recovery.repeated(books, args.run):
             return Result(answer)
         run, proposal, dream, said = _waiting(books, args.run)
-        shown = changes.diff(proposal.before, proposal.after).encode("utf-8", "replace")
-        if args.confirm != files.sha256(shown):
+        if args.confirm != run.manifest.get("diffSha256"):
             advice = f"Give the diffSha256 of the diff that the owner saw: {run.folder}/changes.diff."
             raise DreamError("CONFIRMATION", "That is not the hash of this proposal's diff.", advice)
         live = {path: books.memory.readable(books.memory.target(path)) or "" for path in proposal.after}

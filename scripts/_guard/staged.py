@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections import Counter
 
 from _dream import clock, commit, recovery
 from _dream.backlog import Backlog, offered
@@ -16,7 +15,6 @@ from _dream.proposal import Verdict, examine
 from _dream.sources.recall import Signal
 from _dream.store import files, runs
 from _dream.store.runs import Run
-from _dream.text import notes
 from _dream.text.decode import decode
 from _dream.text.diary import Diary, Dream
 from _dream.text.draft import Draft
@@ -85,12 +83,10 @@ def verify(args: argparse.Namespace) -> Result:
 
 def fail(args: argparse.Namespace) -> Result:
     """Give up an open run of either route. Live memory was not touched, so nothing needs acknowledging."""
-    from _dream.text import secrets
-
     with recovery.writing(args.workspace) as books:
         run = Run.load(books.workspace, args.run)
         run.require(runs.OPEN)
-        recovery.close(books, run, secrets.mask(" ".join(args.reason))[:500] or "Given up.", failed=True)
+        recovery.close(books, run, books.screen.text(" ".join(args.reason))[:500] or "Given up.", failed=True)
         return Result({"ok": True, "runId": run.id, "status": run.status})
 
 
@@ -140,8 +136,8 @@ def finalize(books: Books, run: Run, entry_file: str, confirmed: bool, review: b
             f"Changed daily logs: {entry['newLogCount']}",
             f"Read: {sum(log.get('selectedBytes', 0) for log in kept['logs']):,} bytes",
         ],
-        changes=entry["changes"][:40],
-        note=entry["note"],
+        changes=[books.screen.text(each) for each in entry["changes"][:40]],
+        note=books.screen.text(entry["note"]),
     )
     result = commit.conclude(books, run, proposal, dream, "", review)
     more = result["status"] == "committed" and has_more(books)
@@ -197,14 +193,13 @@ def _selected_notes(books: Books, logs: list[Json]) -> list[Note]:
     """The unread blocks of the plan's files. One too large for a run is taken in ranges of lines."""
     backlog = Backlog(books, Signal(books.workspace), "")
     wanted = {log["path"]: log for log in logs}
-    selected = [
+    return [
         note
         for candidate in backlog.candidates
         if (log := wanted.get(candidate.source.path))
         for note in backlog.unread(candidate)
         if log.get("fromLine", 0) <= note.line <= log.get("toLine", note.line)
     ]
-    return notes.all_masked(selected, Counter())
 
 
 def _check_logs(books: Books, logs: list[Json]) -> None:

@@ -11,7 +11,7 @@ from _dream.errors import DreamError, Json, as_json
 from _dream.proposal import examine
 from _dream.store import files, runs, state
 from _dream.store.runs import Run
-from _dream.text import changes, words
+from _dream.text import diffs, words
 from _dream.text.decode import decode
 from _dream.text.draft import Draft
 from _dream.workspace import DIARY, log_date
@@ -41,7 +41,7 @@ def undo(args: argparse.Namespace) -> Result:
 
         run = Run.new(books.workspace, runs.next_id(books.workspace), "undo", undoes=target.id)
         summary = f"Undid run {target.id}: {words.counted(len(contents), 'file')} restored; its blocks are pending."
-        diff = changes.diff(verdict.proposal.before, restored)
+        diff = diffs.diff(verdict.proposal.before, restored, books.screen)
         commit.write(
             books, run, contents, records, diff, [books.seen.step(), target.step(undoneBy=run.id)], summary=summary
         )
@@ -52,7 +52,7 @@ def undo(args: argparse.Namespace) -> Result:
                 "status": "undone",
                 "runId": run.id,
                 "undone": target.id,
-                "restored": list(contents),
+                "restored": list(map(books.screen.text, contents)),
                 "summary": summary,
                 "warnings": warnings,
             }

@@ -29,7 +29,7 @@ SCHEMA = "signal-dreaming.work.v1"
 class Work:
     def __init__(self, books: Books, run: Run, kept: Json) -> None:
         self.books, self.run, self._kept = books, run, kept
-        self.ids = EntryIds(books.memory, kept["entries"])
+        self.ids = EntryIds(books.memory, books.screen, kept["entries"])
         self.pages: list[str] = kept["pages"]
         self.shown: list[int] = kept["shown"]
         self.review: bool = kept["review"]
@@ -42,7 +42,7 @@ class Work:
     def begin(cls, plan: Plan, run: Run, warnings: list[Finding], tidy: bool, review: bool) -> Work:
         from . import briefing
 
-        ids = EntryIds(plan.books.memory)
+        ids = EntryIds(plan.books.memory, plan.books.screen)
         brief = briefing.for_night(plan, ids, warnings, f"{plan.books.workspace.root}/{run.folder}/edits.txt")
         run.manifest["offered"] = offered(plan.batch.notes)
         kept = {
@@ -91,13 +91,17 @@ class Work:
         from .brief import MemoryPrinter
 
         memory = self.books.memory
-        printer = MemoryPrinter(self.ids, self.books.excluded, Counter())
+        printer = MemoryPrinter(self.ids, Counter())
         if file is None:
             parts = printer.search(text or "") or [Part("No entry holds all those words.")]
         else:
             path = memory.target(file.removeprefix(self.books.workspace.root + "/").removeprefix("./"))
-            if path != INDEX and path not in memory.topics:
-                raise DreamError("MISSING_PATH", f"There is no topic {path}.", "Try `page --find` with a word.")
+            if path != INDEX and (path not in memory.topics or self.books.screen.excludes(path)):
+                raise DreamError(
+                    "MISSING_PATH",
+                    f"There is no topic {self.books.screen.text(path)}.",
+                    "Try `page --find` with a word.",
+                )
             parts = printer.file(path)
         pages, _ = paginate(parts)
         brief = page_of(pages, number)
@@ -132,7 +136,8 @@ class Work:
                 raise BadFileError(
                     "EDITS_MISSING", f"{self.edits_file} is not there.", "Write your edits to that file."
                 )
-            return edits.parse(workspace.text(self.edits_file), self.edits_file)
+            commands, errors = edits.parse(workspace.text(self.edits_file), self.edits_file)
+            return list(map(self.ids.skipping_private, commands)), errors
         except BadFileError as error:
             return [], [error.finding(self.edits_file)]
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from _dream.errors import BadFileError, Finding
 from _dream.hints import NamedTuple
 from _dream.sources import discovery, plans
 from _dream.text import blocks, secrets, words
 from _dream.text.blocks import Block
+from _dream.text.screen import Screen
 from _dream.workspace import INDEX, Workspace
 
 PEOPLE, PROJECTS, PLANS, TOOLS = "People", "Projects", "Plans", "Tools"
@@ -45,18 +46,22 @@ class Page(NamedTuple):
     section: tuple[str, ...] = ()
 
 
-def collect(workspace: Workspace, is_withheld: Callable[[str], bool]) -> tuple[list[Page], list[Finding]]:
+def collect(workspace: Workspace, screen: Screen) -> tuple[list[Page], list[Finding]]:
     """The pages, and a finding for each file that cannot be read. Of two with one name, the first keeps it."""
     found: list[Page] = []
     unread = []
     for path in (*workspace.listing.topics, INDEX, *discovery.plans(workspace)):
         try:
-            text = secrets.mask(blocks.unix(workspace.text(path)))
+            text = workspace.text(path)
         except BadFileError as error:
             unread.append(error.finding(path))
             continue
-        is_memory = path == INDEX or path.startswith("memory/")
-        found += _from_memory(path, text) if is_memory else _from_plan(path, text, is_withheld)
+        if path == INDEX or path.startswith("memory/"):
+            file = screen.file(path, text)
+            shown = (line for number, line in enumerate(file.lines, 1) if not file.hides(number))
+            found += _from_memory(path, "\n".join(shown))
+        else:
+            found += _from_plan(path, secrets.mask(blocks.unix(text)), screen)
     return found, unread
 
 
@@ -123,8 +128,12 @@ def _markdown(parsed: list[Block]) -> str:
     return "".join(parts).strip("\n").rstrip()
 
 
-def _from_plan(path: str, text: str, is_withheld: Callable[[str], bool]) -> Iterator[Page]:
+def _from_plan(path: str, text: str, screen: Screen) -> Iterator[Page]:
     """`forget` never edits a plan, so what it took out of memory may still stand here."""
+
+    def is_withheld(part: str) -> bool:
+        return screen.excludes(part) or bool(screen.forgotten_on(part))
+
     plan = plans.parse(path, text)
     if plan.is_blank or is_withheld(path) or is_withheld(plan.name):
         return

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import difflib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from _dream import cli, config
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.hints import NamedTuple
 from _dream.store import files, state
-from _dream.text import blocks, privacy, secrets, words
+from _dream.text import blocks, diffs, words
+from _dream.text.screen import Screen
 from _dream.workspace import STATE_DIR, Workspace, read_file
 
 from . import folder, pages, region
@@ -43,15 +43,13 @@ def run(workspace: Workspace, apply: bool) -> Json:
     # Held to the end, or a slow sync could write back what `forget` has just removed.
     with files.exclusive(workspace.root):
         _check(workspace, root)
-        is_withheld = _withholding(workspace, settings)
-        wanted, unread = pages.collect(workspace, is_withheld)
+        screen = Screen(settings.exclude, state.load_forgotten(workspace))
+        wanted, unread = pages.collect(workspace, screen)
         vault = Vault(root, workspace.root)
-        changes = list(_changes(vault, wanted, {region.short_hash(finding.file) for finding in unread}))
+        changes = list(_changes(vault, wanted, {region.short_hash(finding.file) for finding in unread}, screen))
         failures = list(_write(vault, changes)) if apply else []
     failed = {finding.file for finding in failures}
-    changes = [
-        change._replace(diff=_screened(change.diff, is_withheld)) for change in changes if change.path not in failed
-    ]
+    changes = [change._replace(path=screen.text(change.path)) for change in changes if change.path not in failed]
     result = _report(changes, vault.conflicts, [*settings.warnings, *unread, *_neighbours(vault)])
     result.update(vault=root, applied=apply, summary=_summary(result, apply))
     if failures:
@@ -60,20 +58,6 @@ def run(workspace: Workspace, apply: bool) -> Json:
     elif not apply and len(result["unchanged"]) < len(changes):
         result["next"] = cli.command("vault_sync.py", workspace.root, "--apply")
     return result
-
-
-def _withholding(workspace: Workspace, settings: config.Settings) -> Callable[[str], bool]:
-    """Whether a text matches `exclude`, or holds something forgotten."""
-    excluded, forgotten = privacy.Excluded(settings.exclude), state.load_forgotten(workspace)
-    return lambda text: excluded(text) or bool(privacy.forgotten_on(text, forgotten))
-
-
-def _screened(diff: str, is_withheld: Callable[[str], bool]) -> str:
-    """Taking a line out of a note must not print it."""
-    return "\n".join(
-        "-[withheld]" if line[:1] == "-" and line[:4] != "--- " and is_withheld(line[1:]) else line
-        for line in diff.split("\n")
-    )
 
 
 def _check(workspace: Workspace, root: str) -> None:
@@ -92,7 +76,7 @@ def _check(workspace: Workspace, root: str) -> None:
         )
 
 
-def _changes(vault: Vault, wanted: list[pages.Page], unread_files: set[str]) -> Iterator[Change]:
+def _changes(vault: Vault, wanted: list[pages.Page], unread_files: set[str], screen: Screen) -> Iterator[Change]:
     placed = vault.place(wanted, unread_files)
     linker = Linker(placed, vault.files)
     contents = {vault.origin(page): Content(pages.TAGS[page.folder], linker.body(page)) for page in placed}
@@ -107,13 +91,18 @@ def _changes(vault: Vault, wanted: list[pages.Page], unread_files: set[str]) -> 
         if not ours and path not in homes:
             continue
         try:
-            yield _change(vault, path, ours, homes.get(path), contents)
+            yield _change(vault, path, ours, homes.get(path), contents, screen)
         except BadFileError as error:
             vault.conflicts.append(error.finding(path))
 
 
 def _change(
-    vault: Vault, path: str, ours: list[region.Region], home_of: Origin | None, contents: dict[Origin, Content]
+    vault: Vault,
+    path: str,
+    ours: list[region.Region],
+    home_of: Origin | None,
+    contents: dict[Origin, Content],
+    screen: Screen,
 ) -> Change:
     note = vault.notes[path]
     if problem := next((found.problem for found in ours if found.problem), ""):
@@ -136,7 +125,7 @@ def _change(
             body = f"{tags}\n\n{body}"  # the note's first line is the owner's
         if found.origin == newcomer or region.fingerprint(body) != region.fingerprint(found.body):
             text = text[: found.start] + region.render(found.origin, body, line_end) + text[found.end :]
-            diff = _diff(path, found.body, body) + diff
+            diff = _diff(path, found.body, body, screen) + diff
     if text == note.decoded.text:
         return Change(path, "unchanged")
     if note.data is None:
@@ -149,10 +138,12 @@ def _change(
     return Change(path, outcome, note.decoded.encode(text), diff)
 
 
-def _diff(path: str, old: str, new: str) -> str:
-    before, after = (text.split("\n") if text else [] for text in (secrets.mask(old), new))
-    lines = difflib.unified_diff(before, after, f"a/{path}", f"b/{path}", n=1, lineterm="")
-    return "\n".join(lines) + "\n"
+def _diff(path: str, old: str, new: str, screen: Screen) -> str:
+    """A note has lost the place that its text had in memory. So once anything is private, no removed line is shown."""
+    lines = diffs.diff({path: old}, {path: new}, screen).splitlines(keepends=True)
+    if screen.excludes_anything or screen.forgotten:
+        lines[2:] = ["-[withheld]\n" if line[0] == "-" else line for line in lines[2:]]
+    return "".join(lines)
 
 
 def _write(vault: Vault, changes: list[Change]) -> Iterator[Finding]:

@@ -32,7 +32,7 @@ def no_audit():
 
 
 def no_masking():
-    patch("_dream.text.secrets", "mask", lambda _: lambda text, *_, **__: text)
+    patch("_dream.text.secrets", "find", lambda _: lambda _: [])
 
 
 def no_ledger():

@@ -5,9 +5,10 @@ import pytest
 
 import fake_secrets
 from _dream.memory import Memory
-from _dream.text import blocks, changes, words
+from _dream.text import blocks, changes, diffs, words
 from _dream.text.draft import Draft
 from _dream.text.notes import Note
+from _dream.text.screen import Screen
 from _dream.workspace import Workspace
 
 
@@ -81,6 +82,6 @@ def test_every_entry_is_accounted_for(compare):
 def test_a_diff_masks_what_only_the_whole_file_shows_to_be_secret():
     password = fake_secrets.chars(Random(1), fake_secrets.ALNUM, 14)
     table = "| Host | Password |\n|---|---|\n| a | |\n| b | |\n"
-    shown = changes.diff({"MEMORY.md": table}, {"MEMORY.md": f"{table}| nas | {password} |\n"})
+    shown = diffs.diff({"MEMORY.md": table}, {"MEMORY.md": f"{table}| nas | {password} |\n"}, Screen())
     assert "+| nas |" in shown
     assert password not in shown

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..hints import NamedTuple
 from ..text import blocks, notes
@@ -41,7 +41,9 @@ class _Entry(NamedTuple):
         return "\n".join(text for text in found if not _NOBODY_FILLED_IN.fullmatch(text))
 
 
-def read(path: str, text: str, fallback_date: str, left_out: Counter[str]) -> Iterator[Note]:
+def read(
+    path: str, text: str, fallback_date: str, left_out: Counter[str], may_show: Callable[[Note], bool] = bool
+) -> Iterator[Note]:
     """High priority first. Counters and dates stay out of the text, so that updating them makes nothing new."""
     for entry in sorted(_entries(text), key=lambda entry: -_RANKS.get(entry.word("priority"), 0)):
         if _is_template(entry):
@@ -55,7 +57,8 @@ def read(path: str, text: str, fallback_date: str, left_out: Counter[str]) -> It
         lines = [f"{entry.id} {entry.title}".strip() + (f" ({label})" if label else ""), *_body(entry)]
         date = logged if is_date(logged) else fallback_date
         note = Note(path, date, path, "\n".join(lines), kind="learning", line=entry.line)
-        yield from notes.pieces(note._replace(weight=weight, mark=label if weight else ""))
+        if may_show(note):
+            yield from notes.pieces(note._replace(weight=weight, mark=label if weight else ""))
 
 
 def _body(entry: _Entry) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..hints import NamedTuple
 from ..text import blocks, notes
@@ -50,7 +50,9 @@ class Plan(NamedTuple):
         return not self.goal and not self.phases
 
 
-def read(path: str, text: str, fallback_date: str, left_out: Counter[str]) -> Iterator[Note]:
+def read(
+    path: str, text: str, fallback_date: str, left_out: Counter[str], may_show: Callable[[Note], bool] = bool
+) -> Iterator[Note]:
     """One note, which is new again only when the goal, the phase or the status changes."""
     plan = parse(path, text)
     if plan.is_blank:
@@ -60,7 +62,9 @@ def read(path: str, text: str, fallback_date: str, left_out: Counter[str]) -> It
     progress = f" ({done} of {len(plan.phases)} phases complete)" if plan.phases else ""
     parts = {"Plan": plan.name, "Goal": plan.goal, "Now at": plan.current_phase, "Status": plan.status + progress}
     body = "\n".join(f"{label}: {value}" for label, value in parts.items() if value)
-    yield from notes.pieces(Note(path, fallback_date, path, body, kind="plan", line=1))
+    note = Note(path, fallback_date, path, body, kind="plan", line=1)
+    if may_show(note):
+        yield from notes.pieces(note)
 
 
 def parse(path: str, text: str) -> Plan:

@@ -11,13 +11,15 @@ from .. import clock
 from ..books import Books
 from ..errors import BadFileError
 from ..store.cursor import READ, SETTLED, SKIMMED
-from ..text import notes, privacy
+from ..text import notes
 from ..text.decode import decode
 from ..text.notes import Note
+from ..text.screen import ScreenedFile
 from ..workspace import is_date, log_date
 from .discovery import Source
 from .recall import Signal
 
+PRIVATE = "private blocks"
 FORGOTTEN = "forgotten blocks"
 
 
@@ -32,40 +34,60 @@ class Reader:
         self.books, self.signal, self.left_out = books, signal, left_out
         self._known: tuple[str, dict[str, set[str]]] = ("", {})
 
-    def notes(self, source: Source, data: bytes) -> Iterator[Note]:
-        """A transcript is streamed from disk instead of `data`."""
+    def shown(self, source: Source, data: bytes) -> Iterator[Note]:
+        """Its blocks, read or not, as they may be shown."""
+        found, file = self._notes(source, data)
+        return filter(None, (self._screened(note, file) for note in found))
+
+    def _notes(self, source: Source, data: bytes) -> tuple[Iterator[Note], ScreenedFile | None]:
+        """With a log comes the whole of it behind the screen. A transcript is streamed from disk instead of `data`."""
         kind, path = source
         if kind == "log":
             day = log_date(path) or ""
             if not is_date(day):
                 raise BadFileError("UNSAFE_DAILY_LOG", f"{path} is named for no real date.", "Rename it.")
-            return _dated(notes.from_log(path, day, decode(data, path).text, self.left_out, self.books.excluded), day)
+            text = decode(data, path).text
+            whole = self.books.screen.file(path, notes.prepared(text, Counter()))
+            return _dated(notes.from_log(path, day, text, self.left_out), day), whole
         from . import learnings, plans, transcripts
 
         full = os.path.join(self.books.workspace.root, path)
         changed = date.fromtimestamp(os.path.getmtime(full)).isoformat() if os.path.exists(full) else clock.today()
         day = min(changed, clock.today())
         if kind == "transcript":
-            return _dated(transcripts.read(path, full, day, self.left_out, self.may_show), day)
+            return _dated(transcripts.read(path, full, day, self.left_out, self._may_show), day), None
         read = learnings.read if kind == "learning" else plans.read
-        return _dated(read(path, decode(data, path).text, day, self.left_out), day)
+        return _dated(read(path, decode(data, path).text, day, self.left_out, self._may_show), day), None
 
     def unread(self, source: Source, data: bytes, only_recalled: bool) -> Iterator[Note]:
-        for note in self.notes(source, data):
+        found, file = self._notes(source, data)
+        for note in found:
             level = 0
             if source.path in self.signal.spans:
                 strength = self.signal.strength(source.path, note.line, note.last_line)
                 note, level = note._replace(weight=strength.weight, mark=strength.mark), strength.level
             is_read = self.is_in(SETTLED, note) or (self.is_in(READ, note) and level < 2)
-            if not is_read and (level or not only_recalled) and self.may_show(note):
-                yield note._replace(recalled=level == 2 or only_recalled)
+            if not is_read and (level or not only_recalled) and (shown := self._screened(note, file)):
+                yield shown._replace(recalled=level == 2 or only_recalled)
 
-    def may_show(self, note: Note) -> bool:
-        if self.books.excluded(note.path, note.text, note.context, *note.headings):
-            self.left_out[notes.PRIVATE] += 1
-        elif note.date <= privacy.forgotten_on(
-            "\n".join((*note.headings, note.context, note.text)), self.books.forgotten
-        ):
+    def _screened(self, note: Note, file: ScreenedFile | None) -> Note | None:
+        """The other sources were asked about whole, before they were cut into parts."""
+        screen = self.books.screen
+        if file and not self._passes(note, file.hides(note.line, note.last_line), file.forgotten_on(note.line)):
+            return None
+        text = file.masked(note.text, note.line, note.last_line) if file else screen.text(note.text, note.context)
+        return note._replace(
+            text=text, headings=tuple(map(screen.text, note.headings)), context=screen.text(note.context)
+        )
+
+    def _may_show(self, note: Note) -> bool:
+        screen, texts = self.books.screen, (*note.headings, note.context, note.text)
+        return self._passes(note, screen.excludes(note.path, *texts), screen.forgotten_on(*texts))
+
+    def _passes(self, note: Note, is_excluded: bool, forgotten_on: str) -> bool:
+        if is_excluded:
+            self.left_out[PRIVATE] += 1
+        elif note.date <= forgotten_on:
             self.left_out[FORGOTTEN] += 1
         else:
             return True

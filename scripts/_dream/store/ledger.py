@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from ..errors import BadFileError
 from ..hints import NamedTuple
+from ..text.screen import Screen
 from ..workspace import BACKUPS, Workspace
 from .journal import Step
 
@@ -32,6 +33,14 @@ class Record(NamedTuple):
     old: str = ""
     new: str = ""
     sources: Sequence[Source] = ()
+
+    def screened(self, screen: Screen) -> Record:
+        """As it may be shown today. `exclude` may have grown since, and its sources say what its entry says."""
+        quotes = (text for source in self.sources for text in (source.path, source.quote))
+        if screen.excludes(self.file, self.heading, self.to, self.reason, self.old, self.new, *quotes):
+            return Record(self.change)
+        titles = self.heading.split(" > ")
+        return self._replace(old=screen.text(self.old, *titles), new=screen.text(self.new, *titles))
 
 
 class Page(NamedTuple):

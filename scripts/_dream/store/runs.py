@@ -113,6 +113,12 @@ class Run:
         """What only an open run needs."""
         return [f"{self.folder}/{name}" for name in (*_SCRATCH, *also)]
 
+    def text_before(self, path: str) -> str:
+        """A file as this run found it: its backup or, if the run committed nothing, the live file. Else empty."""
+        with suppress(BadFileError):
+            return self.workspace.text(f"{self.folder}/files/{path}.bak" if self.status == "committed" else path)
+        return ""
+
     def outline(self) -> Json:
         """The manifest, less what grows with the workspace and would not fit the output."""
         return {key: value for key, value in self.manifest.items() if key not in _BULKY}

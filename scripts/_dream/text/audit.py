@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ..errors import Finding
 from ..hints import NamedTuple, Protocol
-from . import blocks, content, dates, layout, pointers, privacy, secrets, words
+from . import blocks, content, dates, layout, pointers, secrets, words
 from .blocks import Block
 from .changes import BY_HAND, Change, Changes, stems
 from .conservation import FREELY_TAKEN, count_entries, heavy_losses, is_duplicate
-from .draft import Draft
+from .draft import Draft, Grounds
 from .grounding import Grounding, wording
 from .literals import Evidence
-from .notes import in_context, masked_text
+from .screen import ScreenedCandidate, ScreenedFile
 from .view import INDEX, MemoryView, size
 from .wordlists import LANGUAGES
 
@@ -38,7 +38,6 @@ class Rules(NamedTuple):
     pins: Sequence[str]
     today: str
     cutoff: str  # the age of an entry that gives no other sign of one
-    forgotten: Mapping[str, str]
     must_shrink: bool = False  # the run has no other purpose
     owner_decides: bool = False  # a large clean-up is put to the owner instead of being rejected
     edits_file: str = ""
@@ -53,10 +52,12 @@ class Audit:
         rules: Rules,
         history: History,
         background: Evidence,
+        shown: ScreenedCandidate,
     ) -> None:
         """`background` is everything the run could draw on, against which hand-edited text is checked."""
         self.memory, self.after, self.changes = memory, after, changes
         self.rules, self.history, self.background = rules, history, background
+        self.shown = shown
         self.index = after.get(INDEX, memory.readable(INDEX) or "")
         self.links = pointers.Links(memory, after)
         self.errors: list[Finding] = []
@@ -77,6 +78,7 @@ class Audit:
         by_commands = rules.edits_file
         for fault in layout.of_commands(changes) if by_commands else layout.of_hand_edit(changes, after, rules.pins):
             self._reject(*fault)
+        self._exposure()
         self._size()
         self._pointers()
         self._old_credentials()
@@ -161,12 +163,34 @@ class Audit:
 
     def _credentials(self, change: Change) -> bool:
         """True if it was rejected: no other message may then quote from it."""
-        text = in_context(change.block)
-        found = [each for each in secrets.find(text) if each.end > len(text) - len(change.block.text)]
-        new = next((each for each in found if not self._was_there(text[each.start : each.end])), None)
-        if new:
-            self._reject("SECRET_PATTERN", change, f"holds a credential ({new.kind})", "Say where it is kept instead.")
-        return bool(new)
+        block = change.block
+        values = self.shown.after(change.path).credentials(block.line, block.last_line)
+        if is_new := not all(map(self._was_there, values)):
+            kind = next((each.kind for each in secrets.find(block.text)), "password")
+            self._reject("SECRET_PATTERN", change, f"holds a credential ({kind})", "Say where it is kept instead.")
+        return is_new
+
+    def _exposure(self) -> None:
+        """A heading or the line above may be all that keeps an entry private, and the entry may not lose that."""
+        guarded = {
+            words.verbatim(block.text): (path, block, is_hidden, values)
+            for path in self.after
+            for block, is_hidden, values in self.shown.before(path).guarded()
+        }
+        moves = {words.verbatim(each.block.text): each for each in self.changes.moved}
+        for path, text in self.after.items() if guarded else ():
+            file = self.shown.after(path)
+            open_before = {words.verbatim(self.shown.before(path).block(block)) for block in self.memory.blocks(path)}
+            for block in blocks.entries(text):
+                key, as_shown = words.verbatim(block.text), file.block(block)
+                if key not in guarded or file.hides(block.line) or words.verbatim(as_shown) in open_before:
+                    continue
+                origin, old, was_hidden, values = guarded[key]
+                if was_hidden or any(value in as_shown for value in values):
+                    change = moves.get(key, Change(origin, old, Grounds(BY_HAND)))
+                    code = "PRIVATE_EXPOSED" if was_hidden else "SECRET_PATTERN"
+                    fix = "Keep that heading or line with it; `move` does so if it names no heading."
+                    self._reject(code, change, "would lose the heading or line that marks it as private", fix)
 
     def _was_there(self, secret: str) -> bool:
         return secret in self._secrets_before or any(secret in old for old in self._before.values())
@@ -186,7 +210,8 @@ class Audit:
         block, grounds = change.block, change.grounds
         if grounds.verb in ("title", "pointer") or (not block.is_entry and _layout(block) in self._layout_before):
             return
-        text = pointers.blanked(masked_text(block), lambda pointer: self.links.resolve(pointer, change.path))
+        text = self.shown.after(change.path).masked(block.text, block.line, block.last_line)
+        text = pointers.blanked(text, lambda pointer: self.links.resolve(pointer, change.path))
         text = self._less_stamp(text, change)
         missing = self._grounding(change).evidence.missing(text)
         for evidence in self._wider_evidence(change) if missing and grounds.verb == BY_HAND else ():
@@ -195,6 +220,7 @@ class Audit:
         if missing:
             where = "this run's sources" if grounds.verb == BY_HAND else "the cited sources"
             listed = ", ".join(words.excerpt(each, 60) for each in missing[:6])
+            listed = "figures or names" if self.shown.after(change.path).hides(block.line) else listed
             fix = "Copy it exactly, cite the block that holds it, or leave it out."
             self._reject("UNSUPPORTED_LITERAL", change, f"has {listed}, which {where} do not", fix)
 
@@ -215,7 +241,7 @@ class Audit:
 
     def _comeback(self, change: Change) -> None:
         source = self._grounding(change).date
-        forgotten = privacy.forgotten_on(change.block.text, self.rules.forgotten)
+        forgotten = self.shown.screen.forgotten_on(change.block.text)
         if forgotten and source <= forgotten:
             message = f"{self._place(change)}: new text holds what the owner had forgotten on {forgotten}."
             self.errors.append(Finding("FORGOTTEN", message, "Leave it out.", *self._location(change)))
@@ -299,8 +325,8 @@ class Audit:
 
     def _old_credentials(self) -> None:
         if not any(error.code == "SECRET_PATTERN" for error in self.errors):
-            for path, text in {INDEX: self.index, **self.after}.items():
-                self.warnings += credential_findings(path, text)
+            for path in dict.fromkeys((INDEX, *self.after)):
+                self.warnings += credential_findings(self.shown.screen.text(path), self.shown.after(path))
 
     def _remains(self, change: Change) -> bool:
         """Whether an exact duplicate stays somewhere in memory."""
@@ -321,6 +347,10 @@ class Audit:
                 if block.is_entry:
                     found.setdefault(words.verbatim(block.text), []).append((path, block))
         return found
+
+    @cached_property
+    def _added(self) -> set[int]:
+        return set(map(id, self.changes.added))
 
     @cached_property
     def _lines_added(self) -> set[tuple[str, bool]]:
@@ -350,7 +380,9 @@ class Audit:
 
     def _location(self, change: Change) -> tuple[str, int]:
         """Where the fix belongs: in the edits file, if a command is behind the change."""
-        return (self.rules.edits_file, change.grounds.line) if change.grounds.line else (change.path, change.block.line)
+        if change.grounds.line:
+            return self.rules.edits_file, change.grounds.line
+        return self.shown.screen.text(change.path), change.block.line
 
     def _place(self, change: Change) -> str:
         return "{} line {}".format(*self._location(change))
@@ -359,16 +391,15 @@ class Audit:
         self.errors.append(self._finding(code, change, cause, fix))
 
     def _finding(self, code: str, change: Change, cause: str, fix: str) -> Finding:
-        quoted = words.excerpt(masked_text(change.block), 60)
+        file = self.shown.after if id(change) in self._added else self.shown.before
+        quoted = words.excerpt(file(change.path).block(change.block), 60)
         return Finding(code, f"{self._place(change)}: `{quoted}` {cause}.", fix, *self._location(change))
 
 
-def credential_findings(path: str, text: str) -> Iterator[Finding]:
-    line, position = 1, 0
-    for secret in secrets.find(text):
-        line, position = line + blocks.unix(text[position : secret.start]).count("\n"), secret.start
+def credential_findings(name: str, file: ScreenedFile) -> Iterator[Finding]:
+    for line, kind in file.kinds.items():
         fix = "Retire or reword that entry, and change the credential."
-        yield Finding("SECRET_PATTERN", f"{path} line {line} holds a credential ({secret.kind}).", fix, path, line)
+        yield Finding("SECRET_PATTERN", f"{name} line {line} holds a credential ({kind}).", fix, name, line)
 
 
 def _latest_date(text: str, today: str) -> str:

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
 from ..hints import NamedTuple
-from . import blocks, secrets, words
+from . import blocks, words
 from .blocks import Block
 from .draft import Draft, Grounds
 from .notes import Note
@@ -52,22 +52,6 @@ def compare(draft: Draft, after: dict[str, str], notes: Sequence[Note]) -> Chang
     moved = [change(source, draft.departures)._replace(to=to) for source, (to, _) in moves]
     moved = [each for each in moved if each.block.is_entry or each.grounds.verb != BY_HAND]
     return Changes(*_with_inferred_grounds(added, removed, notes), moved)
-
-
-def diff(before: dict[str, str], after: dict[str, str]) -> str:
-    """A unified diff for people to read, with secrets masked."""
-    from difflib import unified_diff
-
-    lines: list[str] = []
-    for path in sorted(after):
-        old, new = (blocks.unix(text).splitlines() for text in (before[path], after[path]))
-        hunks = list(unified_diff(old, new, f"a/{path}", f"b/{path}", n=1, lineterm=""))
-        # Only the whole file shows that a line is part of a key, or stands in a table's password column.
-        safe: dict[str, str] = {}
-        for text in (old, new):
-            safe.update(pair for pair in zip(text, secrets.mask("\n".join(text)).split("\n")) if pair[0] != pair[1])
-        lines += hunks[:2] + [line[0] + safe.get(line[1:], line[1:]) for line in hunks[2:]]
-    return "".join(words.printable(line) + "\n" for line in lines)
 
 
 def _has_content(block: Block) -> bool:

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 
 from ..hints import NamedTuple
 from . import blocks, secrets, words
 from .blocks import Block
 
 MAX_NOTE_CHARS = 3000  # so that any one of them fits a page
-MASKED = "secrets masked"
-PRIVATE = "private blocks"
 
 _DREAMING_HEADINGS = ("Light Sleep", "REM Sleep", "Deep Sleep")
 _DUMP_HEADER = ("- **Session Key**", "- **Session ID**", "- **Source**")
@@ -45,48 +43,23 @@ def identified(note: Note) -> Note:
     return note._replace(key=words.digest("\n".join((*note.headings, " ".join(bare.split()))))[:12])
 
 
-def all_masked(notes: Sequence[Note], left_out: Counter[str]) -> list[Note]:
-    """A heading, a column or the line before may be what marks a value as a password, so they are masked together."""
-    found = []
-    for position, note in enumerate(notes):
-        previous = notes[position - 1]
-        label = previous.text.rpartition("\n")[2] if position and previous[:2] == note[:2] and not note.context else ""
-        lead = "".join(part.rstrip("\n") + "\n" for part in (*note.headings, label[-200:], note.context) if part)
-        lines = secrets.mask(lead + note.text).split("\n")
-        text_start = lead.count("\n")
-        context = lines[text_start - note.context.rstrip("\n").count("\n") - 1 : text_start] if note.context else []
-        text = "\n".join(lines[text_start:])
-        if "[secret]" in text:
-            left_out[MASKED] += text.count("[secret]")
-        found.append(note._replace(headings=tuple(lines[: len(note.headings)]), context="\n".join(context), text=text))
-    return found
-
-
 def in_context(block: Block) -> str:
     """An entry of memory below its headings, its label and its table head."""
     return "".join(f"{title}\n" for title in block.subjects) + block.table_head + block.text
 
 
-def masked_text(block: Block) -> str:
-    lead = len(block.subjects) + block.table_head.count("\n")
-    return secrets.mask(in_context(block)).split("\n", lead)[-1]
+def from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterator[Note]:
+    """What is dropped is counted in `left_out`, by reason. Line numbers are those of the `prepared` text."""
+    return _with_telling_repeats([piece for note in _from_log(path, date, text, left_out) for piece in pieces(note)])
 
 
-def from_log(
-    path: str, date: str, text: str, left_out: Counter[str], is_private: Callable[[str], bool] = lambda _: False
-) -> Iterator[Note]:
-    """What is dropped is counted in `left_out`, by reason. A long block is judged private or not before it is cut."""
-    found: list[Note] = []
-    for note in _from_log(path, date, text, left_out):
-        if len(note.text) > MAX_NOTE_CHARS and is_private(note.text):
-            left_out[PRIVATE] += 1
-        else:
-            found += pieces(note)
-    return _with_telling_repeats(found)
+def prepared(text: str, left_out: Counter[str]) -> str:
+    """A log as it is parsed."""
+    return _repaired(_without_outside(text, left_out))
 
 
 def _from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterator[Note]:
-    parsed = [block for block in blocks.parse(_repaired(_without_outside(text, left_out))) if block.kind != "blank"]
+    parsed = [block for block in blocks.parse(prepared(text, left_out)) if block.kind != "blank"]
     in_dreaming = False
     for position, block in enumerate(parsed):
         following = parsed[position + 1 : position + 2]

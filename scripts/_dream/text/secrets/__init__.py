@@ -12,9 +12,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from . import cues, listed, shapes
+from .languages import STEMS, words
 from .scan import MASK, MUTED_MASK, Secret, compiled
 
-__all__ = ["Secret", "find", "mask"]
+__all__ = ["MASK", "Secret", "find", "mask", "may_announce"]
 
 
 def find(text: str) -> list[Secret]:
@@ -42,6 +43,12 @@ def mask(text: str) -> str:
             done = end
         text = "".join(parts) + text[done:]
     return text
+
+
+def may_announce(text: str) -> bool:
+    """False if no word of `text` could mark a value near it as a credential."""
+    lower = text.lower()
+    return any(word in lower for word in (*STEMS, *words("title")))
 
 
 def _by_cue(text: str, lower: str) -> Iterator[Secret]:
