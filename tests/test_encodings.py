@@ -189,6 +189,11 @@ def test_stray_nuls_in_other_company(data):
         decode(data, "a.md")
 
 
+def test_a_wide_line_with_one_nul_is_read_among_others():
+    wide = "## Pump\n水泵每周一检查\n"
+    assert decode(LOG.encode() + wide.encode("utf-16-le"), "a.md").text == LOG + wide
+
+
 def test_an_index_with_a_stray_nul_is_named_and_left_as_it_is(ws):
     data = b"- Van is in the south bay 27.\x00\n- NEVER water the cacti.\n\n## Work\n- Desk is green.\n"
     ws.write("MEMORY.md", data)

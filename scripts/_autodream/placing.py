@@ -17,6 +17,7 @@ from _dream.text.conservation import FREELY_TAKEN
 from _dream.text.document import Document, Slot, is_passing, titles_below_title
 from _dream.text.draft import Draft
 from _dream.text.edits import Command
+from _dream.text.names import folded
 from _dream.text.notes import Note
 from _dream.text.screen import PRIVATE
 from _dream.text.shelves import Shelves, has_room, slug
@@ -172,7 +173,7 @@ class Placing:
         """A topic that the owner keeps on that very subject, by its file's name or by what the index calls it."""
         if not pick.fact.subject:
             return None
-        path = self._topics_by_subject.get(slug(pick.fact.subject))
+        path = self._topics_by_subject.get(folded(slug(pick.fact.subject)))
         if path is None or self.books.memory.readable(path) is None:
             return None
         return path if has_room(Document(path, self.books.memory.blocks(path))) else None
@@ -182,8 +183,10 @@ class Placing:
         memory = self.books.memory
         links = pointers.Links(memory)
         labels = re.findall(r"\[([^\[\]\n]{1,80})\](\([^()\n]{1,300}\))", memory.readable(INDEX) or "")
-        named = {slug(label): path for label, target in labels for path in links.topics_named(f"[]{target}", INDEX)}
-        found = {**named, **{posixpath.basename(path)[:-3].lower(): path for path in memory.topics}}
+        named = {
+            folded(slug(label)): path for label, target in labels for path in links.topics_named(f"[]{target}", INDEX)
+        }
+        found = {**named, **{folded(posixpath.basename(path)[:-3]): path for path in memory.topics}}
         return {name: path for name, path in found.items() if self.shelves.is_writable(path)}
 
     def _add_to_index(self, line: int, pick: Pick, titles: tuple[str, ...]) -> Slot | None:

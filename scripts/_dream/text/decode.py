@@ -75,17 +75,20 @@ def _with_wide_text(body: bytes, mark: bytes, name: str) -> Decoded:
 def _may_be_wide(part: bytes, codec: str) -> bool:
     text = part.decode(codec)
     has_sign = text.isascii() or text[0] == "\ufeff" or re.search(_WIDE_PAIR, text) is not None
-    return has_sign and not re.search(_NARROW_WORDS, part)
+    return (has_sign or (text[-1] == "\n" and _is_no_utf_8(part))) and not re.search(_NARROW_WORDS, part)
 
 
 def _is_surely_wide(data: bytes, codec: str) -> bool:
-    """It takes a mark, or two wide pairs, or one amid bytes that are no UTF-8 even with the NULs excused."""
+    """It takes a mark, or two wide pairs, or one amid bytes that are no UTF-8."""
     text = data.decode(codec)
     pairs = len(list(islice(re.finditer(_WIDE_PAIR, text), 2)))
-    if pairs == 1 and text[0] != "\ufeff":
-        narrow = re.sub(f"{_BAD_BYTE}{{0,3}}\0{_BAD_BYTE}{{0,3}}", "", data.decode("utf-8", "surrogateescape"))
-        return re.search(_BAD_BYTE, narrow) is not None
-    return pairs == 2 or text.startswith("\ufeff")
+    return text.startswith("\ufeff") or pairs == 2 or (pairs == 1 and _is_no_utf_8(data))
+
+
+def _is_no_utf_8(data: bytes) -> bool:
+    """A character that a NUL has broken does not count."""
+    rest = re.sub(f"{_BAD_BYTE}{{0,3}}\0{_BAD_BYTE}{{0,3}}", "", data.decode("utf-8", "surrogateescape"))
+    return re.search(_BAD_BYTE, rest) is not None
 
 
 def _unmarked_codec(data: bytes) -> str:
