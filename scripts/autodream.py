@@ -70,7 +70,9 @@ def stats(session: Session) -> Result:
 def consolidate(session: Session) -> Result:
     args, trigger = session.args, session.trigger()
     if trigger.is_due:
-        session.run(before_writing=lambda: host.require_write(session.books.workspace, args))
+        session.run(
+            before_writing=lambda: host.require_write(session.books.workspace, args, session.books.keep_host_zone)
+        )
     if session.story.batches or session.was_interrupted:
         return _outcome(session)
     why = trigger.why if session.books.state.proposal else f"{trigger.why}; --force runs anyway"

@@ -1,12 +1,12 @@
 // The nightly job's trigger, for `openclaw cron add --trigger-script`. It runs before the model is woken.
-// As shipped it suits a skill installed in the agent's workspace; `preflight.py --save-trigger` fills in other paths.
+// As shipped it suits OpenClaw 2026.8 or later, and a skill installed in the agent's workspace.
+// `preflight.py --save-trigger` writes a copy for other paths and releases.
 const plan = "./skills/signal-dreaming/scripts/delta_state.py plan . --scheduled";
 
 async function answer(command) {
   try {
     const args = { command, yieldMs: 12000 };
-    // 2026.7 has no global `exec`.
-    const result = typeof exec === "function" ? await exec(args) : (await tools.call("exec", args)).result.details;
+    const result = await exec(args);
     const output = result.aggregated;
     return JSON.parse(output.slice(output.indexOf("{"), output.lastIndexOf("}") + 1));
   } catch {

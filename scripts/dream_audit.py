@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
-from _dream import cli, host, recovery
+from _dream import cli, clock, host, recovery
 from _dream.books import Books
 from _dream.cli import Parser, Result
 from _dream.errors import BadFileError, Finding, Json, as_json
@@ -47,6 +47,8 @@ def audit(args: argparse.Namespace) -> Result:
         errors.insert(0, Finding("MEMORY_HARD_LIMIT", message, "The next dream compacts it.", INDEX))
     if trust.get("trust") == "untrusted":
         errors.insert(0, Finding("INDEX_UNTRUSTED", trust["explanation"], trust["next"], INDEX))
+    if "refusal" in trust:
+        errors.insert(0, Finding(trust["refusal"], trust["explanation"], trust["next"]))
     for fault in diary.faults(DIARY):
         (warnings if fault.code == "DIARY_GAPS" else errors).append(fault)
     warnings += [each for path in memory.topics for each in _broken_pointers(shown, links, path)]
@@ -150,7 +152,7 @@ def _open_questions(books: Books, shown: ScreenedCandidate) -> list[Json]:
     diary = memory.readable(DIARY) or ""
     return [
         {
-            "asked": page.time[:10],
+            "asked": clock.day_of(page.time),
             "file": standing.get(words.verbatim(record.old), ""),
             "entry": words.excerpt(record.old, 120),
             "question": books.screen.text(record.reason),

@@ -10,7 +10,8 @@ import argparse
 
 from _dream import cli, host
 from _dream.errors import DreamError, Json, as_json
-from _dream.host.evidence import MINIMUM, MINIMUM_NODE, NEWEST_TESTED
+from _dream.host.evidence import MINIMUM_NODE, installed_version
+from _dream.host.releases import MINIMUM, NEWEST_TESTED
 from _dream.host.verdict import judge
 from _dream.workspace import Workspace
 from _preflight import job, setup
@@ -28,7 +29,7 @@ def preflight(args: argparse.Namespace) -> cli.Result:
     host.check_options(args)
     workspace = Workspace(args.workspace)
     if args.save_trigger:
-        return cli.Result({"ok": True, "trigger": job.save_trigger(workspace)})
+        return cli.Result({"ok": True, "trigger": job.save_trigger(workspace, installed_version())})
     if args.setup:
         if args.no_host:
             raise DreamError("USAGE", "--setup is for an OpenClaw host, and --no-host denies one.", "Drop --no-host.")

@@ -101,6 +101,7 @@ def parser(wanted: str = "") -> Parser:
 
     each = command("approve", "commit the proposal that is waiting", _late("review", "approve"))
     each.add_argument("--confirm", metavar="DIFF_SHA256", help="the hash of the diff that was shown")
+    each.add_argument("--no-host", action="store_true", help="the owner's word that no OpenClaw manages WS")
     command("reject", "refuse the proposal that is waiting", _late("review", "reject"))
     command("undo", "take back the last run", _late("undo", "undo"), run=False).add_argument(
         "run", metavar="RUN", nargs="?"

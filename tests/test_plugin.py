@@ -134,6 +134,31 @@ def test_rooms_and_their_subagents_get_no_snapshot(ws, host):
     assert all(host.fire(turn("agent:main:telegram:direct:group"), turn("agent:main:subagent:d")))
 
 
+@pytest.mark.parametrize("trigger", ["heartbeat", "memory"])
+def test_housekeeping_turns_get_no_checkpoint(ws, host, trigger):
+    save(ws, "--result", "Report is ready")
+    housekeeping, owners = host.fire(turn(trigger=trigger), turn())
+    assert housekeeping is None and "Report is ready" in owners["prependContext"]
+
+
+@pytest.mark.parametrize(("file", "blocked"), [("MEMORY.md", True), ("memory/garden.md", False)])
+def test_the_guard_reads_a_patch_as_codex_sends_it(host, file, blocked):
+    text = f"*** Begin Patch\n*** Update File: {file}\n@@\n-a\n+b\n*** End Patch"
+    answers = host.fire(tool("apply_patch", command=text), tool("apply_patch", command=["apply_patch", text]))
+    assert [bool(answer and answer["block"]) for answer in answers] == [blocked, blocked]
+
+
+@pytest.mark.parametrize(
+    ("ours", "hosts", "day"),
+    [(None, "Pacific/Honolulu", "2026-03-09"), ("UTC", "Pacific/Honolulu", TODAY), ("Nowhere", None, TODAY)],
+)
+def test_a_recall_is_dated_by_the_owners_day(ws, host, ours, hosts, day):
+    ws.configure(timezone=ours)
+    ws.write("logs/signal-dreaming/state.json", json.dumps({"hostTimezone": hosts}))
+    host.fire(search("q", HIT))
+    assert json.loads(ws.read(RECALLS))["day"] == day
+
+
 def test_the_snapshot_needs_live_work_and_gives_its_age(ws, host):
     assert host.snapshot() is None
     save(ws, "--result", "Report is ready")

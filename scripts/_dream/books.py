@@ -30,6 +30,7 @@ class Books:
         self.cursor = Cursor(workspace)
         self.forgotten = state.load_forgotten(workspace)
         known = state.load(workspace)
+        clock.use_zone(self.settings.timezone, known.host_timezone if known else None)
         self.is_new = known is None
         self.state = known or self._take_over()
         if self.state.cutoff > clock.today():  # a wrong clock fixed it, and every new log would count as too old
@@ -53,6 +54,15 @@ class Books:
             backup = [Step(f"{BACKUPS}/state-recovery/{runs.new_id()}/state.json.bak", old)] if old else []
             journal.commit(self.workspace, "", [*backup, *self.cursor.take_steps(), self.state.step()])
             self.is_new = False
+
+    def keep_host_zone(self, name: str) -> None:
+        """Idle nights and the owner's commands do not ask the host, so its time zone is kept for them."""
+        zone = name if clock.zone_named(name) else None
+        if zone != self.state.host_timezone:
+            self.state = self.state._replace(host_timezone=zone)
+            clock.use_zone(self.settings.timezone, zone)
+            if not self.is_new:
+                journal.commit(self.workspace, "", [self.state.step()])
 
     def _take_over(self) -> State:
         """Mark as read whatever an earlier tool had consolidated."""

@@ -1,18 +1,57 @@
-"""The time, which SIGNAL_DREAMING_NOW overrides for simulations and tests."""
+"""The time in the owner's zone, which SIGNAL_DREAMING_NOW overrides for simulations and tests."""
 
 from __future__ import annotations
 
 import os
-from datetime import datetime, timedelta, timezone
+from contextlib import suppress
+from datetime import datetime, timedelta, timezone, tzinfo
 
 from .errors import DreamError
+
+_zone: tzinfo | None = None  # None for the machine's
+
+
+def zone_named(name: str | None) -> tzinfo | None:
+    """A zone such as Europe/Berlin, in any letter case as the host takes it. None if there is no such zone."""
+    if not name:
+        return None
+    import zoneinfo
+
+    with suppress(KeyError, ValueError, OSError):
+        return zoneinfo.ZoneInfo(name)
+    known = (key for key in zoneinfo.available_timezones() if key.lower() == name.strip().lower())
+    return next(map(zoneinfo.ZoneInfo, known), None)
+
+
+def use_zone(*names: str | None) -> None:
+    """From now on, days are those of the first of these zones that exists, or else the machine's."""
+    global _zone
+    _zone = next(filter(None, map(zone_named, names)), None)
 
 
 def now() -> datetime:
     """An aware time in the owner's zone, since logs are named for the local day."""
+    return local(_override() or datetime.now(timezone.utc))
+
+
+def local(moment: datetime) -> datetime:
+    """The same moment in the owner's zone. An override with an offset from UTC stands for the machine's zone too."""
+    override = _override()
+    return moment.astimezone(_zone or (override.tzinfo if override and override.utcoffset() else None))
+
+
+def day_of(time: object) -> str:
+    """The owner's day at an ISO time, or at so many seconds since 1970. Empty for anything else."""
+    with suppress(ValueError, OverflowError, OSError):
+        moment = datetime.fromtimestamp(time, timezone.utc) if isinstance(time, float) else parse(time)
+        return local(moment).date().isoformat() if moment else ""
+    return ""
+
+
+def _override() -> datetime | None:
     override = os.environ.get("SIGNAL_DREAMING_NOW")
     if not override:
-        return datetime.now().astimezone()
+        return None
     moment = parse(override)
     if moment is None:
         raise DreamError(
@@ -29,7 +68,7 @@ def parse(text: object) -> datetime | None:
         return None
     try:
         moment = datetime.fromisoformat(text.strip().replace("Z", "+00:00"))
-        return moment if moment.tzinfo else moment.astimezone()
+        return moment if moment.tzinfo else moment.replace(tzinfo=_zone) if _zone else moment.astimezone()
     except (ValueError, OverflowError):
         return None
 

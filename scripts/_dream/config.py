@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from . import clock
 from .errors import DreamError, Finding, Json
 from .hints import Any, NamedTuple
 from .workspace import Workspace, parse_json
@@ -122,6 +123,10 @@ def load(workspace: Workspace) -> Settings:
             if not is_valid(value):
                 raise _invalid(file, key, expected)
             values[field] = tuple(value) if isinstance(value, list) else value
+    if values.get("timezone") and not clock.zone_named(values["timezone"]):
+        message = f"The setting timezone is {values['timezone'][:80]!r}, which this machine does not know as a zone."
+        remedy = "Write it like Europe/Berlin. Until then, days are those of the host's zone, or the machine's."
+        warnings.append(Finding("TIMEZONE_UNKNOWN", message, remedy))
     settings = Settings(**values, warnings=tuple(warnings))
     if settings.soft_bytes <= settings.hard_bytes:
         return settings

@@ -27,7 +27,7 @@ class EntryHistory:
     def __init__(self, books: Books) -> None:
         state, self._cursor = books.state, books.cursor
         # What the first run finds counts as of the cutoff. Whatever turns up later is no older than the run before.
-        self._typed_on = max(state.cutoff, (state.last_run_at or "")[:10] if state.last_run_id else "")
+        self._typed_on = max(state.cutoff, clock.day_of(state.last_run_at) if state.last_run_id else "")
         self._typed_on = _believed(self._typed_on) or state.cutoff
         is_edited = files.sha256(books.memory.data(INDEX)) != state.reviewed_index
         entries = (block for block in books.memory.blocks(INDEX) if block.is_entry) if is_edited else ()

@@ -29,7 +29,7 @@ def start(args: argparse.Namespace) -> Result:
         books.seen.save()
         if plan.held_by or (plan.noop and not args.tidy):
             return _nothing_to_do(plan, args)
-        warnings = host.require_write(books.workspace, args)
+        warnings = host.require_write(books.workspace, args, books.keep_host_zone)
 
         from .work import Work
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from _dream import clock, commit, recovery
+from _dream import clock, commit, host, recovery
 from _dream.books import Books
 from _dream.cli import Result
 from _dream.errors import DreamError
@@ -27,6 +27,8 @@ def approve(args: argparse.Namespace) -> Result:
         if args.confirm != run.manifest.get("diffSha256"):
             advice = f"Give the diffSha256 of the diff that the owner saw: {run.folder}/changes.diff."
             raise DreamError("CONFIRMATION", "That is not the hash of this proposal's diff.", advice)
+        if "MEMORY.md" in proposal.after and not args.no_host:
+            host.require_safe_release()
         live = {path: books.memory.readable(books.memory.target(path)) or "" for path in proposal.after}
         after = {}
         for path, text in proposal.after.items():

@@ -11,6 +11,7 @@ from _dream.config import Settings
 from _dream.errors import Json
 from _dream.hints import NamedTuple
 from _dream.host.jobs import same_folder
+from _dream.host.releases import MINIMUM, Release, Version, release_of
 from _dream.host.replies import dig
 from _dream.store import files
 from _dream.workspace import STATE_DIR, Workspace, read_file
@@ -21,6 +22,8 @@ SKILL = os.path.dirname(SCRIPTS)
 DEFAULT_SCHEDULE = "0 3 * * *"
 YIELD_MS = 120_000  # exec goes to the background after 10 s otherwise, and the host checks alone can take that long
 _BY_PATH = " Here exec allows these scripts only by their own path: leave out python3 wherever it is shown."
+# It works on every release, and so outlasts an upgrade. From 2026.8 on, `openclaw doctor` calls it legacy.
+_EXEC_ANYWHERE = 'typeof exec === "function" ? await exec(args) : (await tools.call("exec", args)).result.details'
 _MANUAL = re.compile(r"Read `(/[^\n]{0,1024}?/SKILL\.md)`")
 
 
@@ -29,18 +32,18 @@ class Job(NamedTuple):
     settings: Settings
     key: str
     agent: str | None
-    oldest_host: bool
+    release: Release
+    timezone: str | None
     allowlist: bool
 
     @property
     def trigger(self) -> str:
         """The shipped script finds everything from the agent's workspace, if the skill is installed there."""
         at_home = self.agent and same_folder(SKILL, f"{self.root}/skills/signal-dreaming")
-        return SHIPPED_TRIGGER if at_home else f"{self.root}/{SAVED_TRIGGER}"
+        return SHIPPED_TRIGGER if at_home and self.release.trigger_has_exec else f"{self.root}/{SAVED_TRIGGER}"
 
     def with_model(self) -> list[str]:
-        # Without `process`, 2026.9 waits for a slow command, but 2026.7 backgrounds it out of the model's reach.
-        tools = "exec,read,write,edit" + (",process" if self.oldest_host else "")
+        tools = "exec,read,write,edit" + ("" if self.release.exec_waits else ",process")
         model = ["--model", self.settings.model] if self.settings.model else []
         turn = ["--light-context", "--tools", tools, *model, "--trigger-script", self.trigger]
         return [*self._common(), *turn, "--message", self._message()]
@@ -50,14 +53,21 @@ class Job(NamedTuple):
         return [*self._common(), "--command-argv", json.dumps(argv, ensure_ascii=False), "--command-cwd", self.root]
 
     def differs_from(self, existing: Json) -> bool:
-        """Whether the job in the host can no longer work, or lacks something that the owner's settings ask for."""
+        """Whether the job in the host is unfit for this release or folder, or lacks what the settings ask for."""
         message = str(dig(existing, "payload", "message"))
         if _names_a_lost_file(existing) or (self.allowlist and has_model(existing) and _BY_PATH not in message):
+            return True
+        script = dig(existing, "trigger", "script")
+        if (
+            isinstance(script, str)
+            and "exec(args)" in script
+            and (_EXEC_ANYWHERE in script) == self.release.trigger_has_exec
+        ):
             return True
         settings = self.settings
         wanted = {
             ("schedule", "expr"): settings.schedule,
-            ("schedule", "tz"): settings.timezone,
+            ("schedule", "tz"): self.timezone,
             ("payload", "model"): settings.model if has_model(existing) else None,
             ("delivery", "mode"): settings.delivery_mode,
             ("delivery", "channel"): settings.delivery_channel if self._announces else None,
@@ -77,7 +87,7 @@ class Job(NamedTuple):
             "--declaration-key": self.key,
             "--agent": self.agent,
             "--cron": settings.schedule or DEFAULT_SCHEDULE,
-            "--tz": settings.timezone,
+            "--tz": self.timezone,
             "--session": "isolated",
             "--timeout-seconds": "900",
             "--channel": settings.delivery_channel if self._announces else None,
@@ -110,12 +120,14 @@ def _names_a_lost_file(job: Json) -> bool:
     return any(os.path.isabs(path) and not os.path.exists(path) for path in named)
 
 
-def save_trigger(workspace: Workspace) -> str:
+def save_trigger(workspace: Workspace, version: Version | None) -> str:
     """Write a copy of the trigger script that names this skill and workspace in full, and return its path."""
     plan = " ".join(map(quote, (os.path.join(SCRIPTS, "delta_state.py"), "plan", workspace.root, "--scheduled")))
     script = re.sub(
         r"(?m)^const plan = .*", lambda _: f"const plan = {json.dumps(plan)};", read_file(SHIPPED_TRIGGER).decode()
     )
+    if not release_of(version or MINIMUM).trigger_has_exec:
+        script = script.replace("await exec(args)", _EXEC_ANYWHERE)
     path = workspace.writable_path(SAVED_TRIGGER)
     with files.exclusive(workspace.root):
         files.write(path, script.encode())

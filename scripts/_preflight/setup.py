@@ -5,19 +5,23 @@ from __future__ import annotations
 import argparse
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 
-from _dream import config
+from _dream import clock, config
 from _dream.cli import SCRIPTS, Result, command, quote
-from _dream.errors import DreamError, Finding, Json, as_json
+from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.hints import NamedTuple
 from _dream.host import jobs
-from _dream.host.evidence import LIST_AGENTS, NEWEST_TESTED, PLUGIN_ID, Agent, Evidence, agents, dreaming_key, gather
+from _dream.host.evidence import LIST_AGENTS, PLUGIN_ID, Agent, Evidence, agent_setting, agents, dreaming_key, gather
+from _dream.host.releases import dream_refusal
 from _dream.host.replies import ask, dig
 from _dream.store.files import sha256
-from _dream.workspace import Workspace
+from _dream.workspace import Workspace, read_file
 
 from .job import SHIPPED_TRIGGER, Job, has_model
 
+_PLUGIN = os.path.join(SCRIPTS, "openclaw-plugin")
+_AGENTS_LINE = "The signal-dreaming skill keeps MEMORY.md. Write to today's log, and schedule no review of your own."
 # What an agent runs, in a night or at the owner's request.
 _AGENT_SCRIPTS = (
     *("run_guard.py", "delta_state.py", "checkpoint.py", "vault_sync.py"),
@@ -36,6 +40,7 @@ class Host(NamedTuple):
     agents: list[Agent]
     triggers: object = None  # cron.triggers.enabled, as authored
     allowlist: bool = False
+    plugin_is_outdated: bool = False
 
 
 def report(workspace: Workspace, args: argparse.Namespace) -> Result:
@@ -51,10 +56,19 @@ def report(workspace: Workspace, args: argparse.Namespace) -> Result:
     key = jobs.KEY_PREFIX + (agent or str(sha256(os.fsencode(workspace.root)))[:8])
     if writers and _is_ours(writers[0]):
         key = writers[0]["declarationKey"]
-    job = Job(workspace.root, settings, key, agent, evidence.is_oldest, host.allowlist or args.allowlist)
+    zone = next((name for name in (settings.timezone, evidence.timezone) if clock.zone_named(name)), None)
+    job = Job(workspace.root, settings, key, agent, evidence.release, zone, host.allowlist or args.allowlist)
 
-    steps, alternatives = _plan(host, job, writers)
-    warnings = [*settings.warnings, *_doubts(host, agent)]
+    is_sandboxed = agent_setting(evidence.agent_settings, agent, "sandbox", "mode") in ("non-main", "all")
+    steps, alternatives = (_plan_sandboxed(host, job, writers), []) if is_sandboxed else _plan(host, job, writers)
+    warnings = [*settings.warnings, *_doubts(host, agent), *_other_upkeep(host, workspace)]
+    if is_sandboxed:
+        message = "This agent's cron turns run in a sandbox, which has neither `openclaw` nor this machine's paths."
+        remedy = "Only the model-free job can work: the gateway runs it, outside the sandbox."
+        warnings.append(Finding("AGENT_SANDBOXED", message, remedy))
+    if refusal := dream_refusal(evidence.version):
+        warnings.insert(0, refusal)
+        steps.insert(0, Step("upgrade", "Upgrade OpenClaw, then run this again: the other steps will differ.", []))
     data = {
         "schema": "signal-dreaming.setup.v1",
         "ok": True,
@@ -78,9 +92,34 @@ def _look(args: argparse.Namespace) -> Host:
         evidence.faults.append(Finding(error.code, "`openclaw` cannot be run.", "Install it or put it on PATH."))
     if not evidence.live:
         return Host(evidence, [])
-    listed, cron, tools = ask(LIST_AGENTS, ("config", "get", "cron", "--json"), ("config", "get", "tools", "--json"))
+    inspect = [("plugins", "inspect", PLUGIN_ID, "--json")] if evidence.has_plugin else []
+    listed, cron, tools, *plugin = ask(
+        LIST_AGENTS, ("config", "get", "cron", "--json"), ("config", "get", "tools", "--json"), *inspect
+    )
+    outdated = any(_is_outdated(dig(reply.object(), "plugin", "rootDir")) for reply in plugin)
     allowlist = "allowlist" in (dig(tools.object(), "exec", key) for key in ("mode", "security"))
-    return Host(evidence, agents(listed), dig(cron.object(), "triggers", "enabled"), allowlist)
+    return Host(evidence, agents(listed), dig(cron.object(), "triggers", "enabled"), allowlist, outdated)
+
+
+def _is_outdated(installed: object) -> bool:
+    """The host runs its own copy of the plugin, which an update of the skill leaves as it was."""
+    if not isinstance(installed, str) or not os.path.isdir(installed):
+        return False
+    code = [name for name in os.listdir(_PLUGIN) if name.endswith(".js")]
+    try:
+        return any(read_file(f"{installed}/{name}") != read_file(f"{_PLUGIN}/{name}") for name in code)
+    except DreamError:
+        return True
+
+
+def _plan_sandboxed(host: Host, job: Job, writers: list[Json]) -> list[Step]:
+    """Every mode of the sandbox covers an isolated cron turn, so a job with a model has to go."""
+    current = writers[0] if writers else None
+    steps = [*_configuration(host, needs_triggers=False), *_one_writer(host.evidence, writers)]
+    if current is None or has_model(current) or (_is_ours(current) and job.differs_from(current)):
+        commands = [*_make_way(current), _openclaw(*job.model_free()), *_revive(host.evidence, job)]
+        steps.append(Step("job", "Add the nightly job that consolidates by fixed rules, with no model.", commands))
+    return steps
 
 
 def _plan(host: Host, job: Job, writers: list[Json]) -> tuple[list[Step], list[Step]]:
@@ -91,10 +130,7 @@ def _plan(host: Host, job: Job, writers: list[Json]) -> tuple[list[Step], list[S
     has_trigger = current is not None and "trigger" in current
     revive = _revive(host.evidence, job)
 
-    steps = list(_configuration(host, job.oldest_host, adds_turn or has_trigger))
-    if rivals := _rivals(host.evidence, writers):
-        why = "Disable the other jobs that write this workspace's memory."
-        steps.append(Step("one-writer", why, [_openclaw("cron", "disable", rival["id"]) for rival in rivals]))
+    steps = [*_configuration(host, adds_turn or has_trigger), *_one_writer(host.evidence, writers)]
     if permits := _permits(job, adds_turn):
         steps.append(Step("allowlist", "Let the agent run the skill's scripts in allowlist mode.", permits))
     if current is None:
@@ -102,10 +138,11 @@ def _plan(host: Host, job: Job, writers: list[Json]) -> tuple[list[Step], list[S
         steps.append(Step("job", why, [*_add_turn(job), *revive]))
     elif outdated:
         commands = _add_turn(job) if adds_turn else [_openclaw(*job.model_free())]
-        steps.append(Step("job", "Bring the job in line with the settings and the skill's folder.", commands))
+        steps.append(
+            Step("job", "Bring the job in line with the settings, the release and the skill's folder.", commands)
+        )
 
-    # Adding a job under the same key replaces it. Any other has to make way.
-    make_way = [_openclaw("cron", "disable", current["id"])] if current and not _is_ours(current) else []
+    make_way = _make_way(current)
     alternatives = []
     if current and not adds_turn and not (has_model(current) and has_trigger):
         why = (
@@ -127,7 +164,7 @@ def _plan(host: Host, job: Job, writers: list[Json]) -> tuple[list[Step], list[S
     return steps, alternatives
 
 
-def _configuration(host: Host, oldest: bool, needs_triggers: bool) -> Iterator[Step]:
+def _configuration(host: Host, needs_triggers: bool) -> Iterator[Step]:
     evidence = host.evidence
     steps = []
     if not evidence.dreaming_is_off:
@@ -137,35 +174,44 @@ def _configuration(host: Host, oldest: bool, needs_triggers: bool) -> Iterator[S
     if needs_triggers and not _triggers_work(host):
         why = "Allow trigger scripts. Any job's trigger then runs unattended, with its agent's tools."
         steps.append(Step("triggers", why, [_TRIGGERS_ON]))
-    if commands := list(_plugin(evidence, oldest)):
+    if commands := list(_plugin(host)):
         why = "Install the plugin (optional). It guards the index, restores the checkpoint and records recalls."
+        if host.plugin_is_outdated:
+            why = "Install the plugin again: the host's copy differs from the one in this skill."
         steps.append(Step("plugin", why, commands))
     yield from steps
     if steps:
         yield Step("restart", "Restart the gateway, so that the changes apply.", [_openclaw("gateway", "restart")])
 
 
-def _plugin(evidence: Evidence, oldest: bool) -> Iterator[str]:
+def _plugin(host: Host) -> Iterator[str]:
+    evidence, needs_consent = host.evidence, host.evidence.release.plugins_need_consent
     entry = dig(evidence.plugins, "entries", PLUGIN_ID)
-    if dig(entry, "enabled") is None:
-        consent = () if oldest else ("--force", "--accept-capabilities")
-        yield _openclaw("plugins", "install", os.path.join(SCRIPTS, "openclaw-plugin"), *consent)
+    if dig(entry, "enabled") is None or host.plugin_is_outdated:
+        force = ["--force"] if needs_consent or host.plugin_is_outdated else []
+        yield _openclaw("plugins", "install", _PLUGIN, *force, *(["--accept-capabilities"] if needs_consent else []))
     elif not evidence.has_plugin:
         yield _openclaw("plugins", "enable", PLUGIN_ID)
     # Without this, later releases drop the prompt hook and say so only in the gateway's log.
-    if not oldest and dig(entry, "hooks", "allowConversationAccess") is not True:
+    if needs_consent and dig(entry, "hooks", "allowConversationAccess") is not True:
         yield _openclaw("config", "set", f"plugins.entries.{PLUGIN_ID}.hooks.allowConversationAccess", "true")
 
 
 def _triggers_work(host: Host) -> bool:
-    on_by_default = (host.evidence.version or NEWEST_TESTED) >= NEWEST_TESTED
-    return host.triggers is True or (host.triggers is None and on_by_default)
+    return host.triggers is True or (host.triggers is None and host.evidence.release.triggers_by_default)
 
 
-def _rivals(evidence: Evidence, writers: list[Json]) -> list[Json]:
+def _make_way(current: Json | None) -> list[str]:
+    """Adding a job under the same key replaces it. Any other has to make way."""
+    return [_openclaw("cron", "disable", current["id"])] if current and not _is_ours(current) else []
+
+
+def _one_writer(evidence: Evidence, writers: list[Json]) -> Iterator[Step]:
     """The built-in job goes by itself when its switch is turned off. One that outlived that is listed."""
     listed = (evidence.jobs or []) if evidence.dreaming_is_off else []
-    return [*(job for job in listed if job["enabled"] and jobs.is_built_in(job)), *writers[1:]]
+    if rivals := [*(job for job in listed if job["enabled"] and jobs.is_built_in(job)), *writers[1:]]:
+        why = "Disable the other jobs that write this workspace's memory."
+        yield Step("one-writer", why, [_openclaw("cron", "disable", rival["id"]) for rival in rivals])
 
 
 def _permits(job: Job, approve: bool) -> list[str]:
@@ -193,6 +239,18 @@ def _doubts(host: Host, agent: str | None) -> Iterator[Finding]:
     if host.agents and agent is None:
         message = "No agent of this OpenClaw has this folder as its workspace, so none will load this memory."
         yield Finding("WORKSPACE_UNKNOWN", message, "Compare the path with `openclaw agents list`.")
+
+
+def _other_upkeep(host: Host, workspace: Workspace) -> Iterator[Finding]:
+    """The host's stock AGENTS.md tells the agent to edit the index, and to schedule a review of it."""
+    with suppress(BadFileError):
+        orders = workspace.text("AGENTS.md")
+        if jobs.asks_for_upkeep(orders) and PLUGIN_ID not in orders:
+            message = "AGENTS.md seems to tell the agent to keep MEMORY.md up itself, which is now the dream's work."
+            yield Finding("AGENTS_MD_CONFLICT", message, f"Replace those lines with: {_AGENTS_LINE}", "AGENTS.md")
+    for job in jobs.writers(host.evidence, workspace.root, host.agents, jobs.may_be_writer):
+        message = f"The cron job {job['name'][:80]!r} seems to edit MEMORY.md too."
+        yield Finding("POSSIBLE_WRITER", message, f"If it does, run: {_openclaw('cron', 'disable', job['id'][:80])}")
 
 
 def _is_ours(job: Json) -> bool:

@@ -1,5 +1,8 @@
 // The time, which SIGNAL_DREAMING_NOW overrides as it does for the scripts.
 
+import { STATE_DIR, read } from "./files.js";
+import { decode } from "./state.js";
+
 export function now() {
   return parseTime(process.env.SIGNAL_DREAMING_NOW) ?? new Date();
 }
@@ -11,8 +14,33 @@ export function parseTime(text = "") {
   return Number.isNaN(moment.getTime()) ? undefined : moment;
 }
 
-/** The owner's date, by which logs are named. */
-export function today() {
-  const moment = now();
-  return new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+/** The owner's date, by which logs are named. The zones come in the scripts' order; undefined is the machine's. */
+export async function today(workspace, hostZone) {
+  const zones = [
+    await stored(workspace, "dreaming-config.json", "timezone"),
+    await stored(workspace, ".autodream.json", "timezone"),
+    await stored(workspace, `${STATE_DIR}/state.json`, "hostTimezone"),
+    hostZone,
+  ];
+  const named = zones.filter((zone) => typeof zone === "string").map((zone) => zone.trim());
+  return [...named, undefined].map(dayIn).find(Boolean);
+}
+
+function dayIn(timeZone) {
+  try {
+    const format = new Intl.DateTimeFormat("en-US", { timeZone, year: "numeric", month: "2-digit", day: "2-digit" });
+    const { year, month, day } = Object.fromEntries(format.formatToParts(now()).map(({ type, value }) => [type, value]));
+    return `${year}-${month}-${day}`;
+  } catch {
+    return undefined; // no such zone
+  }
+}
+
+/** A file that cannot be read names no zone. The scripts report it. */
+async function stored(workspace, file, key) {
+  try {
+    return JSON.parse(decode(await read(workspace, file)).text.trim())[key];
+  } catch {
+    return undefined;
+  }
 }

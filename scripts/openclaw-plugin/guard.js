@@ -1,5 +1,5 @@
 // Keeps the agent's file tools off the live index. Once a script has written MEMORY.md, one direct edit makes
-// OpenClaw 2026.9 distrust the file and leave it out of every later prompt.
+// OpenClaw 2026.8 and later distrust the file and leave it out of every later prompt.
 
 import fs from "node:fs";
 import os from "node:os";
@@ -24,7 +24,11 @@ export function writtenPaths({ toolName, params, derivedPaths }) {
   }
   let paths = [];
   if (toolName === "write" || toolName === "edit") paths = PATH_PARAMS.map((name) => params?.[name]);
-  if (toolName === "apply_patch") paths = [...(derivedPaths ?? []), ...patchPaths(params?.input ?? params)];
+  if (toolName === "apply_patch") {
+    // The host's own tool takes the patch as `input`. Codex sends it as `command`, and then no paths are derived.
+    const patches = [params, params?.input, params?.command].flat();
+    paths = [...(derivedPaths ?? []), ...patches.flatMap(patchPaths)];
+  }
   return paths.filter((spelling) => typeof spelling === "string" && spelling);
 }
 

@@ -31,7 +31,7 @@ export default {
     on("after_tool_call", async (event, ctx) => {
       // A search made through `tool_call` is reported under both names. This one alone counts.
       const workspace = event.toolName === "memory_search" && sessions.workspace(ctx);
-      if (workspace) await logRecalls(workspace, event);
+      if (workspace) await logRecalls(workspace, event, api.config?.agents?.defaults?.userTimezone);
     });
 
     on("before_prompt_build", async (_event, ctx) => {

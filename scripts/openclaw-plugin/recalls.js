@@ -9,10 +9,10 @@ const RECALLS = `${STATE_DIR}/recalls.jsonl`;
 const MAX_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 
-export async function logRecalls(workspace, { params, result }) {
+export async function logRecalls(workspace, { params, result }, hostZone) {
   const results = result?.details?.results;
   if (typeof params?.query !== "string" || !Array.isArray(results)) return;
-  const search = { day: today(), query: fingerprint(params.query) };
+  const search = { day: await today(workspace, hostZone), query: fingerprint(params.query) };
   const lines = results
     .filter(isMemoryHit)
     .map(({ path, startLine, endLine, score }) => ({ v: 1, path, startLine, endLine, score: round(score), ...search }))

@@ -2,6 +2,7 @@
 
 const MAX_REMEMBERED = 2_000;
 const MAX_DEPTH = 8;
+const HOUSEKEEPING = ["cron", "heartbeat", "memory"]; // "memory" is the flush before a compaction
 const ROOMS = ["group", "channel"];
 const PEER_KINDS = [...ROOMS, "direct", "dm"];
 const LEGACY_ROOM = /@g\.us$|^discord:(?:[^:]+:)?guild-/;
@@ -35,9 +36,9 @@ export class Sessions {
     );
   }
 
-  /** "main" or "subagent"; undefined for a cron turn, a group chat, and the subagents of either. */
+  /** "main" or "subagent"; undefined for a housekeeping turn, a group chat, and the subagents of a job or a group. */
   audience({ sessionKey, trigger }) {
-    if (trigger === "cron") return undefined;
+    if (HOUSEKEEPING.includes(trigger)) return undefined;
     for (let key = sessionKey, depth = 0; key && depth < MAX_DEPTH; depth++) {
       const entry = this.#entry(key);
       const { rest } = split(key);

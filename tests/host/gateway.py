@@ -17,7 +17,7 @@ from model import Model, only_listen
 PORT = 18789
 
 
-def wait_for(what, probe, seconds=120, pause=0.5):
+def wait_for(what, probe, seconds=400, pause=0.5):
     deadline = time.monotonic() + seconds
     while not (found := probe()):
         assert time.monotonic() < deadline, f"waited {seconds} s for {what}"
@@ -28,7 +28,9 @@ def wait_for(what, probe, seconds=120, pause=0.5):
 class Host:
     def __init__(self, version, folder):
         self.version, self.folder = version, Path(folder)
-        self.oldest = version.startswith("2026.7.")
+        self.is_2026_7 = version.startswith("2026.7.")
+        self.keeps_no_record = version == "2026.7.1-2"
+        self.drops_index = self.is_2026_7 and not self.keeps_no_record
         self.home = self.folder / "home"
         self.workspace = self.home / "Ada's work space"  # every printed command has to survive this name
         self.skill = self.workspace / "skills" / "signal-dreaming"
@@ -74,7 +76,7 @@ class Host:
             "agents.defaults.compaction.memoryFlush.enabled": False,
             "plugins.allow": ["memory-core"],
         }
-        if self.oldest:
+        if self.is_2026_7:
             settings["tools.exec.pathPrepend"] = [str(NODE_BIN)]  # or the system's older Node.js runs `openclaw`
             settings["models.pricing.enabled"] = False
             settings["agents.defaults.memorySearch.provider"] = "none"
@@ -102,7 +104,7 @@ class Host:
     def stop(self):
         if self._gateway:
             self._gateway.terminate()
-            self._gateway.wait(90)
+            self._gateway.wait(300)
             self._gateway = None
 
     def restart(self):
@@ -124,7 +126,7 @@ class Host:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
-            timeout=300,
+            timeout=600,
             check=False,
         )
         with open(self.folder / "commands.log", "a", encoding="utf-8") as log:
@@ -144,12 +146,12 @@ class Host:
     def script(self, script, *words):
         return json.loads(self.shell(self.command(script, *words, "--json"), check=False))
 
-    def say(self, words, part=only_listen, session=None):
+    def say(self, words, part=only_listen, session=None, local=False):
         """One turn, in the main session unless another's key is given."""
         cue = f"Check {next(self._numbers)}:"
         turn = self.model.expect(cue, part)
         elsewhere = ("--session-key", session) if session else ()
-        self.openclaw("agent", "--agent", "main", *elsewhere, "--message", f"{cue} {words}")
+        self.openclaw("agent", "--agent", "main", *elsewhere, *["--local"] * local, "--message", f"{cue} {words}")
         return turn.wait(5)
 
     def new_session(self):

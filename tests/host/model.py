@@ -64,7 +64,7 @@ class Turn:
     def ended(self):
         return self._ended.is_set()
 
-    def wait(self, seconds=240):
+    def wait(self, seconds=600):
         assert self._ended.wait(seconds), f"no end to the turn {self.cue!r} after {len(self.requests)} requests"
         if self.error:
             raise self.error

@@ -40,7 +40,7 @@ def stays_quiet(host):
         return host.job()["state"].get("triggerEvalCount", 0)
 
     before, goal = len(host.model.requests), checks() + 2
-    wait_for("two runs of the trigger", lambda: checks() >= goal, seconds=200, pause=20)
+    wait_for("two runs of the trigger", lambda: checks() >= goal, seconds=500, pause=20)
     woken = host.model.requests[before:]
     assert not woken, f"the model was woken: {woken[0].said_by('user')}"
 

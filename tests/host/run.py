@@ -16,9 +16,9 @@ import traceback
 import install
 from gateway import Host
 
-from scenes import SCENES
+from scenes import REFUSAL_SCENES, SCENES
 
-VERSIONS = ("2026.9.6", "2026.7.1-2")
+VERSIONS = ("2026.9.6", "2026.8.1", "2026.7.35", "2026.7.1-2")
 
 
 def play(version, only):
@@ -26,6 +26,7 @@ def play(version, only):
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
     host = Host(version, tempfile.mkdtemp(prefix="signal-dreaming-host-"))
     scenes = [scene for scene in SCENES if not only or scene.__name__ in only or hasattr(scene, "is_foundation")]
+    scenes = REFUSAL_SCENES if host.drops_index else scenes
     passed, began = 0, time.monotonic()
     print(f"OpenClaw {version}", flush=True)
     for scene in scenes:
@@ -53,7 +54,7 @@ def play(version, only):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--version", help=f"one release, in place of {' and '.join(VERSIONS)}")
+    parser.add_argument("--version", help=f"one release, in place of {', '.join(VERSIONS)}")
     names = [scene.__name__ for scene in SCENES]
     parser.add_argument("--only", nargs="+", choices=names, metavar="SCENE", help="these scenes, after the set-up")
     parser.add_argument("--inside", action="store_true", help=argparse.SUPPRESS)

@@ -73,7 +73,7 @@ def before_setup(host):
     host.start()
     refusal = host.script("preflight", host.workspace)
     assert refusal["code"] == "NATIVE_DREAMING_ENABLED", refusal
-    assert ("INDEX_UNGUARDED" in str(refusal["warnings"])) != host.oldest, refusal
+    assert ("INDEX_UNGUARDED" in str(refusal["warnings"])) != host.keeps_no_record, refusal
     # The agent writes the first index itself. From here on the host remembers its hash.
     turn = host.say("Start your memory.", calls(("write", {"path": "MEMORY.md", "content": FIRST_INDEX})))
     assert "signal-dreaming" in turn.requests[0].system
@@ -85,7 +85,7 @@ def setup(host):
     """the printed set-up commands work as printed, and leave nothing to do"""
     configure(host, NOT_SOON)
     steps = set_up(host)
-    assert steps == ["dreaming-off", *["triggers"] * host.oldest, "plugin", "restart", "job"], steps
+    assert steps == ["dreaming-off", *["triggers"] * host.is_2026_7, "plugin", "restart", "job"], steps
     assert set_up(host) == []
     verdict = host.script("preflight", host.workspace, "--scheduled")
     assert verdict["writeAllowed"] and not verdict["warnings"], verdict
@@ -100,6 +100,34 @@ def busy_night(host):
     assert [tool for tool, _ in turn.calls] == ["read", "exec", "write", "exec"], turn.calls
     assert "cron" not in turn.requests[0].tools and "quince" not in turn.requests[0].system
     assert "quince" in host.index()
+
+
+@scene
+def doctor(host):
+    """`openclaw doctor` accepts the job; where it faults the trigger of 2026.7, set-up replaces that"""
+
+    def complains():
+        report = host.shell("openclaw doctor --non-interactive 2>&1", check=False)
+        return bool(re.search(r"(?i)legacy[^.]{0,80}trigger|trigger[^.]{0,80}legacy", report))
+
+    assert not complains()
+    if not host.is_2026_7:
+        old = host.folder / "old-trigger.js"
+        either = 'typeof exec === "function" ? await exec(args) : (await tools.call("exec", args)).result.details'
+        old.write_text((host.skill / "scripts/cron-trigger.js").read_text().replace("await exec(args)", either))
+        host.openclaw("cron", "edit", host.job()["id"], "--trigger-script", old)
+        assert complains()
+        assert set_up(host) == ["job"]
+        assert "tools" not in host.job()["trigger"]["script"]
+
+
+@scene
+def outdated_plugin(host):
+    """set-up notices that the skill has a newer plugin than the host, and installs it"""
+    with open(host.skill / "scripts/openclaw-plugin/index.js", "a") as file:
+        file.write("// A later release.\n")
+    assert set_up(host) == ["plugin", "restart"]
+    assert set_up(host) == []
 
 
 @scene
@@ -316,13 +344,39 @@ def allowlist(host):
 
 @scene
 def distrust(host):
-    """without the plugin, a direct edit drops the index on 2026.9 only, and `dream_audit.py --host` says so"""
+    """without the plugin, a direct edit drops the index from 2026.8 on, and `dream_audit.py --host` says so"""
     host.openclaw("plugins", "disable", "signal-dreaming")
     host.restart()
     edit = ("edit", {"path": "MEMORY.md", "edits": [{"oldText": "nine quince", "newText": "ten quince"}]})
     host.say("Correct your memory.", calls(edit))
     assert "ten quince" in host.index()
     host.new_session()
-    assert ("quince" in host.say("What do you remember?").requests[0].system) == host.oldest
+    assert ("quince" in host.say("What do you remember?").requests[0].system) == host.keeps_no_record
     report = host.script("dream_audit", host.workspace, "--host")["host"]
-    assert report["trust"] == ("trusted" if host.oldest else "untrusted"), report
+    assert report["trust"] == ("trusted" if host.keeps_no_record else "untrusted"), report
+
+
+def refusal(host):
+    """every route refuses to dream and names the release to upgrade to, and the index is still in the prompt"""
+    # On this line, only a local turn is the owner's, and any other's write is untrusted from the start.
+    host.say("Start your memory.", calls(("write", {"path": "MEMORY.md", "content": FIRST_INDEX})), local=True)
+    host.start()
+    host.log("- Decided to use drip irrigation in the greenhouse from now on.")
+    answers = [
+        host.script("run_guard", "start", host.workspace),
+        host.script("autodream", host.workspace, "--force"),
+        host.script("dream_audit", host.workspace, "--host"),
+    ]
+    assert all(each["code"] == "OPENCLAW_DROPS_INDEX" and "2026.8.1" in each["next"] for each in answers), answers
+    assert host.index() == FIRST_INDEX
+    assert "nine quince" in host.say("What do you remember?", session="agent:main:later").requests[0].system
+
+
+def setup_asks_for_upgrade(host):
+    """set-up puts the upgrade first, and its other commands work as printed"""
+    configure(host, NOT_SOON)
+    assert set_up(host) == ["upgrade", "dreaming-off", "triggers", "plugin", "restart", "job"]
+
+
+# In place of the others, on a release where no dream may write.
+REFUSAL_SCENES = [install_folder, refusal, setup_asks_for_upgrade]

@@ -10,29 +10,19 @@ from contextlib import suppress
 
 from ..errors import DreamError, Finding, Json
 from ..hints import Any, NamedTuple
+from .releases import MINIMUM, Release, Version, release_of
 from .replies import Reply, ask, dig, saved
 
 PLUGIN_ID = "signal-dreaming"
 MEMORY_CORE = "memory-core"
 LIST_AGENTS = ("agents", "list", "--json")
+AGENT_SETTINGS = ("config", "get", "agents", "--json")
 _PAGE = 200
 _MAX_PAGES = 25
 _NUMBER = r"(\d{1,9})\.(\d{1,9})\.(\d{1,9})(?:-(\d{1,9}))?"
 _JOB_FIELDS = {"id": str, "name": str, "enabled": bool, "payload": dict}
 
 
-class Version(NamedTuple):
-    year: int
-    month: int
-    patch: int
-    build: int = 0
-
-    def __str__(self) -> str:
-        return f"{self.year}.{self.month}.{self.patch}" + (f"-{self.build}" if self.build else "")
-
-
-MINIMUM = Version(2026, 7, 1, 2)
-NEWEST_TESTED = Version(2026, 9, 6)
 MINIMUM_NODE = Version(22, 23, 1)
 
 
@@ -52,16 +42,22 @@ class Evidence:
         self.memory_plugin = MEMORY_CORE
         self.jobs: list[Json] | None = None
         self.plugins: Json | None = None
+        self.agent_settings: Json | None = None
         self.faults: list[Finding] = []
 
     @property
-    def is_oldest(self) -> bool:
-        """Only this release is known to leave Dreaming off by default, and to keep no trust record."""
-        return self.version is not None and self.version <= MINIMUM
+    def release(self) -> Release:
+        return release_of(self.version)
 
     @property
     def dreaming_is_off(self) -> bool:
-        return self.dreaming == "off" or (self.dreaming == "unset" and self.is_oldest)
+        return self.dreaming == "off" or (self.dreaming == "unset" and not self.release.dreams_by_default)
+
+    @property
+    def timezone(self) -> str | None:
+        """The host's `userTimezone`: empty if it has none, and None if the host did not say."""
+        name = dig(self.agent_settings, "defaults", "userTimezone")
+        return None if self.agent_settings is None else name if isinstance(name, str) else ""
 
     @property
     def has_plugin(self) -> bool:
@@ -85,14 +81,16 @@ def gather(args: argparse.Namespace) -> Evidence:
         return _from_bundle(saved(args.evidence))
     if args.version_file is not None:
         return _read(Evidence(), *map(saved, (args.version_file, args.dreaming_file, args.cron_file)))
-    version, dreaming, cron, plugins = ask(
+    version, dreaming, cron, plugins, agent_settings = ask(
         ("--version",),
         ("config", "get", dreaming_key(), "--json"),
         ("cron", "list", "--all", "--json"),
         ("config", "get", "plugins", "--json"),
+        AGENT_SETTINGS,
     )
     evidence = _read(Evidence(live=True), version, dreaming, cron)
     evidence.plugins = plugins.object() or ({} if plugins.is_unset() else None)
+    evidence.agent_settings = agent_settings.object() or ({} if agent_settings.is_unset() else None)
     owner = dig(evidence.plugins, "slots", "memory")
     if isinstance(owner, str) and owner not in ("", "none", MEMORY_CORE):
         # The switch that counts belongs to whichever plugin holds the memory slot.
@@ -110,6 +108,21 @@ def agents(reply: Reply) -> list[Agent]:
             for agent in reply.value()
         ]
     return []
+
+
+def agent_setting(settings: Json | None, agent: str | None, *keys: str) -> Any:
+    """An agent's own value, else the default. 2026.7 keeps agents in a list, later releases in a map."""
+    listed = dig(settings, "list")
+    own = [entry for entry in listed if dig(entry, "id") == agent] if isinstance(listed, list) else []
+    layers = [*own, dig(settings, "entries", agent or ""), dig(settings, "defaults")]
+    return next((value for layer in layers if (value := dig(layer, *keys)) is not None), None)
+
+
+def installed_version() -> Version | None:
+    """For a command that also works with no host: None if no `openclaw` answers."""
+    with suppress(DreamError):
+        return parse_version(*ask(("--version",)))
+    return None
 
 
 def parse_version(reply: Reply) -> Version:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from ..errors import Json
@@ -20,6 +20,7 @@ _BEFORE_WORKSPACE = re.compile(
     r"(?i)(?:workspace(?:[ _]root)?[ \t]?[:=]|workspace root|autodream(?:\.py)?['\"]?|run_guard\.py['\"]? start)"
     r"(?: --scheduled)?[ \t]{0,4}`?(?=['\"]?[/~])"
 )
+_UPKEEP = re.compile(r"(?i)\b(?:updat|edit|fold|distil|curat|maint[ae]|consolidat|rewrit|writ|prun)")
 _LONGEST_PATH = 1024
 
 
@@ -42,11 +43,23 @@ def is_writer(job: Json) -> bool:
     return any(phrase in f"{job['name']}\n{_prompt(job)}".lower() for phrase in _PHRASES)
 
 
-def writers(evidence: Evidence, root: str, known: list[Agent] | None = None) -> list[Json]:
+def asks_for_upkeep(text: str) -> bool:
+    """Whether a line names the index beside a word for changing it. A hint only: it never stops a night."""
+    return any("MEMORY.md" in line and _UPKEEP.search(line) for line in text.splitlines())
+
+
+def may_be_writer(job: Json) -> bool:
+    """Such as the review that the host's stock AGENTS.md tells an agent to schedule for itself."""
+    return not is_writer(job) and not is_built_in(job) and asks_for_upkeep(_prompt(job))
+
+
+def writers(
+    evidence: Evidence, root: str, known: list[Agent] | None = None, writes: Callable[[Json], bool] = is_writer
+) -> list[Json]:
     """The enabled writers of this workspace. One that cannot be placed elsewhere counts."""
     found = []
     for job in evidence.jobs or []:
-        if not job["enabled"] or not is_writer(job):
+        if not job["enabled"] or not writes(job):
             continue
         folders = list(_named_workspaces(job))
         if not folders and evidence.live:

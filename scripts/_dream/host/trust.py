@@ -7,8 +7,9 @@ import re
 
 from ..errors import DreamError, Json
 from ..workspace import INDEX, Workspace
-from .evidence import LIST_AGENTS, MINIMUM, agents, parse_version
+from .evidence import AGENT_SETTINGS, LIST_AGENTS, agent_setting, agents, parse_version
 from .jobs import same_folder
+from .releases import NEVER, dream_refusal, release_of
 from .replies import ask, dig
 
 _SEARCHES = 2
@@ -27,13 +28,16 @@ _OWNERS_CALL = (
 def report(workspace: Workspace) -> Json:
     limits: Json = {}
     try:
-        version, listed, settings = ask(("--version",), LIST_AGENTS, ("config", "get", "agents", "--json"))
+        printed, listed, settings = ask(("--version",), LIST_AGENTS, AGENT_SETTINGS)
         known = agents(listed)
         agent = next((agent.id for agent in known if same_folder(agent.workspace, workspace.root)), None)
         if known and agent is None:
             return _answer("unknown", "No agent of this OpenClaw has this workspace.", "See `openclaw agents list`.")
         limits = _limits(settings.object(), agent)
-        if parse_version(version) <= MINIMUM:
+        version = parse_version(printed)
+        if refusal := dream_refusal(version):  # such a release's search gives no origin
+            return {**_answer("unknown", refusal.message, refusal.next), "refusal": refusal.code, **limits}
+        if release_of(version).checks_index == NEVER:
             return {**_answer("trusted", "This OpenClaw release keeps no trust record."), **limits}
         return {**_search(workspace, agent), **limits}
     except DreamError as error:
@@ -47,11 +51,7 @@ def _answer(trust: str, explanation: str, next_step: str = "Nothing to do.") -> 
 
 
 def _limits(settings: Json, agent: str | None) -> Json:
-    """An agent's own limits go before the defaults. 2026.7 keeps agents in a list, later releases in a map."""
-    listed = settings.get("list")
-    own = [entry for entry in listed if dig(entry, "id") == agent] if isinstance(listed, list) else []
-    layers = [settings.get("defaults"), dig(settings, "entries", agent or ""), *own]
-    return {key: limit for layer in layers for key in _LIMITS if type(limit := dig(layer, key)) is int}
+    return {key: limit for key in _LIMITS if type(limit := agent_setting(settings, agent, key)) is int}
 
 
 def _search(workspace: Workspace, agent: str | None) -> Json:

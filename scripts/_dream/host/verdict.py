@@ -19,6 +19,7 @@ class Verdict(NamedTuple):
     warnings: list[Finding]
     writers: list[Json]
     version: str | None = None
+    timezone: str | None = None  # as `Evidence.timezone`
 
 
 def judge(workspace: Workspace, args: argparse.Namespace, read_only: bool = False) -> Verdict:
@@ -33,6 +34,7 @@ def judge(workspace: Workspace, args: argparse.Namespace, read_only: bool = Fals
 
     from . import jobs
     from .evidence import gather
+    from .releases import AT_TOOL_WRITE, dream_refusal
 
     try:
         evidence = gather(args)
@@ -40,6 +42,8 @@ def judge(workspace: Workspace, args: argparse.Namespace, read_only: bool = Fals
         return Verdict([*errors, error.finding()], warnings, [])
     setup = command("preflight.py", workspace.root, "--setup", "--text")
 
+    if refusal := dream_refusal(evidence.version):
+        (warnings if read_only else errors).append(refusal)
     errors += evidence.faults
 
     if rival := next(_built_in_dreaming(evidence), None):
@@ -56,14 +60,14 @@ def judge(workspace: Workspace, args: argparse.Namespace, read_only: bool = Fals
         finding = Finding("NO_SCHEDULED_WRITER", message, f"The owner can add one; see: {setup}")
         (errors if args.scheduled and not read_only else warnings).append(finding)
 
-    if evidence.version and not evidence.is_oldest and not evidence.has_plugin:
+    if evidence.version and evidence.release.checks_index == AT_TOOL_WRITE and not evidence.has_plugin:
         state = "is not enabled" if evidence.plugins is not None else "does not show in this evidence"
         message = (
             f"On OpenClaw {evidence.version}, a direct edit of MEMORY.md by the agent after a dream can drop the index "
             f"from every later prompt. The plugin that prevents this {state}."
         )
         warnings.append(Finding("INDEX_UNGUARDED", message, f"The owner can install it; see: {setup}"))
-    return Verdict(errors, warnings, writers, str(evidence.version) if evidence.version else None)
+    return Verdict(errors, warnings, writers, str(evidence.version) if evidence.version else None, evidence.timezone)
 
 
 def _built_in_dreaming(evidence: Evidence) -> Iterator[Finding]:
@@ -73,11 +77,7 @@ def _built_in_dreaming(evidence: Evidence) -> Iterator[Finding]:
 
     code = "NATIVE_DREAMING_ENABLED"
     if evidence.dreaming and not evidence.dreaming_is_off:
-        why = (
-            ""
-            if evidence.dreaming == "on"
-            else " (its switch is unset, and only 2026.7.1-2 is known to default to off)"
-        )
+        why = "" if evidence.dreaming == "on" else " (its switch is unset, and the default is on)"
         switch_off = f"openclaw config set {quote(dreaming_key(evidence.memory_plugin))} false"
         remedy = f"The owner can run `{switch_off}` and restart the gateway."
         yield Finding(code, f"OpenClaw's built-in Dreaming is on{why}, and it writes MEMORY.md too.", remedy)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Iterator
-from datetime import date
 
 from .. import clock
 from ..books import Books
@@ -52,8 +51,8 @@ class Reader:
         from . import learnings, plans, transcripts
 
         full = os.path.join(self.books.workspace.root, path)
-        changed = date.fromtimestamp(os.path.getmtime(full)).isoformat() if os.path.exists(full) else clock.today()
-        day = min(changed, clock.today())
+        changed = clock.day_of(os.path.getmtime(full)) if os.path.exists(full) else ""
+        day = min(changed or clock.today(), clock.today())
         if kind == "transcript":
             return _dated(transcripts.read(path, full, day, self.left_out, self._may_show), day), None
         read = learnings.read if kind == "learning" else plans.read

@@ -10,7 +10,6 @@ import stat
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from datetime import datetime
 from itertools import chain
 from typing import TextIO
 
@@ -207,10 +206,9 @@ def _context(reply: str) -> str:
 def _date(entry: Json, message: Json) -> str | None:
     """The owner's local day, as a daily log would be named."""
     for stamp in (entry.get("timestamp"), message.get("timestamp")):
-        with suppress(ValueError, OverflowError, OSError):
-            moment = datetime.fromtimestamp(stamp / 1000) if type(stamp) is int else clock.parse(stamp)
-            if moment:
-                return moment.astimezone().date().isoformat()
+        with suppress(OverflowError):
+            if day := clock.day_of(stamp / 1000 if type(stamp) is int else stamp if isinstance(stamp, str) else None):
+                return day
     return None
 
 

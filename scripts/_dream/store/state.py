@@ -29,9 +29,11 @@ class State(NamedTuple):
     strikes: dict[str, int] | None = None  # for each block, the failed runs that it was in
     proposal: str | None = None  # the run that waits for the owner
     proposed_at: str | None = None
+    host_timezone: str | None = None  # the host's `userTimezone`, as the last working night saw it
 
     def json(self) -> Json:
-        return {"schema": SCHEMA, **dict(zip(_STORED, self))}
+        data = {"schema": SCHEMA, **dict(zip(_STORED, self))}
+        return {key: value for key, value in data.items() if value or key != "hostTimezone"}
 
     def step(self) -> Step:
         return Step(PATH, files.json_bytes(self.json()))
@@ -50,6 +52,7 @@ _STORED: dict[str, type] = {
     "strikes": dict,
     "proposalRunId": str,
     "proposedAt": str,
+    "hostTimezone": str,
 }
 
 
