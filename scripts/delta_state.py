@@ -71,7 +71,7 @@ def plan(args: argparse.Namespace) -> Result:
             "nextDreamNumber": last_dream + 1,
             "gaps": diary.gaps(),
         },
-        "stateBefore": None if books.is_new else books.state._replace(strikes=None).json(),
+        "stateBefore": None if books.is_new else books.state.outline(),
         "warnings": as_json(night.warnings()[:20]),
     }
     if night.backlog.older:

@@ -71,7 +71,7 @@ def audit(args: argparse.Namespace) -> Result:
             "index": index,
             "orphanedTopics": orphans[:MAX_LISTED],
             "openQuestions": _open_questions(books, shown)[-MAX_LISTED:],
-            "proposal": recovery.waiting_proposal(books)["proposal"] if books.state.proposal else None,
+            "proposal": recovery.waiting_proposal(books)["proposal"] if recovery.is_waiting(books) else None,
             "backups": _backups(books.workspace),
         },
         host=trust or None,

@@ -70,7 +70,7 @@ runpy.run_path({str(SCRIPTS / "autodream.py")!r}, run_name="__main__")
 """
     command = [sys.executable, "-c", program, str(ws), "--no-host", "--json", *flags]
     done = subprocess.run(
-        command, capture_output=True, encoding="utf-8", env=ws.environment(), cwd=ws.root, check=False
+        command, capture_output=True, encoding="utf-8", env=ws.environment(), cwd=ws.root, check=False, timeout=300
     )
     assert not done.stderr
     result = json.loads(done.stdout)

@@ -65,7 +65,9 @@ class Scratch:
 
     def _checked(self, command):
         """Holds every command to the output contract."""
-        done = subprocess.run(command, capture_output=True, encoding="utf-8", env=self.environment(), check=False)
+        done = subprocess.run(
+            command, capture_output=True, encoding="utf-8", env=self.environment(), check=False, timeout=300
+        )
         assert done.returncode in (0, 2), done.stderr
         assert "Traceback" not in done.stderr
         assert "Unexpected" not in done.stdout, done.stdout

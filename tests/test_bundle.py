@@ -14,7 +14,9 @@ from support import REPO, SCRIPTS
 
 
 def run(*command, **options):
-    return subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", check=False, **options)
+    return subprocess.run(
+        list(map(str, command)), capture_output=True, encoding="utf-8", check=False, **options, timeout=300
+    )
 
 
 @pytest.fixture

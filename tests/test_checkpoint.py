@@ -211,7 +211,7 @@ def test_writers_at_once_lose_no_result(ws):
         subprocess.Popen([*command, f"--objective=Task {n}", f"--result=r{n}"], stdout=subprocess.DEVNULL)
         for n in range(12)
     ]
-    assert [writer.wait() for writer in writers] == [0] * 12
+    assert [writer.wait(timeout=300) for writer in writers] == [0] * 12
     assert sorted(results(ws)) == sorted(f"r{n}" for n in range(12))
 
 
@@ -230,7 +230,7 @@ def test_a_writer_that_stops_in_its_turn_jams_nobody_and_undoes_nothing(ws, monk
             slow.kill()
         monkeypatch.setattr(turns, "ABANDONED_SECONDS", 0.1)
         changes.save(Workspace(str(ws)), {"results": ["second"]})
-        slow.communicate()
+        slow.communicate(timeout=300)
     assert slow.returncode == (-signal.SIGKILL if killed else 0)
     assert results(ws) == ["first", "second"] + ([] if killed else ["slow"])
     assert list(ws.memory()) == [STATE]

@@ -261,7 +261,7 @@ def test_python_and_the_plugin_writing_at_once_lose_no_result(ws, host):
     for node in nodes:
         host.finish(node)
         assert host.warnings == []
-    assert [python.wait() for python in pythons] == [0, 0]
+    assert [python.wait(timeout=300) for python in pythons] == [0, 0]
     found = results(ws)
     assert {f"{name}{n}" for name in "pq" for n in range(40)} <= set(found)
     assert sum(text.startswith("Subagent") for text in found) == 20

@@ -257,7 +257,7 @@ def test_no_host_loads_no_process_machinery(ws):
         f"assert host.require_write(workspace.Workspace(sys.argv[1]), {options(no_host=True)!r}) == []\n"
         "assert 'subprocess' not in sys.modules"
     )
-    subprocess.run([sys.executable, "-S", "-c", code, str(ws)], cwd=SCRIPTS, check=True)
+    subprocess.run([sys.executable, "-S", "-c", code, str(ws)], cwd=SCRIPTS, check=True, timeout=300)
 
 
 @pytest.mark.parametrize(

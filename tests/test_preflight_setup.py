@@ -75,7 +75,9 @@ def test_awkward_names_reach_the_host_unchanged(tmp_path, key, step):
     fake = ready(ws)
     command = setup(ws, key=key)[step][-1]
     fake.script("cron add", "printf '%s\\0' \"$@\"")
-    words = subprocess.check_output(command, shell=True, env=ws.environment(), encoding="utf-8").split("\0")
+    words = subprocess.check_output(command, shell=True, env=ws.environment(), encoding="utf-8", timeout=300).split(
+        "\0"
+    )
     given = dict(zip(words, words[1:]))
     assert [given[name] for name in ("--cron", "--tz", "--to")] == ["0 */8 * * *", "Asia/Shanghai", "$(id) 'me'"]
     if step == "job":
@@ -173,6 +175,8 @@ def test_the_trigger_is_quiet_only_on_a_clear_noop(tmp_path, outputs, fires, com
         const json = (answer) => console.log(JSON.stringify({{ ...answer, commands }}));
         {ws.read("logs/signal-dreaming/cron-trigger.js")}
     """
-    answer = json.loads(subprocess.check_output([shutil.which("node"), "--input-type=module", "-e", program]))
+    answer = json.loads(
+        subprocess.check_output([shutil.which("node"), "--input-type=module", "-e", program], timeout=300)
+    )
     assert (answer["fire"], "message" in answer) == (fires, complains)
     assert shlex.split(answer["commands"][0]) == [str(SCRIPTS / "delta_state.py"), "plan", str(ws), "--scheduled"]

@@ -36,7 +36,9 @@ def test_a_record_is_a_named_tuple_with_its_defaults_and_methods():
 def test_a_night_never_imports_typing(ws):
     def guard(*arguments):
         command = [sys.executable, "-S", "-X", "importtime", SCRIPTS / "run_guard.py", *arguments]
-        done = subprocess.run(command, capture_output=True, encoding="utf-8", env=ws.environment(), check=True)
+        done = subprocess.run(
+            command, capture_output=True, encoding="utf-8", env=ws.environment(), check=True, timeout=300
+        )
         loaded = re.findall(r"\| +(\S+)\n", done.stderr)
         assert "_dream.hints" in loaded
         assert "typing" not in loaded

@@ -107,11 +107,17 @@ class Story:
             yield from (f"  {count:2} to {to}: {why}" for (to, why), count in list(self.moves.items())[:KEPT_RECORDS])
 
 
+def _importance(record: Record) -> int:
+    """A record has it only in its reason."""
+    figure = record.reason.partition(", importance ")[2].partition(",")[0]
+    return int(figure) if figure.isdecimal() else 0
+
+
 def _varied(records: Sequence[Record], at_most: int) -> list[Record]:
     """In their own order. Those that fit a line are preferred, and then the more important."""
     seen: Counter[str] = Counter()
     turns: list[tuple[int, int, int]] = []
-    by_importance = sorted(range(len(records)), key=lambda at: records[at].reason.partition(",")[2], reverse=True)
+    by_importance = sorted(range(len(records)), key=lambda at: _importance(records[at]), reverse=True)
     for position in sorted(by_importance, key=lambda at: len(records[at].new.encode()) > WIDTH):
         kind = records[position].reason.partition(",")[0]
         turns.append((seen[kind], len(turns), position))

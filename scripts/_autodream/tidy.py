@@ -14,6 +14,7 @@ from _dream.hints import NamedTuple
 from _dream.text import blocks, pointers, words
 from _dream.text.blocks import Block
 from _dream.text.document import Document
+from _dream.text.pins import Pins
 from _dream.workspace import INDEX, is_date, is_topic
 
 from . import judge, stale
@@ -53,6 +54,7 @@ def removals(books: Books, ages: Ages) -> Iterator[Removal]:
     """Only plain bullets: a step, a row or a paragraph belongs to something larger."""
     document = Document(INDEX, books.memory.blocks(INDEX))
     foreign, links = document.in_marked_regions(), pointers.Links(books.memory)
+    pins = Pins(books.settings.pins, books.memory.blocks(INDEX))
     by_label: dict[str, Known] = defaultdict(Known)
     shown = books.screen.file(INDEX, books.memory.readable(INDEX) or "", books.memory.blocks(INDEX))
     bullets: dict[int, Block] = {}
@@ -70,7 +72,7 @@ def removals(books: Books, ages: Ages) -> Iterator[Removal]:
             twin = None
         if twin and words.verbatim(twin.text) == words.verbatim(block.text):
             yield Removal(position, "exact", "an exact duplicate")
-        elif words.has_whole_word("\n".join((*block.subjects, block.raw)), books.settings.pins):
+        elif pins.hold(block):
             earlier.add(position, block.text, subject)
         elif twin and dates_in(block.raw) <= dates_in(twin.raw):
             yield Removal(position, "fuzzy", f"it repeats: {words.excerpt(shown.block(twin), 100)}")

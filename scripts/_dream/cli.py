@@ -15,6 +15,10 @@ from .hints import Any, NamedTuple, NoReturn
 
 SCRIPTS = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 MAX_OUTPUT = 11_900  # the host cuts longer tool results, and says so only in some versions
+_MAX_CUTS = 100
+_SHORT = 200  # an id, a path or a command is of no use in part
+_RECORD_KEYS = 40  # an object with more is a table
+_VERDICT = ("ok", "code", "status", "runId", "message", "next", "summary", "noop", "more")
 
 
 class Result(NamedTuple):
@@ -65,6 +69,7 @@ def main(parser: Parser) -> NoReturn:
     gc.set_threshold(100_000)  # a command makes many small objects and hardly a cycle
     args = argparse.Namespace(form="text" if "--text" in sys.argv else None, failure_form="json")
     try:
+        _require_posix()
         args = parser.parse_args()
         result = args.handler(args)
         form = args.form or args.success_form
@@ -102,6 +107,14 @@ def width(text: str) -> int:
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
+def _require_posix() -> None:
+    try:
+        import fcntl  # noqa: F401
+    except ImportError:
+        message = "signal-dreaming needs the file locks of Linux or macOS; on Windows, run it inside WSL."
+        raise DreamError("PLATFORM_UNSUPPORTED", message, "Install WSL, and run the same command there.") from None
+
+
 def _failure(error: BaseException) -> Json:
     if isinstance(error, OSError):
         code = errno.errorcode.get(error.errno or 0, "ERROR")
@@ -131,21 +144,34 @@ def _render(result: Result, form: str) -> str:
     data = json.loads(json.dumps(result.data))
     # A night with nothing to do is one line, whichever form is asked for.
     indent = None if data.get("noop") and "schema" not in data else 2
-    while width(text := json.dumps(data, ensure_ascii=False, indent=indent)) > MAX_OUTPUT:
-        size, holder, key = max(_cuttable(data), key=lambda found: found[0])
-        keep = max(0.25, min(0.9, 1 - (width(text) - MAX_OUTPUT) / size))
-        data.setdefault("truncated", {}).setdefault(key, len(holder[key]))
-        holder[key] = holder[key][: int(len(holder[key]) * keep)]
-    return text
+    cut: dict[str, int] = {}
+
+    def printed(kept: Json) -> str:
+        return json.dumps({**kept, "truncated": cut} if cut else kept, ensure_ascii=False, indent=indent)
+
+    for _ in range(_MAX_CUTS):
+        if (excess := width(text := printed(data)) - MAX_OUTPUT) <= 0:
+            return text
+        size, holder, key = max(_cuttable(data), key=lambda found: found[0], default=(0, data, ""))
+        if size < _SHORT:
+            break
+        value = holder[key]
+        cut.setdefault(key[:_SHORT], len(value))
+        keep = int(len(value) * max(0.25, min(0.9, 1 - excess / size)))
+        holder[key] = dict(list(value.items())[:keep]) if isinstance(value, dict) else value[:keep]
+    # No part is large, but there are too many. The verdict is what must arrive.
+    cut = {"keys": len(data)}
+    verdict = {key: data[key] for key in _VERDICT if key in data}
+    return printed({key: each if isinstance(each, bool) else str(each)[:_SHORT] for key, each in verdict.items()})
 
 
 def _cuttable(holder: Json) -> Iterator[tuple[int, Json, str]]:
-    """Every list and string that could be shortened, with its printed size."""
+    """Every list, string and table that could be shortened, with its printed size. A record keeps its keys."""
     for key, value in holder.items():
         only_child = value[0] if isinstance(value, list) and len(value) == 1 else value
-        if isinstance(only_child, dict):
+        if isinstance(only_child, dict) and len(only_child) <= _RECORD_KEYS:
             yield from _cuttable(only_child)
-        elif isinstance(value, (list, str)):
+        elif isinstance(value, (list, str, dict)):
             yield width(json.dumps(value, ensure_ascii=False, indent=2)), holder, key
 
 

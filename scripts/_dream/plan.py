@@ -87,6 +87,9 @@ class Plan:
         books = self.books
         found = [*books.settings.warnings, *self.backlog.refused.values()]
         found += books.memory.findings()
+        if books.workspace.joined:
+            message = f"A git merge left two versions of {min(books.workspace.joined)}; both count."
+            found.append(Finding("MERGE_JOINED", message, "Once a dream has run, commit our files as they are."))
         if missing := self.backlog.missing():
             message = f"Logs that were here before are gone ({len(missing)}), from {missing[0]} on."
             found.append(Finding("DAILY_LOG_MISSING", message, "Memory is unaffected. dream_audit.py lists them."))
@@ -101,7 +104,7 @@ class Plan:
 
     def _held_by(self, scheduled: bool) -> str:
         state = self.books.state
-        if state.proposal:
+        if recovery.is_waiting(self.books):
             return "review"
         return "gate" if scheduled and clock.hours_since(state.last_run_at) < self.books.settings.gate_hours else ""
 

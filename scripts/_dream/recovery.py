@@ -26,6 +26,10 @@ def writing(root: str) -> Iterator[Books]:
         if intent:
             _finish(workspace, intent)
         books = Books(workspace)
+        if workspace.joined:
+            from .rejoin import rejoin
+
+            rejoin(books)
         books.just_finished = intent.run_id if intent else None
         yield books
 
@@ -96,7 +100,8 @@ def waiting_proposal(books: Books) -> Json:
 
 def lapse(books: Books) -> None:
     if has_lapsed(books):
-        withdraw_proposal(books, f"The owner did not answer within {PROPOSAL_DAYS} days.")
+        unanswered = f"The owner did not answer within {PROPOSAL_DAYS} days."
+        withdraw_proposal(books, "Its proposal was lost." if _is_lost(books) else unanswered)
 
 
 def close(books: Books, run: Run, reason: str, failed: bool, steps: Sequence[Step] = ()) -> None:
@@ -117,8 +122,14 @@ def close(books: Books, run: Run, reason: str, failed: bool, steps: Sequence[Ste
 
 def withdraw_proposal(books: Books, reason: str) -> None:
     run_id = books.state.proposal or ""
-    run = _holder(books.workspace, runs.Lease(run_id, "")) or Run.new(books.workspace, run_id, "short")
-    close(books, run, reason, failed=False)
+    run = Run.new(books.workspace, run_id, "short")
+    with suppress(BadFileError):
+        run = Run.find(books.workspace, run_id) or run
+    if run.is_unfinished:
+        close(books, run, reason, failed=False)
+    else:  # it was answered on another machine, and its manifest says how
+        books.state = books.state._replace(proposal=None, proposed_at=None)
+        journal.commit(books.workspace, "", [books.state.step()])
 
 
 def release(run: Run) -> list[Step]:
@@ -212,7 +223,19 @@ def _holder(workspace: Workspace, lease: runs.Lease | None) -> Run | None:
 
 
 def has_lapsed(books: Books) -> bool:
-    return bool(books.state.proposal) and clock.hours_since(books.state.proposed_at) >= PROPOSAL_DAYS * 24
+    """Whether the state names a proposal that can no longer be answered."""
+    if not books.state.proposal:
+        return False
+    return clock.hours_since(books.state.proposed_at) >= PROPOSAL_DAYS * 24 or _is_lost(books)
+
+
+def is_waiting(books: Books) -> bool:
+    return bool(books.state.proposal) and not has_lapsed(books)
+
+
+def _is_lost(books: Books) -> bool:
+    run = _holder(books.workspace, runs.Lease(books.state.proposal or "", ""))
+    return run is None or not books.workspace.exists(f"{run.folder}/proposal.json")
 
 
 def _finish_legacy(run: Run) -> None:

@@ -118,6 +118,7 @@ class Workspace:
         if is_bare and any(log_date(f"memory/{each}") for each in os.listdir(self.root)):
             raise DreamError("ROOT_NOT_DIRECTORY", f"{root} is the folder of the logs.", f"Give its parent: {parent}")
         self._safe_folders = {""}
+        self.joined: dict[str, Json] = {}  # files of ours that were read as both sides of a git merge
 
     def path(self, relative: str) -> str:
         """The absolute path, once it is known not to lead out of the workspace."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from _dream.errors import DreamError, Json
@@ -12,6 +13,8 @@ from _dream.text.edits import Command
 from _dream.text.screen import Screen, ScreenedCandidate
 from _dream.text.view import MemoryView
 
+_Places = tuple[dict[str, list[int]], dict[str, list[int]]]  # by the whole key, and by the hash of the text alone
+
 
 class EntryIds:
     """A file is numbered when it is first shown, and again if it is shown after a change."""
@@ -20,6 +23,7 @@ class EntryIds:
         self.memory, self.shown = memory, ScreenedCandidate(screen, memory, {})
         self.stored = stored if stored is not None else []  # each: path, version, first, and a key for each entry
         self._live: dict[str, list[tuple[str, int]]] = {}
+        self._looked_up: dict[int, tuple[_Places, _Places]] = {}
 
     def numbered(self, path: str) -> Iterator[tuple[str, Block]]:
         """The file's entries, with their ids. The id of a private entry is left out."""
@@ -61,16 +65,22 @@ class EntryIds:
             raise _unknown(entry_id)
         path, offset = known["path"], number - known["first"]
         key = known["keys"][offset]
-        same = [position for live, position in self._keys(path) if live == key]
+        (then, then_by_text), (now, now_by_text) = self._places(known)
+        same, renamed = now.get(key, []), now_by_text.get(key[:16], [])
         # Of equal lines the nth is still the nth, as long as there are as many.
-        if len(same) == known["keys"].count(key):
-            return path, same[known["keys"][:offset].count(key)]
-        renamed = [position for live, position in self._keys(path) if live[:16] == key[:16]]
-        was_unique = sum(each[:16] == key[:16] for each in known["keys"]) == 1
-        if was_unique and (same or len(renamed) == 1):
+        if len(same) == len(then[key]):
+            return path, same[bisect_left(then[key], offset)]
+        if len(then_by_text[key[:16]]) == 1 and (same or len(renamed) == 1):
             return path, (same or renamed)[0]
         message = f"{entry_id} was changed or removed in {path} after this run began."
         raise DreamError("ENTRY_CHANGED", message, f"Drop this command, or get new ids with `page --file {path}`.")
+
+    def _places(self, known: Json) -> tuple[_Places, _Places]:
+        """Where the keys of one numbering stood, and where they stand now."""
+        if known["first"] not in self._looked_up:
+            then = _by_key((key, offset) for offset, key in enumerate(known["keys"]))
+            self._looked_up[known["first"]] = then, _by_key(self._keys(known["path"]))
+        return self._looked_up[known["first"]]
 
     def _keys(self, path: str) -> list[tuple[str, int]]:
         """Of each entry: a hash of its text, then of its headings; and its position among the blocks."""
@@ -83,6 +93,14 @@ class EntryIds:
                 if block.is_entry
             ]
         return self._live[path]
+
+
+def _by_key(keys: Iterable[tuple[str, int]]) -> _Places:
+    places: _Places = {}, {}
+    for key, place in keys:
+        places[0].setdefault(key, []).append(place)
+        places[1].setdefault(key[:16], []).append(place)
+    return places
 
 
 def _unknown(entry_id: str) -> DreamError:

@@ -7,15 +7,21 @@ import argparse
 from _dream import clock, commit, host, recovery
 from _dream.books import Books
 from _dream.cli import Result
-from _dream.errors import DreamError
+from _dream.errors import DreamError, as_json
 from _dream.plan import has_more
-from _dream.proposal import Proposal
+from _dream.proposal import Proposal, examine
 from _dream.store import cursor, files, ledger
 from _dream.store.runs import Run
 from _dream.text import words
 from _dream.text.diary import Dream
+from _dream.text.draft import Draft
 
 from .merge import rebase
+
+_WITHDRAWN = "The proposal is withdrawn. Its blocks are still pending: run a dream again."
+_DEPEND_ON_MEMORY = (
+    "BROKEN_POINTER", "TOPIC_UNREACHABLE", "MEMORY_HARD_LIMIT", "INDEX_EMPTIED", "PRIVATE_EXPOSED", "SECRET_PATTERN",
+)  # fmt: skip
 
 
 def approve(args: argparse.Namespace) -> Result:
@@ -36,9 +42,9 @@ def approve(args: argparse.Namespace) -> Result:
             if merged is None:
                 message = f"What the proposal changes in {path} has been edited since, so nothing was committed."
                 recovery.close(books, run, message, failed=False)
-                advice = "The proposal is withdrawn. Its blocks are still pending: run a dream again."
-                raise DreamError("LIVE_HASH_CHANGED", message, advice, status=run.status, file=path)
+                raise DreamError("LIVE_HASH_CHANGED", message, _WITHDRAWN, status=run.status, file=path)
             after[path] = merged
+        _audit_again(books, run, after)
         result = commit.commit(books, run, proposal._replace(before=live, after=after), dream, said)
         return Result({**result, "errors": [], "warnings": [], "more": has_more(books)})
 
@@ -68,6 +74,15 @@ def reject(args: argparse.Namespace) -> Result:
         )
         summary = f"Rejected {words.counted(len(refused), 'change')}. Memory is unchanged."
         return Result({"ok": True, "status": run.status, "runId": run.id, "summary": summary})
+
+
+def _audit_again(books: Books, run: Run, after: dict[str, str]) -> None:
+    """Its words were checked against their sources when it was proposed. The memory around them may have changed."""
+    verdict = examine(books, Draft(books.memory), after, [], review=True)
+    if errors := [error for error in verdict.errors if error.code in _DEPEND_ON_MEMORY]:
+        recovery.close(books, run, f"Memory changed while it waited ({errors[0].code}).", failed=False)
+        message = f"Memory has changed since the proposal, so nothing was committed. {errors[0].message}"
+        raise DreamError(errors[0].code, message, _WITHDRAWN, status=run.status, errors=as_json(errors))
 
 
 def _waiting(books: Books, run_id: str) -> tuple[Run, Proposal, Dream | None, str]:

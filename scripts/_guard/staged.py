@@ -142,7 +142,8 @@ def finalize(books: Books, run: Run, entry_file: str, confirmed: bool, review: b
     result = commit.conclude(books, run, proposal, dream, "", review)
     more = result["status"] == "committed" and has_more(books)
     outcome = {"errors": [], "warnings": audit["warnings"], "more": more}
-    return {**result, **outcome, "manifest": _manifest(run).data, "audit": audit, "state": books.state.json()}
+    state = books.state.outline()
+    return {**result, **outcome, "manifest": _manifest(run).data, "audit": audit, "state": state}
 
 
 def _read_plan(path: str, workspace: Workspace) -> Json:

@@ -124,7 +124,9 @@ class Life:
     def logs_opened(self, script, *arguments):
         command = [sys.executable, "-c", WATCHED, REPO / "scripts" / script, *arguments]
         environment = {**os.environ, "SIGNAL_DREAMING_NOW": f"{self.day}T23:00:00Z"}
-        opened = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stderr
+        opened = subprocess.run(
+            command, env=environment, capture_output=True, text=True, check=True, timeout=3600
+        ).stderr
         assert "state.json" in opened
         return len(re.findall(r"/memory/\d{4}-\d\d-\d\d", opened))
 

@@ -23,7 +23,7 @@ def ensure(version):
     if not (NODE_BIN / "node").exists():
         print("Installing Node.js 24", flush=True)
         options = ["-y", "-q", "-p", NODE_BIN.parent, "-c", "conda-forge"]
-        subprocess.run(["micromamba", "create", *options, "nodejs>=24.16,<25"], check=True)
+        subprocess.run(["micromamba", "create", *options, "nodejs>=24.16,<25"], check=True, timeout=3600)
 
     folder = CACHE / version
     if (folder / "ready").exists():
@@ -32,12 +32,15 @@ def ensure(version):
     (folder / "home").mkdir(parents=True, exist_ok=True)
     path = f"{NODE_BIN}{os.pathsep}{os.environ['PATH']}"
     options = ["--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund"]
-    subprocess.run(["npm", "install", *options, f"openclaw@{version}"], env={**os.environ, "PATH": path}, check=True)
+    subprocess.run(
+        ["npm", "install", *options, f"openclaw@{version}"], env={**os.environ, "PATH": path}, check=True, timeout=3600
+    )
     # The one install script that the host needs. It runs without a network or the real home folder.
     subprocess.run(
         [*ISOLATED, "node", "scripts/postinstall-bundled-plugins.mjs"],
         cwd=folder / "node_modules" / "openclaw",
         env={"PATH": path, "HOME": str(folder / "home")},
         check=True,
+        timeout=3600,
     )
     (folder / "ready").touch()

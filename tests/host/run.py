@@ -23,7 +23,7 @@ VERSIONS = ("2026.9.6", "2026.8.1", "2026.7.35", "2026.7.1-2")
 
 def play(version, only):
     """Inside the namespaces. True if every scene passed."""
-    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+    subprocess.run(["ip", "link", "set", "lo", "up"], check=True, timeout=3600)
     host = Host(version, tempfile.mkdtemp(prefix="signal-dreaming-host-"))
     scenes = [scene for scene in SCENES if not only or scene.__name__ in only or hasattr(scene, "is_foundation")]
     scenes = REFUSAL_SCENES if host.drops_index else scenes
@@ -65,7 +65,7 @@ def main():
     for version in [args.version] if args.version else VERSIONS:
         install.ensure(version)
         again = [sys.executable, __file__, *sys.argv[1:], "--inside", "--version", version]
-        results.append(subprocess.run([*install.ISOLATED, *again], check=False).returncode == 0)
+        results.append(subprocess.run([*install.ISOLATED, *again], check=False, timeout=3600).returncode == 0)
     return all(results)
 
 

@@ -58,7 +58,7 @@ def spawn(task):
 def install_folder(host):
     """installs from a folder, and is listed as eligible"""
     listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    for name in subprocess.check_output(listing, cwd=REPO, encoding="utf-8").split("\0"):
+    for name in subprocess.check_output(listing, cwd=REPO, encoding="utf-8", timeout=3600).split("\0"):
         if (REPO / name).is_file():
             (host.folder / "source" / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(REPO / name, host.folder / "source" / name)

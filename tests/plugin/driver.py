@@ -22,7 +22,7 @@ class Host:
         return subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=self.ws.environment())
 
     def finish(self, process):
-        output = process.communicate()[0]
+        output = process.communicate(timeout=300)[0]
         assert process.returncode == 0
         self.warnings = json.loads(output)["warnings"]
         return json.loads(output)["answers"]

@@ -78,5 +78,7 @@ def test_named_paths(ws, tmp_path, monkeypatch):
 
 def test_an_idle_night_loads_no_reader():
     code = "import sys, _dream.sources.discovery; print(*(name for name in sys.modules if '.sources.' in name))"
-    loaded = subprocess.run([sys.executable, "-c", code], cwd=SCRIPTS, capture_output=True, text=True, check=True)
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], cwd=SCRIPTS, capture_output=True, text=True, check=True, timeout=300
+    )
     assert loaded.stdout.split() == ["_dream.sources.discovery"]

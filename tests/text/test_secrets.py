@@ -173,7 +173,7 @@ def test_plain_notes_compile_no_pattern() -> None:
     note = "- Went shopping for a keyboard, and logged the bypass."
     code = f"from _dream.text import secrets as s; s.mask({note!r}); print(s.compiled.cache_info().currsize)"
     scripts = Path(secrets.__file__).parents[3]
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=scripts).strip() == b"0"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=scripts, timeout=300).strip() == b"0"
 
 
 @pytest.mark.parametrize(

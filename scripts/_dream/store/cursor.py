@@ -81,7 +81,7 @@ class Cursor:
     def shard(self, name: str) -> dict[str, dict[str, str]]:
         if name not in self._shards:
             path = f"{FOLDER}/{name}.json"
-            data = stored.load(self.workspace, path, SCHEMA, dict.fromkeys(_TABLES, dict)) or {}
+            data = stored.load(self.workspace, path, SCHEMA, dict.fromkeys(_TABLES, dict), stored.all_words) or {}
             shard = {table: data.get(table) or {} for table in _TABLES}
             if not all(isinstance(keys, str) for table in shard.values() for keys in table.values()):
                 raise stored.corrupt(self.workspace, f"{path} is damaged.")

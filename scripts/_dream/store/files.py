@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import fcntl
 import hashlib
 import json
 import os
@@ -116,6 +115,8 @@ def _where_supported() -> Iterator[None]:
 
 
 def _sync(descriptor: int) -> None:
+    import fcntl  # not at the top: where there is none, `cli.main` must get to say so
+
     os.fsync(descriptor)
     if hasattr(fcntl, "F_FULLFSYNC"):  # macOS's fsync stops at the drive's cache
         with suppress(OSError):
@@ -138,6 +139,8 @@ def exclusive(folder: str) -> Iterator[None]:
 
 
 def _try_lock(descriptor: int) -> bool:
+    import fcntl
+
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..errors import Json
-from ..hints import NamedTuple
+from ..hints import Any, NamedTuple
 from ..workspace import BACKUPS, STATE_DIR, Workspace, is_date
 from . import files, runs, stored
 from .journal import Step
@@ -35,6 +35,10 @@ class State(NamedTuple):
         data = {"schema": SCHEMA, **dict(zip(_STORED, self))}
         return {key: value for key, value in data.items() if value or key != "hostTimezone"}
 
+    def outline(self) -> Json:
+        """For output: less the strikes, which grow with the logs."""
+        return self._replace(strikes=None).json()
+
     def step(self) -> Step:
         return Step(PATH, files.json_bytes(self.json()))
 
@@ -58,7 +62,7 @@ _STORED: dict[str, type] = {
 
 def load(workspace: Workspace) -> State | None:
     """None if there is no state of ours: no file, or one that signal-dreaming V2 or V3 left."""
-    data = stored.read(workspace, PATH)
+    data = stored.read(workspace, PATH, _of_both)
     if data is None or data.get("version") == 2:
         return None
     if data.get("schemaVersion") == 3:
@@ -68,6 +72,11 @@ def load(workspace: Workspace) -> State | None:
     if "schemaVersion" in data:
         raise stored.unsupported(workspace, PATH)
     return from_json(workspace, data)
+
+
+def _of_both(key: str, ours: Any, theirs: Any) -> Any:
+    """After a merge. No log that either machine was to read may become too old."""
+    return min(ours, theirs) if key == "bootstrapCutoff" else stored.later(key, ours, theirs)
 
 
 def from_json(workspace: Workspace, data: Json) -> State:

@@ -15,6 +15,7 @@ from .conservation import FREELY_TAKEN, count_entries, heavy_losses, is_duplicat
 from .draft import Draft, Grounds
 from .grounding import Grounding, wording
 from .literals import Evidence
+from .pins import Pins
 from .screen import ScreenedCandidate, ScreenedFile
 from .view import INDEX, MemoryView, size
 from .wordlists import LANGUAGES
@@ -100,8 +101,10 @@ class Audit:
 
     def _pin(self, change: Change) -> None:
         text, grounds = change.block.text, change.grounds
-        if not change.block.is_entry or not self._is_pinned(text):
+        pins = self._pins[change.path]
+        if not change.block.is_entry or not pins.hold(change.block):
             return
+        is_all_pinned = pins.stand_over(change.block)
         lines = [line for line in text.split("\n") if wording(line).strip()]
         gone = [line for line in lines if not self._stands(line, change)]
         if grounds.verb == "retire":
@@ -109,7 +112,7 @@ class Audit:
         elif grounds.notes and grounds.body:
             is_update = change.successor and len(lines) == 1
             is_allowed = bool(is_update) or all(
-                self._is_addressed(line, change) for line in gone if self._is_pinned(line)
+                self._is_addressed(line, change) for line in gone if is_all_pinned or self._has_marker(line)
             )
         else:
             is_allowed = not gone
@@ -117,15 +120,15 @@ class Audit:
             fix = "Keep it, `replace` it from a log that overrules it, or `flag` it for the owner."
             self._reject("PINNED", change, "is pinned", fix)
 
-    def _is_pinned(self, text: str) -> bool:
+    def _has_marker(self, text: str) -> bool:
         return words.has_whole_word(text, self.rules.pins)
 
     def _stands(self, line: str, change: Change) -> bool:
         """Whether a removed entry's line is in the new text, word for word and as pinned as it was."""
-        grounding, is_pinned = self._grounding(change), self._is_pinned(line)
+        grounding, is_pinned = self._grounding(change), self._has_marker(line)
         if {(wording(line), True), (wording(line), is_pinned)} & self._lines_added:
             return True
-        return wording(line) in grounding.wording and (not is_pinned or self._is_pinned(change.grounds.body))
+        return wording(line) in grounding.wording and (not is_pinned or self._has_marker(change.grounds.body))
 
     def _is_addressed(self, line: str, change: Change) -> bool:
         """A source that is cited for something else does not overrule a pin."""
@@ -349,13 +352,17 @@ class Audit:
         return found
 
     @cached_property
+    def _pins(self) -> dict[str, Pins]:
+        return {path: Pins(self.rules.pins, self.memory.blocks(path)) for path in self.after}
+
+    @cached_property
     def _added(self) -> set[int]:
         return set(map(id, self.changes.added))
 
     @cached_property
     def _lines_added(self) -> set[tuple[str, bool]]:
         texts = (blocks.without_comments(each.block.text) for each in self.changes.added)
-        return {(wording(line), self._is_pinned(line)) for text in texts for line in text.split("\n")}
+        return {(wording(line), self._has_marker(line)) for text in texts for line in text.split("\n")}
 
     @cached_property
     def _faults_removed(self) -> set[content.Fault]:

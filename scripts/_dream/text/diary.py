@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ..errors import Finding
 from ..hints import NamedTuple
 from . import blocks, secrets, words
+from .sides import sides
 
 MAX_ENTRIES = 30
 
@@ -54,6 +55,9 @@ class Diary:
             if (match := _HEADING.match(self.lines[at]))
         ]
         self.last_number = max((entry.number for entry in self.entries), default=0)
+        self._joined: Diary | None = Diary(whole) if (whole := joined(text)) != text else None
+        if self._joined:
+            self.last_number = self._joined.last_number
 
     def gaps(self) -> list[dict[str, int]]:
         numbers = [entry.number for entry in self.entries if entry.number]
@@ -86,11 +90,33 @@ class Diary:
 
     def with_dream(self, number: int, dream: Dream) -> str:
         """Only the oldest dreams are trimmed: the preamble and the owner's own sections stay."""
+        if self._joined:
+            return self._joined.with_dream(number, dream)
         trimmed = {at for entry in self.entries[: -(MAX_ENTRIES - 1)] for at in range(entry.line, entry.end)}
         kept = "".join(line for at, line in enumerate(self.lines) if at not in trimmed) if self.lines else _TITLE
         newline = blocks.line_end(kept)
         gap = "\n" * max(0, 2 - (len(blocks.unix(kept)) - len(blocks.unix(kept).rstrip("\n")))) if kept else ""
         return kept + (gap + _rendered(number, dream)).replace("\n", newline)
+
+
+def joined(text: str, cleaned: Callable[[str], str] = str) -> str:
+    """After a git conflict: each section of every side once, its lines `cleaned`, and the dreams in order of time."""
+    versions = sides(text)
+    if len(versions) == 1:
+        return text
+    newline = blocks.line_end(text)
+    sections: list[str] = []
+    for version in versions:
+        kept = "".join(map(cleaned, blocks.split_lines(version)))
+        parts = (part.rstrip("\r\n") for part in re.split(r"(?m)^(?=##? )", kept))
+        known = set(sections)
+        sections += [part for part in parts if part and part not in known]
+    dreams = {at: match for at, part in enumerate(sections) if (match := _HEADING.match(part)) and match[2]}
+    number = 0
+    for at, match in zip(dreams, sorted(dreams.values(), key=lambda match: (match[3] or "", int(match[2])))):
+        number = max(number + 1, int(match[2]))
+        sections[at] = f"{match.string[: match.start(2)]}{number}{match.string[match.end(2) :]}"
+    return (newline * 2).join(sections) + newline
 
 
 def _rendered(number: int, dream: Dream) -> str:

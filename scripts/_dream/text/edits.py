@@ -25,7 +25,10 @@ note
 done
 `fit` moves index entries to topics until the index is healthy. End with `done`; alone, it keeps nothing."""
 
-MAX_IDS = 20_000
+MAX_IDS = 20_000  # in one command
+MAX_LINES = 10_000
+MAX_CHARS = 2_000_000
+MAX_IDS_IN_ALL = 100_000
 
 _FORMS = {
     "add": "add FILE > HEADING  from L1 L2",
@@ -54,8 +57,11 @@ class Command(NamedTuple):
 
 
 def parse(text: str, file: str) -> tuple[list[Command], list[Finding]]:
+    if len(text) > MAX_CHARS or blocks.unix(text).rstrip().count("\n") >= MAX_LINES:
+        return [], [_too_large(file, f"{MAX_LINES:,} lines or {MAX_CHARS:,} characters")]
     commands: list[Command] = []
     errors = []
+    named = 0
     finished = False
     for number, head, body in _paragraphs(text):
         try:
@@ -64,6 +70,9 @@ def parse(text: str, file: str) -> tuple[list[Command], list[Finding]]:
             command = _command(number, head, body)
             finished = command.verb == "done"
             commands.append(command)
+            named += len(command.ids) + len(command.sources)
+            if named > MAX_IDS_IN_ALL:
+                return [], [_too_large(file, f"{MAX_IDS_IN_ALL:,} ids, with ranges counted in full")]
         except ValueError as problem:
             cause, fix = problem.args
             shown = words.excerpt(secrets.mask(head[:2000]), 60)
@@ -72,6 +81,11 @@ def parse(text: str, file: str) -> tuple[list[Command], list[Finding]]:
         fix = "End it with a line `done`, so that a cut-off file cannot pass for a whole one."
         errors.append(Finding("EDITS_UNFINISHED", f"{file} has no `done`.", fix, file, text.count("\n") + 1))
     return commands, errors
+
+
+def _too_large(file: str, limit: str) -> Finding:
+    fix = "Keep the edits that matter most, and leave the rest to another run. A range or `fit` moves many at once."
+    return Finding("EDITS_TOO_LARGE", f"{file} has more than {limit}.", fix, file)
 
 
 def _paragraphs(text: str) -> list[tuple[int, str, list[str]]]:

@@ -13,6 +13,7 @@ from .blocks import Block
 from .document import LAYOUT, PROMOTIONS, Document, Slot, is_passing, titles_below_title
 from .draft import Draft, Grounds
 from .notes import is_statement
+from .pins import Pins
 from .shelves import Shelves, slug
 from .view import INDEX, size
 
@@ -114,12 +115,13 @@ def _groups(
 ) -> Iterator[_Group]:
     links = pointers.Links(draft.memory, dict.fromkeys(draft.documents, ""))
     foreign = index.in_marked_regions()
+    pinned = Pins(pins, (slot.block for slot in index.slots))
     runs: list[list[Slot]] = []
     pin_lead: Counter[tuple[str, ...]] = Counter()  # above 0 in a section of which over a third is pinned
     for slot in index.live():
         if slot.block.is_entry and slot not in foreign:
             if not is_loose(slot.block) and slot.position is not None:
-                pin_lead[slot.block.headings] += 2 if words.has_whole_word(slot.block.raw, pins) else -1
+                pin_lead[slot.block.headings] += 2 if pinned.hold(slot.block) else -1
             if runs and _continues(runs[-1][-1].block, slot.block) and not is_loose(slot.block):
                 runs[-1].append(slot)
             else:
@@ -130,7 +132,7 @@ def _groups(
         first = run[0].block
         titles = sections[first.headings]
         titles = titles[1:] if title and titles[:1] == title else titles  # the title of an index that is new
-        movable = [slot for slot in run if not _stays(slot.block, titles, pins, links)]
+        movable = [slot for slot in run if not _stays(slot.block, pinned, links)]
         if movable[:1] == run[:1] and len(movable) < len(run) and blocks.label_of(first):
             movable.pop(0)  # what stays needs its label
         if not movable:
@@ -153,8 +155,8 @@ def _continues(above: Block, below: Block) -> bool:
     return both_steps or introduces or above.kind == below.kind == "row"
 
 
-def _stays(block: Block, titles: Sequence[str], pins: Sequence[str], links: pointers.Links) -> bool:
-    if words.has_whole_word("\n".join((*titles, block.label, block.raw)), pins):
+def _stays(block: Block, pins: Pins, links: pointers.Links) -> bool:
+    if pins.hold(block):
         return True
     is_part = block.kind == "row" or block.raw.lstrip()[:1].isdigit()  # of a table or a procedure, and goes with it
     return not is_part and size(block.raw) <= MAX_POINTER_BYTES and bool(links.topics_named(block.raw, INDEX))

@@ -1,0 +1,25 @@
+"""Whether an entry of memory is pinned. The audit, `fit` and the rules all ask here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from . import words
+from .blocks import Block
+
+
+class Pins:
+    """For the entries of one file."""
+
+    def __init__(self, markers: Sequence[str], parsed: Iterable[Block]) -> None:
+        self.markers = markers
+        tops = [block.headings for block in parsed if block.level == 1]
+        self._title = tops[0] if len(tops) == 1 else ()
+
+    def hold(self, block: Block) -> bool:
+        return words.has_whole_word(block.raw, self.markers) or self.stand_over(block)
+
+    def stand_over(self, block: Block) -> bool:
+        """In a heading or label. The file's own title does not count, or nothing in it could ever change."""
+        subjects = block.subjects[1:] if self._title and block.headings[:1] == self._title else block.subjects
+        return words.has_whole_word("\n".join(subjects), self.markers)
