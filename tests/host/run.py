@@ -25,8 +25,8 @@ def play(version, only):
     """Inside the namespaces. True if every scene passed."""
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True, timeout=3600)
     host = Host(version, tempfile.mkdtemp(prefix="signal-dreaming-host-"))
-    scenes = [scene for scene in SCENES if not only or scene.__name__ in only or hasattr(scene, "is_foundation")]
-    scenes = REFUSAL_SCENES if host.drops_index else scenes
+    scenes = REFUSAL_SCENES if host.drops_index else SCENES
+    scenes = [scene for scene in scenes if not only or scene.__name__ in only or hasattr(scene, "is_foundation")]
     passed, began = 0, time.monotonic()
     print(f"OpenClaw {version}", flush=True)
     for scene in scenes:
@@ -55,7 +55,7 @@ def play(version, only):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--version", help=f"one release, in place of {', '.join(VERSIONS)}")
-    names = [scene.__name__ for scene in SCENES]
+    names = [scene.__name__ for scene in dict.fromkeys([*SCENES, *REFUSAL_SCENES])]
     parser.add_argument("--only", nargs="+", choices=names, metavar="SCENE", help="these scenes, after the set-up")
     parser.add_argument("--inside", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
