@@ -132,8 +132,13 @@ def test_approval_refuses_a_pointer_to_a_topic_that_has_gone(ws):
 
 @pytest.mark.parametrize(
     "text",
-    ["fit\n" * edits.MAX_LINES, f"note {'a' * edits.MAX_CHARS}\n", "retire M1-M19000 because old\n" * 50],
-    ids=["lines", "characters", "ids"],
+    [
+        "fit\n" * edits.MAX_LINES,
+        f"note {'a' * edits.MAX_CHARS}\n",
+        "retire M1-M19000 because old\n" * 50,
+        "".join(f"move M{n} to MEMORY.md > Part {n}\n" for n in range(501)),
+    ],
+    ids=["lines", "characters", "ids", "places"],
 )
 def test_an_edits_file_past_a_limit_is_refused_whole(text):
     commands, errors = edits.parse(text + "done\n", "edits.txt")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from . import blocks, edits, words
 from .blocks import Block
@@ -19,11 +20,12 @@ _MARKER = re.compile(r"(?i)(?<![a-z])(?:(start|begin)|(end))(?![a-z])|<!-- ?(/)"
 class Slot:
     """A block's place in a document. Two equal lines are different slots."""
 
-    __slots__ = ("block", "position", "removed")
+    __slots__ = ("block", "last_seen_at", "position", "removed")
 
     def __init__(self, block: Block, position: int | None = None) -> None:
         self.block = block
         self.position = position  # in the file as it was read; None for a place that is new
+        self.last_seen_at = position or 0
         self.removed = False
 
 
@@ -33,6 +35,12 @@ class Document:
         self.slots = [Slot(block, position) for position, block in enumerate(parsed)]
         self.original = list(self.slots)
         self.newline = blocks.line_end(blocks.render(parsed))
+        self.tops = [block.headings for block in parsed if block.level == 1]
+        self.new_headings: list[Block] = []
+        # So that thousands of additions do not each search the file: the heading that some titles were found to
+        # name, and by heading, the last addition, the slot after it, and whether it went into a table.
+        self._named: dict[tuple[str, ...], Slot | None] = {}
+        self._ends: dict[Slot | None, tuple[list[Slot], bool]] = {}
 
     def live(self) -> Iterator[Slot]:
         return (slot for slot in self.slots if not slot.removed)
@@ -40,7 +48,7 @@ class Document:
     def replace(self, slot: Slot, new: Sequence[Block]) -> None:
         raw = slot.block.raw
         margin = raw[: len(raw) - len(raw.lstrip(" \t"))]
-        at = self.slots.index(slot)
+        at = self._index(slot)
         while any(block.kind != "row" for block in new) and at < len(self.slots) and self.slots[at].block.kind == "row":
             at += 1  # anything but a row would cut the table in two
         heirs = [self._slot(block, slot.block.headings, margin) for block in new]
@@ -52,8 +60,11 @@ class Document:
 
     def append(self, headings: Sequence[str], new: Sequence[Block]) -> None:
         """Put blocks at the end of a section, which is made if need be. No heading means the opening section."""
-        at, path = self._end_of(self._section(headings), new[0].kind == "row" and not new[0].table_head)
-        before = next((slot.block for slot in reversed(self.slots[:at]) if not slot.removed), None)
+        start, in_table = self._section(headings), new[0].kind == "row" and not new[0].table_head
+        heading = self.slots[start] if start >= 0 else None
+        at = self._after_last_addition(heading, in_table) or self._end_of(start, in_table)
+        path = heading.block.headings if heading else ()
+        before = next((self.slots[each].block for each in reversed(range(at)) if not self.slots[each].removed), None)
         slots = []
         for block in new:
             if block.table_head and not (before and block.table_head in (before.table_head, blocks.unix(before.raw))):
@@ -61,19 +72,45 @@ class Document:
             slots.append(self._slot(block, path))
             before = block
         self.slots[at:at] = slots
+        slots[-1].last_seen_at = at
+        if all(
+            block.is_entry and not blocks.label_of(block) and (block.kind == "row" or not in_table) for block in new
+        ):
+            self._ends[heading] = self.slots[at + len(slots) - 1 : at + len(slots) + 1], in_table
+
+    def _index(self, slot: Slot) -> int:
+        """Insertions push a slot down, so the search starts where it was."""
+        try:
+            slot.last_seen_at = self.slots.index(slot, slot.last_seen_at)
+        except ValueError:
+            slot.last_seen_at = self.slots.index(slot)
+        return slot.last_seen_at
+
+    def _after_last_addition(self, heading: Slot | None, in_table: bool) -> int:
+        """0 unless that is still where the section ends."""
+        pair, was_in_table = self._ends.pop(heading, ([], False))
+        if not pair or pair[0].removed or was_in_table != in_table:
+            return 0
+        at = self._index(pair[0])
+        return at + 1 if self.slots[at : at + 2] == pair else 0
+
+    @cached_property
+    def _texts(self) -> set[str]:
+        """Of every block that is or was here."""
+        return {words.verbatim(slot.block.raw) for slot in self.slots}
 
     def holds(self, headings: Sequence[str], block: Block) -> bool:
         """Whether that section has this very entry."""
         start, missing, _ = self._find(headings)
         wanted = words.verbatim(block.text)
-        own = self._own_slots(start) if not missing else ()
+        own = self._own_slots(start) if not missing and wanted in self._texts else ()
         return any(
             wanted[-20:].split(" ")[-1] in slot.block.raw and words.verbatim(slot.block.raw) == wanted for slot in own
         )
 
     def bare_heading(self, vacated: Slot) -> Slot | None:
         """The heading over a slot, if nothing is left under it."""
-        at = self.slots.index(vacated)
+        at = self._index(vacated)
 
         def nearest(positions: range) -> Slot | None:
             slots = (self.slots[position] for position in positions)
@@ -162,7 +199,13 @@ class Document:
     def _slot(self, block: Block, headings: tuple[str, ...], margin: str = "") -> Slot:
         lines = edits.dedent(block.text.split("\n")) if block.raw[:1] in " \t" else block.text
         raw = "".join((margin + line if line else "") + self.newline for line in lines.split("\n"))
-        return Slot(block._replace(raw=raw, line=0, headings=block.headings if block.level else headings))
+        slot = Slot(block._replace(raw=raw, line=0, headings=block.headings if block.level else headings))
+        if "_texts" in vars(self):
+            self._texts.add(words.verbatim(raw))
+        if block.level:
+            self.new_headings.append(slot.block)
+            self._named.clear()
+        return slot
 
     def _headings(self) -> list[tuple[int, Block]]:
         return [(at, slot.block) for at, slot in enumerate(self.slots) if slot.block.level and not slot.removed]
@@ -173,6 +216,8 @@ class Document:
 
     def _find(self, titles: Sequence[str]) -> tuple[int, Sequence[str], list[tuple[str, ...]]]:
         """The deepest of these headings that is there (-1 for the top), those that are not, and any that tie."""
+        if (key := tuple(titles)) in self._named and not ((known := self._named[key]) and known.removed):
+            return self._index(known) if known else -1, (), []
         headings = self._headings()
         only_title = headings and headings[0][1].level == 1 and sum(block.level == 1 for _, block in headings) == 1
         start = headings[0][0] if only_title else -1
@@ -195,6 +240,7 @@ class Document:
                 return start, titles[depth:], list(rivals.values())
             start, end = first, self._end_of_tree(first)
             headings = [(at, block) for at, block in headings if start < at < end]
+        self._named[key] = self.slots[start] if start >= 0 else None
         return start, (), []
 
     def _section(self, titles: Sequence[str]) -> int:
@@ -219,7 +265,7 @@ class Document:
                     return
                 yield slot
 
-    def _end_of(self, start: int, in_table: bool) -> tuple[int, tuple[str, ...]]:
+    def _end_of(self, start: int, in_table: bool) -> int:
         own = [slot for slot in self._own_slots(start) if slot.block.kind not in ("blank", "rule")]
         if (
             own
@@ -232,8 +278,7 @@ class Document:
         if len(leads) > 1:
             own = own[: leads[0]]  # or it would pass for a fact about whoever comes last
         rows = [slot for slot in own if slot.block.kind in ("row", "table-head")] if in_table else []
-        at = self.slots.index((rows or own)[-1]) + 1 if own else start + 1
-        return at, self.slots[start].block.headings if start >= 0 else ()
+        return self._index((rows or own)[-1]) + 1 if own else start + 1
 
 
 def _needs_gap(above: Block, below: Block) -> bool:
@@ -254,8 +299,7 @@ def _closed(block: Block, newline: str) -> Block:
 
 def titles_below_title(headings: Iterable[str], document: Document) -> tuple[str, ...]:
     """A block's headings, less the document's own title."""
-    tops = [slot.block.headings for slot in document.original if slot.block.level == 1]
-    path = tuple(headings)
+    tops, path = document.tops, tuple(headings)
     return path[1:] if len(tops) == 1 and path[:1] == tops[0] else path
 
 

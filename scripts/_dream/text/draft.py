@@ -232,8 +232,7 @@ class Draft:
             self.arrivals.setdefault((document.path, words.verbatim(block.text)), grounds)
 
     def _claim_headings(self, document: Document, titles: Sequence[str], grounds: Grounds) -> None:
-        made = [slot.block for slot in document.slots if slot.position is None and slot.block.level]
-        self._claim(document, [block for block in made if block.headings[-1] in titles], grounds)
+        self._claim(document, [block for block in document.new_headings if block.headings[-1] in titles], grounds)
 
 
 def title_of(path: str) -> str:

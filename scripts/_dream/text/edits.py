@@ -29,6 +29,7 @@ MAX_IDS = 20_000  # in one command
 MAX_LINES = 10_000
 MAX_CHARS = 2_000_000
 MAX_IDS_IN_ALL = 100_000
+MAX_PLACES = 500  # each new one costs a search of its file
 
 _FORMS = {
     "add": "add FILE > HEADING  from L1 L2",
@@ -77,6 +78,8 @@ def parse(text: str, file: str) -> tuple[list[Command], list[Finding]]:
             cause, fix = problem.args
             shown = words.excerpt(secrets.mask(head[:2000]), 60)
             errors.append(Finding("EDIT_SYNTAX", f"{file} line {number}: `{shown}`: {cause}.", fix, file, number))
+    if len({(command.path, command.headings) for command in commands if command.path}) > MAX_PLACES:
+        return [], [_too_large(file, f"{MAX_PLACES} different places to add or move to")]
     if not finished:
         fix = "End it with a line `done`, so that a cut-off file cannot pass for a whole one."
         errors.append(Finding("EDITS_UNFINISHED", f"{file} has no `done`.", fix, file, text.count("\n") + 1))
