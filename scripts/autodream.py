@@ -14,13 +14,15 @@ import tempfile
 
 from _autodream import report
 from _autodream.session import Session
-from _dream import VERSION, cli, host, recovery
-from _dream.books import Books
+from _dream import VERSION, cli, host
 from _dream.cli import Parser, Result
 from _dream.errors import DreamError, Json, as_json
-from _dream.plan import band
-from _dream.text import blocks, words
-from _dream.workspace import INDEX, Workspace
+from _dream.markdown import blocks, words
+from _dream.names import INDEX
+from _dream.run import recovery
+from _dream.run.context import Books
+from _dream.run.plan import band
+from _dream.workspace import Workspace
 
 SAMPLE = os.path.join(cli.SCRIPTS, "sample-workspace")
 SAMPLE_TIME = "2026-12-21T03:00:00+00:00"  # the night after its last log

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import argparse
 
-from _checkpoint import changes, given, report
+from _checkpoint import arguments, changes, report
 from _checkpoint.document import SINGLE, TITLES
 from _dream import cli
 from _dream.workspace import Workspace
@@ -22,7 +22,7 @@ FLAGS = (
 
 def save(args: argparse.Namespace) -> cli.Result:
     flags = {field: values[-1:] if field in SINGLE else values for field in TITLES if (values := vars(args)[field])}
-    return cli.Result(changes.save(Workspace(args.workspace), given.collect(flags, args.from_file)))
+    return cli.Result(changes.save(Workspace(args.workspace), arguments.collect(flags, args.from_file)))
 
 
 def show(args: argparse.Namespace) -> cli.Result:

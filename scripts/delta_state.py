@@ -7,21 +7,22 @@ import argparse
 import os
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
-from _dream import cli, clock
-from _dream.backlog import MAX_LOGS, Limits
-from _dream.books import Books
+from _dream import cli, clock, files
 from _dream.cli import Parser, Result
 from _dream.errors import DreamError, Json, as_json
-from _dream.hints import TYPE_CHECKING
-from _dream.plan import PLAN_SCHEMA, Plan
-from _dream.store import cursor, files, journal, runs, state
-from _dream.store.seen import PATH as SEEN
-from _dream.text.diary import Diary
-from _dream.workspace import BACKUPS, DIARY, INDEX, Workspace
+from _dream.names import INDEX
+from _dream.run.backlog import MAX_LOGS, Limits
+from _dream.run.context import Books
+from _dream.run.plan import PLAN_SCHEMA, Plan
+from _dream.store import cursor, journal, runs, state
+from _dream.store.diary import Diary
+from _dream.store.stat_cache import PATH as SEEN
+from _dream.workspace import BACKUPS, DIARY, Workspace
 
 if TYPE_CHECKING:
-    from _dream.text.notes import Note
+    from _dream.markdown.source_block import Note
 
 MAX_BYTES = 512 * 1024
 MAX_LISTED = 50

@@ -8,17 +8,19 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
-from _dream import cli, clock, host, recovery
-from _dream.books import Books
+from _dream import cli, clock, host
+from _dream.audit.rules import credential_findings
 from _dream.cli import Parser, Result
 from _dream.errors import BadFileError, Finding, Json, as_json
-from _dream.plan import Plan
+from _dream.markdown import blocks, pointers, words
+from _dream.names import INDEX
+from _dream.privacy.screen import PRIVATE, ScreenedCandidate
+from _dream.run import recovery
+from _dream.run.context import Books
+from _dream.run.plan import Plan
 from _dream.store import ledger, runs
-from _dream.text import blocks, pointers, words
-from _dream.text.audit import credential_findings
-from _dream.text.diary import Diary
-from _dream.text.screen import PRIVATE, ScreenedCandidate
-from _dream.workspace import BACKUPS, DIARY, INDEX, Workspace
+from _dream.store.diary import Diary
+from _dream.workspace import BACKUPS, DIARY, Workspace
 
 MAX_LISTED = 20
 HOST_FILE_UNITS = 20_000  # OpenClaw's defaults for bootstrapMaxChars and bootstrapTotalMaxChars

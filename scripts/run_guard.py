@@ -11,17 +11,17 @@ import argparse
 import sys
 from importlib import import_module
 
-from _dream import cli, recovery
+from _dream import cli, files
 from _dream.cli import Handler, Parser, Result
 from _dream.errors import DreamError
-from _dream.store import files
+from _dream.run import recovery
 from _dream.store.runs import Run
 from _dream.workspace import Workspace
 from _guard import night
 
 
 def start(args: argparse.Namespace) -> Result:
-    return _late("briefing", "look")(args) if args.look else night.start(args)
+    return _late("brief", "look")(args) if args.look else night.start(args)
 
 
 def finalize(args: argparse.Namespace) -> Result:

@@ -9,12 +9,14 @@ import os
 from _dream import cli, config
 from _dream.cli import Parser, Result
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
-from _dream.memory import Memory
+from _dream.markdown import words
+from _dream.names import INDEX
+from _dream.privacy import diffs
+from _dream.privacy.screen import Screen, ScreenedCandidate
 from _dream.store import journal, ledger, legacy, runs
+from _dream.store.memory import Memory
 from _dream.store.runs import Run
-from _dream.text import diffs, words
-from _dream.text.screen import Screen, ScreenedCandidate
-from _dream.workspace import BACKUPS, INDEX, Workspace
+from _dream.workspace import BACKUPS, Workspace
 
 MAX_LISTED = 20
 PAGE_RUNS = 12  # with these three, a page fits the output

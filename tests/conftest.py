@@ -6,7 +6,7 @@ import pytest
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 pytest.register_assert_rewrite("support")
 
-from support import Scratch  # noqa: E402
+from support.scratch import Scratch  # noqa: E402
 
 
 @pytest.fixture

@@ -13,11 +13,11 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent
 sys.path.insert(0, str(TESTS.parent / "scripts"))
 
-import scenes  # noqa: E402
 from _dream import VERSION  # noqa: E402
-from faults import KILL, before, interrupted  # noqa: E402
-from in_process import InProcess  # noqa: E402
-from support import SCRIPTS, with_ids  # noqa: E402
+from support import scenes  # noqa: E402
+from support.faults import KILL, before, interrupted  # noqa: E402
+from support.in_process import InProcess  # noqa: E402
+from support.scratch import SCRIPTS, with_ids  # noqa: E402
 
 FOLDER = TESTS / "frozen"
 # The cursor knows a block by a hash of its text, so how logs are cut into blocks is a stored format too.

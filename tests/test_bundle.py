@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from _dream import VERSION
-from support import REPO, SCRIPTS
+from support.scratch import REPO, SCRIPTS
 
 
 def run(*command, **options):

@@ -8,9 +8,9 @@ import shutil
 import pytest
 
 from _dream import config
-from _dream.text import edits
-from fake_openclaw import FakeOpenClaw
-from support import REPO, SCRIPTS
+from _dream.edits import syntax
+from support.fake_openclaw import FakeOpenClaw
+from support.scratch import REPO, SCRIPTS
 
 PAGES = {path: path.read_text(encoding="utf-8") for path in (*REPO.glob("*.md"), *REPO.glob("references/*.md"))}
 MANUAL = "\n".join(PAGES.values())
@@ -71,7 +71,7 @@ def test_examples_parse():
     for text in re.findall(r"(?s)```json\n(.*?)```", MANUAL):
         assert json.loads(text)
     example = re.search(r"(?s)```text\n(add .*?)```", PAGES[REPO / "references/commands.md"])[1]
-    commands, errors = edits.parse(example, "commands.md")
+    commands, errors = syntax.parse(example, "commands.md")
     assert errors == [] and len({command.verb for command in commands}) == 8
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from support import codes
+from support.scratch import codes
 
 
 def audit(ws):

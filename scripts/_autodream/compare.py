@@ -9,9 +9,8 @@ from __future__ import annotations
 import struct
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 from zlib import crc32
-
-from _dream.hints import NamedTuple
 
 from .languages import LANGUAGES, reading
 from .languages.terms import (

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from _dream.books import Books
 from _dream.config import CATEGORIES
+from _dream.edits.draft import Draft
 from _dream.errors import BadFileError, Finding
-from _dream.hints import NamedTuple
-from _dream.proposal import Proposal, Verdict, examine
-from _dream.sources.recall import Signal
-from _dream.text.draft import Draft
-from _dream.text.notes import Note
+from _dream.markdown.source_block import Note
+from _dream.run.candidate import Proposal, Verdict, examine
+from _dream.run.context import Books
+from _dream.sources.recalls import Signal
 
 from . import judge, tidy
 from .gather import Gatherer, Pick

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from _dream.books import Books
-from _dream.hints import NamedTuple
-from _dream.text import blocks, words
-from _dream.text.notes import Note
-from _dream.workspace import INDEX
+from _dream.markdown import blocks, words
+from _dream.markdown.source_block import Note
+from _dream.names import INDEX
+from _dream.run.context import Books
 
 from . import judge, rewrite, stale, tidy
 from .compare import Known

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
-from _dream.hints import NamedTuple
-from _dream.text import blocks, words
-from _dream.text.notes import Note
+from _dream.markdown import blocks, words
+from _dream.markdown.source_block import Note
 
 from .languages import reading
 from .languages.evidence import (

@@ -8,21 +8,21 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 from functools import cached_property, lru_cache
 
-from _dream.books import Books
-from _dream.proposal import index_room
-from _dream.sources.recall import Signal
-from _dream.text import blocks, fit, pointers, words
-from _dream.text.blocks import Block
-from _dream.text.conservation import FREELY_TAKEN
-from _dream.text.document import Document, Slot, is_passing, titles_below_title
-from _dream.text.draft import Draft
-from _dream.text.edits import Command
-from _dream.text.names import folded
-from _dream.text.notes import Note
-from _dream.text.screen import PRIVATE
-from _dream.text.shelves import Shelves, has_room, slug
-from _dream.text.view import size
-from _dream.workspace import INDEX
+from _dream.audit.conservation import FREELY_TAKEN
+from _dream.edits import fit
+from _dream.edits.draft import Draft
+from _dream.edits.overflow import Shelves, has_room, slug
+from _dream.edits.syntax import Command
+from _dream.markdown import blocks, pointers, words
+from _dream.markdown.blocks import Block
+from _dream.markdown.document import Document, Slot, is_passing, titles_below_title
+from _dream.markdown.source_block import Note
+from _dream.markdown.view import size
+from _dream.names import INDEX, folded
+from _dream.privacy.screen import PRIVATE
+from _dream.run.candidate import index_room
+from _dream.run.context import Books
+from _dream.sources.recalls import Signal
 
 from . import judge, ranking, tidy
 from .compare import Rivals

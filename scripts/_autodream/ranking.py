@@ -9,14 +9,14 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from _dream.books import Books
-from _dream.sources.recall import Signal
+from _dream.markdown import words
+from _dream.markdown.blocks import Block
+from _dream.markdown.document import is_passing
+from _dream.markdown.view import size
+from _dream.names import INDEX
+from _dream.run.context import Books
+from _dream.sources.recalls import Signal
 from _dream.store import cursor
-from _dream.text import words
-from _dream.text.blocks import Block
-from _dream.text.document import is_passing
-from _dream.text.view import size
-from _dream.workspace import INDEX
 
 from . import judge, tidy
 from .compare import Rivals

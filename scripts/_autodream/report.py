@@ -8,14 +8,15 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from _dream.books import Books
 from _dream.errors import Finding, Json
-from _dream.plan import band
-from _dream.proposal import Proposal
+from _dream.markdown import blocks, words
+from _dream.markdown.view import size
+from _dream.names import INDEX
+from _dream.privacy import diffs
+from _dream.run.candidate import Proposal
+from _dream.run.context import Books
+from _dream.run.plan import band
 from _dream.store.ledger import Record
-from _dream.text import blocks, diffs, words
-from _dream.text.view import size
-from _dream.workspace import INDEX
 
 SCHEMA = "signal-dreaming.autodream-report.v1"
 WIDTH = 118

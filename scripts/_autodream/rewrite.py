@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from datetime import date
 
-from _dream.text import dates
+from _dream.language import dates
 
 from .judge import Fact
 from .languages.evidence import kinds_in

@@ -8,20 +8,22 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
-from _dream import clock, commit, recovery
-from _dream.backlog import MAX_LOGS, Backlog, Limits
-from _dream.books import Books
+from _dream import clock, files
 from _dream.errors import BadFileError, DreamError, Json
-from _dream.hints import NamedTuple
-from _dream.plan import index_status
-from _dream.proposal import with_standing_line
+from _dream.markdown.source_block import Note
+from _dream.names import INDEX
+from _dream.run import commit, recovery
+from _dream.run.backlog import MAX_LOGS, Backlog, Limits
+from _dream.run.candidate import with_standing_line
+from _dream.run.context import Books
+from _dream.run.plan import index_status
 from _dream.sources.discovery import Source
-from _dream.sources.recall import Signal
-from _dream.store import cursor, files, runs
+from _dream.sources.recalls import Signal
+from _dream.store import cursor, runs
 from _dream.store.runs import Run
-from _dream.text.notes import Note
-from _dream.workspace import INDEX, Workspace
+from _dream.workspace import Workspace
 
 from . import report
 from .engine import Engine, Outcome

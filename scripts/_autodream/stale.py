@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _dream.text import blocks, words
+from _dream.markdown import blocks, words
 
 from .languages import LANGUAGES, evidence, reading
 

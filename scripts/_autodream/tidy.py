@@ -7,15 +7,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
+from typing import NamedTuple
 
 from _dream import clock
-from _dream.books import Books
-from _dream.hints import NamedTuple
-from _dream.text import blocks, pointers, words
-from _dream.text.blocks import Block
-from _dream.text.document import Document
-from _dream.text.pins import Pins
-from _dream.workspace import INDEX, is_date, is_topic
+from _dream.markdown import blocks, pointers, words
+from _dream.markdown.blocks import Block
+from _dream.markdown.document import Document
+from _dream.markdown.pins import Pins
+from _dream.names import INDEX
+from _dream.run.context import Books
+from _dream.workspace import is_date, is_topic
 
 from . import judge, stale
 from .compare import Known

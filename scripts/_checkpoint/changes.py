@@ -6,15 +6,14 @@ import hashlib
 import re
 from collections.abc import Callable
 
-from _dream import clock
+from _dream import clock, files
+from _dream.encoding import decode
 from _dream.errors import DreamError, Finding, Json, as_json
-from _dream.store import files
-from _dream.text.decode import decode
 from _dream.workspace import STATE_DIR, Workspace
 
-from . import report, turns
+from . import locked_write, report
+from .arguments import Fields
 from .document import TITLES, Document, is_nothing, result_id
-from .given import Fields
 from .report import STATE
 
 COPIES = f"{STATE_DIR}/checkpoints"
@@ -109,7 +108,7 @@ def _apply(workspace: Workspace, change: Callable[[_Edit], None]) -> Json:
         change(attempts[-1])
         return attempts[-1].encoded()
 
-    turns.update(workspace, STATE, attempt)
+    locked_write.update(workspace, STATE, attempt)
     edit = attempts[-1]
     return {
         "ok": True,
@@ -143,7 +142,7 @@ def _keep_copy(workspace: Workspace, data: bytes, reason: str) -> str:
     if earlier and earlier[-1].endswith(ending):
         return f"{COPIES}/{earlier[-1]}"
     name = f"{re.sub('[-:.]', '', clock.stamp())}-{reason}{ending}"
-    turns.update(workspace, f"{COPIES}/{name}", lambda _: data, private=True)
+    locked_write.update(workspace, f"{COPIES}/{name}", lambda _: data, private=True)
     for old in [other for other in earlier if other != name][: 1 - MAX_COPIES]:
         files.remove(f"{workspace.path(COPIES)}/{old}")
     return f"{COPIES}/{name}"

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import re
+from typing import NamedTuple
 
-from _dream.hints import NamedTuple
-from _dream.text.secrets import mask
+from _dream.privacy.secrets import mask
 
 TITLES = {
     "objective": "Objective",

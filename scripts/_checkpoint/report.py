@@ -6,13 +6,13 @@ import json
 from collections.abc import Iterator
 
 from _dream import cli, clock
+from _dream.encoding import decode
 from _dream.errors import Finding, Json, as_json
-from _dream.text import secrets
-from _dream.text.decode import decode
+from _dream.privacy import secrets
 from _dream.workspace import Workspace
 
+from .arguments import MAX_VALUE
 from .document import SINGLE, TITLES, Document, one_line, result_id
-from .given import MAX_VALUE
 
 STATE = "memory/CURRENT_STATE.md"
 STALE_HOURS = 24

@@ -9,9 +9,9 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, NoReturn
 
 from .errors import DreamError, Json
-from .hints import Any, NamedTuple, NoReturn
 
 SCRIPTS = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 MAX_OUTPUT = 11_900  # the host cuts longer tool results, and says so only in some versions

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 from . import clock
 from .errors import DreamError, Finding, Json
-from .hints import Any, NamedTuple
 from .workspace import Workspace, parse_json
 
 CONFIG = "dreaming-config.json"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .hints import Any, NamedTuple
+from typing import Any, NamedTuple
 
 Json = dict[str, Any]
 

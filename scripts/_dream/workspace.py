@@ -10,14 +10,14 @@ import stat
 from collections.abc import Callable, Iterator
 from datetime import date
 from functools import cached_property
+from typing import NamedTuple
 
+from . import names
+from .encoding import decode
 from .errors import BadFileError, DreamError, Finding, Json
-from .hints import NamedTuple
-from .text import names
-from .text.decode import decode
-from .text.names import is_topic as is_topic
-from .text.names import log_date as log_date
-from .text.view import INDEX as INDEX  # the pure modules need it too
+from .names import INDEX
+from .names import is_topic as is_topic
+from .names import log_date as log_date
 
 DIARY = "memory/dream-log.md"
 STATE_DIR = "logs/signal-dreaming"

@@ -6,12 +6,12 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from _dream.edits.syntax import Command
 from _dream.errors import DreamError, Json
-from _dream.text import words
-from _dream.text.blocks import Block
-from _dream.text.edits import Command
-from _dream.text.screen import Screen, ScreenedCandidate
-from _dream.text.view import MemoryView
+from _dream.markdown import words
+from _dream.markdown.blocks import Block
+from _dream.markdown.view import MemoryView
+from _dream.privacy.screen import Screen, ScreenedCandidate
 
 _Places = tuple[dict[str, list[int]], dict[str, list[int]]]  # by the whole key, and by the hash of the text alone
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 
-from _dream.books import Books
-from _dream.proposal import index_room
-from _dream.sources.recall import Signal
-from _dream.text.blocks import Block
-from _dream.text.draft import Draft
-from _dream.text.fit import Budget, fit
-from _dream.workspace import INDEX
+from _dream.edits.draft import Draft
+from _dream.edits.fit import Budget, fit
+from _dream.markdown.blocks import Block
+from _dream.names import INDEX
+from _dream.run.candidate import index_room
+from _dream.run.context import Books
+from _dream.sources.recalls import Signal
 
 
 def fit_index(books: Books, draft: Draft, signal: Signal) -> None:

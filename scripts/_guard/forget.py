@@ -9,23 +9,26 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from _dream import cli, clock, commit, recovery
-from _dream.books import Books
+from _dream import cli, clock, files
 from _dream.cli import Result
+from _dream.edits.draft import Draft
+from _dream.encoding import decode
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
-from _dream.proposal import examine
+from _dream.markdown import words
+from _dream.names import INDEX
+from _dream.privacy import folding, forgotten
+from _dream.privacy.screen import PRIVATE, ScreenedCandidate
+from _dream.run import commit, recovery
+from _dream.run.candidate import examine
+from _dream.run.context import Books
 from _dream.sources import discovery, transcripts
-from _dream.store import files, ledger, runs, state
+from _dream.store import ledger, runs, state
 from _dream.store.journal import Step
 from _dream.store.runs import Run
-from _dream.text import folding, forgotten, words
-from _dream.text.decode import decode
-from _dream.text.draft import Draft
-from _dream.text.screen import PRIVATE, ScreenedCandidate
-from _dream.workspace import BACKUPS, DIARY, INDEX, STATE_DIR, Workspace, parse_json, read_file
+from _dream.workspace import BACKUPS, DIARY, STATE_DIR, Workspace, parse_json, read_file
 from _vault import notes_holding
 
-from .erase import Eraser
+from .eraser import Eraser
 
 _CHECKPOINT = "memory/CURRENT_STATE.md"
 _NEAREST = 5

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from difflib import SequenceMatcher
 
-from _dream.text import blocks
+from _dream.markdown import blocks
 
 _Hunk = tuple[int, int, list[str]]  # base[start:end] gives way to these blocks
 

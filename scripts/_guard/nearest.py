@@ -6,10 +6,10 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import chain
+from typing import TYPE_CHECKING
 
-from _dream.hints import TYPE_CHECKING
-from _dream.text import words
-from _dream.text.notes import Note
+from _dream.markdown import words
+from _dream.markdown.source_block import Note
 
 if TYPE_CHECKING:
     from typing import TypeVar

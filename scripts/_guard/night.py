@@ -8,11 +8,12 @@ from __future__ import annotations
 import argparse
 import math
 
-from _dream import cli, host, recovery
-from _dream.books import Books
+from _dream import cli, host
 from _dream.cli import Result
 from _dream.errors import DreamError, Finding, Json, as_json
-from _dream.plan import Plan, has_more
+from _dream.run import recovery
+from _dream.run.context import Books
+from _dream.run.plan import Plan, has_more
 from _dream.store import runs
 from _dream.store.runs import Run
 
@@ -31,7 +32,7 @@ def start(args: argparse.Namespace) -> Result:
             return _nothing_to_do(plan, args)
         warnings = host.require_write(books.workspace, args, books.keep_host_zone)
 
-        from .work import Work
+        from .open_run import Work
 
         run = Run.new(books.workspace, runs.next_id(books.workspace), "short", scheduled=args.scheduled)
         work = Work.begin(plan, run, warnings, tidy=args.tidy, review=args.review)
@@ -44,7 +45,7 @@ def start(args: argparse.Namespace) -> Result:
 
 def page(args: argparse.Namespace) -> Result:
     """A further page of the brief, or more of memory. A block counts as read only if its page was shown."""
-    from .work import Work
+    from .open_run import Work
 
     with recovery.writing(args.workspace) as books:
         work = Work.resume(books, Run.load(books.workspace, args.run))
@@ -55,11 +56,11 @@ def page(args: argparse.Namespace) -> Result:
 
 def finalize(books: Books, run: Run, review: bool) -> Json:
     """Apply the edits file to memory as it is now, audit the result, and commit it or say what to change."""
-    from _dream import commit
-    from _dream.proposal import examine
-    from _dream.text.draft import Draft
+    from _dream.edits.draft import Draft
+    from _dream.run import commit
+    from _dream.run.candidate import examine
 
-    from .work import Work
+    from .open_run import Work
 
     work = Work.resume(books, run)
     review = review or work.review or books.settings.review

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from _dream.errors import DreamError
-from _dream.hints import NamedTuple
-from _dream.text.view import size
+from _dream.markdown.view import size
 
 PAGE_UNITS = 10_400  # UTF-16 units once escaped as JSON; the rest of the output limit is for the frame
 

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import argparse
 
-from _dream import clock, commit, host, recovery
-from _dream.books import Books
+from _dream import clock, files, host
 from _dream.cli import Result
+from _dream.edits.draft import Draft
 from _dream.errors import DreamError, as_json
-from _dream.plan import has_more
-from _dream.proposal import Proposal, examine
-from _dream.store import cursor, files, ledger
+from _dream.markdown import words
+from _dream.run import commit, recovery
+from _dream.run.candidate import Proposal, examine
+from _dream.run.context import Books
+from _dream.run.plan import has_more
+from _dream.store import cursor, ledger
+from _dream.store.diary import Dream
 from _dream.store.runs import Run
-from _dream.text import words
-from _dream.text.diary import Dream
-from _dream.text.draft import Draft
 
 from .merge import rebase
 

@@ -5,21 +5,23 @@ from __future__ import annotations
 import argparse
 import os
 
-from _dream import clock, commit, recovery
-from _dream.backlog import Backlog, offered
-from _dream.books import Books
+from _dream import clock, files
 from _dream.cli import Result
+from _dream.edits.draft import Draft
+from _dream.encoding import decode
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
-from _dream.plan import PLAN_SCHEMA, has_more, index_status
-from _dream.proposal import Verdict, examine
-from _dream.sources.recall import Signal
-from _dream.store import files, runs
+from _dream.markdown.source_block import Note
+from _dream.names import INDEX
+from _dream.run import commit, recovery
+from _dream.run.backlog import Backlog, offered
+from _dream.run.candidate import Verdict, examine
+from _dream.run.context import Books
+from _dream.run.plan import PLAN_SCHEMA, has_more, index_status
+from _dream.sources.recalls import Signal
+from _dream.store import runs
+from _dream.store.diary import Diary, Dream
 from _dream.store.runs import Run
-from _dream.text.decode import decode
-from _dream.text.diary import Diary, Dream
-from _dream.text.draft import Draft
-from _dream.text.notes import Note
-from _dream.workspace import DIARY, INDEX, Workspace, parse_json, read_file
+from _dream.workspace import DIARY, Workspace, parse_json, read_file
 
 SCHEMA = "signal-dreaming.staged-work.v1"
 

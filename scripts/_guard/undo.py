@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import argparse
 
-from _dream import commit, recovery
-from _dream.books import Books
+from _dream import files
 from _dream.cli import Result
+from _dream.edits.draft import Draft
+from _dream.encoding import decode
 from _dream.errors import DreamError, Json, as_json
-from _dream.proposal import examine
-from _dream.store import files, runs, state
+from _dream.markdown import words
+from _dream.privacy import diffs
+from _dream.run import commit, recovery
+from _dream.run.candidate import examine
+from _dream.run.context import Books
+from _dream.store import runs, state
 from _dream.store.runs import Run
-from _dream.text import diffs, words
-from _dream.text.decode import decode
-from _dream.text.draft import Draft
 from _dream.workspace import DIARY, log_date
 
 # The owner's word overrules the audit here; these findings are still worth hearing.

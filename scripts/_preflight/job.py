@@ -5,15 +5,15 @@ from __future__ import annotations
 import json
 import os
 import re
+from typing import NamedTuple
 
+from _dream import files
 from _dream.cli import SCRIPTS, command, quote
 from _dream.config import Settings
 from _dream.errors import Json
-from _dream.hints import NamedTuple
 from _dream.host.jobs import same_folder
 from _dream.host.releases import MINIMUM, Release, Version, release_of
 from _dream.host.replies import dig
-from _dream.store import files
 from _dream.workspace import STATE_DIR, Workspace, read_file
 
 SHIPPED_TRIGGER = os.path.join(SCRIPTS, "cron-trigger.js")

@@ -6,16 +6,16 @@ import argparse
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from _dream import clock, config
 from _dream.cli import SCRIPTS, Result, command, quote
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
-from _dream.hints import NamedTuple
+from _dream.files import sha256
 from _dream.host import jobs
 from _dream.host.evidence import LIST_AGENTS, PLUGIN_ID, Agent, Evidence, agent_setting, agents, dreaming_key, gather
 from _dream.host.releases import dream_refusal
 from _dream.host.replies import ask, dig
-from _dream.store.files import sha256
 from _dream.workspace import Workspace, read_file
 
 from .job import SHIPPED_TRIGGER, Job, has_model

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from _dream.config import CONFIG, Settings
+from _dream.encoding import decode
 from _dream.errors import BadFileError, DreamError
-from _dream.text.decode import decode
-from _dream.text.names import folded as folded
+from _dream.names import folded as folded
 from _dream.workspace import read_file
 
 MAX_NAME_BYTES = 120

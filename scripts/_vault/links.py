@@ -7,8 +7,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from _dream.text import blocks, pointers, secrets, words
-from _dream.text.names import folded
+from _dream.markdown import blocks, pointers, words
+from _dream.names import folded
+from _dream.privacy import secrets
 
 from . import region
 from .pages import Page

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from _dream.errors import BadFileError, Finding
-from _dream.hints import NamedTuple
+from _dream.markdown import blocks, words
+from _dream.markdown.blocks import Block
+from _dream.names import INDEX
+from _dream.privacy import secrets
+from _dream.privacy.screen import Screen
 from _dream.sources import discovery, plans
-from _dream.text import blocks, secrets, words
-from _dream.text.blocks import Block
-from _dream.text.screen import Screen
-from _dream.workspace import INDEX, Workspace
+from _dream.workspace import Workspace
 
 PEOPLE, PROJECTS, PLANS, TOOLS = "People", "Projects", "Plans", "Tools"
 TAGS = {PEOPLE: "#person #memory", PROJECTS: "#project #memory", PLANS: "#plan #memory", TOOLS: "#tool #memory"}

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import itertools
 import os
+from typing import NamedTuple
 
+from _dream.encoding import Decoded, decode
 from _dream.errors import BadFileError, Finding
-from _dream.hints import NamedTuple
+from _dream.names import INDEX
+from _dream.privacy import secrets
 from _dream.sources.discovery import PLAN
-from _dream.text import secrets
-from _dream.text.decode import Decoded, decode
-from _dream.workspace import INDEX, read_file
+from _dream.workspace import read_file
 
 from . import folder, region
 from .links import unlinked

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from _dream.errors import BadFileError
-from _dream.hints import NamedTuple
-from _dream.text import blocks, words
+from _dream.markdown import blocks, words
 
 VERSION = 1
 SIGNATURE = "<!-- signal-dreaming:"

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from _dream import cli, config
+from _dream import cli, config, files
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
-from _dream.hints import NamedTuple
-from _dream.store import files, state
-from _dream.text import blocks, diffs, words
-from _dream.text.screen import Screen
+from _dream.markdown import blocks, words
+from _dream.privacy import diffs
+from _dream.privacy.screen import Screen
+from _dream.store import state
 from _dream.workspace import STATE_DIR, Workspace, read_file
 
 from . import folder, pages, region

@@ -10,9 +10,9 @@ from contextlib import suppress
 
 import pytest
 
-from by_rules import DECISION, autodream, curated, day, filler, forced, remembered, section, write_logs
-from fake_openclaw import DREAMING, FakeOpenClaw, job
-from support import SCRIPTS, codes
+from support.by_rules import DECISION, autodream, curated, day, filler, forced, remembered, section, write_logs
+from support.fake_openclaw import DREAMING, FakeOpenClaw, job
+from support.scratch import SCRIPTS, codes
 
 
 def on_terminal(ws, *flags, **variables):

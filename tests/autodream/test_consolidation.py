@@ -7,11 +7,11 @@ from random import Random
 
 import pytest
 
-import fake_secrets
 from _dream.config import CATEGORIES
-from _dream.text import blocks
-from by_rules import DECISION, autodream, curated, day, filler, forced, remembered, section, write_logs
-from support import SCRIPTS
+from _dream.markdown import blocks
+from support import fake_secrets
+from support.by_rules import DECISION, autodream, curated, day, filler, forced, remembered, section, write_logs
+from support.scratch import SCRIPTS
 
 HAND_WRITTEN = """\
 # Memory

@@ -7,15 +7,15 @@ import pytest
 from _autodream import judge
 from _autodream.languages import LANGUAGES, evidence, phrases
 from _dream.config import CATEGORIES, Settings
-from _dream.sources import learnings
-from _dream.text import notes, words
+from _dream.markdown import words
+from _dream.sources import learnings, logs
 
 PINS = Settings().pins
 PEOPLE, PROJECTS, PREFERENCES, DECISIONS, EVENTS, LESSONS = range(6)
 
 
 def facts(log, **changes):
-    found = notes.from_log("memory/2026-03-04.md", "2026-03-04", log, Counter())
+    found = logs.from_log("memory/2026-03-04.md", "2026-03-04", log, Counter())
     return [fact for note in found for fact in judge.facts(note._replace(**changes), PINS)]
 
 

@@ -7,12 +7,23 @@ from random import Random
 import pytest
 
 from _autodream.session import Session
-from _dream.books import Books
+from _dream.markdown import blocks, words
+from _dream.run.context import Books
 from _dream.sources import transcripts
-from _dream.text import blocks, words
 from _dream.workspace import Workspace
-from by_rules import DECISION, SUBJECTS, autodream, curated, day, filler, forced, remembered, with_hook, write_logs
-from support import SCRIPTS, codes
+from support.by_rules import (
+    DECISION,
+    SUBJECTS,
+    autodream,
+    curated,
+    day,
+    filler,
+    forced,
+    remembered,
+    with_hook,
+    write_logs,
+)
+from support.scratch import SCRIPTS, codes
 
 SAMPLE = SCRIPTS / "sample-workspace"
 HINT = "- The gate code is on the shed wall.\n"

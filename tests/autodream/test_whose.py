@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from _dream.text import blocks
-from by_rules import DECISION, autodream, forced, remembered
+from _dream.markdown import blocks
+from support.by_rules import DECISION, autodream, forced, remembered
 
 ALLERGY = "- Allergic to penicillin\n"
 DOSE = "- Takes 5 mg of lithium every evening\n"

@@ -10,7 +10,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(TESTS), str(TESTS.parent / "scripts")]
 
-from audit_cases import InProcess, files, is_hand_edited, play  # noqa: E402
+from support.audit_cases import InProcess, files, is_hand_edited, play  # noqa: E402
 
 
 def fault_of(case):

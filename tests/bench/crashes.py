@@ -8,8 +8,8 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(TESTS), str(TESTS.parent / "scripts")]
 
-from crash_proof import everything  # noqa: E402
-from in_process import InProcess  # noqa: E402
+from support.crash_proof import everything  # noqa: E402
+from support.in_process import InProcess  # noqa: E402
 
 
 def main():

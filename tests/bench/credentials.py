@@ -26,8 +26,8 @@ from typing import Optional
 ROOT = Path(__file__).resolve().parents[2]
 sys.path[:0] = [str(ROOT / "scripts"), str(ROOT / "tests")]
 
-import fake_secrets  # noqa: E402
-from _dream.text import secrets  # noqa: E402
+from _dream.privacy import secrets  # noqa: E402
+from support import fake_secrets  # noqa: E402
 
 Group = tuple[list[str], Optional[list[str]]]  # Notes, and the credential in each if they hold one.
 

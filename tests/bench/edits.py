@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-from support import Scratch
+from support.scratch import Scratch
 
 COMMANDS = {
     "add": "add memory/stock.md > Crates  from L1\n  - Crate {word} came.\n",

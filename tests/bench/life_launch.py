@@ -28,11 +28,11 @@ def no_audit():
 
         return __init__
 
-    patch("_dream.text.audit", "Audit.__init__", approving)
+    patch("_dream.audit.rules", "Audit.__init__", approving)
 
 
 def no_masking():
-    patch("_dream.text.secrets", "find", lambda _: lambda _: [])
+    patch("_dream.privacy.secrets", "find", lambda _: lambda _: [])
 
 
 def no_ledger():

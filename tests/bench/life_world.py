@@ -20,7 +20,7 @@ from life_language import (
     shifted,
 )
 
-import fake_secrets
+from support import fake_secrets
 
 FIRST_DAY = "2027-01-04"
 

@@ -16,14 +16,15 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
 
 from _autodream import judge
 from _dream.config import Settings
-from _dream.text import notes, words
+from _dream.markdown import words
+from _dream.sources import logs
 
 SETS = Path(__file__).parent / "labelled"
 LABEL = re.compile(r" ?⟦([DPLFJ])⟧\s*$")
 HELD = 0.6  # a fact holds a line if it has this share of the line's words: it may leave out a sentence
 
 
-def logs(file):
+def labelled_logs(file):
     """Each log's name, its lines without labels, and the labels by line number."""
     parts = re.split(r"(?m)^=== (\S.*)\n", file.read_text(encoding="utf-8"))
     for name, body in zip(parts[1::2], parts[2::2]):
@@ -39,7 +40,7 @@ def holds(fact, line):
 
 def score(name, lines, labels, counts, misses):
     kept = set()
-    for note in notes.from_log(f"memory/{name}", name[:10], "\n".join(lines), Counter()):
+    for note in logs.from_log(f"memory/{name}", name[:10], "\n".join(lines), Counter()):
         for fact in judge.facts(note, Settings().pins):
             span = range(note.line, note.last_line + 1)
             keepers = {n for n in span if labels.get(n, "J") != "J" and holds(fact, lines[n - 1])}
@@ -73,7 +74,7 @@ def main():
         parser.error(f"no labelled files in {arguments.set} match {arguments.only}")
     by_language, misses = defaultdict(Counter), []
     for file in files:
-        for log in logs(file):
+        for log in labelled_logs(file):
             score(*log, by_language[file.stem.partition("-")[0]], misses)
     if arguments.misses:
         print(*misses, sep="\n")

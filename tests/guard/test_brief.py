@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support import Night, codes, offered
+from support.scratch import Night, codes, offered
 
 DUMP_HEADER = "# Session: 2026-03-09 09:15:02 UTC\n\n- **Session Key**: agent:main:main\n- **Source**: webchat\n\n"
 DREAMING = (

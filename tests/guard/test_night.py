@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from support import codes
+from support.scratch import codes
 
 INDEX = "# Memory\n\n## Home\n- The van is in bay 2.\n- Likes oolong.\n"
 VAN = "replace {M:bay 2}  from {L:bay 5}\n  - The van is in bay 5.\ndone\n"

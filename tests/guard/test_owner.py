@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import codes, offered
+from support.scratch import codes, offered
 
 INDEX = "# Memory\r\n\r\n## Home\r\n- The van is in bay 2.\r\n- Likes oolong."
 LOG = "memory/2026-03-09.md"

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from support import codes, offered
+from support.scratch import codes, offered
 
 INDEX = "# Memory\n\n## Home\n- The van is in bay 2.\n\n## Tastes\n- Likes oolong.\n"
 VAN = "replace {M:bay 2}  from L1\n  - The van is in bay 5.\ndone\n"

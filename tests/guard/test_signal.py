@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import codes, offered
+from support.scratch import codes, offered
 
 RECALLS = "logs/signal-dreaming/recalls.jsonl"
 LEARNINGS = """\

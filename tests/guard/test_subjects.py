@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import codes, offered
+from support.scratch import codes, offered
 
 PEOPLE = "## People\n**Alice**\n- born in May\n- takes insulin\n\nBob:\n- born in May\n"
 

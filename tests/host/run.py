@@ -15,7 +15,6 @@ import traceback
 
 import install
 from gateway import Host
-
 from scenes import REFUSAL_SCENES, SCENES
 
 VERSIONS = ("2026.9.6", "2026.8.1", "2026.7.35", "2026.7.1-2")

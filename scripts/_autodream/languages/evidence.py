@@ -10,9 +10,9 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from _dream.hints import NamedTuple
-from _dream.text import blocks, words
+from _dream.markdown import blocks, words
 
 from . import reading
 from .phrases import Hit, spaced

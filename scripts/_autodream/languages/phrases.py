@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from functools import cache, lru_cache
+from typing import NamedTuple
 
-from _dream.hints import NamedTuple
-from _dream.text import words
+from _dream.markdown import words
 
 _STEM = 4  # letters
 _SIGNS = {

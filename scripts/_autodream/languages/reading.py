@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from functools import cache, lru_cache
+from typing import NamedTuple
 
-from _dream.hints import NamedTuple
-from _dream.text import words
+from _dream.markdown import words
 
 from . import LANGUAGES
 from .phrases import Hit, Phrases, spaced, without

@@ -15,7 +15,7 @@ quotations are read as the one word `x`.
 
 from __future__ import annotations
 
-from _dream.hints import NamedTuple
+from typing import NamedTuple
 
 
 def pairs(listed: str) -> dict[str, str]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from functools import cache, lru_cache
+from typing import NamedTuple
 
-from _dream.hints import NamedTuple
-from _dream.text import blocks, words
+from _dream.markdown import blocks, words
 
 from . import LANGUAGES, reading
 

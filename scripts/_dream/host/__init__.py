@@ -10,8 +10,8 @@ from __future__ import annotations
 import argparse
 from collections.abc import Callable
 
-from ..errors import DreamError, Finding, Json, as_json
-from ..workspace import Workspace
+from _dream.errors import DreamError, Finding, Json, as_json
+from _dream.workspace import Workspace
 
 
 def check_options(args: argparse.Namespace) -> None:

@@ -7,9 +7,10 @@ import json
 import os
 import re
 from contextlib import suppress
+from typing import Any, NamedTuple
 
-from ..errors import DreamError, Finding, Json
-from ..hints import Any, NamedTuple
+from _dream.errors import DreamError, Finding, Json
+
 from .releases import MINIMUM, Release, Version, release_of
 from .replies import Reply, ask, dig, saved
 

@@ -8,7 +8,8 @@ import shlex
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from ..errors import Json
+from _dream.errors import Json
+
 from .evidence import LIST_AGENTS, Agent, Evidence, agents
 from .replies import ask
 

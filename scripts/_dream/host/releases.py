@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ..errors import Finding
-from ..hints import NamedTuple
+from typing import NamedTuple
+
+from _dream.errors import Finding
 
 
 class Version(NamedTuple):

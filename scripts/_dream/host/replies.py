@@ -7,11 +7,11 @@ import os
 import re
 import time
 from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..errors import DreamError, Json
-from ..hints import TYPE_CHECKING, Any, NamedTuple
-from ..text.decode import decode
-from ..workspace import read_file
+from _dream.encoding import decode
+from _dream.errors import DreamError, Json
+from _dream.workspace import read_file
 
 if TYPE_CHECKING:
     from subprocess import Popen

@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 import re
 
-from ..errors import DreamError, Json
-from ..workspace import INDEX, Workspace
+from _dream.errors import DreamError, Json
+from _dream.names import INDEX
+from _dream.workspace import Workspace
+
 from .evidence import AGENT_SETTINGS, LIST_AGENTS, agent_setting, agents, parse_version
 from .jobs import same_folder
 from .releases import NEVER, dream_refusal, release_of

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..cli import command, quote
-from ..errors import DreamError, Finding, Json
-from ..hints import TYPE_CHECKING, NamedTuple
-from ..workspace import Workspace
+from _dream.cli import command, quote
+from _dream.errors import DreamError, Finding, Json
+from _dream.workspace import Workspace
 
 if TYPE_CHECKING:
     from .evidence import Evidence

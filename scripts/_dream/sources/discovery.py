@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from ..config import Settings
-from ..hints import NamedTuple
-from ..workspace import Workspace
+from _dream.config import Settings
+from _dream.workspace import Workspace
 
 MAX_DEPTH = 4
 MAX_FOLDERS = 400

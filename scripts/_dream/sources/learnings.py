@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from ..hints import NamedTuple
-from ..text import blocks, notes
-from ..text.notes import Note
-from ..workspace import is_date
+from _dream.markdown import blocks
+from _dream.markdown.source_block import Note
+from _dream.workspace import is_date
+
+from . import pieces
 
 _RANKS = {"critical": 2, "high": 1, "low": -1}
 _TITLE = re.compile(r"\[?([A-Z]{2,8}-\w{4,10}-[\w-]{1,20})\]?:?\s*(.*)")
@@ -58,7 +60,7 @@ def read(
         date = logged if is_date(logged) else fallback_date
         note = Note(path, date, path, "\n".join(lines), kind="learning", line=entry.line)
         if may_show(note):
-            yield from notes.pieces(note._replace(weight=weight, mark=label if weight else ""))
+            yield from pieces.pieces(note._replace(weight=weight, mark=label if weight else ""))
 
 
 def _body(entry: _Entry) -> list[str]:

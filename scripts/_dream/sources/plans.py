@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from ..hints import NamedTuple
-from ..text import blocks, notes
-from ..text.blocks import Block
-from ..text.notes import Note
+from _dream.markdown import blocks
+from _dream.markdown.blocks import Block
+from _dream.markdown.source_block import Note
+
+from . import pieces
 
 PENDING, IN_PROGRESS, COMPLETE = "pending", "in progress", "complete"
 
@@ -64,7 +66,7 @@ def read(
     body = "\n".join(f"{label}: {value}" for label, value in parts.items() if value)
     note = Note(path, fallback_date, path, body, kind="plan", line=1)
     if may_show(note):
-        yield from notes.pieces(note)
+        yield from pieces.pieces(note)
 
 
 def parse(path: str, text: str) -> Plan:

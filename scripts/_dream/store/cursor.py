@@ -7,8 +7,10 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from ..workspace import STATE_DIR, Workspace, log_date
-from . import files, stored
+from _dream import files
+from _dream.workspace import STATE_DIR, Workspace, log_date
+
+from . import formats
 from .journal import Step
 
 FOLDER = f"{STATE_DIR}/cursor"
@@ -81,10 +83,10 @@ class Cursor:
     def shard(self, name: str) -> dict[str, dict[str, str]]:
         if name not in self._shards:
             path = f"{FOLDER}/{name}.json"
-            data = stored.load(self.workspace, path, SCHEMA, dict.fromkeys(_TABLES, dict), stored.all_words) or {}
+            data = formats.load(self.workspace, path, SCHEMA, dict.fromkeys(_TABLES, dict), formats.all_words) or {}
             shard = {table: data.get(table) or {} for table in _TABLES}
             if not all(isinstance(keys, str) for table in shard.values() for keys in table.values()):
-                raise stored.corrupt(self.workspace, f"{path} is damaged.")
+                raise formats.corrupt(self.workspace, f"{path} is damaged.")
             self._shards[name] = shard
         return self._shards[name]
 

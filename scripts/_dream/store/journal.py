@@ -11,12 +11,14 @@ import json
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
-from ..errors import BadFileError, DreamError
-from ..hints import NamedTuple
-from ..text.names import was_ever_topic
-from ..workspace import BACKUPS, DIARY, INDEX, STATE_DIR, Workspace
-from . import files, stored
+from _dream import files
+from _dream.errors import BadFileError, DreamError
+from _dream.names import INDEX, was_ever_topic
+from _dream.workspace import BACKUPS, DIARY, STATE_DIR, Workspace
+
+from . import formats
 
 PATH = f"{STATE_DIR}/journal.json"
 SCHEMA = "signal-dreaming.journal.v1"
@@ -95,7 +97,7 @@ def pending(workspace: Workspace) -> Intent | None:
     try:
         # Not `workspace.json`: with every file of a commit in it, this one may pass the limit for a user's file.
         with open(workspace.writable_path(PATH), "rb") as file:
-            record = stored.checked(workspace, PATH, json.load(file), SCHEMA, {"runId": str, "scratch": list})
+            record = formats.checked(workspace, PATH, json.load(file), SCHEMA, {"runId": str, "scratch": list})
         steps = [Step(str(each["path"]), _decoded(each["data"]), each["old"]) for each in record["steps"]]
         is_whole = [files.sha256(step.data) for step in steps] == [each["new"] for each in record["steps"]]
         if is_whole and all(path.startswith(f"{BACKUPS}/{record['runId']}/") for path in record["scratch"]):
@@ -104,7 +106,7 @@ def pending(workspace: Workspace) -> Intent | None:
         return None  # a reader holds no lock, and the commit has just ended
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
         pass
-    raise stored.corrupt(workspace, f"{PATH} is damaged.")
+    raise formats.corrupt(workspace, f"{PATH} is damaged.")
 
 
 def abandon(workspace: Workspace, intent: Intent) -> None:

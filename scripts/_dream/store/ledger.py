@@ -7,11 +7,12 @@ A field is `name: value`; a text follows its name on lines that start with `| `.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from ..errors import BadFileError
-from ..hints import NamedTuple
-from ..text.screen import Screen
-from ..workspace import BACKUPS, Workspace
+from _dream.errors import BadFileError
+from _dream.privacy.screen import Screen
+from _dream.workspace import BACKUPS, Workspace
+
 from .journal import Step
 
 FOLDER = f"{BACKUPS}/ledger"

@@ -6,13 +6,14 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
-from .. import clock
-from ..config import AUTODREAM_CONFIG
-from ..errors import BadFileError, Json
-from ..hints import NamedTuple
-from ..workspace import BACKUPS, DIARY, Workspace, is_date, log_date
-from . import files, runs, state
+from _dream import clock, files
+from _dream.config import AUTODREAM_CONFIG
+from _dream.errors import BadFileError, Json
+from _dream.workspace import BACKUPS, DIARY, Workspace, is_date, log_date
+
+from . import runs, state
 from .journal import Step
 from .runs import Lease, Run
 from .state import State
@@ -60,7 +61,7 @@ def _hashed_part(known: Json, data: bytes) -> bytes:
 
 
 def _from_watermark(workspace: Workspace, so_far: State) -> Progress | None:
-    from ..text.diary import Diary
+    from .diary import Diary
 
     try:
         day, time = Diary(workspace.text(DIARY)).watermark() or ("", "")

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timezone
+from typing import Any, NamedTuple
 
-from .. import clock
-from ..errors import BadFileError, DreamError, Json
-from ..hints import Any, NamedTuple
-from ..workspace import BACKUPS, STATE_DIR, Workspace
-from . import files
+from _dream import clock, files
+from _dream.errors import BadFileError, DreamError, Json
+from _dream.workspace import BACKUPS, STATE_DIR, Workspace
+
 from .journal import Step
 
 MANIFEST_SCHEMA = "signal-dreaming.run-manifest.v3"

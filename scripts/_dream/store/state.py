@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from ..errors import Json
-from ..hints import Any, NamedTuple
-from ..workspace import BACKUPS, STATE_DIR, Workspace, is_date
-from . import files, runs, stored
+from typing import Any, NamedTuple
+
+from _dream import files
+from _dream.errors import Json
+from _dream.workspace import BACKUPS, STATE_DIR, Workspace, is_date
+
+from . import formats, runs
 from .journal import Step
 
 PATH = f"{STATE_DIR}/state.json"
@@ -62,38 +65,38 @@ _STORED: dict[str, type] = {
 
 def load(workspace: Workspace) -> State | None:
     """None if there is no state of ours: no file, or one that signal-dreaming V2 or V3 left."""
-    data = stored.read(workspace, PATH, _of_both)
+    data = formats.read(workspace, PATH, _of_both)
     if data is None or data.get("version") == 2:
         return None
     if data.get("schemaVersion") == 3:
         if not isinstance(data.get("dailyLogs"), dict):
-            raise stored.corrupt(workspace, f"{PATH}: dailyLogs is not an object.")
+            raise formats.corrupt(workspace, f"{PATH}: dailyLogs is not an object.")
         return None
     if "schemaVersion" in data:
-        raise stored.unsupported(workspace, PATH)
+        raise formats.unsupported(workspace, PATH)
     return from_json(workspace, data)
 
 
 def _of_both(key: str, ours: Any, theirs: Any) -> Any:
     """After a merge. No log that either machine was to read may become too old."""
-    return min(ours, theirs) if key == "bootstrapCutoff" else stored.later(key, ours, theirs)
+    return min(ours, theirs) if key == "bootstrapCutoff" else formats.later(key, ours, theirs)
 
 
 def from_json(workspace: Workspace, data: Json) -> State:
-    stored.checked(workspace, PATH, data, SCHEMA, _STORED)
+    formats.checked(workspace, PATH, data, SCHEMA, _STORED)
     counts = (data.get("strikes") or {}).values()
     if not is_date(data.get("bootstrapCutoff") or "") or not all(isinstance(count, int) for count in counts):
-        raise stored.corrupt(workspace, f"{PATH}: bootstrapCutoff or strikes is damaged.")
+        raise formats.corrupt(workspace, f"{PATH}: bootstrapCutoff or strikes is damaged.")
     if data.get("proposalRunId") and not runs.is_id(data["proposalRunId"]):
-        raise stored.corrupt(workspace, f"{PATH}: proposalRunId is not a run id.")
+        raise formats.corrupt(workspace, f"{PATH}: proposalRunId is not a run id.")
     return State(**{field: data[key] for field, key in zip(State._fields, _STORED) if data.get(key) is not None})
 
 
 def load_forgotten(workspace: Workspace) -> dict[str, str]:
     """The fingerprint of each forgotten text, with the day."""
-    texts = (stored.load(workspace, FORGOTTEN_PATH, FORGOTTEN_SCHEMA, {"texts": dict}) or {}).get("texts") or {}
+    texts = (formats.load(workspace, FORGOTTEN_PATH, FORGOTTEN_SCHEMA, {"texts": dict}) or {}).get("texts") or {}
     if not all(key.partition(":")[0].isdecimal() and isinstance(day, str) for key, day in texts.items()):
-        raise stored.corrupt(workspace, f"{FORGOTTEN_PATH}: texts is damaged.")
+        raise formats.corrupt(workspace, f"{FORGOTTEN_PATH}: texts is damaged.")
     return texts
 
 

@@ -1,0 +1,78 @@
+"""Replacing a file without undoing another writer's change. The plugin's files.js follows the same protocol.
+
+Node has no flock, so the lock is the draft itself. A writer creates a draft with a name of its own, and reads the file
+only once it has seen no other draft in the folder. Renaming the draft commits and ends the turn. An old draft is
+deleted by whoever meets it: if its writer was only slow, its rename fails and it starts again. So a killed writer
+delays the others by seconds, and no clock or process id has to be right for a change to be safe.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import stat
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import BinaryIO
+
+from _dream import files
+from _dream.errors import DreamError
+from _dream.workspace import Workspace
+
+ABANDONED_SECONDS = 3
+PATIENCE_SECONDS = 30
+_DRAFT = re.compile(r"\.signal-dreaming-[0-9a-f]{16}\.tmp")
+
+
+def update(
+    workspace: Workspace, relative: str, change: Callable[[bytes | None], bytes | None], private: bool = False
+) -> None:
+    """Replace a file with `change(its bytes)`, unless that is None. `change` may be called more than once."""
+    path = workspace.writable_path(relative)
+    folder = os.path.dirname(path)
+    deadline, attempt = time.monotonic() + PATIENCE_SECONDS, 0
+    while time.monotonic() < deadline:
+        draft = f"{folder}/.signal-dreaming-{os.urandom(8).hex()}.tmp"
+        try:
+            os.makedirs(folder, 0o700 if private else 0o777, exist_ok=True)
+            descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, files.PRIVATE if private else 0o666)
+            with open(descriptor, "wb") as file:
+                if _is_alone(draft):
+                    data = change(workspace.read(relative))
+                    if data is None or _commit(file, draft, path, data):
+                        return
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, path) from None
+        finally:
+            with suppress(OSError):
+                os.unlink(draft)
+        attempt += 1
+        time.sleep(min(0.2, 0.01 * attempt) * os.urandom(1)[0] / 255)  # at random, or two writers would meet again
+    raise DreamError("CHECKPOINT_BUSY", f"Other writers kept {relative} busy.", "Run the command again.")
+
+
+def _is_alone(draft: str) -> bool:
+    folder, own = os.path.split(draft)
+    for name in os.listdir(folder):
+        if name != own and _DRAFT.fullmatch(name):
+            with suppress(FileNotFoundError):
+                if abs(time.time() - os.lstat(f"{folder}/{name}").st_mtime) < ABANDONED_SECONDS:
+                    return False
+                os.unlink(f"{folder}/{name}")
+    return True
+
+
+def _commit(file: BinaryIO, draft: str, path: str, data: bytes) -> bool:
+    """False if another writer took the draft for abandoned."""
+    with suppress(FileNotFoundError):
+        os.fchmod(file.fileno(), stat.S_IMODE(os.stat(path).st_mode))
+    file.write(data)
+    file.flush()
+    os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
+    try:
+        os.replace(draft, path)
+    except FileNotFoundError:
+        return False
+    files.sync_folder(os.path.dirname(path))
+    return True

@@ -1,0 +1,164 @@
+"""The edits language: from the text of an edits file to commands, with every syntax error at once."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from _dream.errors import Finding
+from _dream.markdown import blocks, words
+from _dream.markdown.blocks import dedent
+from _dream.privacy import secrets
+
+SYNTAX = """\
+A command starts in column 1. Its body is Markdown, indented two spaces. Ranges work: M4-M9.
+`from` cites L or M ids. Commands may come in any order; change each entry once. You have 3 tries.
+add memory/garden.md > Pump  from L12 L14
+  - new text (the file and heading are made if needed; point to a new file from MEMORY.md)
+replace M7 M31  from L15
+  - text that takes the place of the first id; the others go (a mere rewording needs no `from`)
+move M12-M14 to memory/projects.md > Active
+retire M40  because <reason>
+flag M22  from L20
+  a question for the owner; changes no memory, and needs no id
+fit
+note
+  one sentence for the diary
+done
+`fit` moves index entries to topics until the index is healthy. End with `done`; alone, it keeps nothing."""
+
+MAX_IDS = 20_000  # in one command
+MAX_LINES = 10_000
+MAX_CHARS = 2_000_000
+MAX_IDS_IN_ALL = 100_000
+MAX_PLACES = 500  # each new one costs a search of its file
+
+_FORMS = {
+    "add": "add FILE > HEADING  from L1 L2",
+    "replace": "replace M1 M2  from L1",
+    "move": "move M1-M3 to FILE > HEADING",
+    "retire": "retire M1 M2  because REASON",
+    "flag": "flag M1  from L1",
+    "fit": "fit",
+    "note": "note",
+    "done": "done",
+}
+_STRAY_COMMAND = r"(?m)^ {0,8}(?:(?:replace|move|retire|flag) M\d|add \S{1,200}\.md\b|(?:fit|note|done)$)"
+_NEEDS_BODY = ("add", "replace", "flag", "note")
+_ID = re.compile(r"([LM])(\d{1,7})(?:[-–]\1?(\d{1,7}))?", re.IGNORECASE)
+
+
+class Command(NamedTuple):
+    verb: str
+    line: int = 0
+    ids: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
+    path: str = ""
+    headings: tuple[str, ...] = ()
+    reason: str = ""
+    body: str = ""
+
+
+def parse(text: str, file: str) -> tuple[list[Command], list[Finding]]:
+    if len(text) > MAX_CHARS or blocks.unix(text).rstrip().count("\n") >= MAX_LINES:
+        return [], [_too_large(file, f"{MAX_LINES:,} lines or {MAX_CHARS:,} characters")]
+    commands: list[Command] = []
+    errors = []
+    named = 0
+    finished = False
+    for number, head, body in _paragraphs(text):
+        try:
+            if finished:
+                raise ValueError("nothing may follow `done`", "Make `done` the last line.")
+            command = _command(number, head, body)
+            finished = command.verb == "done"
+            commands.append(command)
+            named += len(command.ids) + len(command.sources)
+            if named > MAX_IDS_IN_ALL:
+                return [], [_too_large(file, f"{MAX_IDS_IN_ALL:,} ids, with ranges counted in full")]
+        except ValueError as problem:
+            cause, fix = problem.args
+            shown = words.excerpt(secrets.mask(head[:2000]), 60)
+            errors.append(Finding("EDIT_SYNTAX", f"{file} line {number}: `{shown}`: {cause}.", fix, file, number))
+    if len({(command.path, command.headings) for command in commands if command.path}) > MAX_PLACES:
+        return [], [_too_large(file, f"{MAX_PLACES} different places to add or move to")]
+    if not finished:
+        fix = "End it with a line `done`, so that a cut-off file cannot pass for a whole one."
+        errors.append(Finding("EDITS_UNFINISHED", f"{file} has no `done`.", fix, file, text.count("\n") + 1))
+    return commands, errors
+
+
+def _too_large(file: str, limit: str) -> Finding:
+    fix = "Keep the edits that matter most, and leave the rest to another run. A range or `fit` moves many at once."
+    return Finding("EDITS_TOO_LARGE", f"{file} has more than {limit}.", fix, file)
+
+
+def _paragraphs(text: str) -> list[tuple[int, str, list[str]]]:
+    """Each line that starts in column 1, with its number and the indented lines below it."""
+    found: list[tuple[int, str, list[str]]] = []
+    for number, line in enumerate(blocks.unix(text).split("\n"), 1):
+        if found and (not line or line[0].isspace()):
+            found[-1][2].append(line)
+        elif line.strip():
+            found.append((number, line.rstrip(), []))
+    # Models like to wrap a file in a code fence.
+    if len(found) > 2 and found[0][1].startswith("```") and found[-1][1] == "```":
+        return found[1:-1]
+    return found
+
+
+def _command(number: int, head: str, lines: list[str]) -> Command:
+    verb, _, rest = " ".join(head.split()).partition(" ")
+    verb = verb.lower().removesuffix(":")
+    if verb not in _FORMS or head[0].isspace():
+        fix = f"Start a command ({', '.join(_FORMS)}) in column 1, and indent its body by two spaces."
+        raise ValueError("not a command", fix)
+    usage = f"Write it as: {_FORMS[verb]}"
+    body = dedent(lines)
+    if verb != "note" and "```" not in body and (stray := re.search(_STRAY_COMMAND, body)):
+        raise ValueError(f"`{stray[0].split()[0]}` is indented, and so part of its body", "Start it in column 1.")
+    if verb == "note":
+        body, rest = f"{rest}\n{body}".strip(), ""
+    if bool(body) != (verb in _NEEDS_BODY):
+        if body:
+            raise ValueError(f"`{verb}` takes no body", usage)
+        raise ValueError(f"`{verb}` needs a body", "Put the text on the next line, indented by two spaces.")
+
+    rest, _, reason = f" {rest}".partition(" because ") if verb in ("retire", "replace") else (f" {rest}", "", "")
+    rest, sources = _split_sources(rest)
+    if not sources:
+        reason, sources = _split_sources(reason)
+    listed, _, place = rest.partition(" to ") if verb == "move" else ("", "", rest) if verb == "add" else (rest, "", "")
+    ids = _ids(listed)
+    path, *titles = (part.strip() for part in re.split(r"(?<=\.md)`? ?>| > ", place))
+    headings = tuple(title.lstrip("#").strip() if re.match("#+ ", title) else title for title in titles)
+
+    takes_ids, takes_path = verb in ("replace", "move", "retire", "flag"), verb in ("add", "move")
+    if ids is None or (bool(ids) != takes_ids and verb != "flag") or bool(path) != takes_path or not all(headings):
+        raise ValueError("its parts are not as expected", usage)
+    if verb == "retire" and not reason:
+        raise ValueError("it gives no reason", usage)
+    if verb != "flag" and any(each[0] == "L" for each in ids):
+        raise ValueError("only entries (M) can be changed; logs (L) are never written", usage)
+    return Command(verb, number, ids, sources, path.strip("`").removeprefix("./"), headings, reason.strip(), body)
+
+
+def _split_sources(text: str) -> tuple[str, tuple[str, ...]]:
+    """A heading may hold the word "from" too, so it counts only when nothing but ids follow."""
+    before, found, after = text.rpartition(" from ")
+    sources = _ids(after) if found else None
+    return (before, sources) if sources else (text, ())
+
+
+def _ids(text: str) -> tuple[str, ...] | None:
+    """None if anything else is among them."""
+    found: list[str] = []
+    for word in text.replace(",", " ").replace("[", "").replace("]", "").split():
+        match = _ID.fullmatch(word)
+        if not match:
+            return None
+        first, last = int(match[2]), int(match[3] or match[2])
+        if not 0 <= last - first < MAX_IDS - len(found):
+            return None
+        found += [f"{match[1].upper()}{number}" for number in range(first, last + 1)]
+    return tuple(dict.fromkeys(found))

@@ -1,0 +1,300 @@
+"""The lossless Markdown parser: the blocks' `raw` texts, joined, are the input.
+
+It serves logs and memory alike, and is lenient where CommonMark would hide text: an unclosed fence or
+comment ends with its paragraph.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+STANDING_LINE = (
+    "> Write new notes to today's log (memory/YYYY-MM-DD.md), not to this file: the nightly dream maintains it."
+)
+ENTRY_KINDS = frozenset({"item", "paragraph", "row", "fence", "turn"})
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t\u3000\xa0]|$)")
+_ITEM = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,9}[.)])(?:[ \t\xa0\u3000]+|$)")
+_FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
+_TURN = ("user:", "assistant:", "system:")
+_LISTED = ("item", "row", "table-head", "fence", "blank", "comment")  # these keep a label in force
+_OPENING_NOTES = ("<!-- openclaw-memory-promotion:", "<!-- openclaw-memory-lineage:")
+_CLOSING_NOTES = ("<!-- trigger:", "<!-- importance:", "<!-- project:", "Source: ")
+_NOTES = _OPENING_NOTES + _CLOSING_NOTES
+
+
+class Block(NamedTuple):
+    """`kind` is one of ENTRY_KINDS, or heading, table-head, comment, front-matter, notice, rule or blank."""
+
+    kind: str
+    raw: str
+    line: int = 0
+    headings: tuple[str, ...] = ()  # outermost first; a heading's own title is its last
+    level: int = 0  # of a heading
+    table_head: str = ""  # of a row: the two lines that make it a table
+    label: str = ""  # the line that leads its list, as "**Ben**" or "Staging:" does
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        """Its headings, then its label: all that tells what it is about."""
+        return (*self.headings, self.label) if self.label else self.headings
+
+    @property
+    def is_entry(self) -> bool:
+        return self.kind in ENTRY_KINDS
+
+    @property
+    def last_line(self) -> int:
+        return self.line + self.text.count("\n")
+
+    @property
+    def text(self) -> str:
+        """With `\\n` between lines and no line end after the last."""
+        return unix(self.raw).rstrip()
+
+
+def parse(text: str) -> list[Block]:
+    return _Parser(split_lines(text)).blocks()
+
+
+def render(blocks: Iterable[Block]) -> str:
+    return "".join(block.raw for block in blocks)
+
+
+def entries(text: str) -> list[Block]:
+    return [block for block in parse(text) if block.is_entry]
+
+
+def closing_fence(block: Block) -> str:
+    """The line that a fence lacks, if it was never closed."""
+    opener = _FENCE.match(block.text.partition("\n")[0]) if block.kind == "fence" else None
+    lines = (line.strip() for line in block.text.split("\n")[1:])
+    is_open = opener and not any(line.startswith(opener[1]) and not line.strip(opener[1][0]) for line in lines)
+    return opener[1] if opener and is_open else ""
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike `str.splitlines`, it breaks only where an editor would."""
+    return _LINE.findall(text)
+
+
+def unix(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def line_end(text: str) -> str:
+    """The line end that most of `text` uses."""
+    crlf = text.count("\r\n")
+    counts = {"\n": text.count("\n") - crlf, "\r\n": crlf, "\r": text.count("\r") - crlf}
+    return max(counts, key=counts.__getitem__)
+
+
+def without_marker(line: str) -> str:
+    """A line less its bullet or list number."""
+    marker = _ITEM.match(line)
+    return line[marker.end() :] if marker else line
+
+
+def without_comments(text: str) -> str:
+    pieces = []
+    position = 0
+    while (start := text.find("<!--", position)) >= 0 and (end := text.find("-->", start)) >= 0:
+        pieces.append(text[position:start])
+        position = end + 3
+    return "".join(pieces) + text[position:]
+
+
+def label_of(block: Block) -> str:
+    """A paragraph's last line less its markup, if that could lead a list: by a colon, a speaker, bold or brevity."""
+    line = block.text.rpartition("\n")[2].strip() if block.kind == "paragraph" else ""
+    bare = (line if len(line) <= 200 else f"{line[:60]} … {line[-130:]}").replace("**", "").strip("_ ")
+    if bare.endswith((":", "：")) or line.lstrip("*").lower().startswith(_TURN):
+        return bare.rstrip(":： _")
+    if line.startswith(("**", "__")):
+        rest = line[2:].partition(line[:2])[2].strip()
+        return bare if not rest or (rest[0] in "(（" and rest[-1] in ")）") else ""
+    parts = line.split() if line == block.text and len(line.encode()) <= 24 else []
+    return bare if parts and all(part.isalpha() and not part[0].islower() for part in parts) else ""  # a bare name
+
+
+def _indent(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4)) if line[0] in " \t" else 0
+
+
+def _is_rule(bare: str) -> bool:
+    marks = bare.replace(" ", "")
+    return len(marks) >= 3 and marks[0] in "-*_" and not marks.strip(marks[0])
+
+
+class _Parser:
+    def __init__(self, lines: list[str]) -> None:
+        self.raw = lines
+        self.lines = [line.rstrip() for line in lines]
+        self.outline: list[tuple[int, str]] = []
+        self.headings: tuple[str, ...] = ()
+        self.table_head = ""
+        self.in_chat = False
+        self.is_annotated = any(line.startswith(_NOTES) for line in lines)
+        # Searches that ran to the end in vain, so that many unclosed openers stay linear.
+        self.unclosed: set[str] = set()
+
+    def blocks(self) -> list[Block]:
+        found = []
+        start, label = 0, ""
+        while start < len(self.lines):
+            kind, end = self._annotated(start)
+            level = self._enter_section(start, end) if kind == "heading" else 0
+            raw = "".join(self.raw[start:end])
+            if kind != "row":
+                self.table_head = unix(raw) if kind == "table-head" else ""
+            if kind not in _LISTED:
+                label = ""
+            head = self.table_head if kind == "row" else ""
+            found.append(Block(kind, raw, start + 1, self.headings, level, head, label))
+            if kind == "paragraph":
+                label = label_of(found[-1])
+            start = end
+        return found
+
+    def _annotated(self, start: int) -> tuple[str, int]:
+        """The next block, with the host's comments that steer its recall."""
+        if not self.is_annotated:
+            return self._next(start)
+        first = start
+        while first - start < 8 and self._at(first).startswith(_OPENING_NOTES) and self._at(first).endswith("-->"):
+            first += 1
+        kind, end = self._next(first) if first < len(self.lines) else ("", first)
+        if kind not in ENTRY_KINDS:
+            return (kind, end) if first == start else self._next(start)
+        while self._at(end).startswith(_CLOSING_NOTES):
+            end += 1
+        return kind, end
+
+    def _at(self, index: int) -> str:
+        return self.lines[index] if index < len(self.lines) else ""
+
+    def _next(self, start: int) -> tuple[str, int]:
+        line = self.lines[start]
+        if not line:
+            return "blank", start + 1
+        if start == 0 and line == "---" and re.match(r"[\w-]+:", self._at(1)) and "---" in self.lines[1:100]:
+            return "front-matter", self.lines.index("---", 1) + 1
+        kind = self._opens(start)
+        if kind == "item":
+            return kind, self._item_end(start)
+        if kind == "fence":
+            return kind, self._fence_end(start) or self._paragraph_end(start)
+        if kind == "comment":
+            end = self._comment_end(start)
+            if end and not without_comments("".join(self.lines[start:end])).strip():
+                return kind, end
+            return "paragraph", end or self._paragraph_end(start)
+        if kind == "turn":
+            return kind, self._turn_end(start) if self.in_chat else self._paragraph_end(start)
+        if kind:
+            return kind, start + (2 if kind == "table-head" else 1)
+        if self.table_head and "|" in line:
+            return "row", start + 1
+        below = self._at(start + 1)
+        # Three dashes under a line are far more often a rule, so they must be about as long as the title.
+        is_dashed = len(below) > 3 and not below.strip("-") and abs(len(below) - len(line)) <= 2
+        if is_dashed or (below.startswith("===") and not below.strip("=")):
+            return "heading", start + 2
+        return "paragraph", self._paragraph_end(start)
+
+    def _opens(self, index: int) -> str:
+        """The kind of block that this line starts whatever precedes it, if any."""
+        line = self.lines[index]
+        if line.startswith("- ") and line[2] not in "- ":  # most lines of most files
+            return "item"
+        bare = line.lstrip()
+        if _HEADING.match(line):
+            return "heading"
+        if _is_rule(bare):
+            return "rule"
+        if _ITEM.match(line):
+            return "item"
+        if _FENCE.match(line):
+            return "fence"
+        if bare.startswith("<!--"):
+            return "comment"
+        if line.startswith(_TURN):
+            return "turn"
+        if "|" in line:
+            below = self._at(index + 1)
+            if "-" in below and "|" in below and not below.strip("|-: \t"):
+                return "table-head"
+            if bare.startswith("|"):
+                return "row"
+        return "notice" if line == STANDING_LINE else ""
+
+    def _paragraph_end(self, start: int) -> int:
+        end = start + 1
+        while self._at(end) and not self._opens(end):
+            end += 1
+        return end
+
+    def _item_end(self, start: int) -> int:
+        """Children are the lines indented further, also after a blank line."""
+        depth = _indent(self.lines[start])
+        end = probe = start + 1
+        while probe < len(self.lines):
+            line = self.lines[probe]
+            if line and _indent(line) <= depth:
+                break
+            probe += 1
+            if line:
+                end = probe
+        return end
+
+    def _fence_end(self, start: int) -> int:
+        """0 if the fence is never closed."""
+        opener = _FENCE.match(self.lines[start])
+        marks = opener[1] if opener else ""
+        if marks in self.unclosed:
+            return 0
+        for index in range(start + 1, len(self.lines)):
+            bare = self.lines[index].lstrip()
+            if bare.startswith(marks):
+                return 0 if bare.strip(marks[0]) else index + 1  # with a language name, it opens the next fence
+        self.unclosed.add(marks)
+        return 0
+
+    def _comment_end(self, start: int) -> int:
+        """0 if the comment is never closed."""
+        for index in range(start, len(self.lines)):
+            if index > start and self.lines[index].lstrip().startswith("<!--"):
+                break
+            if "-->" in self.lines[index]:
+                return index + 1
+        return 0
+
+    def _turn_end(self, start: int) -> int:
+        """A turn holds Markdown of its own. Only a title, a timed heading or the host's own ends the dump."""
+        end = start + 1
+        while end < len(self.lines) and not self.lines[end].startswith(_TURN):
+            if re.match(r"# |#+ +\[?(?:\d\d?:\d\d|\d{4}-\d\d-\d\d|(?:Light|REM) Sleep)", self.lines[end]):
+                break
+            end = (self._fence_end(end) if _FENCE.match(self.lines[end]) else 0) or end + 1
+        return end
+
+    def _enter_section(self, start: int, end: int) -> int:
+        line = self.lines[start].strip()
+        level = 1 + (self.lines[end - 1][0] == "-") if end - start == 2 else len(line) - len(line.lstrip("#"))
+        title = line.lstrip("#").strip()
+        if title.rstrip("#").endswith(" "):
+            title = title.rstrip("#").rstrip()
+        self.outline = [(depth, name) for depth, name in self.outline if depth < level] + [(level, title)]
+        self.headings = tuple(name for _, name in self.outline)
+        self.in_chat = title == "Conversation Summary" or title.startswith("Session:")
+        return level
+
+
+def dedent(lines: list[str]) -> str:
+    """Less the indentation of the first line, and the blank lines around."""
+    first = next((line for line in lines if line.strip()), "")
+    depth = len(first) - len(first.lstrip())
+    return "\n".join(line[min(depth, len(line) - len(line.lstrip())) :].rstrip() for line in lines).strip("\n")

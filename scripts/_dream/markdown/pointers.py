@@ -1,0 +1,140 @@
+"""References from one memory file to another, in every syntax that people use."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from _dream.names import INDEX, folded
+
+from .blocks import without_comments
+from .view import MemoryView
+
+_NAME = r"[^\s`\"'()<>\[\]{}*|,;:，。；：、（）]"
+_POINTER = (  # compiled when a text first needs it
+    r"\[\[(?P<wiki>[^\[\]|#\n]{1,200})(?:[#|][^\[\]\n]{0,200})?\]\]"
+    r"|\](?:\(|: )<?(?P<link>[^()<>\[\]\n#:]{1,300}?\.md)(?![\w.])"
+    r"|[`\"](?P<quoted>(?:\./)?memory/[^`\"\n]{1,200}?\.md)(?=[`\"#])"
+    rf"|(?<![A-Za-z0-9_.-])(?P<bare>(?:\./)?memory/{_NAME}{{1,200}}?(?:\.md(?![A-Za-z0-9]|\.[a-z])|/(?!{_NAME}|[<{{*\[])))"
+    r"|(?<![\w./-])(?P<name>[\w./-]{1,200}\.md)(?![A-Za-z0-9])"
+)
+_ANCHOR = re.compile(r"#[\w%-]{1,200}")
+_CODE = re.compile(r"```[^`]*```|`[^`\n]*`")
+_TEMPLATE = re.compile(r"YYYY|[<>{}*$]|\.\.\.|/[xX]{3}")
+
+
+class Pointer(NamedTuple):
+    target: str
+    firm: bool  # surely meant as a pointer into this workspace, and so broken if it leads nowhere
+    wiki: bool = False
+
+
+def find(text: str) -> Iterator[Pointer]:
+    return (pointer for _, pointer in _matches(text) if not _TEMPLATE.search(pointer.target))
+
+
+def blanked(text: str, exists: Callable[[Pointer], object] = lambda _: False) -> str:
+    """Without what only says that a file is there: firm pointers, name patterns, and names that `exists` knows."""
+    pieces, position = [], 0
+    for (start, end), pointer in _matches(text):
+        if pointer.firm or pointer.target == INDEX or "YYYY" in pointer.target or exists(pointer):
+            anchor = _ANCHOR.match(text, end)
+            pieces.append(text[position:start])
+            position = max(position, anchor.end() if anchor else end)
+    return " ".join([*pieces, text[position:]])
+
+
+def written(path: str) -> str:
+    """`path` in a form that `find` reads back."""
+    return path if re.fullmatch(f"{_NAME}+", path) else f"`{path}`"
+
+
+def _matches(text: str) -> Iterator[tuple[tuple[int, int], Pointer]]:
+    if ".md" not in text and "[[" not in text and "memory/" not in text:
+        return
+    # In code, `[[bin]]` is a table's name or a test in a shell.
+    code = [span for each in _CODE.finditer(text) for span in each.span()] if "[[" in text else []
+    pattern, position = re.compile(_POINTER), 0
+    while match := pattern.search(text, position):
+        position = match.end()
+        syntax = match.lastgroup or ""
+        target = match[syntax].strip().removeprefix("./")
+        if syntax == "name" and (inner := re.search(r"[^\x00-\x7f]memory/", match[0])):
+            position = match.start() + inner.start() + 1  # glued to Chinese text
+            continue
+        if syntax == "wiki" and (bisect_right(code, match.start()) % 2 or not is_page_name(match[syntax])):
+            continue
+        if syntax == "link" and "%" in target:
+            from urllib.parse import unquote
+
+            target = unquote(target)
+        if syntax == "name" and "workspace/memory/" in target:
+            target = target[target.rindex("memory/") :]
+        outside = target.startswith(("/", "~")) or (syntax == "bare" and text[match.start() - 1 : match.start()] == "/")
+        firm = syntax != "name" and not outside and not target.endswith("/")
+        yield match.span(syntax), Pointer(target, firm, syntax == "wiki")
+
+
+def is_page_name(name: str) -> bool:
+    """Not a shell's test, a matrix, or one of the host's reply directives."""
+    return not (name.startswith((" ", "reply_to", "audio_as_voice", "tts")) or re.fullmatch(r"[\d\s,.]+", name))
+
+
+class Links:
+    """Resolves pointers in memory as it would be with `changed` written over it."""
+
+    def __init__(self, memory: MemoryView, changed: dict[str, str] | None = None) -> None:
+        self.memory = memory
+        self.changed = changed or {}
+        self.topics = {*memory.topics, *self.changed} - {INDEX}
+
+    @cached_property
+    def _by_name(self) -> dict[str, str]:
+        return {folded(posixpath.basename(path)): path for path in sorted(self.topics, key=len, reverse=True)}
+
+    @cached_property
+    def _accented(self) -> dict[str, str]:
+        """No one can see, or type, which Unicode form such a name was saved in."""
+        return {folded(path): path for path in sorted(self.topics) if not path.isascii()}
+
+    def resolve(self, pointer: Pointer, origin: str) -> str | None:
+        """The file or folder that it leads to."""
+        target = pointer.target + (".md" if pointer.wiki and not pointer.target.endswith(".md") else "")
+        for base in ("", posixpath.dirname(origin), "memory"):
+            path = posixpath.normpath(posixpath.join(base, target))
+            path = path if path in self.topics else self._accented.get(folded(path), path)
+            if path in self.topics or (not path.startswith(("/", "..")) and self.memory.exists(path)):
+                return path
+        return self._by_name.get(folded(target)) if pointer.wiki or "/" not in target else None
+
+    def broken(self, text: str, origin: str) -> list[str]:
+        """Comments are passed over: the host's name logs that may be long gone, and no reader follows them."""
+        text = without_comments(text)
+        return [pointer.target for pointer in find(text) if pointer.firm and not self.resolve(pointer, origin)]
+
+    def topics_named(self, text: str, origin: str) -> set[str]:
+        """The topics that a text points to, itself or through their folder."""
+        found: set[str] = set()
+        for path in filter(None, {self.resolve(pointer, origin) for pointer in set(find(text))}):
+            if path in self.topics:
+                found.add(path)
+            elif not path.endswith(".md"):
+                found.update(topic for topic in self.topics if topic.startswith(path + "/"))
+        return found
+
+    def unreachable(self, wanted: Iterable[str]) -> list[str]:
+        """Those of `wanted` to which no chain of pointers leads from the index."""
+        missing, queue, seen = set(wanted), [INDEX], {INDEX}
+        for path in queue:
+            if not missing:
+                break
+            text = self.changed[path] if path in self.changed else self.memory.readable(path) or ""
+            named = self.topics_named(text, path) - seen
+            missing -= named
+            seen |= named
+            queue += sorted(named)
+        return sorted(missing)

@@ -1,0 +1,42 @@
+"""A block of a log or of another source, as it is offered, cited and marked as read."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from . import words
+from .blocks import Block
+
+MAX_NOTE_CHARS = 3000  # so that any one of them fits a page
+
+
+class Note(NamedTuple):
+    """A block of a source, as it is offered, cited and marked as read."""
+
+    path: str
+    date: str  # when it was written, as YYYY-MM-DD
+    scope: str  # within one scope the same words are the same note: a log's date, or another source's path
+    text: str
+    headings: tuple[str, ...] = ()
+    kind: str = "paragraph"  # a block's kind, or learning or plan
+    line: int = 0
+    last_line: int = 0
+    context: str = ""  # what it cannot be read without: a row's table head, the line before a transcript's turn
+    weight: float = 0  # above 0, it goes first when the batch is full
+    mark: str = ""  # why it has that weight, in a few words for the brief
+    key: str = ""  # its identity within the scope; see `identified`
+    recalled: bool = False  # searches are what brought it in, which they may do only once
+
+
+def in_context(block: Block) -> str:
+    """An entry of memory below its headings, its label and its table head."""
+    return "".join(f"{title}\n" for title in block.subjects) + block.table_head + block.text
+
+
+def is_statement(block: Block, following: list[Block]) -> bool:
+    """A heading with nothing under it is a note itself, if it says enough."""
+    if block.kind != "heading" or block.level == 1:
+        return False
+    if following and (following[0].kind != "heading" or following[0].level > block.level):
+        return False
+    return sum(not token.isdigit() for token in words.tokens(block.headings[-1])) >= 4

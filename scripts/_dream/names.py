@@ -1,0 +1,114 @@
+"""What a file's name says: a daily log, a topic, or a copy that some tool left. Paths are relative, with `/`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container
+from functools import cache
+
+DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+IMPORTS = "imports"  # the host copies other agents' memory there, and overwrites it at the next import
+
+# The host's and peers' own. Compared in lower case, as macOS does.
+_RESERVED_FILES = {"dream-log.md", "dreaming-log.md", "dreams.md", "current_state.md", "tags.md"}
+_PEERS_FOLDERS = {"dreaming", "session_archive", "sessions", "summaries"}
+RESERVED_FOLDERS = {*_PEERS_FOLDERS, IMPORTS}
+
+# These are compiled when a name first needs them, which in most workspaces is never.
+_OTHER_SPELLING = (
+    r"/(?:copy of )?(?:(?:daily|log|journal|diary)[-_ ]?(?:(?:log|notes?)[-_ ]?)?)?"
+    r"(?P<year>(?:19|20)[0-9]{2})"
+    r"(?:(?P<dot>\.?)(?P<mm>0[1-9]|1[0-2])(?P=dot)(?P<dd>[0-3][0-9])"  # two digits each: 2026.9.6 is a version
+    r"|[-_ /年년] ?(?P<m>0?[1-9]|1[0-2])[-_ /月월] ?(?P<d>[0-3]?[0-9])[日일]?)"
+    r"(?P<rest>(?![0-9])[^/]*\.md)\Z"
+)
+_YEAR_LAST = r"(?:[0-3]?[0-9][-_. ]){2}(?:19|20)[0-9]{2}\.md"
+_CONFLICT = "(?:[ck]onfli[ck]?t|конфликт|冲突|衝突|競合|충돌)"
+_SURE_COPY = (
+    r"\.sync-conflict-|[-_]conflict-[0-9]{8}-[0-9]{6}|-[0-9]{4}_(?:case)?conflict|\.md\.+(?:conflict|path[12])"
+    rf"|[(\[](?=[^)\]]*{_CONFLICT})[^)\]]*(?:conflicted|cop[iy]|kopi|[0-9]{{4}}-?[0-9]{{2}}-?[0-9]{{2}})"
+)
+# Topics have such names too (`phase 2.md`), so these count only beside the file that they would be a copy of.
+_LIKELY_COPY = (
+    rf"(.+?)(?: [2-9]| ?\([0-9]{{1,2}}\)|(?: -)? \(?(?:copy|kopie|copie|copia|副本)(?: \(?[0-9]+)?\)?"
+    rf"| ?[(\[][^)\]]*{_CONFLICT}[^)\]]*[)\]]|\.conflict[0-9]*|(?-i:_(?:BASE|LOCAL|REMOTE|BACKUP)_)[0-9]+"
+    r"|-(?-i:(?:DESKTOP|LAPTOP)-[A-Z0-9]+|[^.]*(?:MacBook|iMac)[^.]*))\.md|copy of (.+)\.md"
+)
+# Most names, which need no closer look.
+_PLAIN = re.compile(r"[a-z0-9_-]+\.md")
+INDEX = "MEMORY.md"
+
+
+def folded(name: str) -> str:
+    """Equal for names that macOS takes for the same file."""
+    if name.isascii():
+        return name.lower()
+    from unicodedata import normalize
+
+    return normalize("NFC", name).casefold()
+
+
+def log_name(path: str) -> str | None:
+    """A daily log's file name as it is usually spelled: `memory/2026/3/9.md` gives `2026-03-09.md`."""
+    name = path[path.rfind("/") + 1 :]
+    if DAY.match(name):
+        return name
+    if not path.startswith("memory/") or ("20" not in path and "19" not in path):
+        return None
+    found = _pattern(_OTHER_SPELLING).search(path)
+    if not found or not 1 <= (day := int(found["dd"] or found["d"])) <= 31:
+        return None
+    return f"{found['year']}-{int(found['mm'] or found['m']):02}-{day:02}{found['rest']}"
+
+
+def log_date(path: str) -> str | None:
+    """The date in a daily log's name, real or not."""
+    name = log_name(path)
+    return name and name[:10]
+
+
+def is_side_log(path: str) -> bool:
+    """Whether more than the date is in the name. A day's main log is read first."""
+    return (log_name(path) or "")[10:].lower() != ".md"
+
+
+def has_unclear_date(name: str) -> bool:
+    """`03-09-2026.md` is March to some and September to others."""
+    return name[:1].isdigit() and _pattern(_YEAR_LAST).fullmatch(name) is not None
+
+
+def is_copy(name: str, beside: Container[str] = ()) -> bool:
+    """Whether a sync tool, a merge or a file manager made it. `beside` holds the names in its folder."""
+    if _PLAIN.fullmatch(name) and "conflict" not in name:
+        return False
+    if _pattern(_SURE_COPY).search(name):
+        return True
+    likely = _pattern(_LIKELY_COPY).fullmatch(name) if beside else None
+    return likely is not None and (likely[1] or likely[2]) + name[-3:] in beside
+
+
+def is_topic(path: str) -> bool:
+    """Whether the name alone allows `path` to be a topic file."""
+    name = path.rpartition("/")[2]
+    return (
+        was_ever_topic(path)
+        and path.lower().split("/")[1] != IMPORTS
+        and not (log_name(path) or has_unclear_date(name) or is_copy(name))
+    )
+
+
+def was_ever_topic(path: str) -> bool:
+    """The wider rule of release 1.0.0, whose runs must still be finished and undone."""
+    parts = path.lower().split("/")
+    return (
+        path.startswith("memory/")
+        and parts[-1].endswith(".md")
+        and all(part and part[0] != "." for part in parts)
+        and parts[1] not in (_RESERVED_FILES if len(parts) == 2 else _PEERS_FOLDERS)
+        and not DAY.match(parts[-1])
+    )
+
+
+@cache
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.IGNORECASE)

@@ -1,0 +1,1 @@
+"""What may be shown: `exclude`, forgotten texts and credentials. `screen` is the way in. Pure."""

@@ -1,0 +1,73 @@
+"""The one normal form in which text is compared with what the owner keeps out."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from _dream.markdown import words
+
+# Soft hyphen, zero-width and direction marks, variation selectors: a reader sees none of them.
+_INVISIBLE = "\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe00-\ufe0f\ufeff"
+_ACCENTS = "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u3099\u309a\uff9e\uff9f"
+_PUNCTUATION = str.maketrans(
+    {**dict.fromkeys("‘’‚ʼ′", "'"), **dict.fromkeys("“”„", '"'), **dict.fromkeys("‐‑–—−", "-")}
+)
+_MARKUP = re.compile(
+    r"(?m)^[ \t>]{1,40}|[*_~`\\]|==|\]\([^()\s]{0,500}\)|\[\[[^\[\]|\n]{1,200}\||[\[\]]"
+    r"|</?[a-zA-Z]{1,10}(?: [^<>\n]{0,200})?>|<!--[^<>]{0,200}-->"
+)
+_FILLER = "\u200b"
+
+
+def tidied(text: str) -> str:
+    """One Unicode form, with plain quotes and dashes and without what cannot be seen. Case is kept."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFKC", re.sub(f"[{_INVISIBLE}]", "", text)).translate(_PUNCTUATION)
+
+
+def folded(text: str) -> str:
+    """As `tidied`, in no case, and with single spaces. `İ` folds to `i` and a dot, which is dropped."""
+    return " ".join(tidied(text).casefold().replace("i\u0307", "i").split())
+
+
+def readings(text: str) -> list[str]:
+    """The text as it is typed and, if that differs, as it is rendered: `**Ben** Carter` also reads `Ben Carter`."""
+    rendered = _MARKUP.sub("", text)
+    if "&" in rendered:
+        from html import unescape
+
+        rendered = unescape(rendered)
+    return [text] if rendered == text else [text, rendered]
+
+
+def folded_words(text: str) -> list[str]:
+    return words.tokens(folded(text))
+
+
+def occurrences(text: str, wanted: list[str]) -> list[tuple[int, int]]:
+    """Where the folded words `wanted` stand in a row, in either reading. In order, and without overlap."""
+    longest = max(wanted, key=len, default="")
+    if not longest or not any(longest in folded(each) for each in readings(text)):
+        return []
+    # The filler keeps every position, and folds to nothing.
+    rendered = _MARKUP.sub(lambda markup: _FILLER * len(markup[0]), text)
+    spans: list[tuple[int, int]] = []
+    for start, end in sorted({*_runs(text, wanted), *_runs(rendered, wanted)}):
+        if spans and start < spans[-1][1]:
+            spans[-1] = spans[-1][0], max(end, spans[-1][1])
+        else:
+            spans.append((start, end))
+    return spans
+
+
+def _runs(text: str, wanted: list[str]) -> Iterator[tuple[int, int]]:
+    letter = f"[^\\W_{words.UNSPACED}]"
+    word = f"[{words.UNSPACED}][{_ACCENTS}]*|{letter}(?:[{_INVISIBLE}]*(?:{letter}|[{_ACCENTS}]))*"
+    found = [(token, match.span()) for match in re.finditer(word, text) for token in folded_words(match[0])]
+    tokens = [token for token, _ in found]
+    for at, token in enumerate(tokens):
+        if token == wanted[0] and tokens[at : at + len(wanted)] == wanted:
+            yield found[at][1][0], found[at + len(wanted) - 1][1][1]

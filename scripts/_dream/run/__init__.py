@@ -1,0 +1,1 @@
+"""What every writer shares, from opening the workspace to the commit."""

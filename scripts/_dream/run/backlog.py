@@ -1,0 +1,299 @@
+"""The queue of blocks that are waiting, and the batch that one run takes from it."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain, dropwhile
+from typing import TYPE_CHECKING, NamedTuple
+
+from _dream import clock, files
+from _dream.errors import BadFileError, Finding
+from _dream.names import is_copy, is_side_log, log_date, log_name
+from _dream.sources import discovery
+from _dream.sources.discovery import Source
+from _dream.sources.recalls import Signal
+from _dream.store import cursor, stat_cache
+from _dream.workspace import is_date
+
+from .context import Books
+
+if TYPE_CHECKING:
+    from _dream.markdown.source_block import Note
+
+    from .reader import Reader
+
+MAX_LOGS = 32
+MAX_STRIKES = 3
+HUGE_LOG_BYTES = 256 * 1024
+
+_AHEAD = "LOG_AHEAD"
+MASKED = "secrets masked"
+_WORTH_TELLING = ("private", "forgotten", "secrets", "broken")
+
+
+class Limits(NamedTuple):
+    bytes: int
+    files: int = MAX_LOGS
+    blocks: int | None = None
+
+
+class Batch(NamedTuple):
+    notes: list[Note]
+    more: bool
+
+
+class _Candidate(NamedTuple):
+    """A file that may hold unread blocks. They sort into the order of the queue."""
+
+    rank: int  # logs; other sources and huge logs; logs from before the cutoff. So no bulk delays tonight's news
+    date: str
+    is_suffixed: bool
+    source: Source
+    signature: str
+    only_recalled: bool
+
+
+def strike_key(note: Note) -> str:
+    return f"{note.scope} {note.key}"
+
+
+def offered(notes: Iterable[Note]) -> dict[str, str]:
+    """For the manifest of an open run: if it fails, these blocks get a strike."""
+    keys: dict[str, list[str]] = {}
+    for note in notes:
+        keys.setdefault(note.scope, []).append(note.key)
+    return {scope: " ".join(each) for scope, each in keys.items()}
+
+
+class Backlog:
+    """Making one costs a `stat` for each source. Files are opened only as the queue is drawn on."""
+
+    def __init__(
+        self, books: Books, signal: Signal, since: str, for_rules: bool = False, recheck_from: str = ""
+    ) -> None:
+        """Logs older than `since` count only if a run has visited their date, or a search has recalled them.
+
+        Those older than `recheck_from` that had nothing left at the last look are taken on trust.
+        """
+        self.books, self.signal, self.for_rules = books, signal, for_rules
+        self.left_out: Counter[str] = Counter()
+        self.refused: dict[str, Finding] = {}
+        self.older = 0
+        self.set_back = 0  # blocks that the last `take` sent to the back
+        self.candidates: list[_Candidate] = []
+        self._settled = (stat_cache.DONE, stat_cache.SKIMMED) if for_rules else (stat_cache.DONE,)
+        self._read: dict[str, list[Note]] = {}
+        self._exhausted: set[str] = set()
+        self.logs = self._due_logs()
+        self._survey(since, recheck_from)
+
+    def take(self, limits: Limits) -> Batch:
+        """Weighty blocks go first, but take at most half, so that an old block never starves."""
+        basket = _Basket(limits)
+        strikes = self.books.state.strikes or {}
+        set_back: list[Note] = []
+
+        def in_good_standing(notes: Iterable[Note]) -> Iterator[Note]:
+            for note in notes:
+                if strikes.get(strike_key(note), 0) < MAX_STRIKES:
+                    yield note
+                else:
+                    set_back.append(note)
+
+        basket.fill(in_good_standing(self._weighty()), share=0.5)
+        more = not basket.fill(in_good_standing(chain.from_iterable(map(self.unread, self.candidates))))
+        self.set_back = len(set_back)
+        if basket.notes:
+            more |= bool(set_back)
+        else:  # blocks that sank three runs get one to themselves, where they can sink nothing else
+            more = not basket.fill(sorted(set_back, key=lambda note: strikes[strike_key(note)]))
+        return Batch(sorted(basket.notes.values(), key=_reading_order), more)
+
+    def unread(self, candidate: _Candidate) -> Iterator[Note]:
+        """A file's waiting blocks. What it finds is remembered in `books.seen`."""
+        source, path = candidate.source, candidate.source.path
+        if path in self._read:
+            yield from self._read[path]
+            return
+        content, verdict = "", stat_cache.OLDER if candidate.only_recalled else stat_cache.DONE
+        self._exhausted.add(path)
+        try:
+            data = b"" if source.kind == "transcript" else self.books.workspace.read(path) or b""
+            content = f"{files.sha256(data)}"[:16] + self.signal.levels(path) if data else ""
+            known = self.books.seen.verdict_by_content(path, content) if content else ""
+            if known in self._settled:
+                verdict = known
+            else:
+                for note in self.reader.unread(source, data, candidate.only_recalled):
+                    is_skimmed = self.reader.is_in(cursor.SKIMMED, note)
+                    if verdict != stat_cache.PENDING:
+                        verdict = stat_cache.SKIMMED if is_skimmed else stat_cache.PENDING
+                        self.books.seen.record(path, stat_cache.PENDING, "", content)
+                    if not (self.for_rules and (is_skimmed or self.reader.is_in(cursor.READ, note))):
+                        self._exhausted.discard(path)
+                        yield note
+            self.books.seen.record(path, verdict, candidate.signature, content)
+        except BadFileError as error:
+            self.refused[path] = error.finding(path)
+            is_lasting = error.code in ("ENCODING_AMBIGUOUS", "LOG_TOO_LARGE", "UNSAFE_DAILY_LOG")
+            self.books.seen.record(
+                path, stat_cache.REFUSED, candidate.signature if is_lasting else "", content, self.refused[path]
+            )
+
+    def advance(self) -> None:
+        """After a commit: drop the files at the head of the queue that have nothing left."""
+        self._read.clear()
+        self.reader.reset()
+        tally = Counter(self.left_out)
+        self.candidates = list(dropwhile(lambda each: not any(self.unread(each)), self.candidates))
+        self.left_out &= tally  # they were counted when they were first read
+
+    def within(self, notes: Iterable[Note], limits: Limits) -> list[Note]:
+        """As many as fit, from the first."""
+        basket = _Basket(limits)
+        basket.fill(notes)
+        return list(basket.notes.values())
+
+    def may_hold_work(self, candidate: _Candidate) -> bool:
+        """False only for a file that was opened and had none."""
+        return candidate.source.path not in self._exhausted
+
+    def recent(self, since: str, limits: Limits) -> Batch:
+        """The blocks since a date, read or not. If they do not all fit, the latest logs do."""
+        workspace = self.books.workspace
+        logs = sorted(((name[:10], path) for path, name in self.logs.items() if name >= since), reverse=True)
+        others = (each for each in discovery.find(workspace, self.books.settings) if each.kind != "transcript")
+        basket, more = _Basket(limits), False
+        for source in (*(Source("log", path) for _, path in logs), *others):
+            try:
+                more |= not basket.fill(self.reader.shown(source, workspace.read(source.path) or b""))
+            except BadFileError as error:
+                self.refused[source.path] = error.finding(source.path)
+        return Batch(sorted(basket.notes.values(), key=_reading_order), more)
+
+    def count_masked(self, shown: Iterable[Note]) -> None:
+        self.left_out += Counter({MASKED: sum(note.text.count("[secret]") for note in shown)})
+
+    def withheld(self) -> str:
+        """What the owner should be told was kept from the model. Noise is not among it."""
+        counts = {reason: count for reason, count in self.left_out.items() if reason.startswith(_WORTH_TELLING)}
+        codes = (finding.code for finding in self.refused.values())
+        counts.update(Counter("logs dated ahead" if code == _AHEAD else "unreadable files" for code in codes))
+        return ", ".join(f"{reason} ({count})" for reason, count in counts.items())
+
+    def missing(self) -> list[str]:
+        """Logs that were once seen and are gone, not merely renamed, archived, or a copy that was tidied away."""
+        entries, logs = self.books.seen.entries, self.books.workspace.listing.logs
+        gone = [path for path in entries.keys() - logs.keys() if path.startswith("memory/") and log_date(path)]
+        if not gone:
+            return []
+        names = set(logs.values())
+        contents = {entries[path].rpartition(" ")[2][:16] for path in logs.keys() & entries.keys()} - {"-"}
+        return sorted(
+            path
+            for path in gone
+            if (name := log_name(path) or "") not in names
+            and not is_copy(name, names)
+            and entries[path].rpartition(" ")[2][:16] not in contents
+        )
+
+    @cached_property
+    def reader(self) -> Reader:
+        from .reader import Reader  # an idle night parses nothing
+
+        return Reader(self.books, self.signal, self.left_out)
+
+    def _due_logs(self) -> dict[str, str]:
+        """A log named for a day that has not come would outrank every correction until then, so it waits."""
+        logs, last_day = self.books.workspace.listing.logs, clock.latest_day()
+        if max(logs.values(), default="")[:10] <= last_day:
+            return logs
+        ahead = {path: name[:10] for path, name in logs.items() if name[:10] > last_day and is_date(name[:10])}
+        for path, day in sorted(ahead.items()):
+            message = f"{path} is named for {day}, and today is {clock.today()}. It waits until then."
+            self.refused[path] = Finding(_AHEAD, message, "If the date is a slip, rename it.", path)
+        return {path: name for path, name in logs.items() if path not in ahead}
+
+    def _survey(self, since: str, recheck_from: str) -> None:
+        workspace, known, recalled = self.books.workspace, self.books.seen, self.signal.spans
+        others = {path: kind for kind, path in discovery.find(workspace, self.books.settings)}
+        root, logs = workspace.root, self.logs
+        doubtful = (
+            path
+            for path, name in logs.items()
+            if name >= recheck_from or not known.entries.get(path, "").startswith(stat_cache.DONE)
+        )
+        for path in chain(doubtful if recheck_from else logs, others):
+            try:
+                status = os.stat(path if path[0] == "/" else f"{root}/{path}")
+            except OSError:
+                status = None
+            levels = self.signal.levels(path) if path in recalled else ""
+            signature = stat_cache.signature(status) + levels if status else ""
+            verdict = known.verdict(path, signature)
+            if verdict in self._settled:
+                continue
+            if verdict == stat_cache.REFUSED and path in known.refusals:
+                self.refused[path] = known.refusals[path]
+                continue
+            day = "" if path in others else logs[path][:10]
+            is_huge = status is not None and status.st_size > HUGE_LOG_BYTES
+            rank = 1 if path in others else 2 if day < since else int(is_huge)
+            is_older = rank == 2 and (self.for_rules or not self.books.cursor.has_visited(day))
+            self.older += is_older and not known.entries.get(path, "").startswith(self._settled)
+            if not is_older or (levels and verdict != stat_cache.OLDER):
+                trusted = signature if status and not stat_cache.is_racy(status) else ""
+                source = Source(others.get(path, "log"), path)
+                self.candidates.append(_Candidate(rank, day, is_side_log(path), source, trusted, is_older))
+        self.candidates.sort()
+
+    def _weighty(self) -> list[Note]:
+        recalled = [each for each in self.candidates if each.source.path in self.signal.spans]
+        recalled.sort(key=lambda each: -self.signal.strength(each.source.path).weight)
+        learnings = [each for each in self.candidates if each.source.kind == "learning"]
+        for candidate in (*recalled[:MAX_LOGS], *learnings):
+            self._read[candidate.source.path] = list(self.unread(candidate))
+        return sorted(
+            (note for notes in self._read.values() for note in notes if note.weight), key=lambda note: -note.weight
+        )
+
+
+class _Basket:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.notes: dict[str, Note] = {}
+        self.paths: set[str] = set()
+        self.bytes = 0
+        self._place: tuple[str, tuple[str, ...], str] = ("", (), "")
+
+    def fill(self, notes: Iterable[Note], share: float = 1) -> bool:
+        """False if it ran out of room. The first note always fits."""
+        for note in notes:
+            if strike_key(note) in self.notes:
+                continue
+            # What the brief will print: the text, its id and quoting, and its place whenever that changes.
+            place = note.path, note.headings, note.context
+            frame = " > ".join(note.headings) + note.context[:400] + " " * 16 if place != self._place else ""
+            frame += note.path + " " * 30 if note.path != self._place[0] else ""
+            price = len((note.text + note.mark + frame).encode("utf-8", "replace")) + 4 * note.text.count("\n") + 14
+            is_full = (
+                self.bytes + price > self.limits.bytes * share
+                or len(self.paths) + (note.path not in self.paths) > self.limits.files * share
+                or len(self.notes) + 1 > (self.limits.blocks or 10**9) * share
+            )
+            if is_full and self.notes:
+                return False
+            self.notes[strike_key(note)] = note
+            self.paths.add(note.path)
+            self.bytes += price
+            self._place = place
+        return True
+
+
+def _reading_order(note: Note) -> tuple[float, str, bool, str, int]:
+    """Oldest first, so that a later fact can overrule an earlier one; but urgent learnings lead."""
+    urgency = -note.weight if note.kind == "learning" else 0
+    return urgency, note.date, note.scope != note.path and is_side_log(note.path), note.path, note.line

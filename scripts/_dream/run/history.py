@@ -1,0 +1,62 @@
+"""How old each entry is, so that later audits can tell old evidence from new."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from _dream import clock, files
+from _dream.audit.changes import Changes
+from _dream.audit.cited import newest
+from _dream.markdown import words
+from _dream.markdown.source_block import Note
+from _dream.names import INDEX
+from _dream.store import cursor
+from _dream.store.cursor import Marks
+
+from .context import Books
+
+
+def _believed(day: str) -> str:
+    """No entry is dated after today. A mark from a misnamed log or a wrong clock says nothing about its age."""
+    return "" if day > clock.latest_day() else min(day, clock.today())
+
+
+class EntryHistory:
+    """The audit's `History`: the cursor's record, and what the owner has typed into the index since the last run."""
+
+    def __init__(self, books: Books) -> None:
+        state, self._cursor = books.state, books.cursor
+        # What the first run finds counts as of the cutoff. Whatever turns up later is no older than the run before.
+        self._typed_on = max(state.cutoff, clock.day_of(state.last_run_at) if state.last_run_id else "")
+        self._typed_on = _believed(self._typed_on) or state.cutoff
+        is_edited = files.sha256(books.memory.data(INDEX)) != state.reviewed_index
+        entries = (block for block in books.memory.blocks(INDEX) if block.is_entry) if is_edited else ()
+        undated = {words.gist(block.text) for block in entries if not re.search(r"20\d\d", block.text)}
+        self._typed = {gist for gist in undated if not self._cursor.written(gist, "")}
+
+    def written(self, gist: str, since: str) -> str:
+        return self._typed_on if gist in self._typed else _believed(self._cursor.written(gist, since))
+
+    def gone(self, gist: str, since: str) -> str:
+        return _believed(self._cursor.gone(gist, since))
+
+    def marks(self, changes: Changes, notes: Sequence[Note]) -> Marks:
+        """What the cursor should record if these changes are committed."""
+        marks: Marks = {cursor.WRITTEN: {self._typed_on: sorted(self._typed)}}
+        days: dict[int, str] = {}
+        for block, grounds in ((change.block, change.grounds) for change in changes.added if change.block.is_entry):
+            if id(grounds) not in days:
+                # A rewording is as old as what it rewords.
+                reworded = (self.written(words.gist(old.text), "") for _, old in grounds.entries)
+                days[id(grounds)] = _believed(newest(grounds.notes)) or max(reworded, default="")
+                for note in grounds.notes:
+                    cursor.mark(marks, cursor.SETTLED, note.scope, note.key)
+            if days[id(grounds)]:
+                cursor.mark(marks, cursor.WRITTEN, days[id(grounds)], words.gist(block.text))
+        horizon = _believed(newest(notes)) or clock.today()
+        for change in changes.removed:
+            if change.block.is_entry:
+                day = _believed(newest(change.grounds.notes)) or horizon
+                cursor.mark(marks, cursor.GONE, day, words.gist(change.block.text))
+        return marks

@@ -1,0 +1,141 @@
+"""A daily log as the blocks worth offering, with the machine noise taken out."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from _dream.markdown import blocks, words
+from _dream.markdown.blocks import Block
+from _dream.markdown.source_block import Note, is_statement
+
+from .pieces import pieces
+
+_DREAMING_HEADINGS = ("Light Sleep", "REM Sleep", "Deep Sleep")
+_DUMP_HEADER = ("- **Session Key**", "- **Session ID**", "- **Source**")
+_EMPTY_TURNS = {"", "NO_REPLY", "HEARTBEAT_OK", "/new", "/reset"}
+_MACHINE_TURNS = ("A new session was started via", "Read HEARTBEAT.md", "Pre-compaction memory flush", "[cron:")
+_OUTSIDE = ("<<<EXTERNAL_UNTRUSTED_CONTENT", "<<<END_EXTERNAL_UNTRUSTED_CONTENT")
+
+
+def from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterator[Note]:
+    """What is dropped is counted in `left_out`, by reason. Line numbers are those of the `prepared` text."""
+    return _with_telling_repeats([piece for note in _from_log(path, date, text, left_out) for piece in pieces(note)])
+
+
+def prepared(text: str, left_out: Counter[str]) -> str:
+    """A log as it is parsed."""
+    return _repaired(_without_outside(text, left_out))
+
+
+def _from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterator[Note]:
+    parsed = [block for block in blocks.parse(prepared(text, left_out)) if block.kind != "blank"]
+    in_dreaming = False
+    for position, block in enumerate(parsed):
+        following = parsed[position + 1 : position + 2]
+        if block.kind == "comment" and "openclaw:dreaming:" in block.raw:
+            in_dreaming = ":start" in block.raw
+        elif block.kind == "heading" and block.level <= 2 and in_dreaming:
+            in_dreaming = False  # the end marker was lost
+        elif (block.is_entry and not _is_mere_label(block, following)) or is_statement(block, following):
+            if in_dreaming or _is_unmarked_dreaming(block, parsed[position - 1]):
+                left_out["built-in Dreaming's notes"] += 1
+            elif not (body := _content(block)):
+                left_out["machine noise"] += 1
+            else:
+                headings = tuple(title[:200] for title in block.subjects if title and not _is_log_title(title, date))
+                spoken = _stamped_date(body) if block.kind == "turn" else None
+                head = block.table_head[:1000].rstrip()
+                yield Note(path, spoken or date, date, body, headings, block.kind, block.line, context=head)
+
+
+def _with_telling_repeats(notes: list[Note]) -> Iterator[Note]:
+    """Within a day the same words are one note. But a "no" may answer another question, and a fact may change back."""
+    first_at: dict[str, int] = {}
+    is_repeat = [first_at.setdefault(note.key, at) != at for at, note in enumerate(notes)] + [False]
+    for at, note in enumerate(notes):
+        after: list[Note] = []
+        if note.kind == "turn":
+            after = notes[max(0, at - 1) : at] if len(words.terms(note.text[:100])) <= 4 else []
+        elif is_repeat[at] and not is_repeat[at - 1] and not is_repeat[at + 1]:  # in a row, they are a second flush
+            own, between = words.terms(note.text), notes[max(first_at[note.key] + 1, at - 10) : at]
+            alike = (each for each in between if words.share(own, words.terms(each.text)) >= 0.5)
+            after = [each for each in alike if each.headings == note.headings and each.key != note.key]
+        yield note._replace(key=words.digest(note.key + after[-1].key)[:12]) if after else note
+
+
+def _repaired(text: str) -> str:
+    """Undo the slips of shell appends: colour codes, a literal backslash-n, a heading glued to the line before."""
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[0-9;]{0,40}[mK]", "", text)
+    if "\\n" not in text and not re.search(r"[^\s#]## ", text):
+        return text
+    lines = blocks.split_lines(text)
+    for index, line in enumerate(lines):
+        if line.startswith(("#", "- ", "\\n")) and re.search(r"\\n(?:- |#|\\n)", line):
+            line = line.replace("\\n", "\n")
+        lines[index] = re.sub(r"(?:(?<=[^\s#`\"'])|(?<=^```))(?=#{2,6} \w)", "\n", line)
+    return "".join(lines)
+
+
+def _without_outside(text: str, left_out: Counter[str]) -> str:
+    """Drop what the host wrapped as a stranger's words, keeping the line numbers of the rest."""
+    kept = []
+    position = 0
+    while (start := text.find(_OUTSIDE[0], position)) >= 0 and (closer := text.find(_OUTSIDE[1], start)) >= 0:
+        end = text.find(">>>", closer, closer + 200) + 1 or closer + len(_OUTSIDE[1]) - 2
+        kept += [text[position:start], "\n" * text.count("\n", start, end)]
+        position = end + 2
+        left_out["quoted outside content"] += 1
+    return "".join(kept) + text[position:]
+
+
+def _is_mere_label(block: Block, following: list[Block]) -> bool:
+    """A few words that the blocks below will carry as their subject."""
+    leads = block.kind == "paragraph" and following and following[0].kind == "item" and following[0].label
+    return (
+        bool(leads) and re.fullmatch(r".*[:：*_]", block.text[:200]) is not None and len(words.tokens(block.text)) <= 4
+    )
+
+
+def _is_unmarked_dreaming(block: Block, previous: Block) -> bool:
+    """Notes appended after the end marker sit under the same heading, so the heading alone proves nothing."""
+    if not block.headings or block.headings[-1] not in _DREAMING_HEADINGS:
+        return False
+    return previous.kind == "heading" or block.raw.startswith(("- Candidate:", "- Theme:", "- No "))
+
+
+def _content(block: Block) -> str:
+    """The block's text, or nothing if no person or agent wrote any of it."""
+    text = blocks.without_comments(block.text).strip("\n").rstrip()
+    if block.kind == "turn":
+        speaker, _, said = text.partition(":")
+        said = _without_metadata(said).strip()
+        is_machine = (
+            speaker == "system" or said.strip('"') in _EMPTY_TURNS or said.lstrip('"').startswith(_MACHINE_TURNS)
+        )
+        return "" if is_machine else f"{speaker}: {said}"
+    if text.startswith(_DUMP_HEADER) and any(title.startswith("Session:") for title in block.headings):
+        return ""
+    return text if any(letter.isalnum() for letter in blocks.without_marker(text)) else ""
+
+
+def _without_metadata(said: str) -> str:
+    """Channels put `Sender (untrusted metadata):` and a JSON fence before the words."""
+    if "(untrusted" not in said:
+        return said
+    if said.lstrip().startswith('"'):
+        said = said.strip().strip('"').replace("\\n", "\n").replace('\\"', '"')
+    return re.sub(r"(?m)^.{0,60}\(untrusted[^)\n]{0,40}\):[ \t]*\n```[^`]{0,20000}```[ \t]*", "", said)
+
+
+def _stamped_date(turn: str) -> str | None:
+    """A dump is named for the day of the reset, but a turn may carry the day on which it was said."""
+    found = re.match(r'\w+: "?\[(?:[A-Za-z]{2,9},? )?(\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01]))', turn)
+    return found[1] if found else None
+
+
+def _is_log_title(title: str, date: str) -> bool:
+    """Titles say nothing new, and a flush that repeats or adds one must not make every block new."""
+    return title.startswith("Session:") or (date in title and len(words.tokens(title.replace(date, ""))) <= 1)

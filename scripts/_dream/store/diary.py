@@ -1,0 +1,144 @@
+"""memory/dream-log.md: the last thirty dreams, for a person to read, in the format that every release shares."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from _dream.errors import Finding
+from _dream.markdown import blocks, words
+from _dream.privacy import secrets
+
+from .merge_sides import sides
+
+MAX_ENTRIES = 30
+
+_TITLE = "# Dream log\n"
+_HEADING = re.compile(r"(?i)(#{1,6}) ?[^\w\n]{0,8}dream ?# ?(\d{1,9})?(?:[^\d\n]{0,9}(\d{4}-\d\d-\d\d[ T]\d\d:\d\d))?")
+_WATERMARK = re.compile(r"\*\*Consolidated through:?\*\*:? ?(\d{4}-\d\d-\d\d)")
+
+
+class Dream(NamedTuple):
+    """What one run has to say."""
+
+    time: str
+    trigger: str
+    duration: str
+    signal: Sequence[str]
+    changes: Sequence[str]
+    note: str
+    questions: Sequence[str] = ()
+
+
+class Entry(NamedTuple):
+    number: int  # 0 if the heading has none
+    time: str
+    line: int  # these two are indexes into the diary's lines
+    end: int
+    well_formed: bool
+
+
+class Diary:
+    """Lenient on purpose: people type in this file, and older releases repeated numbers."""
+
+    def __init__(self, text: str) -> None:
+        self.lines = blocks.split_lines(text)
+        starts = [at for at, line in enumerate(self.lines) if line.startswith(("# ", "## ")) or _HEADING.match(line)]
+        self.entries = [
+            Entry(
+                int(match[2] or 0),
+                match[3] or "",
+                at,
+                end,
+                self.lines[at].startswith("## 🌙 Dream #") and bool(match[2]),
+            )
+            for at, end in zip(starts, [*starts[1:], len(self.lines)])
+            if (match := _HEADING.match(self.lines[at]))
+        ]
+        self.last_number = max((entry.number for entry in self.entries), default=0)
+        self._joined: Diary | None = Diary(whole) if (whole := joined(text)) != text else None
+        if self._joined:
+            self.last_number = self._joined.last_number
+
+    def gaps(self) -> list[dict[str, int]]:
+        numbers = [entry.number for entry in self.entries if entry.number]
+        return [{"previous": old, "current": new} for old, new in zip(numbers, numbers[1:]) if new > old + 1]
+
+    def faults(self, path: str) -> Iterator[Finding]:
+        """None of them stops a run."""
+        previous = 0
+        for entry in self.entries:
+            code = "" if entry.well_formed else "DIARY_MALFORMED"
+            if entry.number and entry.number <= previous:
+                code = "DIARY_DUPLICATE" if entry.number == previous else "DIARY_DESCENDING"
+            if code:
+                message = f"{path} line {entry.line + 1}: the heading is out of form or out of order."
+                yield Finding(code, message, "Nothing to do: numbering goes on from the highest.", path, entry.line + 1)
+            previous = entry.number or previous
+        if len(self.entries) > MAX_ENTRIES:
+            yield Finding(
+                "DIARY_TOO_LONG", f"{path} has {len(self.entries)} entries.", "The next dream trims it.", path
+            )
+        if gaps := self.gaps():
+            yield Finding("DIARY_GAPS", f"{path} skips numbers after #{gaps[0]['previous']}.", "Nothing to do.", path)
+
+    def watermark(self) -> tuple[str, str] | None:
+        """The newest `Consolidated through` date of signal-dreaming 4 and 5, and the time of its entry."""
+        for entry in reversed(self.entries):
+            if found := _WATERMARK.search("".join(self.lines[entry.line : entry.end])):
+                return found[1], entry.time
+        return None
+
+    def with_dream(self, number: int, dream: Dream) -> str:
+        """Only the oldest dreams are trimmed: the preamble and the owner's own sections stay."""
+        if self._joined:
+            return self._joined.with_dream(number, dream)
+        trimmed = {at for entry in self.entries[: -(MAX_ENTRIES - 1)] for at in range(entry.line, entry.end)}
+        kept = "".join(line for at, line in enumerate(self.lines) if at not in trimmed) if self.lines else _TITLE
+        newline = blocks.line_end(kept)
+        gap = "\n" * max(0, 2 - (len(blocks.unix(kept)) - len(blocks.unix(kept).rstrip("\n")))) if kept else ""
+        return kept + (gap + _rendered(number, dream)).replace("\n", newline)
+
+
+def joined(text: str, cleaned: Callable[[str], str] = str) -> str:
+    """After a git conflict: each section of every side once, its lines `cleaned`, and the dreams in order of time."""
+    versions = sides(text)
+    if len(versions) == 1:
+        return text
+    newline = blocks.line_end(text)
+    sections: list[str] = []
+    for version in versions:
+        kept = "".join(map(cleaned, blocks.split_lines(version)))
+        parts = (part.rstrip("\r\n") for part in re.split(r"(?m)^(?=##? )", kept))
+        known = set(sections)
+        sections += [part for part in parts if part and part not in known]
+    dreams = {at: match for at, part in enumerate(sections) if (match := _HEADING.match(part)) and match[2]}
+    number = 0
+    for at, match in zip(dreams, sorted(dreams.values(), key=lambda match: (match[3] or "", int(match[2])))):
+        number = max(number + 1, int(match[2]))
+        sections[at] = f"{match.string[: match.start(2)]}{number}{match.string[match.end(2) :]}"
+    return (newline * 2).join(sections) + newline
+
+
+def _rendered(number: int, dream: Dream) -> str:
+    sections = {"Signal summary": dream.signal, "What changed": dream.changes, "Questions": dream.questions}
+    parts = [
+        f"## 🌙 Dream #{number} · {_inert(dream.time)}",
+        f"**Trigger**: {dream.trigger}\n**Duration**: {dream.duration}",
+        *(
+            f"### {title}\n\n" + "\n".join(f"- {_inert(line)}" for line in lines)
+            for title, lines in sections.items()
+            if lines
+        ),
+        f"### Note\n\n{_inert(dream.note)}",
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _inert(text: str) -> str:
+    """One masked line that can pass for no heading, comment, fence or watermark."""
+    line = (
+        words.excerpt(secrets.mask(text.replace("\ufffd", "?")), 500).replace("<!--", "<!-").replace("**Cons", "Cons")
+    )
+    return "\\" + line if line.startswith(("#", "```", "~~~")) else line

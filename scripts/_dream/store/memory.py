@@ -1,0 +1,103 @@
+"""Curated memory on disk, read once for each command so that the audit and the commit see the same bytes."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from _dream import files
+from _dream.encoding import Decoded, decode
+from _dream.errors import BadFileError, Finding
+from _dream.markdown.view import size
+from _dream.names import INDEX, folded
+from _dream.workspace import DIARY, Workspace
+
+from .journal import Step
+
+if TYPE_CHECKING:
+    from _dream.markdown.blocks import Block
+
+
+class Memory:
+    """The `MemoryView` that the pure modules work on."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.faults: dict[str, BadFileError] = {}
+        self._data: dict[str, bytes | None] = {}
+        self._decoded: dict[str, Decoded] = {}
+        self._blocks: dict[str, list[Block]] = {}
+
+    @property
+    def topics(self) -> list[str]:
+        return self.workspace.listing.topics
+
+    def exists(self, path: str) -> bool:
+        return self._data.get(path) is not None or self.workspace.exists(path)
+
+    def data(self, path: str) -> bytes | None:
+        self.readable(path)
+        return self._data.get(path)
+
+    def readable(self, path: str) -> str | None:
+        if path not in self._decoded and path not in self.faults:
+            try:
+                if path == DIARY:
+                    self.workspace.writable_path(path)  # a diary that cannot be written is left out, and no more
+                data = self._data[path] = self.workspace.read(path)
+                self._decoded[path] = decode(data or b"", path)
+            except BadFileError as error:
+                self.faults[path] = error
+        return self._decoded[path].text if path in self._decoded else None
+
+    def findings(self) -> list[Finding]:
+        """About the files that were wanted and could not be used, and those that the listing set aside."""
+        return [*(fault.finding(path) for path, fault in self.faults.items()), *self.workspace.listing.findings()]
+
+    def size(self, path: str) -> int:
+        return size(self.readable(path) or "")
+
+    def blocks(self, path: str) -> list[Block]:
+        if path not in self._blocks:
+            from _dream.markdown.blocks import parse  # an idle night parses nothing
+
+            self._blocks[path] = parse(self.readable(path) or "")
+        return self._blocks[path]
+
+    def target(self, path: str) -> str:
+        from _dream.privacy import secrets
+
+        if secrets.find(path):  # first, since every other message would quote the name
+            raise BadFileError("SECRET_PATTERN", "A topic's name holds a credential.", "Use another name.")
+        # On macOS, a name that differs only in case or in Unicode form is the same file.
+        if path not in self.topics:
+            path = self._by_folded_name.get(folded(path), path)
+        self.workspace.check_target(path)
+        if self.readable(path) is None:
+            raise self.faults[path]
+        return path
+
+    def encode(self, path: str, text: str) -> bytes:
+        """As that file is saved."""
+        self.readable(path)
+        return self._decoded[path].encode(text)
+
+    def step(self, path: str, data: bytes | None) -> Step:
+        """Replace the file as it was read here, and no later version of it."""
+        return Step(path, data, files.sha256(self.data(path)))
+
+    def assume(self, path: str, text: str) -> None:
+        """Go on as if the file held `text`: it was just committed, or this is a dry run."""
+        self._data[path] = self.encode(path, text)
+        self._decoded[path] = self._decoded[path]._replace(text=text)
+        self._blocks.pop(path, None)
+        if path != INDEX and path not in self.topics:
+            self.topics.append(path)
+
+    def reread(self, path: str) -> None:
+        for cache in (self._data, self._decoded, self._blocks, self.faults):
+            cache.pop(path, None)
+
+    @cached_property
+    def _by_folded_name(self) -> dict[str, str]:
+        return {folded(path): path for path in (INDEX, *self.topics)}

@@ -1,0 +1,85 @@
+"""What the last look at each source found, so that an unchanged file is never opened. Only a cache."""
+
+from __future__ import annotations
+
+import os
+import time
+from contextlib import suppress
+
+from _dream import files
+from _dream.errors import BadFileError, Finding
+from _dream.workspace import STATE_DIR, Workspace
+
+from .journal import Step
+
+PATH = f"{STATE_DIR}/seen.json"
+SCHEMA = "signal-dreaming.seen.v1"
+
+DONE = "d"
+SKIMMED = "s"  # nothing is left but what the rules passed over
+OLDER = "o"  # before the bootstrap cutoff, and no recalled block is left
+PENDING = "p"
+REFUSED = "x"
+
+
+def signature(status: os.stat_result) -> str:
+    """The change time is there because editors and sync tools put the modification time back."""
+    return hex(status.st_ctime_ns ^ status.st_mtime_ns << 1 ^ status.st_size << 64)
+
+
+def is_racy(status: os.stat_result) -> bool:
+    """As in git: a file changed within one tick of being read could change again and look the same."""
+    tick = 2 * 10**9 if status.st_ctime_ns % 10**9 == 0 else 2 * 10**7
+    return abs(time.time_ns() - status.st_ctime_ns) < tick
+
+
+class Seen:
+    def __init__(self, workspace: Workspace, filters: str) -> None:
+        """`filters` identifies what is withheld; when that changes, so may every verdict."""
+        self.workspace, self.filters = workspace, filters
+        # Each is "verdict signature content-hash", as one string because that loads fastest.
+        self.entries: dict[str, str] = {}
+        self.refusals: dict[str, Finding] = {}
+        self._changed = False
+        with suppress(BadFileError, KeyError, TypeError, AttributeError):
+            data = workspace.json(PATH) or {}
+            if data["schema"] == SCHEMA and set(map(type, data["files"].values())) <= {str}:
+                self.refusals = {path: Finding(*parts) for path, parts in data["refusals"].items()}
+                self.entries = data["files"]
+                if data["filters"] != filters:
+                    self.reopen(list(self.entries))
+
+    def verdict(self, path: str, signature: str) -> str:
+        """Empty if the file may have changed."""
+        entry = self.entries.get(path, "")
+        return entry[0] if entry.startswith(signature + " ", 2) else ""
+
+    def verdict_by_content(self, path: str, content: str) -> str:
+        """For a file that was touched, or copied with its workspace."""
+        entry = self.entries.get(path, "")
+        return entry[0] if entry.endswith(" " + content) else ""
+
+    def record(self, path: str, verdict: str, signature: str, content: str, refusal: Finding | None = None) -> None:
+        entry = f"{verdict} {signature or '-'} {content or '-'}"
+        self._changed |= self.entries.get(path) != entry
+        self.entries[path] = entry
+        if refusal:
+            self.refusals[path] = refusal
+        elif verdict != REFUSED:
+            self.refusals.pop(path, None)
+
+    def reopen(self, paths: list[str]) -> None:
+        for path in paths:
+            self.record(path, PENDING, "", self.entries[path].rpartition(" ")[2])
+
+    def step(self) -> Step:
+        refusals = {path: list(finding) for path, finding in self.refusals.items()}
+        data = {"schema": SCHEMA, "filters": self.filters, "files": self.entries, "refusals": refusals}
+        return Step(PATH, files.json_bytes(data, indent=None))
+
+    def save(self) -> None:
+        """A cache that cannot be written costs time, and must not cost the night."""
+        if self._changed:
+            with suppress(OSError):
+                files.write(self.workspace.writable_path(PATH), self.step().data or b"", private=True, durable=False)
+            self._changed = False

@@ -1,1 +1,0 @@
-"""Pure text handling: nothing here touches the disk or the clock."""

@@ -1,0 +1,26 @@
+"""Every case in tests/cases/ gets the verdict that its folder and its `expect:` line name."""
+
+import pytest
+
+from support.audit_cases import InProcess, files, is_hand_edited, play
+
+CASES = files("accept") + files("reject")
+
+
+def name(case):
+    return f"{case.parent.name}/{case.stem}"
+
+
+@pytest.mark.parametrize("folder", ["accept", "reject"])
+def test_folder_has_cases_for_both_routes(folder):
+    assert {is_hand_edited(case) for case in files(folder)} == {False, True}
+
+
+@pytest.mark.parametrize("case", CASES, ids=name)
+def test_case(case, tmp_path):
+    assert play(case, InProcess(tmp_path / "workspace")).fault == ""
+
+
+@pytest.mark.parametrize("case", CASES[::30], ids=name)
+def test_sample_through_the_real_scripts(case, ws):
+    assert play(case, ws).fault == ""

@@ -1,0 +1,79 @@
+"""No sequence of edits loses an entry: each is in place, moved word for word, or in the ledger."""
+
+from itertools import count
+from random import Random
+
+import pytest
+
+from _dream.edits.draft import Draft
+from _dream.edits.syntax import Command
+from _dream.markdown import blocks, words
+from _dream.markdown.source_block import Note
+from _dream.run.candidate import examine
+from _dream.run.context import Books
+from _dream.sources.recalls import Signal
+from _dream.workspace import Workspace
+from _guard.fitting import fit_index
+
+FILES = ["MEMORY.md", "memory/a.md", "memory/b.md"]
+SHAPES = [
+    "- {}\n",
+    "- {}\n",
+    "- {}\n  - child\n",
+    "  - {}\n",
+    "1. {}\n",
+    "\n{}\n\n",
+    "\n{}:\n- item\n",
+    "\n| h | h |\n|---|---|\n| {} | x |\n| row | y |\n\n",
+    "```\n{}\n```\n",
+    "```\n{}\n\n",
+    "<!-- openclaw-memory-promotion:k -->\n- {}\n",
+    "- {} <!-- trigger: t -->\n",
+    "<!-- theirs -->\n- {}\n",
+    "## One\n- {}\n",
+    "### Two\n{}\n",
+]
+NOTE = Note("memory/2026-03-09.md", "2026-03-09", "2026-03-09", "- A source.")
+
+
+def random_memory(rng, ws, names):
+    for path in FILES:
+        text = "".join(rng.choice(SHAPES).format(next(names)) for _ in range(rng.randrange(1, 14)))
+        ws.write(path, text.rstrip(rng.choice(["", "\n"])).replace("\n", rng.choice(["\n", "\r\n"])))
+
+
+def random_commands(rng, ids, names):
+    for line in range(1, rng.randrange(2, 8)):
+        verb = rng.choice(["add", "replace", "move", "move", "retire"])
+        chosen = () if verb == "add" else tuple(rng.sample(ids, min(len(ids), rng.randrange(1, 4))))
+        body = rng.choice(SHAPES[:9]).format(next(names)).strip() if verb in ("add", "replace") else ""
+        path, titles = rng.choice([*FILES, "memory/new.md"]), rng.choice([(), ("One",), ("One", "Two"), ("Three",)])
+        yield Command(verb, line, chosen, ("L1",), path, titles, "a reason", body)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_sequence_of_edits_loses_an_entry(ws, seed, monkeypatch):
+    monkeypatch.setenv("SIGNAL_DREAMING_NOW", ws.now)
+    rng = Random(seed)
+    names = ("fact " + "".join(chr(ord("a") + int(digit)) for digit in str(number)) + "z" for number in count())
+    ws.configure(index={"softBytes": 256, "hardBytes": 10_000})
+    for _ in range(100):
+        random_memory(rng, ws, names)
+        books = Books(Workspace(str(ws)))
+        places = [(path, at) for path in FILES for at, block in enumerate(books.memory.blocks(path)) if block.is_entry]
+        ids = {f"M{number}": place for number, place in enumerate(places)}
+        commands = list(random_commands(rng, list(ids), names))
+        draft = Draft(books.memory)
+        draft.apply(commands, {"L1": NOTE}, ids.get, "edits")
+        if rng.random() < 0.3:
+            fit_index(books, draft, Signal(books.workspace))
+        verdict = examine(books, draft, draft.texts(), [NOTE])
+        after = {**{path: ws.read(path) for path in FILES}, **verdict.proposal.after}
+        standing = {words.verbatim(block.text) for text in after.values() for block in blocks.entries(text)}
+        recorded = {words.verbatim(record.old) for record in verdict.proposal.records}
+        everything = " ".join(" ".join(after.values()).split())
+        taken_out = {each for command in commands if command.verb != "move" for each in command.ids}
+        for entry_id, (path, at) in ids.items():
+            text = words.verbatim(books.memory.blocks(path)[at].text)
+            assert text in standing | recorded
+            assert entry_id in taken_out or text in everything

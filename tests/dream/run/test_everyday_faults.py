@@ -1,0 +1,354 @@
+"""What happens to a workspace between and during runs. Each ends with a night that needs no help."""
+
+import json
+import os
+import re
+import shutil
+import stat
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from support import scenes
+from support.faults import FULL, at_point, interrupted
+from support.in_process import InProcess
+from support.scenes import DIARY, EDITS, Staged, next_night
+from support.scratch import Scratch, codes, offered
+
+LOG = "memory/2026-03-09.md"
+PUMP, LEEKS = "- The greenhouse pump was replaced.", "- Leeks are in bed 4."
+NEW = "- The compost was turned."
+
+
+@pytest.fixture
+def ws(tmp_path):
+    return scenes.garden(InProcess(tmp_path / "workspace"))
+
+
+def mode(ws, path):
+    return stat.S_IMODE((ws.root / path).stat().st_mode)
+
+
+def abandon(ws):
+    """A run whose agent dies. Returns its blocks."""
+    blocks = offered(ws.open().brief)
+    ws.now = f"{ws.now[:11]}{int(ws.now[11:13]) + 1:02}:00:00Z"
+    return blocks
+
+
+def test_twenty_starts_at_once_give_one_run(ws):
+    with ThreadPoolExecutor(20) as pool:
+        answers = list(pool.map(lambda _: Scratch(ws.root).start(), range(20)))
+    assert sorted(answer.get("code", "") for answer in answers) == [""] + ["RUN_ACTIVE"] * 19
+    assert len({answer["runId"] for answer in answers}) == 1
+    assert ws.json("transaction_list", ws)["total"] == 1
+
+
+@pytest.mark.parametrize("opening", [InProcess.open, Staged])
+def test_the_agent_dies_with_a_run_open(ws, opening):
+    before, run = ws.memory(), opening(ws)
+    ws.now = "2026-03-10T07:29:00Z"
+    assert ws.start()["code"] == "RUN_ACTIVE"
+    assert ws.guard("ack-incomplete", run.id, "--confirm", run.id)["code"] == "RUN_ACTIVE"
+    assert ws.memory() == before
+    assert offered(next_night(ws)) == [PUMP, LEEKS, NEW]
+    assert scenes.manifest(ws, run.id)["status"] == "candidate_rejected"
+
+
+def test_each_command_renews_the_lease(ws):
+    night = ws.open()
+    ws.now = "2026-03-10T07:25:00Z"
+    ws.guard("page", night.id, 1)
+    ws.now = "2026-03-10T07:50:00Z"
+    refusal = ws.start()
+    assert (refusal["code"], refusal["runId"]) == ("RUN_ACTIVE", night.id)
+    assert PUMP in Scratch(ws.root).shell(refusal["next"].partition("go on with: ")[2]).stdout
+
+
+def test_only_the_first_summary_mentions_the_standing_line(ws):
+    assert ["now starts with a line" in ws.dream("done\n", "--tidy")["summary"] for _ in range(2)] == [True, False]
+
+
+def test_an_agent_that_comes_back_after_its_run_was_closed_writes_nothing(ws):
+    late = ws.open()
+    next_night(ws)
+    before = ws.memory()
+    assert late.finalize(EDITS)["code"] == "RUN_STATUS"
+    assert ws.memory() == before
+
+
+@pytest.mark.parametrize("lock", ["", "{", "[]", '{"runId": "../x"}', '{"renewedAt": "2099-01-01T00:00:00Z"}'])
+def test_a_damaged_lock_is_cleared(ws, lock):
+    ws.write("logs/signal-dreaming/run.lock", lock)
+    assert offered(next_night(ws)) == [PUMP, LEEKS, NEW]
+
+
+def test_a_run_whose_lock_was_emptied_by_a_power_cut_is_closed(ws):
+    night = ws.open()
+    ws.write("logs/signal-dreaming/run.lock", "")
+    assert offered(next_night(ws)) == [PUMP, LEEKS, NEW]
+    assert scenes.manifest(ws, night.id)["status"] == "candidate_rejected"
+
+
+def _archive(ws):
+    (ws.root / "memory/archive").mkdir()
+    (ws.root / LOG).rename(ws.root / "memory/archive/2026-03-09.md")
+
+
+LOG_CHANGES = {
+    "appended": (lambda ws: ws.append(LOG, "- Frost is due.\n"), ["- Frost is due."]),
+    "rewritten": (lambda ws: ws.write(LOG, f"# 2026-03-09\n\n- Frost is due.\n{LEEKS}\n{PUMP}\n"), ["- Frost is due."]),
+    "emptied": (lambda ws: ws.write(LOG, ""), []),
+    "renamed": (lambda ws: (ws.root / LOG).rename(ws.root / "memory/2026-03-09_garden.md"), []),
+    "archived": (_archive, []),
+    "deleted": (lambda ws: (ws.root / LOG).unlink(), []),
+}
+
+
+@pytest.mark.parametrize("when", ["mid-run", "afterwards"])
+@pytest.mark.parametrize("name", LOG_CHANGES)
+def test_a_log_changes(ws, name, when):
+    change, new_blocks = LOG_CHANGES[name]
+    night = ws.open()
+    if when == "mid-run":
+        change(ws)
+    assert night.finalize(EDITS)["status"] == "committed"
+    if when == "afterwards":
+        change(ws)
+    assert ws.plan()["missingLogs"] == ([LOG] if name == "deleted" else [])
+    assert offered(next_night(ws)) == [*new_blocks, NEW]
+    assert LEEKS in ws.read("memory/garden.md")
+
+
+def test_a_log_is_appended_to_during_the_commit(ws):
+    def agent_writes(count, name, path):
+        if name == "replace" and path.endswith("/MEMORY.md"):
+            os.system(f"echo '- Frost is due.' >> '{ws.root / LOG}'")
+        return False
+
+    result = interrupted(scenes.short_commit(ws), None, agent_writes).result
+    assert result["status"] == "committed" and result["more"]
+    assert offered(next_night(ws)) == ["- Frost is due.", NEW]
+
+
+def test_the_owner_edits_the_index_mid_run(ws):
+    night = ws.open()
+    ws.write("MEMORY.md", ws.read("MEMORY.md").replace("## Home\n", "## Home\n- The gate code changed.\n"))
+    ws.write("memory/CURRENT_STATE.md", "# Current State\n")
+    assert night.finalize(EDITS)["status"] == "committed"
+    next_night(ws)
+    assert f"- The gate code changed.\n{PUMP}\n" in ws.read("MEMORY.md")
+
+
+def test_the_owner_edits_the_very_entry_mid_run(ws):
+    night = ws.open()
+    ws.write("MEMORY.md", edited := ws.read("MEMORY.md").replace("pump drips", "pump drips less"))
+    assert night.finalize(EDITS)["status"] == "needs_changes"
+    assert ws.read("MEMORY.md") == edited
+    assert offered(next_night(ws)) == [PUMP, LEEKS, NEW]
+
+
+@pytest.mark.parametrize("line_end", ["\n", " "], ids=["many lines", "one line"])
+def test_a_log_of_5_mb_is_taken_a_batch_at_a_time(ws, line_end):
+    filler = "the row of beans by the north wall was watered and weeded again " * 40
+    ws.log("".join(f"- Reading {number}: {filler}{line_end}" for number in range(2000)), "2026-03-08")
+    assert (ws.root / "memory/2026-03-08.md").stat().st_size > 5_000_000
+    batches = []
+    for _ in range(2):
+        night = ws.open()
+        batches.append([int(number) for number in re.findall(r"Reading (\d+):", night.brief)])
+        assert len(night.brief.encode()) <= 80 * 1024
+        assert (LEEKS in night.brief) == (len(batches) == 1)  # the newer log does not wait for it
+        assert night.finalize("done\n")["more"]
+    assert all(batches) and batches[0] + batches[1] == list(range(len(batches[0] + batches[1])))
+
+
+def test_a_log_of_5_mb_delays_no_other_on_the_staged_route(ws):
+    ws.log("".join(f"- Reading {number}: {'the beans were watered ' * 110}\n" for number in range(2000)), "2026-03-08")
+    assert [(log["path"], log.get("fromLine")) for log in ws.plan()["selectedLogs"]] == [
+        (LOG, None),
+        ("memory/2026-03-08.md", 1),
+    ]
+
+
+def test_a_log_past_the_limit_costs_only_that_file(ws):
+    with open(ws.log("", "2026-03-08"), "wb") as file:
+        file.truncate(33 * 1024 * 1024)
+    assert offered(next_night(ws)) == [PUMP, LEEKS, NEW]
+    plan = ws.plan()
+    assert plan["noop"] and [(each["code"], each["file"]) for each in plan["warnings"]] == [
+        ("LOG_TOO_LARGE", "memory/2026-03-08.md")
+    ]
+
+
+@pytest.mark.parametrize("name", ["2026-03-08-会议.md", "2026-03-08_notes.md", "2026-03-08 standup.md"])
+def test_any_name_after_the_date_is_a_log(ws, name):
+    ws.write(f"memory/{name}", "- Frost is due.\n")
+    assert offered(next_night(ws))[0] == "- Frost is due."
+
+
+def test_a_topic_of_unknown_encoding_is_never_written(ws):
+    saved = ws.write("memory/garden.md", "# 花园\n\n- 豆子在第二个苗床里。\n".encode("gbk")).read_bytes()
+    assert "ENCODING_AMBIGUOUS" in codes(ws.open().finalize(EDITS))
+    next_night(ws)
+    assert ws.memory()["memory/garden.md"] == saved
+
+
+def test_an_index_may_cite_a_log_a_subfolder_and_a_long_slug(ws):
+    ws.write("memory/projects/task-management-dashboard-redesign.md", "# Dashboard\n\n- It is blue.\n")
+    ws.append("MEMORY.md", f"- See {LOG} and memory/projects/task-management-dashboard-redesign.md\n")
+    assert ws.dream(EDITS)["warnings"] == []
+
+
+def test_an_index_over_the_limit_is_the_next_nights_work(ws):
+    ws.append(
+        "MEMORY.md", "\n## 花园\n" + "".join(f"- 第{number}个苗床{'里种着豆子和韭菜' * 5}。\n" for number in range(90))
+    )
+    assert ws.plan()["runMode"] == "compact-first"
+    ws.dream("fit\ndone\n")
+    next_night(ws)
+    assert b"".join(ws.memory().values()).decode().count("个苗床") == 90 and ws.plan()["index"]["band"] != "hard"
+
+
+def test_an_empty_workspace_needs_no_set_up(tmp_path):
+    ws = InProcess(tmp_path / "empty")
+    assert ws.plan()["noop"] and ws.tree() == {}
+    assert ws.start()["noop"] and ws.memory() == {}
+    next_night(ws)
+
+
+def dreams(*numbers):
+    return "".join(f"## 🌙 Dream #{number} · 2026-02-01 07:00\n\n### Note\n\nFine.\n\n" for number in numbers)
+
+
+@pytest.mark.parametrize(
+    ("diary", "number"),
+    [
+        (dreams(30, 31, 31, 31), 32),
+        (dreams(9, 4), 10),
+        (dreams(2) + "## Dream #7 typed by hand\n\nMine.\n", 8),
+        (dreams(5) + "### About dream #3\n\nMine.\n", 6),
+        (dreams(5, "x"), 6),
+        ("\ufeff" + dreams(5).replace("\n", "\r\n").rstrip(), 6),
+        ("No heading at all", 1),
+    ],
+    ids=["repeated", "descending", "hand-typed", "mentioned", "not a number", "BOM and CRLF", "prose"],
+)
+def test_an_odd_diary_is_kept_and_numbered_on(ws, diary, number):
+    ws.write(DIARY, diary)
+    next_night(ws)
+    assert ws.read(DIARY).startswith(diary) and f"## 🌙 Dream #{number} ·" in ws.read(DIARY)[len(diary) :]
+
+
+def test_the_diary_keeps_thirty_entries_and_its_numbers_keep_rising(ws):
+    ws.write(DIARY, "# My diary\n\nA preamble.\n\n" + dreams(*range(74, 104)))
+    for fact in ("Frost is due.", "The hose burst."):
+        next_night(ws, fact)
+    assert re.findall(r"Dream #(\d+)", ws.read(DIARY)) == [str(number) for number in range(76, 106)]
+    assert ws.read(DIARY).startswith("# My diary\n\nA preamble.\n")
+    (ws.root / DIARY).unlink()
+    next_night(ws)
+    assert "Dream #106" in ws.read(DIARY)
+
+
+def test_a_moved_workspace_goes_on_even_mid_run(ws, tmp_path):
+    ws.dream(EDITS)
+    ws.append(LOG, "- Frost is due.\n")
+    night = ws.open()
+    night.edits_file.write_text("done\n")
+    moved = InProcess(shutil.copytree(ws.root, tmp_path / "new place", copy_function=shutil.copy))
+    shutil.rmtree(ws.root)
+    assert moved.guard("finalize", night.id)["status"] == "committed"
+    assert moved.plan()["noop"] and moved.json("transaction_list", moved)["ok"]
+    assert moved.guard("undo")["ok"] and moved.guard("undo")["ok"]
+    assert moved.read("MEMORY.md") == scenes.INDEX
+    assert offered(next_night(moved)) == [PUMP, LEEKS, "- Frost is due.", NEW]
+
+
+def test_a_full_disk_costs_one_night(ws):
+    before = ws.tree()
+    refusal = interrupted(ws.start, FULL, at_point(0)).result
+    assert refusal["code"] == "ENOSPC" and ws.tree() == before
+    assert offered(next_night(ws)) == [PUMP, LEEKS, NEW]
+    os.utime(ws.root / LOG)
+    assert interrupted(ws.start, FULL, at_point(0)).result["noop"]  # an idle night needs no room
+
+
+def test_files_keep_their_modes_and_backups_are_the_owners_alone(ws):
+    (ws.root / "MEMORY.md").chmod(0o664)
+    (ws.root / "memory/garden.md").chmod(0o440)
+    previous = os.umask(0o002)
+    try:
+        ws.dream(EDITS)
+    finally:
+        os.umask(previous)
+    assert [mode(ws, path) for path in ("MEMORY.md", "memory/garden.md", "memory/people.md")] == [0o664, 0o440, 0o664]
+    ours = [*(ws.root / ".backup").rglob("*"), *(ws.root / "logs").rglob("*")]
+    assert len(ours) > 10 and {mode(ws, path) for path in ours} == {0o600, 0o700}
+    ws.guard("undo")
+    assert mode(ws, "MEMORY.md") == 0o664
+
+
+def test_what_leaves_a_private_index_stays_private(ws):
+    (ws.root / "MEMORY.md").chmod(0o600)
+    ws.dream(EDITS)
+    assert mode(ws, "memory/people.md") == mode(ws, DIARY) == 0o600
+
+
+def test_backups_are_pruned_only_on_the_owners_word(ws):
+    snapshot = ws.write(".backup/memory-dreams/20250101-0700/MEMORY.md.bak", "# From an earlier release\n")
+    for fact in ("Frost is due.", "The hose burst.", "The gate squeaks."):
+        next_night(ws, fact)
+    assert ws.json("transaction_list", ws)["total"] == 3
+    ws.configure(backups={"keepRuns": 2})
+    ws.guard("fail", ws.open("--tidy").id)
+    next_night(ws)
+    listed = [(run["runId"][:8], run["status"]) for run in ws.json("transaction_list", ws)["transactions"]]
+    assert listed == [("20260314", "committed"), ("20260313", "candidate_rejected"), ("20260313", "committed")]
+    assert snapshot.exists() and ws.json("transaction_list", ws, "--why", "Frost is due")["history"]
+    assert [ws.guard("undo").get("code") for _ in range(3)] == [None, None, "NOTHING_TO_UNDO"]
+
+
+def test_each_failure_halves_the_batch_and_three_send_a_block_to_the_back(ws):
+    blocks = [f"- Chore number {number} is done." for number in range(8)]
+    ws.log("\n".join(blocks))
+    assert [abandon(ws) for _ in range(3)] == [blocks, blocks[:4], blocks[:2]]
+    read = []
+    while not (ws.plan()["noop"]):
+        night = ws.open()
+        assert read or "BLOCKS_SET_BACK" in codes(ws.plan(), "warnings")
+        read.append(offered(night.brief))
+        night.finalize("done\n")
+    assert read == [blocks[2:3], blocks[3:], blocks[:2]]
+    assert ws.plan()["warnings"] == []
+
+
+def test_one_block_that_sinks_every_run_starves_no_other(ws):
+    blocks = [f"- Chore number {number} is done." for number in range(8)]
+    ws.log("\n".join(blocks))
+    read = []
+    for _ in range(14):
+        night = ws.open()
+        if blocks[0] in offered(night.brief):
+            ws.guard("fail", night.id)
+        else:
+            read += offered(night.brief)
+            night.finalize("done\n")
+    assert sorted(read) == blocks[1:]
+
+
+def test_three_refusals_end_a_run(ws):
+    night = ws.open()
+    statuses = [night.finalize("nonsense\n")["status"] for _ in range(3)]
+    assert statuses == ["needs_changes", "needs_changes", "candidate_rejected"]
+    assert offered(ws.open().brief) == [PUMP]
+
+
+def test_failed_nights_do_not_slide_the_bootstrap_cutoff(ws):
+    ws.log("- Too old.\n", "2026-03-03")
+    ws.log("- Just inside.\n", "2026-03-04")
+    abandon(ws)
+    ws.now = "2026-03-25T07:00:00Z"
+    assert offered(next_night(ws)) == ["- Just inside.", PUMP, LEEKS, NEW]
+    assert json.loads(ws.read("logs/signal-dreaming/state.json"))["bootstrapCutoff"] == "2026-03-04"
+    assert ws.start()["olderLogs"] == 1

@@ -1,0 +1,201 @@
+"""A commit that is cut off. tests/bench/crashes.py takes every point with every fault; this takes a sample."""
+
+import os
+
+import pytest
+
+from support import scenes
+from support.crash_proof import COMMITS, RECOVERIES, STATE, Proof, repeatable
+from support.faults import EIO, FAULTS, FULL, KILL, at_point, before, interrupted
+from support.in_process import InProcess
+from support.scratch import Scratch, offered
+
+JOURNAL = f"{STATE}/journal.json"
+STRIDE = 23  # a prime, so that it does not keep step with the operations of one write
+
+
+@pytest.fixture
+def ws(tmp_path):
+    return InProcess(tmp_path / "workspace")
+
+
+@pytest.mark.parametrize("name", [*COMMITS, *RECOVERIES])
+def test_a_crash_ends_in_the_old_or_the_new_tree(ws, name):
+    with repeatable():
+        proof = Proof(ws, {**COMMITS, **RECOVERIES}[name])
+        endings = set()
+        for offset, fault in enumerate(FAULTS):
+            endings |= set(proof.sweep(fault, range(offset * 7, len(proof.operations), STRIDE)))
+    assert endings == ({"new"} if name.startswith("recovery") else {"old", "new"})
+
+
+def test_the_proof_fails_without_recovery(ws, monkeypatch):
+    with repeatable():
+        proof = Proof(ws, scenes.short_commit)
+        monkeypatch.setattr("_dream.store.journal.pending", lambda workspace: None)
+        with pytest.raises(AssertionError, match=r"memory/garden\.md"):
+            proof.crash(KILL, proof.operations.index(("replace", str(ws.root / "MEMORY.md"))))
+
+
+@pytest.mark.parametrize("name", COMMITS)
+def test_each_write_is_durable_before_the_next_begins(ws, name):
+    operations = interrupted(COMMITS[name](ws)).operations
+    journal = str(ws.root / JOURNAL)
+    first, last = operations.index(("replace", journal)), operations.index(("unlink", journal))
+    assert operations[last + 1] == ("fsync", os.path.dirname(journal))
+    changes = [(at, *each) for at, each in enumerate(operations) if each[0] in ("replace", "mkdir", "unlink")]
+    for at, operation, path in changes:
+        folder, file = os.path.split(path)
+        if not first <= at <= last:
+            assert file in ("run.lock", "seen.json"), f"{path} was changed outside the journal"
+        elif operation == "replace":
+            temporary = f"{folder}/.{file}.tmp"
+            assert operations[at - 3 : at] == [("write", temporary), ("fsync", temporary), ("close", temporary)]
+            assert operations[at + 1] == ("fsync", folder)
+        elif file not in ("work.json", "edits.txt", "proposal.json") and "/candidate/" not in path:
+            assert operations[at + 1] == ("fsync", folder)
+
+
+def test_backups_and_ledger_come_first_and_the_cursor_last(ws):
+    operations = interrupted(scenes.short_commit(ws)).operations
+    written = [os.path.basename(path) for name, path in operations if name == "replace"]
+    ledger = next(name for name in written if name.endswith(".txt"))
+    wanted = ["journal.json", "MEMORY.md.bak", ledger, "garden.md", "people.md", "MEMORY.md", "dream-log.md"]
+    wanted += ["2026-03.json", "state.json", "manifest.json"]
+    assert [name for name in written if name in wanted] == wanted
+
+
+def test_recovery_makes_the_intent_durable_before_it_plays_it(ws):
+    interrupted(scenes.short_commit(ws), KILL, before("mkdir", "/files"))
+    assert interrupted(ws.start).operations[0] == ("fsync", str(ws.root / STATE))
+
+
+@pytest.mark.parametrize("name", ["short route", "staged route", "approve", "undo", "forget"])
+def test_a_command_that_is_repeated_after_a_full_disk_only_finishes_its_work(tmp_path, name):
+    clean, ws = InProcess(tmp_path / "one"), InProcess(tmp_path / "two")
+    wanted = COMMITS[name](clean)()
+    command = COMMITS[name](ws)
+    failure = interrupted(
+        command, FULL, before("create", "/.dream-log.md.tmp" if name != "forget" else "/.people.md.tmp")
+    ).result
+    assert failure["code"] == "ENOSPC" and "/memory/" in failure["message"] and "disk space" in failure["next"]
+    assert command()["status"] == wanted["status"]
+    assert ws.memory() == clean.memory()
+
+
+def test_commands_that_only_read_leave_a_half_done_commit_alone(ws):
+    interrupted(scenes.short_commit(ws), KILL, before("replace", "/MEMORY.md"))
+    left = ws.tree()
+    plan, inventory = ws.plan(), ws.json("transaction_list", ws)
+    ws.json("dream_audit", ws)
+    assert plan["recoveryPending"] and not plan["noop"]
+    assert inventory["unfinished"][0]["status"] == "ready_to_commit"
+    assert inventory["interruptedCommit"] == inventory["unfinished"][0]["runId"]
+    assert ws.tree() == left
+
+
+@pytest.mark.parametrize("ending", ["/MEMORY.md", "/state.json"])
+@pytest.mark.parametrize("name", ["short route", "staged route", "approve", "undo"])
+def test_files_edited_since_wait_for_the_owner_who_is_told_what_to_do(ws, name, ending):
+    command, owner = COMMITS[name](ws), Scratch(ws.root)
+    index = ws.read("MEMORY.md")
+    interrupted(command, KILL, before("replace", ending))
+    ws.append("MEMORY.md", "- Typed after the crash.\n")
+    edited = ws.read("MEMORY.md")
+
+    refusal = ws.start()
+    folder = f".backup/memory-dreams/{refusal['runId']}"
+    assert (refusal["code"], refusal["status"]) == ("INCOMPLETE_RUN", "incomplete")
+    assert refusal["message"].endswith("edited since: MEMORY.md.")
+    assert all(part in refusal["next"] for part in (f"{folder}/files/", f"{folder}/candidate/", refusal["command"]))
+    assert ws.read(f"{folder}/files/MEMORY.md.bak") == index != ws.read(f"{folder}/candidate/MEMORY.md")
+    assert ws.start() == refusal
+    assert ws.json("transaction_list", ws)["unfinished"][0]["recovery"] == "manual-reconciliation"
+
+    assert owner.shell(refusal["command"]).returncode == 0
+    assert ws.read("MEMORY.md") == edited
+    assert not [path for path in ws.memory() if path.endswith(".tmp")] and not (ws.root / ".MEMORY.md.tmp").exists()
+    assert "- Leeks are in bed 4." in offered(scenes.next_night(ws))
+    assert ws.json("transaction_list", ws)["unfinished"] == []
+
+
+def test_an_acknowledgement_that_is_killed_can_be_repeated(tmp_path):
+    def scene(ws):
+        interrupted(scenes.approve(ws), KILL, before("replace", "/state.json"))
+        ws.append("MEMORY.md", "- Typed after the crash.\n")
+        run_id = ws.plan()["stateBefore"]["proposalRunId"]
+        return lambda: ws.guard("ack-incomplete", run_id, "--confirm", run_id)
+
+    operations = interrupted(scene(InProcess(tmp_path / "whole"))).operations
+    points = [at for at, (name, _) in enumerate(operations) if name in ("replace", "unlink")][-7:]
+    for point in points:
+        ws = InProcess(tmp_path / str(point))
+        interrupted(acknowledge := scene(ws), KILL, at_point(point))
+        assert ws.start()["code"] == "INCOMPLETE_RUN" and acknowledge()["ok"]
+        assert "- Leeks are in bed 4." in offered(scenes.next_night(ws))
+    assert len(points) == 7
+
+
+def test_a_forget_whose_files_were_edited_since_is_given_again(ws):
+    interrupted(scenes.forget(ws), KILL, before("replace", "/memory/people.md"))
+    ws.append("memory/people.md", "- Typed after the crash.\n")
+    refusal = ws.start()
+    assert "`forget` again" in refusal["next"]
+    assert Scratch(ws.root).shell(refusal["command"]).returncode == 0
+    assert ws.forget("spare key")["ok"]
+    assert [path for path, data in ws.tree().items() if b"spare key" in data] == []
+
+
+def test_taking_the_edit_back_needs_no_acknowledgement(ws):
+    interrupted(scenes.short_commit(ws), KILL, before("replace", "/MEMORY.md"))
+    index = ws.read("MEMORY.md")
+    ws.append("MEMORY.md", "- Typed after the crash.\n")
+    run_id = ws.start()["runId"]
+    ws.write("MEMORY.md", index)
+    assert ws.start()["noop"]
+    assert scenes.manifest(ws, run_id)["status"] == "committed" and "was replaced" in ws.read("MEMORY.md")
+
+
+def test_an_edit_after_the_last_file_was_written_is_an_ordinary_edit(ws):
+    interrupted(scenes.short_commit(ws), KILL, before("unlink", "/run.lock"))
+    ws.append("MEMORY.md", "- Typed after the crash.\n")
+    assert ws.start()["noop"]
+    assert "was replaced" in ws.read("MEMORY.md") and "Typed after" in ws.read("MEMORY.md")
+
+
+def test_an_edit_that_lands_in_the_middle_of_a_commit_is_not_overwritten(ws):
+    def owner_saves(count, name, path):
+        if name == "replace" and path.endswith("/memory/people.md"):
+            os.system(f"echo '- Typed meanwhile.' >> '{ws.root}/MEMORY.md'")
+        return False
+
+    assert interrupted(scenes.short_commit(ws), EIO, owner_saves).result["status"] == "incomplete"
+    assert "Typed meanwhile" in ws.read("MEMORY.md")
+    assert "ack-incomplete" in ws.start()["command"]
+
+
+def test_a_folder_in_the_place_of_a_file_counts_as_an_edit(ws):
+    interrupted(scenes.short_commit(ws), KILL, before("replace", "/memory/garden.md"))
+    (ws.root / "memory/people.md").mkdir()
+    refusal = ws.start()
+    assert "memory/people.md" in refusal["message"]
+    assert ws.guard("ack-incomplete", refusal["runId"], "--confirm", refusal["runId"])["ok"]
+    scenes.next_night(ws)
+
+
+@pytest.mark.parametrize("route", ["start", "begin"])
+def test_a_first_run_killed_while_it_is_being_opened_leaves_nothing_behind(tmp_path, route):
+    def scene(ws):
+        scenes.garden(ws).plan("--out", tmp_path / "plan.json")
+        planned = ("20260310-070000-abcdef", tmp_path / "plan.json", "MEMORY.md", scenes.DIARY)
+        return ws.start if route == "start" else lambda: ws.guard("begin", *planned)
+
+    operations = interrupted(scene(InProcess(tmp_path / "whole"))).operations
+    renames = [at for at, (name, _) in enumerate(operations) if name == "replace"]
+    assert len(renames) >= 5
+    for point in renames:
+        ws = InProcess(tmp_path / str(point))
+        interrupted(scene(ws), KILL, at_point(point))
+        assert ws.dream()["more"] is False  # at once: nobody has to wait for its lease
+        inventory = ws.json("transaction_list", ws)
+        assert (inventory["total"], inventory["legacySnapshots"]) == (1, [])

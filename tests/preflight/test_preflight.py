@@ -1,0 +1,311 @@
+"""Preflight's verdicts, on the captured output of both releases."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from _dream import host
+from _dream.errors import DreamError
+from _dream.host import replies
+from _dream.workspace import Workspace
+from support.fake_openclaw import (
+    AGENTS,
+    CAPTURES,
+    CRON,
+    DREAMING,
+    NEW,
+    OLD,
+    PLUGINS,
+    VERSIONS,
+    FakeOpenClaw,
+    capture,
+    job,
+)
+from support.scratch import SCRIPTS, codes
+
+NATIVE, SEVERAL, NONE, SCHEMA = "NATIVE_DREAMING_ENABLED", "MULTIPLE_WRITERS", "NO_SCHEDULED_WRITER", "CLI_SCHEMA"
+INDEXED_MS = 1798188171046  # the time of MEMORY.md in the captured search
+# Each capture's errors in a scheduled run, on the old release and on the new one.
+DREAMING_CASES = {
+    "dreaming_false": ([], []),
+    "dreaming_false_other_slot": ([], []),
+    "dreaming_true": ([NATIVE], [NATIVE]),
+    "dreaming_true_slot_none": ([NATIVE], [NATIVE]),
+    "dreaming_unset": ([], [NATIVE]),
+    "dreaming_memorycore_disabled": ([], [NATIVE]),
+    "dreaming_invalid_config": ([SCHEMA], [SCHEMA]),
+}
+CRON_CASES = {
+    "cron_one_job_dreaming_off": ([], []),
+    "cron_one_enabled_one_disabled": ([], []),
+    "cron_one_job": ([], [NATIVE]),
+    "cron_fresh_default": ([NONE], [NATIVE, NONE]),
+    "cron_dreaming_off_no_user_jobs": ([NONE], [NONE]),
+    "cron_two_jobs": ([SEVERAL], [SEVERAL]),
+    "cron_multi_agent_builtin_on": ([NATIVE, SEVERAL], [NATIVE, SEVERAL]),
+    "cron_other_slot": ([NATIVE, SEVERAL], [NATIVE, SEVERAL]),
+    "cron_many_jobs": (["CRON_LIST_TRUNCATED"], [NATIVE, SEVERAL]),
+    "cron_rpc_page2": (["CRON_LIST_TRUNCATED"], ["CRON_LIST_TRUNCATED"]),
+    "cron_gateway_down": ([SCHEMA], [SCHEMA]),
+}
+CASES = {**DREAMING_CASES, **CRON_CASES}
+
+
+def files(ws, version="OpenClaw 2026.9.6", dreaming="false", cron='{"jobs": []}'):
+    texts = {"version": version, "dreaming": dreaming, "cron": cron}
+    return [word for name, text in texts.items() for word in (f"--{name}-file", ws.write(f"../{name}.txt", text))]
+
+
+def listing(*jobs):
+    return json.dumps({"jobs": jobs})
+
+
+def options(**given):
+    unset = dict.fromkeys(("version_file", "dreaming_file", "cron_file"))
+    return argparse.Namespace(**{"scheduled": False, "no_host": False, **unset, **given})
+
+
+def test_every_capture_has_a_verdict():
+    cases = {path.name.split(".")[0] for path in CAPTURES.glob("*/*") if path.name.startswith(("dreaming", "cron"))}
+    assert cases == set(CASES)
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("route", ["stdout", "merged", "live"])
+def test_captures(ws, version, case, route):
+    dreaming = case if case in DREAMING_CASES else "dreaming_false"
+    cron = case if case in CRON_CASES else "cron_one_job_dreaming_off"
+    if route == "live":
+        fake = FakeOpenClaw(ws, version)
+        fake.replay(DREAMING, dreaming)
+        fake.replay(CRON, cron)
+        flags = []
+    else:
+        outputs = [capture(version, name) for name in ("version", dreaming, cron)]
+        texts = [out if route == "stdout" else err + out for out, err, _ in outputs]
+        if (version, case, route) == (OLD, "dreaming_invalid_config", "stdout"):
+            texts[2] = ""  # the first file is as empty as for an unset key, but the job list fails as well
+        flags = files(ws, *texts)
+    result = ws.json("preflight", ws, "--scheduled", *flags)
+    assert codes(result) == CASES[case][version == NEW]
+    assert result["writeAllowed"] == result["ok"] == (not result["errors"])
+    assert "SCRIPT:" not in json.dumps(result)
+    assert ws.tree() == {}
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_faults_are_named(ws, version):
+    fake = FakeOpenClaw(ws, version)
+    fake.replay(DREAMING, "dreaming_invalid_config")
+    fake.replay(CRON, "cron_gateway_down")
+    broken, down = ws.json("preflight", ws)["errors"]
+    assert "config validate" in broken["next"] and "gateway is not reachable" in down["message"]
+
+
+def test_the_rest_of_a_long_list_is_fetched(ws):
+    fake = FakeOpenClaw(ws, OLD)
+    fake.replay(CRON, "cron_many_jobs")
+    fake.replay('gateway call cron.list --params {"includeDisabled":true,"offset":200,', "cron_rpc_page2")
+    assert codes(ws.json("preflight", ws)) == [NATIVE, SEVERAL]
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.parametrize(("ops_folder", "errors"), [("elsewhere", [NATIVE]), ("workspace", [NATIVE, SEVERAL])])
+def test_another_agents_job_counts_only_in_a_shared_workspace(ws, version, ops_folder, errors):
+    fake = FakeOpenClaw(ws, version)
+    fake.replay(CRON, "cron_multi_agent_builtin_on")
+    ops = {"id": "ops", "workspace": str(ws.root.parent / ops_folder)}
+    fake.answer(AGENTS, [{"id": "main", "workspace": str(ws), "isDefault": True}, ops])
+    assert codes(ws.json("preflight", ws, "--scheduled")) == errors
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.parametrize("case", ["plugins_other_slot", "plugins_slot_none", "plugins_unset", "plugins_dreaming_false"])
+def test_the_memory_slots_owner_holds_the_switch(ws, version, case):
+    FakeOpenClaw(ws, version).replay(PLUGINS, case)
+    result = ws.json("preflight", ws)
+    assert result["ok"] == ((version, case) != (NEW, "plugins_other_slot"))
+    assert result["ok"] or "plugins.entries.other-mem.config" in result["next"]
+
+
+@pytest.mark.parametrize(
+    ("message", "counts"),
+    [
+        ("Workspace root: {ws}. Run preflight.", True),
+        ("Workspace root: {ws}/", True),
+        ("Workspace root: `{link}`, then stop", True),
+        ("Workspace root: {ws} two. Run preflight.", False),
+        ("Workspace root: {ws}-other. Read {ws}/skills/signal-dreaming/SKILL.md", False),
+        ("Workspace root: /no/such/folder.", False),
+        ("python3 run_guard.py start '{ws} two' --scheduled", False),
+        ("Workspace root: /no/such/folder, and then workspace: {ws}", True),
+        ("Workspace root: <WORKSPACE_ROOT>", True),
+        ("Workspace root: /Users/$USER/clawd", True),
+        ("Workspace root: '/never closed", True),
+        ("Workspace root: .", True),
+    ],
+)
+def test_a_job_is_placed_by_the_workspace_that_it_names(ws, message, counts):
+    os.mkdir(f"{ws} two")
+    os.symlink(ws.root, link := ws.root.parent / "link")
+    cron = listing(job(message=message.format(ws=ws, link=link)))
+    assert len(ws.json("preflight", ws, *files(ws, cron=cron))["writers"]) == counts
+
+
+@pytest.mark.parametrize(
+    ("payload", "counts"),
+    [
+        ({"message": "Run a Dream Consolidation now"}, True),
+        ({"text": "Follow dream-protocol.md"}, True),
+        ({"message": "Tell me about my dreams"}, False),
+        ({"argv": ["python3", "/my skill/autodream.py", "WS", "--scheduled"]}, True),
+        ({"argv": ["sh", "-lc", "signal-dreaming autodream ."]}, True),
+        ({"argv": ["python3", "/my skill/autodream.py", "/some other/place"]}, False),
+        ({"argv": ["python3", "/signal-dreaming/autodream.py", "WS", "--dry-run"]}, False),
+        ({"argv": ["python3", "/signal-dreaming/vault_sync.py", "WS", "--apply"]}, False),
+        ({"message": None, "argv": 7}, False),
+    ],
+)
+def test_what_makes_a_writer(ws, payload, counts):
+    cron = listing(job("nightly", payload=payload)).replace("WS", str(ws))
+    assert len(ws.json("preflight", ws, *files(ws, cron=cron))["writers"]) == counts
+
+
+@pytest.mark.parametrize(
+    ("evidence", "errors"),
+    [
+        ({"version": "OpenClaw 2026.7.1"}, ["OPENCLAW_TOO_OLD"]),
+        ({"version": "2026.10.1"}, []),
+        ({"version": "openclaw: Node.js v22.22.3+ is required (current: v20.20.2)."}, ["VERSION_INVALID"]),
+        ({"version": ""}, ["VERSION_INVALID"]),
+        ({"version": "OpenClaw 2026.8.1", "dreaming": ""}, [NATIVE]),
+        ({"dreaming": "false\r\n".encode("utf-16")}, []),
+        ({"dreaming": "Config warnings:\n- stale entry\nfalse\n"}, []),
+        *(({"dreaming": text}, [SCHEMA]) for text in ('"false"', "0", "null", "{}", "maybe")),
+        ({"cron": '[plugins] loaded\n{"jobs": []}\nDone.'}, []),
+        ({"cron": "[]"}, [SCHEMA]),
+        ({"cron": '{"jobs": ' + "[" * 100_000}, [SCHEMA]),
+        ({"cron": listing(job(enabled="yes"))}, [SCHEMA]),
+        ({"cron": listing(job(payload=None))}, [SCHEMA]),
+        ({"cron": listing(job(message="private words"))[:-9]}, [SCHEMA]),
+        ({"cron": listing(job(message="Config path not found; gateway closed", novelty=1))}, []),
+        ({"cron": '{"jobs": [], "total": 3}'}, ["CRON_LIST_TRUNCATED"]),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_odd_evidence(ws, evidence, errors):
+    result = ws.json("preflight", ws, *files(ws, **evidence))
+    assert codes(result) == errors
+    assert "private words" not in json.dumps(result)
+
+
+def test_read_only_never_allows_a_write(ws):
+    result = ws.json("preflight", ws, "--read-only", "--scheduled", *files(ws, dreaming="true"))
+    assert (result["ok"], result["writeAllowed"]) == (True, False)
+    assert codes(result, "warnings")[:2] == ["READ_ONLY_ONLY", NONE]
+
+
+@pytest.mark.parametrize(
+    ("change", "errors"),
+    [({}, []), ({"nodeVersion": "v20.1.0"}, ["NODE_TOO_OLD"]), ({"cronJobs": None}, ["EVIDENCE_MISSING"])],
+)
+def test_single_evidence_file(ws, change, errors):
+    bundle = {"openclawVersion": OLD, "nodeVersion": "22.23.1", "nativeDreamingEnabled": False, "cronJobs": [job()]}
+    path = ws.write("../evidence.json", json.dumps({**bundle, **change}))
+    assert codes(ws.json("preflight", ws, "--scheduled", "--evidence", path)) == errors
+
+
+@pytest.mark.parametrize(
+    ("version", "plugins", "warned"),
+    [
+        (OLD, {}, False),
+        (NEW, {}, True),
+        (NEW, {"entries": {"signal-dreaming": {"enabled": True}}}, False),
+        (NEW, {"entries": {"signal-dreaming": {"enabled": False}}}, True),
+        (NEW, {"entries": {"signal-dreaming": {"enabled": True}}, "allow": ["memory-core"]}, True),
+    ],
+)
+def test_warns_of_an_unguarded_index(ws, version, plugins, warned):
+    FakeOpenClaw(ws, version).answer(PLUGINS, plugins)
+    assert ("INDEX_UNGUARDED" in codes(ws.json("preflight", ws), "warnings")) == warned
+
+
+def test_bad_invocations(ws):
+    for flags in (["--no-host", "--scheduled"], ["--cron-file", "x"], ["--no-host", *files(ws)]):
+        assert ws.json("preflight", ws, *flags)["code"] == "USAGE"
+    assert ws.json("preflight", ws, *files(ws)[:-1], "absent.json")["code"] == "EVIDENCE_MISSING"
+    ws.env["PATH"] = str(ws)
+    assert "--no-host" in ws.json("preflight", ws)["next"]
+    assert ws.json("preflight", ws, "--no-host")["writeAllowed"]
+    os.symlink(ws.root.parent, ws.root / "memory")
+    assert ws.json("preflight", ws, "--no-host")["code"] == "SYMLINK_ESCAPE"
+
+
+def test_commands_run_side_by_side(ws):
+    fake = FakeOpenClaw(ws)
+    os.mkfifo(pipe := fake.folder / "pipe")  # neither command can end before the other has begun
+    fake.script("--version", f"cat '{pipe}'")
+    fake.script(DREAMING, f"echo {NEW} > '{pipe}'; echo false")
+    assert ws.json("preflight", ws)["openclawVersion"] == NEW
+
+
+def test_a_command_that_hangs_is_given_up(ws, monkeypatch):
+    FakeOpenClaw(ws).script(CRON, "sleep 600")
+    monkeypatch.setenv("PATH", ws.env["PATH"])
+    monkeypatch.setattr(replies, "TIMEOUT_SECONDS", 0.3)
+    with pytest.raises(DreamError) as refusal:
+        host.require_write(Workspace(str(ws)), options())
+    assert "cron list --all --json` did not answer" in refusal.value.details["errors"][-1]["message"]
+
+
+def test_no_host_loads_no_process_machinery(ws):
+    code = (
+        "import sys; from argparse import Namespace; from _dream import host, workspace\n"
+        f"assert host.require_write(workspace.Workspace(sys.argv[1]), {options(no_host=True)!r}) == []\n"
+        "assert 'subprocess' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-S", "-c", code, str(ws)], cwd=SCRIPTS, check=True, timeout=300)
+
+
+@pytest.mark.parametrize(
+    ("version", "origin", "trust"),
+    [(NEW, "agent", "trusted"), (NEW, "untrusted", "untrusted"), (NEW, "", "unknown"), (OLD, "", "trusted")],
+)
+def test_index_trust(ws, monkeypatch, version, origin, trust):
+    os.utime(ws.write("MEMORY.md", "# Index zebra\n"), ns=(0, INDEXED_MS * 10**6 + 500_000))
+    fake = FakeOpenClaw(ws, version)
+    fake.replay("config get agents", "agents_set")
+    fake.respond("memory search Index zebra", capture(version, "memory_search_zebra")[0].replace("agent", origin, 1))
+    monkeypatch.setenv("PATH", ws.env["PATH"])
+    report = host.index_trust(Workspace(str(ws)))
+    assert (report["trust"], report["bootstrapMaxChars"], report["bootstrapTotalMaxChars"]) == (trust, 12000, 50000)
+
+
+@pytest.mark.parametrize(
+    ("origin", "lag_ms", "trust"), [("untrusted", 0, "untrusted"), ("agent", 0, "trusted"), ("agent", 1, "unknown")]
+)
+def test_a_search_hit_from_before_the_last_edit_proves_no_trust(ws, monkeypatch, origin, lag_ms, trust):
+    edited = INDEXED_MS + 5000
+    os.utime(ws.write("MEMORY.md", "# Index zebra\n"), ns=(0, edited * 10**6))
+    stale = capture(NEW, "memory_search_zebra")[0]
+    answer = ws.write("answer.json", stale)
+    later = ws.write("later.json", stale.replace("agent", origin, 1).replace(str(INDEXED_MS), str(edited - lag_ms)))
+    FakeOpenClaw(ws).script("memory search", f"cat '{answer}'; cp '{later}' '{answer}'")
+    monkeypatch.setenv("PATH", ws.env["PATH"])
+    assert host.index_trust(Workspace(str(ws)))["trust"] == trust
+
+
+def test_index_trust_is_unknown_when_the_host_cannot_say(ws, monkeypatch):
+    ws.write("MEMORY.md", "# Index\n")
+    fake = FakeOpenClaw(ws)
+    for path in (str(ws), ws.env["PATH"]):
+        monkeypatch.setenv("PATH", path)
+        assert host.index_trust(Workspace(str(ws)))["trust"] == "unknown"
+    fake.replay("memory search", "memory_search_zebra")
+    fake.answer(AGENTS, [{"id": "main", "workspace": "/some/other/place"}])
+    assert host.index_trust(Workspace(str(ws)))["trust"] == "unknown"

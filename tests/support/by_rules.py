@@ -1,0 +1,78 @@
+"""Driving autodream.py in a scratch workspace."""
+
+import json
+import subprocess
+import sys
+from datetime import date, timedelta
+
+from _dream.markdown import blocks
+from support.scratch import SCRIPTS
+
+DECISION = "- Decided to use Postgres for the orders service.\n"
+SUBJECTS = "orders billing search mail backup photo stock payroll chat maps video forms".split()
+
+
+def autodream(ws, *flags):
+    return ws.json("autodream", ws, "--no-host", *flags)
+
+
+def forced(ws, *flags):
+    result = autodream(ws, "--force", *flags)
+    assert result["ok"] and result["status"] == "committed", result
+    return result
+
+
+def day(ago):
+    """Counted from the scratch workspace's today."""
+    return str(date(2026, 3, 10) - timedelta(days=ago))
+
+
+def write_logs(ws, count, newest=1):
+    """Each with a decision of its own, which names a `vendor` and the log's age."""
+    for ago in range(newest, newest + count):
+        ws.log(f"- Decided to use vendor{ago} for {SUBJECTS[ago % len(SUBJECTS)]}.\n- Heartbeat OK.\n", day(ago))
+
+
+def curated(ws):
+    """The index and the topics, by path."""
+    files = (path for path in ws.memory() if not path.startswith(("memory/20", "memory/dream-log")))
+    return {path: (ws.root / path).read_text(encoding="utf-8", errors="replace") for path in files}
+
+
+def remembered(ws):
+    return "\n".join(curated(ws).values())
+
+
+def section(text, title):
+    """The entries under a heading."""
+    return [block.text for block in blocks.entries(text) if title in block.headings]
+
+
+def filler(name, count):
+    return "".join(
+        f"- The {name} shelf number {n} holds the spare {name} parts of batch {n * 7}.\n" for n in range(count)
+    )
+
+
+def with_hook(ws, hook, *flags):
+    """Run the real script with `hook(number)`, given as its body, called just before each of its commits."""
+    program = f"""
+import itertools, os, runpy, signal, sys
+sys.path.insert(0, {str(SCRIPTS)!r})
+from _dream import commit
+numbers, write = itertools.count(1), commit.write
+def hooked(*arguments, **options):
+    number = next(numbers)
+    {hook}
+    write(*arguments, **options)
+commit.write = hooked
+runpy.run_path({str(SCRIPTS / "autodream.py")!r}, run_name="__main__")
+"""
+    command = [sys.executable, "-c", program, str(ws), "--no-host", "--json", *flags]
+    done = subprocess.run(
+        command, capture_output=True, encoding="utf-8", env=ws.environment(), cwd=ws.root, check=False, timeout=300
+    )
+    assert not done.stderr
+    result = json.loads(done.stdout)
+    assert done.returncode == (0 if result["ok"] else 2)
+    return result

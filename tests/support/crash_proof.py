@@ -1,0 +1,137 @@
+"""Break a command at each of its file operations, recover, and demand exactly the old or the new workspace.
+
+The quick tests sample it. `python3 tests/bench/crashes.py` takes every point with every fault.
+"""
+
+import os
+import shutil
+from collections import Counter
+from unittest import mock
+
+from support import faults, scenes
+from support.faults import KILL, at_point, before, interrupted
+
+STATE = "logs/signal-dreaming"
+TOMORROW = "2026-03-11T07:00:00Z"
+
+
+def only_recovers(ws):
+    """Like `start`, it clears the way; but then it finds no such run, and opens none."""
+    ws.now = "2026-03-10T09:00:00Z"
+    return lambda: ws.guard("undo", "20260101-000000-000000")
+
+
+def recovery_from(scene, operation, ending):
+    def cut_off(ws):
+        interrupted(scene(ws), KILL, before(operation, ending))
+        assert (ws.root / STATE / "journal.json").exists()
+        return only_recovers(ws)
+
+    return cut_off
+
+
+def expired_run(ws):
+    scenes.short_commit(ws)
+    return only_recovers(ws)
+
+
+COMMITS = {
+    "short route": scenes.short_commit,
+    "staged route": scenes.staged_commit,
+    "approve": scenes.approve,
+    "undo": scenes.undo,
+    "forget": scenes.forget,
+    "rules": scenes.rules_commit,
+    "propose": scenes.propose,
+    "reject": scenes.reject,
+}
+RECOVERIES = {
+    "recovery of a commit": recovery_from(scenes.short_commit, "replace", "/MEMORY.md"),
+    "recovery of a forget": recovery_from(scenes.forget, "replace", "/forgotten.json"),
+    "closing an expired run": expired_run,
+}
+
+
+def repeatable():
+    """Run ids that do not vary, so that whole trees compare."""
+    return mock.patch.object(os, "urandom", bytes)
+
+
+class Proof:
+    def __init__(self, ws, scene):
+        self.ws, self.command = ws, scene(ws)
+        self.now, self.saved = ws.now, ws.root.with_name("saved")
+        shutil.copytree(ws.root, self.saved)
+        self.verdicts = {}
+        self.old = self._recovered()
+        self.reset()
+        self.success = self.command()  # also imports all that the children need
+        self.new = self._recovered()
+        self.reset()
+        self.operations = interrupted(self.command).operations
+
+    def reset(self):
+        shutil.rmtree(self.ws.root)
+        shutil.copytree(self.saved, self.ws.root)
+        self.ws.now = self.now
+
+    def sweep(self, fault, points):
+        """How often it ended in the old tree, and how often in the new."""
+        return Counter(self.crash(fault, point) for point in points)
+
+    def crash(self, fault, point):
+        self.reset()
+        result = interrupted(self.command, fault, at_point(point)).result
+        where = f"{fault} at {point}, {self.operations[point]}: {result}"
+        left = frozenset(_lasting(self.ws.tree()).items()), self._lease()
+        if left not in self.verdicts:  # many points leave the same bytes, and so the same recovery
+            recovered = self._recovered()
+            if fault != KILL and self._is_tidying(point):  # scratch that will not go is left, and blocks nothing
+                recovered = {path: data for path, data in recovered.items() if path in self.new}
+            assert recovered in (self.old, self.new), f"{where}\n{_unlike(recovered, self.old, self.new)}"
+            self.verdicts[left] = "new" if recovered == self.new else "old"
+            self._go_on()
+        if result is not None and result["ok"]:
+            assert self.verdicts[left] == "new", where
+        elif result is not None:
+            assert result["code"] in (fault, self.success.get("code")), where
+        return self.verdicts[left]
+
+    def _is_tidying(self, point):
+        name, path = self.operations[point]
+        is_scratch = path.endswith(("/work.json", "/edits.txt", "/proposal.json")) or "/candidate" in path
+        return name in ("unlink", "rmdir") and is_scratch
+
+    def _lease(self):
+        return (self.ws.root / STATE / "run.lock").exists()
+
+    def _recovered(self):
+        """Memory, cursor, state, ledger and backups after the next night's `start`, and what it offers."""
+        self.ws.now = TOMORROW
+        self.started = self.ws.start()
+        assert self.started["ok"], self.started
+        tree = _lasting(self.ws.tree())
+        return {path: data for path, data in tree.items() if not path.endswith(".tmp") or path.startswith((".M", "m"))}
+
+    def _go_on(self):
+        if proposal := self.started.get("proposal"):
+            assert self.ws.guard("approve", proposal["runId"], "--confirm", proposal["diffSha256"])["ok"]
+        scenes.next_night(self.ws)
+
+
+def _lasting(tree):
+    """Less the cache, which holds inode times, and the lease, which holds a pid."""
+    return {path: data for path, data in tree.items() if "seen.json" not in path and "run.lock" not in path}
+
+
+def _unlike(found, *trees):
+    return [[path for path in sorted({*found, *tree}) if found.get(path) != tree.get(path)] for tree in trees]
+
+
+def everything(make_workspace):
+    """For each scene: its name, its number of crash points, and the endings of each fault."""
+    with repeatable():
+        for name, scene in {**COMMITS, **RECOVERIES}.items():
+            proof = Proof(make_workspace(), scene)
+            points = range(len(proof.operations))
+            yield name, len(points), {fault: proof.sweep(fault, points) for fault in faults.FAULTS}

@@ -1,0 +1,140 @@
+"""Small workspaces, each brought to the moment before one command that writes."""
+
+import json
+from functools import partial
+
+from support.scratch import with_ids
+
+DIARY = "memory/dream-log.md"
+INDEX = """# Memory
+
+## Home
+- The greenhouse pump drips.
+- Seeds come from Alder.
+- Garden details: memory/garden.md
+
+## People
+- Mira keeps the spare key.
+"""
+EDITS = """replace {M:pump drips}  from {L:pump}
+  - The greenhouse pump was replaced.
+move {M:spare key} to memory/people.md > People
+add memory/garden.md > Beds  from {L:Leeks}
+  - Leeks are in bed 4.
+done
+"""
+
+
+def garden(ws):
+    """An index, a topic and one unread log."""
+    ws.write("MEMORY.md", INDEX)
+    ws.write("memory/garden.md", "# Garden\n\n## Beds\n- Beans are in bed 2.\n")
+    ws.log("- The greenhouse pump was replaced.\n- Leeks are in bed 4.\n")
+    return ws
+
+
+def established(ws):
+    """The same, after one earlier dream."""
+    garden(ws)
+    unread = ws.read("memory/2026-03-09.md")
+    ws.log("- Swept the shed.\n")
+    ws.dream()
+    ws.append("memory/2026-03-09.md", unread)
+    return ws
+
+
+def next_night(ws, fact="The compost was turned."):
+    """A day later, and with no help, a new fact gets into memory. Returns the brief."""
+    day = f"{ws.now[:8]}{int(ws.now[8:10]) + 1:02}"
+    ws.now = f"{day}T07:00:00Z"
+    ws.log(f"- {fact}\n", day)
+    briefs, is_kept = [], False
+    for _ in range(5):  # after a failed run, the batch is smaller
+        night = ws.open()
+        briefs.append(night.brief)
+        is_offered = not is_kept and f"| - {fact}" in night.brief
+        result = night.finalize(
+            f"add MEMORY.md > Home  from {{L:{fact}}}\n  - {fact}\ndone\n" if is_offered else "done\n"
+        )
+        assert result["status"] == "committed", result
+        is_kept |= is_offered
+        if not result["more"]:
+            break
+    assert is_kept and not result["more"]
+    assert fact in (ws.root / "MEMORY.md").read_bytes().decode()
+    return "\n".join(briefs)
+
+
+class Staged:
+    """A run on the staged route, just begun."""
+
+    def __init__(self, ws, *planned, flags=()):
+        self.ws, self.plan_file = ws, ws.root.parent / "plan.json"
+        self.plan = ws.plan("--out", self.plan_file, *flags)
+        self.id = ws.run("run_guard", "create-run-id", ws).stdout.strip()
+        self.folder = f".backup/memory-dreams/{self.id}"
+        self.begun = ws.guard("begin", self.id, self.plan_file, *(planned or ("MEMORY.md", DIARY, "memory/garden.md")))
+
+    def append(self, path, text):
+        self.ws.append(f"{self.folder}/candidate/{path}", text)
+
+    def write(self, path, text):
+        self.ws.write(f"{self.folder}/candidate/{path}", text)
+
+    def entry(self, **changed):
+        file = self.ws.root.parent / "entry.json"
+        entry = {"number": self.plan["diary"]["nextDreamNumber"], "timestamp": "2026-03-10 07:00", "trigger": "manual"}
+        entry.update(durationMinutes=2, newLogCount=1, changes=["Noted the leeks"], note="A quiet day.")
+        file.write_text(json.dumps({**entry, **changed}))
+        return file
+
+    def finalize(self, **changed):
+        return self.ws.guard("finalize", self.id, self.entry(**changed), "--semantic-review-confirmed")
+
+
+def manifest(ws, run_id):
+    return json.loads(ws.read(f".backup/memory-dreams/{run_id}/manifest.json"))
+
+
+# Each of these sets the scene, and returns the command.
+
+
+def short_commit(ws, *flags):
+    night = established(ws).open(*flags)
+    night.edits_file.write_text(with_ids(EDITS, night.brief))
+    return partial(ws.guard, "finalize", night.id)
+
+
+def staged_commit(ws):
+    run = Staged(established(ws))
+    run.append("memory/garden.md", "- Leeks are in bed 4.\n")
+    run.write("MEMORY.md", ws.read("MEMORY.md").replace("pump drips", "pump was replaced"))
+    return partial(ws.guard, "finalize", run.id, run.entry(), "--semantic-review-confirmed")
+
+
+def propose(ws):
+    return short_commit(ws, "--review")
+
+
+def approve(ws):
+    proposal = propose(ws)()
+    return partial(ws.guard, "approve", proposal["runId"], "--confirm", proposal["diffSha256"])
+
+
+def reject(ws):
+    return partial(ws.guard, "reject", propose(ws)()["runId"])
+
+
+def undo(ws):
+    assert short_commit(ws)()["ok"]
+    return partial(ws.guard, "undo")
+
+
+def forget(ws):
+    assert short_commit(ws)()["ok"]
+    return partial(ws.guard, "forget", "spare key", "--confirm", ws.guard("forget", "spare key")["token"])
+
+
+def rules_commit(ws):
+    established(ws).append("memory/2026-03-09.md", "- Decided: we always water the beds before noon.\n")
+    return partial(ws.json, "autodream", ws, "--no-host", "--force")
