@@ -20,7 +20,7 @@ from _dream.errors import DreamError, Json, as_json
 from _dream.markdown import blocks, words
 from _dream.names import INDEX
 from _dream.run import recovery
-from _dream.run.context import Books
+from _dream.run.context import Context
 from _dream.run.plan import band
 from _dream.workspace import Workspace
 
@@ -37,24 +37,24 @@ def autodream(args: argparse.Namespace) -> Result:
     if args.demo:
         return demo(args)
     if args.stats:
-        return stats(Session(Books(Workspace(args.workspace)), args))
+        return stats(Session(Context(Workspace(args.workspace)), args))
     if args.dry_run:
-        return consolidate(Session(Books(Workspace(args.workspace)), args))
-    with recovery.writing(args.workspace) as books:
-        recovery.clear_the_way(books)
-        return consolidate(Session(books, args))
+        return consolidate(Session(Context(Workspace(args.workspace)), args))
+    with recovery.writing(args.workspace) as context:
+        recovery.clear_the_way(context)
+        return consolidate(Session(context, args))
 
 
 def stats(session: Session) -> Result:
-    books, trigger = session.books, session.trigger(count_all=True)
-    index, size = books.memory.readable(INDEX) or "", books.memory.size(INDEX)
+    context, trigger = session.context, session.trigger(count_all=True)
+    index, size = context.memory.text(INDEX) or "", context.memory.size(INDEX)
     data = {
         "ok": True,
         "wouldTrigger": trigger.is_due,
         "reason": trigger.why,
-        "dailyFileCount": len(books.workspace.listing.logs),
+        "dailyFileCount": len(context.workspace.listing.logs),
         "newFileCount": trigger.new_files,
-        "lastRun": books.state.last_autodream_at,
+        "lastRun": context.state.last_autodream_at,
         "hoursSinceLastRun": None if math.isinf(trigger.hours) else round(trigger.hours, 1),
         "memoryLines": len(blocks.split_lines(index)),
         "memoryBytes": size,
@@ -62,8 +62,8 @@ def stats(session: Session) -> Result:
     }
     lines = [
         f"Daily logs: {data['dailyFileCount']} ({trigger.new_files} new)",
-        f"{INDEX}: {data['memoryLines']} lines, {size:,} bytes ({band(books, size)})",
-        f"Last run: {books.state.last_autodream_at or 'never'}",
+        f"{INDEX}: {data['memoryLines']} lines, {size:,} bytes ({band(context, size)})",
+        f"Last run: {context.state.last_autodream_at or 'never'}",
         f"Would trigger: {'✅ yes' if trigger.is_due else '❌ no'} ({trigger.why})",
     ]
     return Result(data, "\n".join([*lines, *_remarks(session)]))
@@ -73,11 +73,11 @@ def consolidate(session: Session) -> Result:
     args, trigger = session.args, session.trigger()
     if trigger.is_due:
         session.run(
-            before_writing=lambda: host.require_write(session.books.workspace, args, session.books.keep_host_zone)
+            before_writing=lambda: host.require_write(session.context.workspace, args, session.context.keep_host_zone)
         )
     if session.story.batches or session.was_interrupted:
         return _outcome(session)
-    why = trigger.why if session.books.state.proposal else f"{trigger.why}; --force runs anyway"
+    why = trigger.why if session.context.state.proposal else f"{trigger.why}; --force runs anyway"
     why = "no new block, and nothing to tidy" if trigger.is_due else why
     line = " ".join([f"Nothing to do: {why}.", *_remarks(session)])
     data = {"ok": True, "noop": True, "dryRun": args.dry_run, "skipped": True, "skipReason": why}
@@ -85,10 +85,10 @@ def consolidate(session: Session) -> Result:
 
 
 def _outcome(session: Session) -> Result:
-    books, args, story = session.books, session.args, session.story
+    context, args, story = session.context, session.args, session.story
     last: Json = session.results[-1] if session.results else {"status": "dry_run" if args.dry_run else "interrupted"}
-    summary = _lead(session, last["status"]) + story.summary(books, session.backlog.withheld())
-    figures = report.phases(books, story.counts, story.had_index, story.index)
+    summary = _lead(session, last["status"]) + story.summary(context, session.backlog.withheld())
+    figures = report.phases(context, story.counts, story.had_index, story.index)
     data = {"ok": True, "noop": False, "dryRun": args.dry_run, "skipped": False, "diff": story.diff, **last, **figures}
     data.update(summary=summary, runs=[each["runId"] for each in session.results], warnings=_warnings(session))
     is_message = args.scheduled and last["status"] != "awaiting_review"  # a job's output goes to a chat
@@ -110,7 +110,7 @@ def _lead(session: Session, status: str) -> str:
     if status != "committed":
         return "Proposed: " if status == "awaiting_review" else "Dry run, nothing written: " * session.args.dry_run
     batches = f" ({len(session.results)} batches)" if len(session.results) > 1 else ""
-    return f"Dream #{session.books.state.last_dream}{batches}: " if session.story.diff else ""
+    return f"Dream #{session.context.state.last_dream}{batches}: " if session.story.diff else ""
 
 
 def demo(args: argparse.Namespace) -> Result:
@@ -123,18 +123,18 @@ def demo(args: argparse.Namespace) -> Result:
             with open(f"{folder}/{path}", "wb") as file:
                 file.write(sample.read(path) or b"")
         vars(args).update(workspace=folder, force=True, verbose=True, no_host=True, scheduled=False, review=False)
-        with recovery.writing(folder) as books:
-            logs = words.counted(len(books.workspace.listing.logs), "daily log")
-            result = consolidate(Session(books, args))
+        with recovery.writing(folder) as context:
+            logs = words.counted(len(context.workspace.listing.logs), "daily log")
+            result = consolidate(Session(context, args))
     opening = f"A temporary copy of the sample: a tea shop's {logs}, and a hand-written {INDEX} that is too long."
     closing = "To see what it would do to yours: " + cli.command("autodream.py", "WORKSPACE", "--dry-run", "--force")
     return result._replace(text=f"{opening}\n{result.text}\n\n{closing}")
 
 
 def _warnings(session: Session) -> list[Json]:
-    books = session.books
-    faults = books.memory.findings()
-    found = (*books.settings.warnings, *session.backlog.refused.values(), *faults, *session.story.warnings)
+    context = session.context
+    faults = context.memory.findings()
+    found = (*context.settings.warnings, *session.backlog.refused.values(), *faults, *session.story.warnings)
     return as_json(list(dict.fromkeys(found)))
 
 

@@ -14,7 +14,7 @@ from _dream.cli import Parser, Result
 from _dream.errors import DreamError, Json, as_json
 from _dream.names import INDEX
 from _dream.run.backlog import MAX_LOGS, Limits
-from _dream.run.context import Books
+from _dream.run.context import Context
 from _dream.run.plan import PLAN_SCHEMA, Plan
 from _dream.store import cursor, journal, runs, state
 from _dream.store.diary import Diary
@@ -22,7 +22,7 @@ from _dream.store.stat_cache import PATH as SEEN
 from _dream.workspace import BACKUPS, DIARY, Workspace
 
 if TYPE_CHECKING:
-    from _dream.markdown.source_block import Note
+    from _dream.markdown.source_block import SourceBlock
 
 MAX_BYTES = 512 * 1024
 MAX_LISTED = 50
@@ -39,25 +39,25 @@ def plan(args: argparse.Namespace) -> Result:
         if clock.parse(args.now) is None:
             raise DreamError("INVALID_TIME", "--now is not an ISO time.", "Write it like 2026-03-04T07:00:00Z.")
         os.environ["SIGNAL_DREAMING_NOW"] = args.now
-    books = Books(Workspace(args.workspace))
-    night = Plan(books, args.full_history, args.scheduled, peek=True)
-    selected, deferred = _selection(night) if night.batch.notes else ([], [])
-    diary = Diary(books.memory.readable(DIARY) or "")
-    last_dream = max(diary.last_number, books.state.last_dream)
+    context = Context(Workspace(args.workspace))
+    night = Plan(context, args.full_history, args.scheduled, peek=True)
+    selected, deferred = _selection(night) if night.batch.source_blocks else ([], [])
+    diary = Diary(context.memory.text(DIARY) or "")
+    last_dream = max(diary.last_number, context.state.last_dream)
     data = {
         "schema": PLAN_SCHEMA,
         "ok": True,
         "noop": night.noop,
         "createdAt": clock.stamp(),
-        "root": books.workspace.root,
-        "mode": "incremental" if books.state.last_run_at else "bootstrap",
+        "root": context.workspace.root,
+        "mode": "incremental" if context.state.last_run_at else "bootstrap",
         "runMode": night.mode,
         "fullHistory": args.full_history,
         "heldBy": night.held_by or None,
         "recoveryPending": night.needs_recovery,
         "limits": {"bootstrapDays": state.BOOTSTRAP_DAYS, "maxLogs": MAX_LOGS, "maxBytes": MAX_BYTES},
-        "bootstrapCutoff": books.state.cutoff,
-        "discoveredLogs": len(books.workspace.listing.logs),
+        "bootstrapCutoff": context.state.cutoff,
+        "discoveredLogs": len(context.workspace.listing.logs),
         "olderLogs": night.backlog.older,
         "selectedLogs": selected,
         "selectedBytes": sum(log["selectedBytes"] for log in selected),
@@ -72,29 +72,29 @@ def plan(args: argparse.Namespace) -> Result:
             "nextDreamNumber": last_dream + 1,
             "gaps": diary.gaps(),
         },
-        "stateBefore": None if books.is_new else books.state.outline(),
+        "stateBefore": None if context.is_new else context.state.outline(),
         "warnings": as_json(night.warnings()[:20]),
     }
     if night.backlog.older:
         data["next"] = f"{night.backlog.older} older logs were left; --full-history takes them, a batch at a time."
     if args.out:
-        _save(books.workspace, args.out, data)
+        _save(context.workspace, args.out, data)
     return Result({**data, "deferredLogs": deferred[:MAX_LISTED]})
 
 
 def _selection(night: Plan) -> tuple[list[Json], list[str]]:
     """Whole files, for an agent that reads them itself. One that is too large alone gets the rest, as a line range."""
-    backlog, workspace = night.backlog, night.books.workspace
-    batch = backlog.take(Limits(4 * MAX_BYTES, blocks=night.books.state.batch_blocks))
-    by_path: dict[str, list[Note]] = {}
-    for note in batch.notes:
-        by_path.setdefault(note.path, []).append(note)
+    backlog, workspace = night.backlog, night.context.workspace
+    batch = backlog.take(Limits(4 * MAX_BYTES, blocks=night.context.state.batch_blocks))
+    by_path: dict[str, list[SourceBlock]] = {}
+    for source_block in batch.source_blocks:
+        by_path.setdefault(source_block.path, []).append(source_block)
     statuses = {path: os.stat(os.path.join(workspace.root, path)) for path in by_path}
     selected: list[Json] = []
     room = MAX_BYTES
     for path in sorted(by_path, key=lambda path: statuses[path].st_size > MAX_BYTES):
-        notes, size = by_path[path], statuses[path].st_size
-        is_streamed = notes[0].scope != path and path not in workspace.listing.logs
+        source_blocks, size = by_path[path], statuses[path].st_size
+        is_streamed = source_blocks[0].scope != path and path not in workspace.listing.logs
         log: Json = {
             "path": path,
             "sha256": None if is_streamed else files.sha256(workspace.read(path)),
@@ -103,8 +103,8 @@ def _selection(night: Plan) -> tuple[list[Json], list[str]]:
             "selectedBytes": size,
         }
         if size > MAX_BYTES or is_streamed:  # a transcript has no hash, and may grow before `begin`
-            part = backlog.within(notes, Limits(room))
-            taken = sum(len(note.text.encode()) for note in part)
+            part = backlog.within(source_blocks, Limits(room))
+            taken = sum(len(source_block.text.encode()) for source_block in part)
             log.update(fromLine=part[0].line, toLine=part[-1].last_line, selectedBytes=taken)
         if log["selectedBytes"] > room:
             break

@@ -16,7 +16,7 @@ from _dream.markdown import blocks, pointers, words
 from _dream.names import INDEX
 from _dream.privacy.screen import PRIVATE, ScreenedCandidate
 from _dream.run import recovery
-from _dream.run.context import Books
+from _dream.run.context import Context
 from _dream.run.plan import Plan
 from _dream.store import ledger, runs
 from _dream.store.diary import Diary
@@ -29,14 +29,14 @@ OTHER_BOOTSTRAP_FILES = ("AGENTS.md", "SOUL.md", "TOOLS.md", "IDENTITY.md", "USE
 
 
 def audit(args: argparse.Namespace) -> Result:
-    books = Books(Workspace(args.workspace))
-    memory, plan, links = books.memory, Plan(books, peek=True), pointers.Links(books.memory)
-    texts = {path: memory.readable(path) or "" for path in (INDEX, *memory.topics, DIARY)}
+    context = Context(Workspace(args.workspace))
+    memory, plan, links = context.memory, Plan(context, peek=True), pointers.Links(context.memory)
+    texts = {path: memory.text(path) or "" for path in (INDEX, *memory.topics, DIARY)}
     diary = Diary(texts[DIARY])
-    trust = host.index_trust(books.workspace) if args.host else {}
-    index = _index_health(books, plan, trust)
+    trust = host.index_trust(context.workspace) if args.host else {}
+    index = _index_health(context, plan, trust)
     backlog = _backlog(plan)
-    screen, shown = books.screen, ScreenedCandidate(books.screen, memory, {})
+    screen, shown = context.screen, ScreenedCandidate(context.screen, memory, {})
     orphans = list(map(screen.text, links.unreachable(memory.topics)))
 
     errors = [
@@ -64,17 +64,17 @@ def audit(args: argparse.Namespace) -> Result:
     if errors:
         data.update(code=errors[0].code, message=errors[0].message, next=errors[0].next)
     data.update(
-        root=books.workspace.root,
+        root=context.workspace.root,
         health={
-            "lastCommit": books.state.last_run_at,
+            "lastCommit": context.state.last_run_at,
             "backlog": backlog,
             "missingLogs": plan.backlog.missing()[:MAX_LISTED],
-            "strayFiles": sorted(books.workspace.listing.strays)[:MAX_LISTED],
+            "strayFiles": sorted(context.workspace.listing.strays)[:MAX_LISTED],
             "index": index,
             "orphanedTopics": orphans[:MAX_LISTED],
-            "openQuestions": _open_questions(books, shown)[-MAX_LISTED:],
-            "proposal": recovery.waiting_proposal(books)["proposal"] if recovery.is_waiting(books) else None,
-            "backups": _backups(books.workspace),
+            "openQuestions": _open_questions(context, shown)[-MAX_LISTED:],
+            "proposal": recovery.waiting_proposal(context)["proposal"] if recovery.is_waiting(context) else None,
+            "backups": _backups(context.workspace),
         },
         host=trust or None,
         errors=as_json(errors),
@@ -91,7 +91,7 @@ def audit(args: argparse.Namespace) -> Result:
 
 
 def _broken_pointers(shown: ScreenedCandidate, links: pointers.Links, path: str) -> Iterator[Finding]:
-    if not links.broken(links.memory.readable(path) or "", path):
+    if not links.broken(links.memory.text(path) or "", path):
         return
     for block in (each for each in links.memory.blocks(path) if each.kind != "fence"):
         for target in dict.fromkeys(links.broken(shown.before(path).block(block), path)):
@@ -99,19 +99,19 @@ def _broken_pointers(shown: ScreenedCandidate, links: pointers.Links, path: str)
             yield Finding("BROKEN_POINTER", message, "Correct or remove the pointer.", path, block.line)
 
 
-def _index_health(books: Books, plan: Plan, trust: Json) -> Json:
+def _index_health(context: Context, plan: Plan, trust: Json) -> Json:
     """The host cuts by UTF-16 units, and what its other files use up is not there for the index."""
     per_file = trust.get("bootstrapMaxChars") or HOST_FILE_UNITS
     others = 0
     for name in OTHER_BOOTSTRAP_FILES:
         with suppress(BadFileError):
-            others += min(per_file, cli.width(books.workspace.text(name).rstrip()))
+            others += min(per_file, cli.width(context.workspace.text(name).rstrip()))
     return {
         "bytes": plan.index.size,
         "band": plan.index.band,
-        "softBytes": books.settings.soft_bytes,
-        "hardBytes": books.settings.hard_bytes,
-        "utf16Units": cli.width((books.memory.readable(INDEX) or "").rstrip()),
+        "softBytes": context.settings.soft_bytes,
+        "hardBytes": context.settings.hard_bytes,
+        "utf16Units": cli.width((context.memory.text(INDEX) or "").rstrip()),
         "hostCutoffUnits": max(0, min(per_file, (trust.get("bootstrapTotalMaxChars") or HOST_TOTAL_UNITS) - others)),
         "otherBootstrapUnits": others,
     }
@@ -141,9 +141,9 @@ def _backlog(plan: Plan) -> Json:
     }
 
 
-def _open_questions(books: Books, shown: ScreenedCandidate) -> list[Json]:
+def _open_questions(context: Context, shown: ScreenedCandidate) -> list[Json]:
     """A question is open while its entry stands unchanged; one about no entry, while the diary shows it."""
-    memory = books.memory
+    memory = context.memory
     flags = [
         (page, record) for page in ledger.pages(memory.workspace) for record in page.records if record.change == "flag"
     ]
@@ -151,13 +151,13 @@ def _open_questions(books: Books, shown: ScreenedCandidate) -> list[Json]:
     entries = ((path, block) for path in paths for block in memory.blocks(path) if block.is_entry)
     standing = {words.verbatim(shown.before(path).block(block)): path for path, block in entries}
     standing.pop(PRIVATE, None)
-    diary = memory.readable(DIARY) or ""
+    diary = memory.text(DIARY) or ""
     return [
         {
             "asked": clock.day_of(page.time),
             "file": standing.get(words.verbatim(record.old), ""),
             "entry": words.excerpt(record.old, 120),
-            "question": books.screen.text(record.reason),
+            "question": context.screen.text(record.reason),
         }
         for page, record in flags
         if (words.verbatim(record.old) in standing if record.old else record.reason[:80] in diary)

@@ -25,17 +25,17 @@ def start(args: argparse.Namespace) -> Result:
 
 
 def finalize(args: argparse.Namespace) -> Result:
-    with recovery.writing(args.workspace) as books:
-        if answer := recovery.repeated(books, args.run):
+    with recovery.writing(args.workspace) as context:
+        if answer := recovery.answer_to_retry(context, args.run):
             return Result(answer)
-        run = Run.load(books.workspace, args.run)
+        run = Run.load(context.workspace, args.run)
         if run.manifest.get("route") != "staged":
-            return Result(night.finalize(books, run, args.review))
+            return Result(night.finalize(context, run, args.review))
         if args.entry is None:
             raise DreamError("USAGE", "A run opened by `begin` needs ENTRY_JSON.", "Name the diary entry's file.")
         from _guard import staged
 
-        return Result(staged.finalize(books, run, args.entry, args.semantic_review_confirmed, args.review))
+        return Result(staged.finalize(context, run, args.entry, args.semantic_review_confirmed, args.review))
 
 
 def acknowledge(args: argparse.Namespace) -> Result:

@@ -178,7 +178,7 @@ def why(workspace: Workspace, screen: Screen, text: str) -> Result:
     current = [
         {"file": path, "line": block.line, "text": shown.before(path).block(block)[:500]}
         for path in (INDEX, *memory.topics)
-        if holds(memory.readable(path) or "")
+        if holds(memory.text(path) or "")
         for block in memory.blocks(path)
         if block.is_entry and holds(shown.before(path).block(block))
     ]

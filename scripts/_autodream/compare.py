@@ -40,7 +40,7 @@ class Match(NamedTuple):
     relation: str  # "same" or "conflict"
 
 
-class Known:
+class DuplicateIndex:
     """An index of what memory holds. Entries and postings are packed as bytes, which take a fifth of the room."""
 
     def __init__(self) -> None:
@@ -104,7 +104,7 @@ class Rivals:
     """A small set of entries, searched more widely: also for one whose value a much longer sentence changes."""
 
     def __init__(self) -> None:
-        self._known = Known()
+        self._known = DuplicateIndex()
         self._valued: dict[int, tuple[set[str], set[str], Statement]] = {}
 
     def add(self, key: int, text: str, subject: str) -> None:

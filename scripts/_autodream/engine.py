@@ -9,10 +9,10 @@ from typing import NamedTuple
 from _dream.config import CATEGORIES
 from _dream.edits.draft import Draft
 from _dream.errors import BadFileError, Finding
-from _dream.markdown.source_block import Note
-from _dream.run.candidate import Proposal, Verdict, examine
-from _dream.run.context import Books
-from _dream.sources.recalls import Signal
+from _dream.markdown.source_block import SourceBlock
+from _dream.run.candidate import Candidate, Verdict, examine
+from _dream.run.context import Context
+from _dream.sources.recalls import Recalls
 
 from . import judge, tidy
 from .gather import Gatherer, Pick
@@ -24,24 +24,24 @@ _LEFT = "It is left for a dream with a model: run_guard.py start."
 
 
 class Outcome(NamedTuple):
-    proposal: Proposal
-    kept: list[Note]  # those that memory now reflects; the rest were only skimmed
+    proposal: Candidate
+    kept: list[SourceBlock]  # those that memory now reflects; the rest were only skimmed
     counts: Counter[str]
     warnings: list[Finding]
 
 
 class Engine:
-    def __init__(self, books: Books, recalls: Signal, max_lines: int, review: bool) -> None:
-        self.books, self.recalls, self.max_lines, self.review = books, recalls, max_lines, review
-        self.categories = _category_names(books.settings.categories)
-        self.gatherer = Gatherer(books, self.categories)
-        self.ages = tidy.Ages(books)
+    def __init__(self, context: Context, recalls: Recalls, max_lines: int, review: bool) -> None:
+        self.context, self.recalls, self.max_lines, self.review = context, recalls, max_lines, review
+        self.categories = _category_names(context.settings.categories)
+        self.gatherer = Gatherer(context, self.categories)
+        self.ages = tidy.Ages(context)
 
-    def run(self, notes: Sequence[Note]) -> Outcome:
+    def run(self, source_blocks: Sequence[SourceBlock]) -> Outcome:
         """The rules can be wrong too. Whatever the audit refuses is given up, so that no batch can stop the next."""
         counts: Counter[str] = Counter()
-        picks = dict(enumerate(self.gatherer.picks(notes, counts), 1))
-        removals = dict(enumerate(tidy.removals(self.books, self.ages), len(picks) + 1))
+        picks = dict(enumerate(self.gatherer.picks(source_blocks, counts), 1))
+        removals = dict(enumerate(tidy.removals(self.context, self.ages), len(picks) + 1))
         warnings: list[Finding] = []
         # Everything; then facts into topics only; then without pointers; then no more than fitting the index.
         for adding, removing, reach in (
@@ -51,12 +51,12 @@ class Engine:
             ({}, {}, Reach.NOTHING),
         ):
             for _ in range(_MAX_REDRAFTS):
-                verdict, conflicts = self._try(notes, adding, removing, reach)
+                verdict, conflicts = self._try(source_blocks, adding, removing, reach)
                 if not verdict.errors:
                     counts.update(each.kind for each in removing.values())
                     counts.update(promoted=len(adding), conflicts=conflicts)
                     warnings += (each for each in verdict.warnings if each.code in _PASSED_ON)
-                    return Outcome(verdict.proposal, [pick.note for pick in adding.values()], counts, warnings)
+                    return Outcome(verdict.proposal, [pick.source_block for pick in adding.values()], counts, warnings)
                 refused = {error.line: error for error in verdict.errors if error.line and not error.file}
                 if not refused:
                     break
@@ -68,29 +68,35 @@ class Engine:
             if reach is not Reach.POINTERS:
                 given_up = "Some changes were left out" if reach is Reach.FACTS else "Nothing was promoted"
                 warnings.append(error._replace(message=f"{given_up}, since the audit refused them: {error.message}"))
-        untouched = examine(self.books, Draft(self.books.memory), {}, notes)
+        untouched = examine(self.context, Draft(self.context.memory), {}, source_blocks)
         return Outcome(untouched.proposal, [], counts, warnings)
 
     def _try(
-        self, notes: Sequence[Note], picks: Mapping[int, Pick], removals: Mapping[int, tidy.Removal], reach: Reach
+        self,
+        source_blocks: Sequence[SourceBlock],
+        picks: Mapping[int, Pick],
+        removals: Mapping[int, tidy.Removal],
+        reach: Reach,
     ) -> tuple[Verdict, int]:
         try:
-            placing = Placing(self.books, self.categories, self.max_lines, self.ages)
+            placing = Placing(self.context, self.categories, self.max_lines, self.ages)
             placing.remove(removals, owner_decides=self.review)
             conflicts = placing.add(picks, reach)
             placing.fit(self.recalls)
         except BadFileError as error:
-            return Verdict(Proposal({}, {}, [], {}), [error.finding("")], []), 0
+            return Verdict(Candidate({}, {}, [], {}), [error.finding("")], []), 0
         texts = placing.draft.texts()
-        return examine(self.books, placing.draft, texts, notes, review=self.review), conflicts
+        return examine(self.context, placing.draft, texts, source_blocks, review=self.review), conflicts
 
 
 def _about_fact(error: Finding, pick: Pick) -> list[Finding]:
     """That the owner took an entry out, and so it stays out, is no news to them."""
     if error.code in ("CLOSED_ENTRY", "FORGOTTEN"):
         return []
-    message = f"{pick.note.path} line {pick.note.line} was not promoted: the audit refused it ({error.code})."
-    return [Finding(error.code, message, _LEFT, pick.note.path, pick.note.line)]
+    message = (
+        f"{pick.source_block.path} line {pick.source_block.line} was not promoted: the audit refused it ({error.code})."
+    )
+    return [Finding(error.code, message, _LEFT, pick.source_block.path, pick.source_block.line)]
 
 
 def _category_names(chosen: Sequence[str]) -> list[str]:

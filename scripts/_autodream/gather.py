@@ -7,44 +7,46 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from _dream.markdown import blocks, words
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
-from _dream.run.context import Books
+from _dream.run.context import Context
 
 from . import judge, rewrite, stale, tidy
-from .compare import Known
+from .compare import DuplicateIndex
 from .judge import Fact
 
 
 class Pick(NamedTuple):
-    notes: tuple[Note, ...]  # the block that states it, then the one that says whom it is about, if that is another
+    source_blocks: tuple[
+        SourceBlock, ...
+    ]  # the block that states it, then the one that says whom it is about, if that is another
     fact: Fact
     entry: str
     conflict: str  # the entry that it seems to contradict
     conflict_shown: str  # the same, as it may be quoted
 
     @property
-    def note(self) -> Note:
-        return self.notes[0]
+    def source_block(self) -> SourceBlock:
+        return self.source_blocks[0]
 
 
 class Gatherer:
-    def __init__(self, books: Books, categories: Sequence[str]) -> None:
+    def __init__(self, context: Context, categories: Sequence[str]) -> None:
         """Learn what memory holds. It is kept up to date from batch to batch."""
-        self.pins, self.categories = books.settings.pins, categories
-        self.known = Known()
+        self.pins, self.categories = context.settings.pins, categories
+        self.known = DuplicateIndex()
         self._entries: list[tuple[str, str]] = []  # by key: text and subject
         self._shown: dict[str, str] = {}  # the entries that the screen withholds or masks
-        for path in (INDEX, *books.memory.topics):
-            text = books.memory.readable(path) or ""
+        for path in (INDEX, *context.memory.topics):
+            text = context.memory.text(path) or ""
             parsed = blocks.parse(text)
             for block in (each for each in parsed if each.is_entry):
                 self._learn(block.text, tidy.subject_of(block))
-            file = books.screen.file(path, text, parsed)
+            file = context.screen.file(path, text, parsed)
             self._shown.update((block.text, file.block(block)) for block, _, _ in file.guarded())
 
-    def picks(self, notes: Sequence[Note], counts: Counter[str]) -> Iterator[Pick]:
-        for sources, found in self._facts(notes):
+    def picks(self, source_blocks: Sequence[SourceBlock], counts: Counter[str]) -> Iterator[Pick]:
+        for sources, found in self._facts(source_blocks):
             day = sources[0].date
             counts.update(("found", self.categories[found.category]))
             fact, rewritten = rewrite.with_real_dates(found, day)
@@ -59,27 +61,28 @@ class Gatherer:
                 self._learn(entry, "")
                 yield Pick(sources, fact, entry, conflict, self._shown.get(conflict, conflict))
 
-    def _facts(self, notes: Sequence[Note]) -> Iterator[tuple[tuple[Note, ...], Fact]]:
-        before: Note | None = None
+    def _facts(self, source_blocks: Sequence[SourceBlock]) -> Iterator[tuple[tuple[SourceBlock, ...], Fact]]:
+        before: SourceBlock | None = None
         is_quoted = False
-        for note in notes:
+        for source_block in source_blocks:
             # A lead governs the block below it, and a list to its end.
-            if before is None or not _is_right_below(before, note) or note.kind in ("turn", "heading"):
+            if before is None or not _is_right_below(before, source_block) or source_block.kind in ("turn", "heading"):
                 is_quoted = False
             elif before.kind == "item":
-                is_quoted = is_quoted and note.kind == "item"
+                is_quoted = is_quoted and source_block.kind == "item"
             else:
                 is_quoted = judge.opens_quotation(before) and all(
-                    title in before.headings or title in before.text.replace("**", "") for title in note.headings
+                    title in before.headings or title in before.text.replace("**", "")
+                    for title in source_block.headings
                 )
-            found = [] if is_quoted else judge.facts(note, self.pins)
+            found = [] if is_quoted else judge.facts(source_block, self.pins)
             for fact in found:
-                if before and fact is found[0] and _are_neighbours(before, note):
+                if before and fact is found[0] and _are_neighbours(before, source_block):
                     whole = judge.with_antecedent(fact, before)
-                    yield (note,) if whole is fact else (note, before), whole
+                    yield (source_block,) if whole is fact else (source_block, before), whole
                 else:
-                    yield (note,), fact
-            before = note
+                    yield (source_block,), fact
+            before = source_block
 
     def _relate(self, fact: Fact, day: str) -> tuple[str, str]:
         """The entry that says the same, or else the one that it contradicts."""
@@ -103,9 +106,9 @@ class Gatherer:
         self._entries.append((text, subject))
 
 
-def _are_neighbours(above: Note, below: Note) -> bool:
+def _are_neighbours(above: SourceBlock, below: SourceBlock) -> bool:
     return above.headings == below.headings and _is_right_below(above, below)
 
 
-def _is_right_below(above: Note, below: Note) -> bool:
+def _is_right_below(above: SourceBlock, below: SourceBlock) -> bool:
     return above.path == below.path and 0 < below.line - above.last_line <= 2

@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from _dream.markdown import blocks, words
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 
 from .languages import reading
 from .languages.evidence import (
@@ -19,8 +19,8 @@ from .languages.evidence import (
     PROJECTS,
     REFUSED,
     STATED,
+    Rating,
     Setting,
-    Verdict,
     is_pinned,
     is_question,
     is_quoting,
@@ -50,34 +50,34 @@ class _Line(NamedTuple):
     children: list[_Line]
 
 
-def facts(note: Note, pins: tuple[str, ...]) -> list[Fact]:
+def facts(source_block: SourceBlock, pins: tuple[str, ...]) -> list[Fact]:
     """What to keep of one note: usually nothing, or one fact."""
-    if any(map(is_quoting, note.headings)):
+    if any(map(is_quoting, source_block.headings)):
         return []
-    text = blocks.without_comments(note.text)
-    setting = Setting(pins, note.headings, note.weight > 0)
-    if note.kind == "learning":
-        found = _learning(text, pins) if note.weight > 0 else []
-    elif note.kind == "turn":
+    text = blocks.without_comments(source_block.text)
+    setting = Setting(pins, source_block.headings, source_block.weight > 0)
+    if source_block.kind == "learning":
+        found = _learning(text, pins) if source_block.weight > 0 else []
+    elif source_block.kind == "turn":
         found = _turn(text, Setting(pins, (), setting.recalled, is_chat=True))
-    elif note.kind == "row":
-        found = _row(text, note.context, setting)
-    elif note.kind == "heading":
+    elif source_block.kind == "row":
+        found = _row(text, source_block.context, setting)
+    elif source_block.kind == "heading":
         statement = _CLOCK.sub("", text.strip("# \n"), count=1)
-        found = list(_from_line(_Line(statement, []), setting._replace(titles=note.headings[:-1])))
-    elif note.kind in ("item", "paragraph"):
+        found = list(_from_line(_Line(statement, []), setting._replace(titles=source_block.headings[:-1])))
+    elif source_block.kind in ("item", "paragraph"):
         found = [fact for line in _before_quotation(_outline(text)) for fact in _from_line(line, setting)]
     else:
         found = []  # a plan is working state, and a fence is a program's words
     return [fact for fact in found if "[secret]" not in fact.text]
 
 
-def opens_quotation(note: Note) -> bool:
+def opens_quotation(source_block: SourceBlock) -> bool:
     """Whether the list or the paragraph after it is someone else's words."""
-    if note.kind == "turn":
-        return note.text.startswith("assistant:")
-    is_speech = note.text.partition(":")[0].strip("*_").lower() == "assistant"
-    return note.kind == "paragraph" and (is_speech or _leads_quotation(note.text.rpartition("\n")[2]))
+    if source_block.kind == "turn":
+        return source_block.text.startswith("assistant:")
+    is_speech = source_block.text.partition(":")[0].strip("*_").lower() == "assistant"
+    return source_block.kind == "paragraph" and (is_speech or _leads_quotation(source_block.text.rpartition("\n")[2]))
 
 
 def names_its_subject(text: str) -> bool:
@@ -104,7 +104,7 @@ def is_standing_rule(text: str) -> bool:
     return any("binding" in kinds and "learned" not in kinds and kinds & {"prefers", "rule"} for kinds in found)
 
 
-def with_antecedent(fact: Fact, before: Note) -> Fact:
+def with_antecedent(fact: Fact, before: SourceBlock) -> Fact:
     """ "She prefers tea" is about whoever the block before it names, so that sentence comes along."""
     lines = _outline(blocks.without_comments(before.text)) if before.kind in ("item", "paragraph") else []
     if "someone" not in kinds_in(fact.text) or len(lines) != 1 or lines[0].text.startswith((">", "~~", "[")):
@@ -248,7 +248,7 @@ def _details(line: _Line, setting: Setting, indent: str = "  ") -> Iterator[str]
             yield from (f"{indent}- {child.text}", *below)
 
 
-def _passages(line: str, setting: Setting) -> Iterator[tuple[str, Verdict]]:
+def _passages(line: str, setting: Setting) -> Iterator[tuple[str, Rating]]:
     """The runs of whole sentences in one line that are worth keeping."""
     if line.startswith((">", "~~")) and not line.startswith("> [!"):
         return
@@ -279,7 +279,7 @@ def _passages(line: str, setting: Setting) -> Iterator[tuple[str, Verdict]]:
             start = end + 1
 
 
-def _fact(text: str, verdict: Verdict, setting: Setting) -> Fact:
+def _fact(text: str, verdict: Rating, setting: Setting) -> Fact:
     has_pin = words.has_whole_word(text, setting.pins)
     fallback = PREFERENCES if has_pin else PROJECTS
     category = fallback if verdict.category is None else verdict.category

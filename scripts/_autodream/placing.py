@@ -11,18 +11,18 @@ from functools import cached_property, lru_cache
 from _dream.audit.conservation import FREELY_TAKEN
 from _dream.edits import fit
 from _dream.edits.draft import Draft
-from _dream.edits.overflow import Shelves, has_room, slug
+from _dream.edits.overflow import OverflowTopics, has_room, slug
 from _dream.edits.syntax import Command
 from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.document import Document, Slot, is_passing, titles_below_title
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import size
 from _dream.names import INDEX, folded
 from _dream.privacy.screen import PRIVATE
 from _dream.run.candidate import index_room
-from _dream.run.context import Books
-from _dream.sources.recalls import Signal
+from _dream.run.context import Context
+from _dream.sources.recalls import Recalls
 
 from . import judge, ranking, tidy
 from .compare import Rivals
@@ -43,12 +43,12 @@ class Reach(Enum):
 class Placing:
     """One draft. Each edit has a number, like a line of an edits file, so that the audit can name it."""
 
-    def __init__(self, books: Books, categories: Sequence[str], max_lines: int, ages: tidy.Ages) -> None:
-        self.books, self.categories, self.max_lines, self.ages = books, categories, max_lines, ages
-        self.draft = Draft(books.memory)
-        self.shelves = Shelves(self.draft)
-        self.has_index = books.memory.readable(INDEX) is not None
-        self.index = self.draft.document(INDEX) if books.memory.readable(INDEX) else Document(INDEX, [])
+    def __init__(self, context: Context, categories: Sequence[str], max_lines: int, ages: tidy.Ages) -> None:
+        self.context, self.categories, self.max_lines, self.ages = context, categories, max_lines, ages
+        self.draft = Draft(context.memory)
+        self.overflow = OverflowTopics(self.draft)
+        self.has_index = context.memory.text(INDEX) is not None
+        self.index = self.draft.document(INDEX) if context.memory.text(INDEX) else Document(INDEX, [])
         self._scores: dict[str, float] = {}
         self._corrections: dict[int, Slot] = {}  # by edit: the older entry of the index that it contradicts
         foreign = self.index.in_marked_regions()
@@ -68,15 +68,17 @@ class Placing:
             elif each.kind == "exact" or allowance >= 0 or owner_decides:
                 self._apply(Command("retire", line, (f"M{each.position}",), reason=each.reason))
             else:
-                path = self.shelves.topic(SET_ASIDE).path
-                self.shelves.link(SET_ASIDE, ())
+                path = self.overflow.topic(SET_ASIDE).path
+                self.overflow.link(SET_ASIDE, ())
                 self._apply(Command("move", line, (f"M{each.position}",), path=path, reason=each.reason))
 
     def add(self, picks: Mapping[int, Pick], reach: Reach) -> int:
         """Returns the number of conflicts."""
         rivals = self._rivals(picks)
         self._corrections = {
-            line: slot for line, slot in rivals.items() if tidy.stated_on(slot.block.raw) <= picks[line].note.date
+            line: slot
+            for line, slot in rivals.items()
+            if tidy.stated_on(slot.block.raw) <= picks[line].source_block.date
         }
         homes = {line: home for line, pick in picks.items() if (home := self._own_topic(pick))}
         in_index = self._contenders(picks, homes) if reach is Reach.FACTS and self.has_index else set()
@@ -92,27 +94,27 @@ class Placing:
             elif line in homes:
                 self._add(line, pick, homes[line], (self.categories[pick.fact.category],))
             else:
-                self._add(line, pick, self.shelves.topic(titles[0]).path, titles)
+                self._add(line, pick, self.overflow.topic(titles[0]).path, titles)
                 if reach is not Reach.NOTHING:
-                    self.shelves.link(titles[0], titles[:1])
+                    self.overflow.link(titles[0], titles[:1])
         # Of several facts that contradict one entry, the last is the one to ask about.
         conflicts = {rivals[line].block.text if line in rivals else pick.conflict: line for line, pick in picks.items()}
         conflicts.pop("", None)
-        index = self.books.screen.file(INDEX, self.books.memory.readable(INDEX) or "")
+        index = self.context.screen.file(INDEX, self.context.memory.text(INDEX) or "")
         for line in conflicts.values():
             shown = index.block(rivals[line].block) if line in rivals else picks[line].conflict_shown
             older = "an excluded entry" if shown == PRIVATE else _quoted(shown)
             body = f"Likely conflict, both kept: {older} and {_quoted(picks[line].entry)}"
-            self._apply(Command("flag", line, (), ("L1",), body=body), picks[line].notes)
+            self._apply(Command("flag", line, (), ("L1",), body=body), picks[line].source_blocks)
         return len(conflicts)
 
-    def fit(self, recalls: Signal) -> None:
-        books, budget = self.books, fit.Budget(*index_room(self.books, self.max_lines))
+    def fit(self, recalls: Recalls) -> None:
+        context, budget = self.context, fit.Budget(*index_room(self.context, self.max_lines))
         if INDEX in self.draft.documents and max(budget.excess(self.draft.document(INDEX).text())) > 0:
             entries = [slot.block for slot in self.draft.document(INDEX).live() if slot.block.is_entry]
-            ranks = ranking.Ranking(books, entries, self.ages, recalls, self.max_lines)
+            ranks = ranking.Ranking(context, entries, self.ages, recalls, self.max_lines)
             ranks.scores = self._scores
-            fit.fit(self.draft, budget, books.settings.pins, ranks.worth, ranks.is_loose)
+            fit.fit(self.draft, budget, context.settings.pins, ranks.worth, ranks.is_loose)
 
     def _rivals(self, picks: Mapping[int, Pick]) -> dict[int, Slot]:
         """The entry of the index that each fact seems to contradict."""
@@ -125,19 +127,21 @@ class Placing:
 
     def _contenders(self, picks: Mapping[int, Pick], homes: Mapping[int, str]) -> set[int]:
         """The best facts, as many as an index could hold. `fit` has the last word on them."""
-        pins, room = self.books.settings.pins, self.books.settings.soft_bytes
+        pins, room = self.context.settings.pins, self.context.settings.soft_bytes
         pinned = [slot.block for slot in self._own if words.has_whole_word(slot.block.raw, pins)]
         # `fit` cannot move a pin out again, so those that runs add may fill only part of the index.
-        ours = blocks.render(block for block in pinned if ranking.is_dreamt(self.books, block))
+        ours = blocks.render(block for block in pinned if ranking.is_dreamt(self.context, block))
         pin_bytes = min(room // 2 - size(ours), room * 7 // 8 - size(blocks.render(pinned)))
         pin_lines = min(self.max_lines // 3 - ours.count("\n"), self.max_lines * 3 // 4 - len(pinned))
         claims = {}
         for line, pick in picks.items():
-            worth = ranking.score(pick.fact.importance + pick.note.weight, tidy.days_since(pick.note.date))
+            worth = ranking.score(
+                pick.fact.importance + pick.source_block.weight, tidy.days_since(pick.source_block.date)
+            )
             self._scores[words.verbatim(pick.entry)] = worth
             is_urgent = line in self._corrections or pick.fact.importance == 10 or judge.is_standing_rule(pick.entry)
             if is_urgent or line not in homes:
-                claims[line] = is_urgent, pick.note.date if is_urgent else "", worth, line
+                claims[line] = is_urgent, pick.source_block.date if is_urgent else "", worth, line
         chosen = set()
         for line in sorted(claims, key=claims.__getitem__, reverse=True):
             price, lines = size(picks[line].entry) + 1, picks[line].entry.count("\n") + 1
@@ -174,20 +178,20 @@ class Placing:
         if not pick.fact.subject:
             return None
         path = self._topics_by_subject.get(folded(slug(pick.fact.subject)))
-        if path is None or self.books.memory.readable(path) is None:
+        if path is None or self.context.memory.text(path) is None:
             return None
-        return path if has_room(Document(path, self.books.memory.blocks(path))) else None
+        return path if has_room(Document(path, self.context.memory.blocks(path))) else None
 
     @cached_property
     def _topics_by_subject(self) -> dict[str, str]:
-        memory = self.books.memory
+        memory = self.context.memory
         links = pointers.Links(memory)
-        labels = re.findall(r"\[([^\[\]\n]{1,80})\](\([^()\n]{1,300}\))", memory.readable(INDEX) or "")
+        labels = re.findall(r"\[([^\[\]\n]{1,80})\](\([^()\n]{1,300}\))", memory.text(INDEX) or "")
         named = {
             folded(slug(label)): path for label, target in labels for path in links.topics_named(f"[]{target}", INDEX)
         }
         found = {**named, **{folded(posixpath.basename(path)[:-3]): path for path in memory.topics}}
-        return {name: path for name, path in found.items() if self.shelves.is_writable(path)}
+        return {name: path for name, path in found.items() if self.overflow.is_writable(path)}
 
     def _add_to_index(self, line: int, pick: Pick, titles: tuple[str, ...]) -> Slot | None:
         """Its slot, which is above the pointer to its section's overflow."""
@@ -205,7 +209,7 @@ class Placing:
     def _last_correction(self, old: Slot, new: Slot) -> Slot:
         """`old` itself, unless runs have put entries right below it."""
         for slot in self.index.slots[self.index.slots.index(old) + 1 :]:
-            if slot is new or not (tidy.dates_in(slot.block.raw) and ranking.is_dreamt(self.books, slot.block)):
+            if slot is new or not (tidy.dates_in(slot.block.raw) and ranking.is_dreamt(self.context, slot.block)):
                 break
             old = slot
         return old
@@ -218,14 +222,14 @@ class Placing:
         kind = "a standing rule" if judge.is_standing_rule(pick.entry) else self.categories[pick.fact.category]
         reason = f"{'it contradicts an older entry' if line in self._corrections else kind}"
         reason += f", importance {pick.fact.importance}"
-        reason += f", {pick.note.mark}" if pick.note.mark else ""
-        sources = tuple(f"L{number}" for number in range(1, len(pick.notes) + 1))
-        self._apply(Command("add", line, (), sources, path, titles, reason, pick.entry), pick.notes)
+        reason += f", {pick.source_block.mark}" if pick.source_block.mark else ""
+        sources = tuple(f"L{number}" for number in range(1, len(pick.source_blocks) + 1))
+        self._apply(Command("add", line, (), sources, path, titles, reason, pick.entry), pick.source_blocks)
         if path in self.draft.documents:
             _lift_above_labels(self.draft.documents[path], pick.entry)
 
-    def _apply(self, command: Command, notes: Sequence[Note] = ()) -> None:
-        cited = {f"L{number}": note for number, note in enumerate(notes, 1)}
+    def _apply(self, command: Command, source_blocks: Sequence[SourceBlock] = ()) -> None:
+        cited = {f"L{number}": source_block for number, source_block in enumerate(source_blocks, 1)}
         self.draft.apply([command], cited, lambda entry_id: (INDEX, int(entry_id[1:])), "")
 
     def _titles(self, block: Block) -> tuple[str, ...]:

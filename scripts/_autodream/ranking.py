@@ -14,8 +14,8 @@ from _dream.markdown.blocks import Block
 from _dream.markdown.document import is_passing
 from _dream.markdown.view import size
 from _dream.names import INDEX
-from _dream.run.context import Books
-from _dream.sources.recalls import Signal
+from _dream.run.context import Context
+from _dream.sources.recalls import Recalls
 from _dream.store import cursor
 
 from . import judge, tidy
@@ -36,10 +36,10 @@ def score(importance: float, age_days: int) -> float:
     return importance * (0.25 + 0.75 * math.pow(0.5, age_days / HALF_LIFE_DAYS))
 
 
-def is_dreamt(books: Books, block: Block) -> bool:
+def is_dreamt(context: Context, block: Block) -> bool:
     """Whether a run wrote it, on the evidence of a day that it names."""
     gist = words.gist(block.text)
-    return not block.line or any(gist in books.cursor.keys(cursor.WRITTEN, day) for day in tidy.dates_in(block.raw))
+    return not block.line or any(gist in context.cursor.keys(cursor.WRITTEN, day) for day in tidy.dates_in(block.raw))
 
 
 def _by_heading(title: str) -> int:
@@ -48,12 +48,12 @@ def _by_heading(title: str) -> int:
 
 class Ranking:
     def __init__(
-        self, books: Books, entries: Sequence[Block], ages: tidy.Ages, recalls: Signal, max_lines: int
+        self, context: Context, entries: Sequence[Block], ages: tidy.Ages, recalls: Recalls, max_lines: int
     ) -> None:
         """`entries` are those of the drafted index, in its order."""
-        self.books, self.ages, self.recalls = books, ages, recalls
+        self.context, self.ages, self.recalls = context, ages, recalls
         self.scores: dict[str, float] = {}  # by text, where it is known better than the text alone can tell
-        self._loose = {block for block in entries if is_dreamt(books, block)}
+        self._loose = {block for block in entries if is_dreamt(context, block)}
         self._overruled: set[Block] = set()
         self._staying = self._corrections(entries)
         self._corrected = {block.headings for block in self._staying}
@@ -67,7 +67,7 @@ class Ranking:
             return math.inf if block in self._staying else 0
         if not block.line:
             return self.scores.get(words.verbatim(block.text), 0)
-        importance = judge.importance(block.text, self.books.settings.pins)
+        importance = judge.importance(block.text, self.context.settings.pins)
         if block not in self._loose:
             importance += max(map(_by_heading, block.headings), default=0)
             importance += _CURRENT * (block.headings in self._corrected)
@@ -93,7 +93,7 @@ class Ranking:
         return {block for pair in pairs for block in pair if not is_passing(block.headings)}
 
     def _newest_rules(self, dreamt: Sequence[Block], max_lines: int) -> set[Block]:
-        room, lines = self.books.settings.soft_bytes // RULES_SHARE, max_lines // RULES_SHARE
+        room, lines = self.context.settings.soft_bytes // RULES_SHARE, max_lines // RULES_SHARE
         rules = [block for block in dreamt if judge.is_standing_rule(block.text)]
         kept: set[Block] = set()
         for block in sorted(rules, key=lambda block: tidy.stated_on(block.raw))[::-1]:

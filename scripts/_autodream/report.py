@@ -13,8 +13,8 @@ from _dream.markdown import blocks, words
 from _dream.markdown.view import size
 from _dream.names import INDEX
 from _dream.privacy import diffs
-from _dream.run.candidate import Proposal
-from _dream.run.context import Books
+from _dream.run.candidate import Candidate
+from _dream.run.context import Context
 from _dream.run.plan import band
 from _dream.store.ledger import Record
 
@@ -32,13 +32,13 @@ _KINDS = {
 }
 
 
-class Story:
+class Report:
     """The batches of one invocation, added up."""
 
-    def __init__(self, books: Books) -> None:
-        self.screen = books.screen
-        self.had_index = books.memory.exists(INDEX)
-        self.index = books.memory.readable(INDEX) or ""
+    def __init__(self, context: Context) -> None:
+        self.screen = context.screen
+        self.had_index = context.memory.exists(INDEX)
+        self.index = context.memory.text(INDEX) or ""
         self.bytes_before = size(self.index)
         self.batches = 0
         self.counts: Counter[str] = Counter()
@@ -48,7 +48,7 @@ class Story:
         self.warnings: list[Finding] = []
         self.diff = ""
 
-    def add(self, proposal: Proposal, counts: Counter[str]) -> None:
+    def add(self, proposal: Candidate, counts: Counter[str]) -> None:
         self.batches += 1
         self.counts += counts
         self.index = proposal.after.get(INDEX, self.index)
@@ -64,7 +64,7 @@ class Story:
             elif kind in self.records and self.totals[kind] <= KEPT_RECORDS:
                 self.records[kind].append(record)
 
-    def summary(self, books: Books, left_out: str) -> str:
+    def summary(self, context: Context, left_out: str) -> str:
         """One line for a chat message."""
         totals, now = self.totals, size(self.index)
         done = {"added": totals["index"] + totals["topics"], "tidied": totals["replace"]}
@@ -72,7 +72,7 @@ class Story:
         change = f"{self.bytes_before:,} → " if self.bytes_before != now else ""
         parts = (
             ", ".join(f"{count:,} {verb}" for verb, count in done.items() if count) or "nothing changed",
-            f"index {change}{now:,} bytes ({band(books, now)})",
+            f"index {change}{now:,} bytes ({band(context, now)})",
             words.counted(totals["flag"], "question") if totals["flag"] else "",
             f"left out: {left_out}" if left_out else "",
         )
@@ -126,17 +126,17 @@ def _varied(records: Sequence[Record], at_most: int) -> list[Record]:
     return [records[position] for position in sorted(turn[-1] for turn in sorted(turns)[:at_most])]
 
 
-def phases(books: Books, counts: Counter[str], had_index: bool, index: str) -> Json:
+def phases(context: Context, counts: Counter[str], had_index: bool, index: str) -> Json:
     return {
         "phase1": {
             "existingMemory": had_index,
-            "dailyFileCount": len(books.workspace.listing.logs),
+            "dailyFileCount": len(context.workspace.listing.logs),
             "newFileCount": counts["files"],
         },
         "phase2": {
             "blocksRead": counts["blocks"],
             "totalEntries": counts["found"],
-            "entriesByCategory": {name: counts[name] for name in books.settings.categories if counts[name]},
+            "entriesByCategory": {name: counts[name] for name in context.settings.categories if counts[name]},
         },
         "phase3": {
             "exactDuplicatesRemoved": counts["exact"],

@@ -12,22 +12,22 @@ from typing import NamedTuple
 
 from _dream import clock, files
 from _dream.errors import BadFileError, DreamError, Json
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 from _dream.run import commit, recovery
 from _dream.run.backlog import MAX_LOGS, Backlog, Limits
 from _dream.run.candidate import with_standing_line
-from _dream.run.context import Books
+from _dream.run.context import Context
 from _dream.run.plan import index_status
-from _dream.sources.discovery import Source
-from _dream.sources.recalls import Signal
+from _dream.sources.discovery import SourceFile
+from _dream.sources.recalls import Recalls
 from _dream.store import cursor, runs
 from _dream.store.runs import Run
 from _dream.workspace import Workspace
 
 from . import report
 from .engine import Engine, Outcome
-from .report import Story
+from .report import Report
 
 BATCH = Limits(1024 * 1024, files=100)
 MAX_RESTARTS = 3  # in a row, after someone else has written to memory
@@ -41,30 +41,30 @@ class Trigger(NamedTuple):
 
 
 class Session:
-    def __init__(self, books: Books, args: argparse.Namespace) -> None:
+    def __init__(self, context: Context, args: argparse.Namespace) -> None:
         self.args = args
-        self.review: bool = args.review or books.settings.review
-        self.recalls = Signal(books.workspace, args.recall_file)
-        self.story = Story(books)
+        self.review: bool = args.review or context.settings.review
+        self.recalls = Recalls(context.workspace, args.recall_file)
+        self.story = Report(context)
         self.results: list[Json] = []
         self.was_interrupted = False
-        self._open(books)
+        self._open(context)
 
     def trigger(self, count_all: bool = False) -> Trigger:
         """`--stats`, `--dry-run` and a real run all ask here, so they agree."""
-        books, settings = self.books, self.books.settings
+        context, settings = self.context, self.context.settings
         new_files = 0
         for candidate in self.backlog.candidates:
             if new_files >= max(1, settings.trigger_files) and not count_all:
                 break
             new_files += any(self.backlog.unread(candidate))
         self.backlog.left_out.clear()  # the batches will count them
-        hours = clock.hours_since(books.state.last_autodream_at)
-        if books.state.proposal and not recovery.has_lapsed(books):
-            is_due, why = False, f"run {books.state.proposal} waits for the owner's review"
+        hours = clock.hours_since(context.state.last_autodream_at)
+        if context.state.proposal and not recovery.has_lapsed(context):
+            is_due, why = False, f"run {context.state.proposal} waits for the owner's review"
         elif self.args.force:
             is_due, why = True, "--force"
-        elif self.args.scheduled and clock.hours_since(books.state.last_run_at) < settings.gate_hours:
+        elif self.args.scheduled and clock.hours_since(context.state.last_run_at) < settings.gate_hours:
             is_due, why = False, f"the last dream was under {settings.gate_hours:g} hours ago"
         elif self._is_over_hard_limit():
             is_due, why = True, "the index is over its hard limit"
@@ -91,36 +91,36 @@ class Session:
                     restarts = restarts + 1 if settled == self.story.batches else 1
                     if error.code != "LIVE_HASH_CHANGED" or restarts > MAX_RESTARTS:
                         raise
-                    self._open(Books(Workspace(self.books.workspace.root)))
-        if self.results and not self.books.state.proposal:
+                    self._open(Context(Workspace(self.context.workspace.root)))
+        if self.results and not self.context.state.proposal:
             self.backlog.advance()
-            self.books.seen.save()
+            self.context.stat_cache.save()
 
-    def _open(self, books: Books) -> None:
+    def _open(self, context: Context) -> None:
         args = self.args
-        days = args.lookback or books.settings.lookback_days
+        days = args.lookback or context.settings.lookback_days
         takes_all = (args.force and not args.lookback) or days >= clock.now().toordinal()  # before the year 1
         since = "" if takes_all else clock.today(days)
-        self.books, self.backlog = books, Backlog(books, self.recalls, since, for_rules=True)
+        self.context, self.backlog = context, Backlog(context, self.recalls, since, for_rules=True)
 
     def _is_over_hard_limit(self) -> bool:
-        index = index_status(self.books)
+        index = index_status(self.context)
         return index.band == "hard" and index.needs_work
 
-    def _batches(self) -> Iterator[tuple[list[Note], Outcome]]:
+    def _batches(self) -> Iterator[tuple[list[SourceBlock], Outcome]]:
         """Each is drafted only after the one before has been settled."""
-        books, total = self.books, len(self.backlog.candidates)
-        engine = Engine(books, self.recalls, self.args.max_lines or books.settings.max_lines, self.review)
+        context, total = self.context, len(self.backlog.candidates)
+        engine = Engine(context, self.recalls, self.args.max_lines or context.settings.max_lines, self.review)
         again = self._recalled_since()
         while not self.was_interrupted:
             batch = self.backlog.take(BATCH)
-            read = [*again, *batch.notes]
+            read = [*again, *batch.source_blocks]
             self.backlog.count_masked(read)
             outcome = engine.run(read)
             self.story.warnings += outcome.warnings
             # An index that cannot shrink is put on record as such, or it would be due for ever.
             is_stuck = outcome.proposal.irreducible and self._is_over_hard_limit()
-            if not (batch.notes or outcome.proposal.after or is_stuck):
+            if not (batch.source_blocks or outcome.proposal.after or is_stuck):
                 return
             yield read, outcome
             if not batch.more or (self.review and outcome.proposal.after):
@@ -130,52 +130,59 @@ class Session:
             if sys.stderr.isatty():
                 print(f"{total - len(self.backlog.candidates):,} of {total:,} logs", end="\r", file=sys.stderr)
 
-    def _recalled_since(self) -> list[Note]:
+    def _recalled_since(self) -> list[SourceBlock]:
         """Blocks that the rules passed over, and that searches keep finding. They get another look, and no more."""
-        workspace = self.books.workspace
+        workspace = self.context.workspace
         paths = [path for path in self.recalls.spans if path in workspace.listing.logs]
         paths.sort(key=lambda path: -self.recalls.strength(path).weight)
-        found: list[Note] = []
+        found: list[SourceBlock] = []
         for path in sorted(paths[:MAX_LOGS]):
             with suppress(BadFileError):
                 reader = self.backlog.reader
-                recalled = reader.unread(Source("log", path), workspace.read(path) or b"", only_recalled=True)
-                found += (note for note in recalled if reader.is_in(cursor.SKIMMED, note))
+                recalled = reader.unread(SourceFile("log", path), workspace.read(path) or b"", only_recalled=True)
+                found += (source_block for source_block in recalled if reader.is_in(cursor.SKIMMED, source_block))
         self.backlog.left_out.clear()
         return found
 
-    def _settle(self, read: list[Note], outcome: Outcome) -> None:
+    def _settle(self, read: list[SourceBlock], outcome: Outcome) -> None:
         """Commit a batch; or in a dry run, go on as if it had been."""
-        books, kept = self.books, set(outcome.kept)
-        proposal = commit.consuming(outcome.proposal, list(kept))
-        proposal = commit.consuming(
-            proposal, [note._replace(recalled=False) for note in read if note not in kept], cursor.SKIMMED
+        context, kept = self.context, set(outcome.kept)
+        proposal = commit.marking_as_read(outcome.proposal, list(kept))
+        proposal = commit.marking_as_read(
+            proposal,
+            [source_block._replace(recalled=False) for source_block in read if source_block not in kept],
+            cursor.SKIMMED,
         )
-        proposal = with_standing_line(books, proposal) if proposal.after else proposal
+        proposal = with_standing_line(context, proposal) if proposal.after else proposal
         counts = outcome.counts + Counter(
-            files=len({note.path for note in read}),
+            files=len({source_block.path for source_block in read}),
             blocks=len(read),
             moved=sum(record.change == "move" for record in proposal.records),
         )
         if self.args.dry_run:
-            books.cursor.add(proposal.marks)
+            context.cursor.add(proposal.marks)
             for path, text in proposal.after.items():
-                books.memory.assume(path, text)
+                context.memory.assume(path, text)
         else:
-            books.establish()
-            run = Run.new(books.workspace, runs.next_id(books.workspace), "rules", scheduled=self.args.scheduled)
-            index = proposal.after.get(INDEX, books.memory.readable(INDEX) or "")
-            figures = report.phases(books, counts, books.memory.exists(INDEX), index)
+            context.establish()
+            run = Run.new(context.workspace, runs.next_id(context.workspace), "rules", scheduled=self.args.scheduled)
+            index = proposal.after.get(INDEX, context.memory.text(INDEX) or "")
+            figures = report.phases(context, counts, context.memory.exists(INDEX), index)
             run.attach(
                 "report.json", files.json_bytes({"schema": report.SCHEMA, "timestamp": clock.stamp(), **figures})
             )
-            left_out, size = self.backlog.withheld(), sum(len(note.text.encode("utf-8", "replace")) for note in read)
+            left_out, size = (
+                self.backlog.withheld(),
+                sum(len(source_block.text.encode("utf-8", "replace")) for source_block in read),
+            )
             remark = "Consolidated by rules, with no model."
             dream = (
-                commit.dream_of(books.screen, run, proposal, read, size, left_out, remark) if proposal.after else None
+                commit.diary_entry(context.screen, run, proposal, read, size, left_out, remark)
+                if proposal.after
+                else None
             )
-            result = commit.conclude(books, run, proposal, dream, left_out, self.review)
-            self.results.append({**result, "reportFile": f"{books.workspace.root}/{run.folder}/report.json"})
+            result = commit.commit_or_propose(context, run, proposal, dream, left_out, self.review)
+            self.results.append({**result, "reportFile": f"{context.workspace.root}/{run.folder}/report.json"})
         self.story.add(proposal, counts)
 
     @contextmanager

@@ -15,11 +15,11 @@ from _dream.markdown.blocks import Block
 from _dream.markdown.document import Document
 from _dream.markdown.pins import Pins
 from _dream.names import INDEX
-from _dream.run.context import Books
+from _dream.run.context import Context
 from _dream.workspace import is_date, is_topic
 
 from . import judge, stale
-from .compare import Known
+from .compare import DuplicateIndex
 from .languages import reading
 from .languages.phrases import spaced, without
 
@@ -37,8 +37,8 @@ class Removal(NamedTuple):
 class Ages:
     """How many days old entries are. Searching the cursor costs more as history grows, so each is sought once."""
 
-    def __init__(self, books: Books) -> None:
-        self.books = books
+    def __init__(self, context: Context) -> None:
+        self.context = context
         self._written: dict[str, str] = {}
 
     def of(self, block: Block) -> int:
@@ -47,17 +47,17 @@ class Ages:
             return days_since(max(named))
         gist = words.gist(block.text)
         if gist not in self._written:
-            self._written[gist] = self.books.cursor.written(gist, "")
-        return days_since(self._written[gist] or self.books.state.cutoff)
+            self._written[gist] = self.context.cursor.written(gist, "")
+        return days_since(self._written[gist] or self.context.state.cutoff)
 
 
-def removals(books: Books, ages: Ages) -> Iterator[Removal]:
+def removals(context: Context, ages: Ages) -> Iterator[Removal]:
     """Only plain bullets: a step, a row or a paragraph belongs to something larger."""
-    document = Document(INDEX, books.memory.blocks(INDEX))
-    foreign, links = document.in_marked_regions(), pointers.Links(books.memory)
-    pins = Pins(books.settings.pins, books.memory.blocks(INDEX))
-    by_label: dict[str, Known] = defaultdict(Known)
-    shown = books.screen.file(INDEX, books.memory.readable(INDEX) or "", books.memory.blocks(INDEX))
+    document = Document(INDEX, context.memory.blocks(INDEX))
+    foreign, links = document.in_marked_regions(), pointers.Links(context.memory)
+    pins = Pins(context.settings.pins, context.memory.blocks(INDEX))
+    by_label: dict[str, DuplicateIndex] = defaultdict(DuplicateIndex)
+    shown = context.screen.file(INDEX, context.memory.text(INDEX) or "", context.memory.blocks(INDEX))
     bullets: dict[int, Block] = {}
     for position, slot in enumerate(document.original):
         block = slot.block._replace(raw=_PILED_TAGS.sub(r"\1", slot.block.raw))
@@ -77,7 +77,7 @@ def removals(books: Books, ages: Ages) -> Iterator[Removal]:
             earlier.add(position, block.text, subject)
         elif twin and dates_in(block.raw) <= dates_in(twin.raw):
             yield Removal(position, "fuzzy", f"it repeats: {words.excerpt(shown.block(twin), 100)}")
-        elif reason := _dead_pointer(block, links) or stale.reason(block.text, ages.of(block), books.settings.pins):
+        elif reason := _dead_pointer(block, links) or stale.reason(block.text, ages.of(block), context.settings.pins):
             yield Removal(position, "stale", reason)
         else:
             earlier.add(position, block.text, subject)

@@ -9,7 +9,7 @@ from _dream.errors import DreamError
 from _dream.privacy.secrets import mask
 from _dream.workspace import parse_json, read_file
 
-from .document import SINGLE, TITLES, Document, field_named, one_line
+from .document import SINGLE, TITLES, Checkpoint, field_named, one_line
 
 MAX_VALUE = 600
 Fields = dict[str, list[str]]
@@ -49,7 +49,7 @@ def _from_file(file: str) -> Fields:
     data = read_file(file)
     text = decode(data, file).text
     if not text.lstrip().startswith(("{", "[")):
-        document = Document(text)
+        document = Checkpoint(text)
         return {field: document.values(field) or [""] for field in TITLES if document.has(field)}
     fields: Fields = {}
     for key, value in parse_json(data, file).items():

@@ -13,7 +13,7 @@ from _dream.workspace import STATE_DIR, Workspace
 
 from . import locked_write, report
 from .arguments import Fields
-from .document import TITLES, Document, is_nothing, result_id
+from .document import TITLES, Checkpoint, is_nothing, result_id
 from .report import STATE
 
 COPIES = f"{STATE_DIR}/checkpoints"
@@ -29,7 +29,7 @@ class _Edit:
     def __init__(self, workspace: Workspace, data: bytes | None) -> None:
         self._workspace, self._data = workspace, data
         self._decoded = decode(data or b"", STATE)
-        self.document = Document(self._decoded.text)
+        self.document = Checkpoint(self._decoded.text)
         self.details: Json = {}
         self.warnings: list[Finding] = []
 

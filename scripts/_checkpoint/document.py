@@ -61,7 +61,7 @@ class Section(NamedTuple):
     body: list[str]
 
 
-class Document:
+class Checkpoint:
     def __init__(self, text: str) -> None:
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self.sections = _sections(re.split(r"\r?\n", text if text.strip() else "# Current State\n"))

@@ -12,7 +12,7 @@ from _dream.privacy import secrets
 from _dream.workspace import Workspace
 
 from .arguments import MAX_VALUE
-from .document import SINGLE, TITLES, Document, one_line, result_id
+from .document import SINGLE, TITLES, Checkpoint, one_line, result_id
 
 STATE = "memory/CURRENT_STATE.md"
 STALE_HOURS = 24
@@ -25,18 +25,18 @@ def command(workspace: Workspace, name: str, *arguments: str) -> str:
     return cli.command("checkpoint.py", name, workspace.root, *arguments)
 
 
-def status(document: Document) -> str:
+def status(document: Checkpoint) -> str:
     if not any(map(document.values, TITLES)):
         return "empty" if any(map(document.has, TITLES)) or not document.other_text() else "unstructured"
     age = _age_hours(document)
     return "fresh" if age is not None and age < STALE_HOURS else "stale"
 
 
-def unsurfaced(document: Document) -> list[Json]:
+def unsurfaced(document: Checkpoint) -> list[Json]:
     return [{"id": result_id(value), "text": value} for value in document.values("results")]
 
 
-def waiting(workspace: Workspace, document: Document) -> list[Finding]:
+def waiting(workspace: Workspace, document: Checkpoint) -> list[Finding]:
     if not (count := len(document.values("results"))):
         return []
     message = f"{STATE} keeps {count} unsurfaced result{'s' * (count > 1)}."
@@ -46,7 +46,7 @@ def waiting(workspace: Workspace, document: Document) -> list[Finding]:
 
 def show(workspace: Workspace) -> cli.Result:
     data = workspace.read(STATE)
-    document = Document(decode(data or b"", STATE).text)
+    document = Checkpoint(decode(data or b"", STATE).text)
     state, age = "missing" if data is None else status(document), _age_hours(document)
     saved = clock.parse(document.stamp)
     result: Json = {
@@ -82,7 +82,7 @@ def doctor(workspace: Workspace) -> Json:
             **Finding("CHECKPOINT_MISSING", f"{STATE} is missing.", remedy).json(),
         }
     text = decode(data, STATE).text
-    document = Document(text)
+    document = Checkpoint(text)
     warnings = [*_faults(document, text), *waiting(workspace, document)]
     return {
         "ok": True,
@@ -93,7 +93,7 @@ def doctor(workspace: Workspace) -> Json:
     }
 
 
-def _faults(document: Document, text: str) -> Iterator[Finding]:
+def _faults(document: Checkpoint, text: str) -> Iterator[Finding]:
     def fault(code: str, cause: str, remedy: str, line: int = 0) -> Finding:
         return Finding(code, f"{STATE} {cause}.", remedy, STATE, line)
 
@@ -114,7 +114,7 @@ def _faults(document: Document, text: str) -> Iterator[Finding]:
         yield fault("SECRET_IN_CHECKPOINT", f"line {line} holds a credential ({secret.kind})", remedy, line)
 
 
-def _age_hours(document: Document) -> float | None:
+def _age_hours(document: Checkpoint) -> float | None:
     """None if the file gives no time, or one in the future. Its mtime will not do: the plugin's notes change that."""
     saved = clock.parse(document.stamp)
     hours = (clock.now() - saved).total_seconds() / 3600 if saved else None

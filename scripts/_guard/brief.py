@@ -11,12 +11,12 @@ from _dream.cli import Result
 from _dream.edits import syntax
 from _dream.errors import Finding
 from _dream.markdown import words
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 from _dream.run.backlog import MASKED, Backlog, Limits
-from _dream.run.context import Books
+from _dream.run.context import Context
 from _dream.run.plan import Plan
-from _dream.sources.recalls import Signal
+from _dream.sources.recalls import Recalls
 from _dream.workspace import Workspace, log_date
 
 from .entry_ids import EntryIds
@@ -30,13 +30,13 @@ _PAGE_FRAME_BYTES = 1400  # the date, and the title and next command of each pag
 class Brief(NamedTuple):
     pages: list[str]
     placed: dict[str, list[int]]
-    notes: dict[str, Note]
+    source_blocks: dict[str, SourceBlock]
     left_out: str  # what the owner should know was kept from the model
 
 
 def for_night(plan: Plan, ids: EntryIds, host_warnings: list[Finding], edits_file: str) -> Brief:
-    books, index = plan.books, plan.index
-    settings, cutoff = books.settings, books.state.cutoff
+    context, index = plan.context, plan.index
+    settings, cutoff = context.settings, context.state.cutoff
     head = f"{INDEX} is {index.size:,} bytes. Healthy is {settings.soft_bytes:,}; the limit is {settings.hard_bytes:,}."
     if index.band != "healthy":
         task = "These edits must shrink it (compact-first)" if plan.mode == "compact-first" else "Trim it if you can"
@@ -44,26 +44,33 @@ def for_night(plan: Plan, ids: EntryIds, host_warnings: list[Finding], edits_fil
     remarks = ["More blocks wait for a later run."] if plan.batch.more else []
     if older := plan.backlog.older:
         remarks.append(f"{words.counted(older, 'older log')}, from before {cutoff}: `start --full-history` takes them.")
-    if any(note.date < cutoff for note in plan.batch.notes):
+    if any(source_block.date < cutoff for source_block in plan.batch.source_blocks):
         remarks.append(f"An undated entry counts as of {cutoff}. An older block may add to it but not overrule it.")
     closing = Part(f"\n## Edits\nFile: {edits_file}\n{syntax.SYNTAX}")
-    body = _Body(books, ids, plan.backlog, plan.batch.notes, "New blocks", cost([Part(head), closing]))
+    body = _Body(context, ids, plan.backlog, plan.batch.source_blocks, "New blocks", cost([Part(head), closing]))
     brief = body.framed(head, remarks, plan.warnings() + host_warnings, closing)
-    if older and not books.state.last_run_id:  # the owner hears of them once
+    if older and not context.state.last_run_id:  # the owner hears of them once
         return brief._replace(left_out=", ".join(filter(None, (brief.left_out, f"logs before {cutoff} ({older})"))))
     return brief
 
 
 def look(args: argparse.Namespace) -> Result:
     """The recent days, read or not, beside memory. No run is opened and nothing is written."""
-    books = Books(Workspace(args.workspace))
+    context = Context(Workspace(args.workspace))
     since = clock.today(args.days - 1)
-    backlog = Backlog(books, Signal(books.workspace, args.recall_file), since)
-    batch = backlog.recent(since, Limits(books.settings.brief_bytes * 3 // 5 - _PAGE_FRAME_BYTES))
+    backlog = Backlog(context, Recalls(context.workspace, args.recall_file), since)
+    batch = backlog.recent(since, Limits(context.settings.brief_bytes * 3 // 5 - _PAGE_FRAME_BYTES))
     remarks = ["The earliest of these days did not fit."] if batch.more else []
-    if older := sum((log_date(path) or "") < since for path in books.workspace.listing.logs):
+    if older := sum((log_date(path) or "") < since for path in context.workspace.listing.logs):
         remarks.append(f"{words.counted(older, 'older log')}: `--days N` looks further back.")
-    body = _Body(books, EntryIds(books.memory, books.screen), backlog, batch.notes, "Blocks, consolidated or not", 400)
+    body = _Body(
+        context,
+        EntryIds(context.memory, context.screen),
+        backlog,
+        batch.source_blocks,
+        "Blocks, consolidated or not",
+        400,
+    )
     closing = "\nNothing was opened or changed. Label each finding Fact, Pattern or Suggestion."
     if backlog.left_out[MASKED]:
         closing += "\nCredentials were masked, and the logs still hold them. Say so first, and ask before going on."
@@ -73,7 +80,7 @@ def look(args: argparse.Namespace) -> Result:
     if args.page < len(pages):
         flags = ["--look", "--days", str(args.days), *(["--recall-file", args.recall_file] if args.recall_file else [])]
         flags += ["--page", str(args.page + 1)]
-        text += f"\n\nNext: {cli.command('run_guard.py', 'start', books.workspace.root, *flags)}"
+        text += f"\n\nNext: {cli.command('run_guard.py', 'start', context.workspace.root, *flags)}"
     about = {"ok": True, "noop": False, "look": True, "page": args.page, "pages": len(pages)}
     return Result({**about, "brief": text}, text)
 
@@ -82,14 +89,20 @@ class _Body:
     """Memory and the blocks. It is made before its frame, since reading memory may add to the warnings."""
 
     def __init__(
-        self, books: Books, ids: EntryIds, backlog: Backlog, batch: Sequence[Note], title: str, frame_bytes: int
+        self,
+        context: Context,
+        ids: EntryIds,
+        backlog: Backlog,
+        batch: Sequence[SourceBlock],
+        title: str,
+        frame_bytes: int,
     ) -> None:
         self.backlog = backlog
-        self.shown = {f"L{number}": note for number, note in enumerate(batch, 1)}
+        self.shown = {f"L{number}": source_block for number, source_block in enumerate(batch, 1)}
         backlog.count_masked(batch)
         blocks = [Part(f"\n## {title}" + ("" if batch else ": none")), *block_parts(self.shown)]
         printer = MemoryPrinter(ids, backlog.left_out)
-        room = books.settings.brief_bytes * 39 // 40 - frame_bytes - _PAGE_FRAME_BYTES - cost(blocks)
+        room = context.settings.brief_bytes * 39 // 40 - frame_bytes - _PAGE_FRAME_BYTES - cost(blocks)
         memory = printer.overview(list(self.shown.values()), room)
         self.parts = [Part("\n## Memory" if memory else "\n## Memory is empty"), *memory, *blocks]
 

@@ -27,7 +27,7 @@ class EntryIds:
 
     def numbered(self, path: str) -> Iterator[tuple[str, Block]]:
         """The file's entries, with their ids. The id of a private entry is left out."""
-        version = words.digest(self.memory.readable(path) or "")
+        version = words.digest(self.memory.text(path) or "")
         known = next((each for each in self.stored if (each["path"], each["version"]) == (path, version)), None)
         if known is None:
             first = self.stored[-1]["first"] + len(self.stored[-1]["keys"]) if self.stored else 1

@@ -9,7 +9,7 @@ from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
 from _dream.privacy import diffs, folding
 from _dream.store import ledger
-from _dream.store.ledger import Record, Source
+from _dream.store.ledger import Quote, Record
 
 MARK = "[forgotten]"
 # JSON keys whose values are prose. The others are paths, hashes and states, on which recovery depends.
@@ -78,7 +78,7 @@ class Eraser:
             return [self.json(each, is_prose) for each in value]
         return MARK if is_prose and isinstance(value, str) and self.holds(value) else value
 
-    def _sources(self, record: Record) -> list[Source]:
+    def _sources(self, record: Record) -> list[Quote]:
         if self.holds(record.new) and not any(self.holds(source.quote) for source in record.sources):
             self.reworded_from.update(source.path for source in record.sources)
             return [source._replace(quote=MARK) for source in record.sources]

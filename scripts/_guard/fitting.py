@@ -9,15 +9,15 @@ from _dream.edits.fit import Budget, fit
 from _dream.markdown.blocks import Block
 from _dream.names import INDEX
 from _dream.run.candidate import index_room
-from _dream.run.context import Books
-from _dream.sources.recalls import Signal
+from _dream.run.context import Context
+from _dream.sources.recalls import Recalls
 
 
-def fit_index(books: Books, draft: Draft, signal: Signal) -> None:
+def fit_index(context: Context, draft: Draft, recalls: Recalls) -> None:
     """What searches recall stays longer, and what the model wrote tonight stays longest."""
 
     def worth(block: Block) -> float:
-        return signal.strength(INDEX, block.line, block.last_line).weight if block.line else math.inf
+        return recalls.strength(INDEX, block.line, block.last_line).weight if block.line else math.inf
 
-    if books.memory.readable(INDEX) is not None:
-        fit(draft, Budget(*index_room(books)), books.settings.pins, worth)
+    if context.memory.text(INDEX) is not None:
+        fit(draft, Budget(*index_room(context)), context.settings.pins, worth)

@@ -20,7 +20,7 @@ from _dream.privacy import folding, forgotten
 from _dream.privacy.screen import PRIVATE, ScreenedCandidate
 from _dream.run import commit, recovery
 from _dream.run.candidate import examine
-from _dream.run.context import Books
+from _dream.run.context import Context
 from _dream.sources import discovery, transcripts
 from _dream.store import ledger, runs, state
 from _dream.store.journal import Step
@@ -44,27 +44,29 @@ def forget(args: argparse.Namespace) -> Result:
     if len("".join(eraser.tokens).encode()) < 3:
         raise DreamError("USAGE", "That text is too short to forget: it would match everywhere.", "Give a few words.")
     if args.confirm is None:
-        erasure = _Erasure(Books(Workspace(args.workspace)), eraser)
+        erasure = _Erasure(Context(Workspace(args.workspace)), eraser)
         preview = {"ok": True, "status": "preview", "token": erasure.token}
         if not erasure.has_match:
             miss = {"message": _NO_MATCH, "next": _TRY_AGAIN, "nearest": erasure.nearest()}
             return Result({**preview, **miss, **erasure.report})
         advice = f"Nothing was changed. If the owner agrees, {_how_to_confirm(erasure, text, args.from_file)}"
         return Result({**preview, "next": advice, **erasure.report})
-    with recovery.writing(args.workspace) as books:
-        if forgotten.fingerprint(text) in books.forgotten and (answer := recovery.repeated(books, route="forget")):
+    with recovery.writing(args.workspace) as context:
+        if forgotten.fingerprint(text) in context.forgotten and (
+            answer := recovery.answer_to_retry(context, route="forget")
+        ):
             return Result(answer)
-        erasure = _Erasure(books, eraser)
+        erasure = _Erasure(context, eraser)
         if args.confirm != erasure.token:
             message = "That token is not for this text, or memory has changed since the preview."
             raise DreamError("CONFIRMATION", message, "Run it without --confirm, and use the token that it gives.")
         if not erasure.has_match:
             raise DreamError("NOTHING_MATCHED", _NO_MATCH, _TRY_AGAIN, nearest=erasure.nearest(), **erasure.report)
-        recovery.clear_the_way(books)
-        books.establish()
-        if books.state.proposal:
-            recovery.withdraw_proposal(books, "The owner had something forgotten while it waited.")
-        erasure = _Erasure(books, eraser)
+        recovery.clear_the_way(context)
+        context.establish()
+        if context.state.proposal:
+            recovery.withdraw_proposal(context, "The owner had something forgotten while it waited.")
+        erasure = _Erasure(context, eraser)
         report = dict(erasure.report)
         run_id = erasure.commit(forgotten.fingerprint(text))
         report["matches"] = [{"file": each["file"]} for each in report["matches"]]
@@ -73,30 +75,30 @@ def forget(args: argparse.Namespace) -> Result:
 
 def _how_to_confirm(erasure: _Erasure, text: str, file: str | None) -> str:
     plain = " ".join(text.split()).lstrip("- ")
-    if not file and (len(plain) > 200 or not plain.isprintable() or erasure.books.screen.text(text) != text):
+    if not file and (len(plain) > 200 or not plain.isprintable() or erasure.context.screen.text(text) != text):
         return f"repeat this command with --confirm {erasure.token}"
     arguments = ["--from-file", os.path.abspath(file)] if file else [plain]
-    root = erasure.books.workspace.root
+    root = erasure.context.workspace.root
     return f"run: {cli.command('run_guard.py', 'forget', root, *arguments, '--confirm', erasure.token)}"
 
 
 class _Erasure:
     """What would be rewritten."""
 
-    def __init__(self, books: Books, eraser: Eraser) -> None:
-        self.books, self.eraser = books, eraser
+    def __init__(self, context: Context, eraser: Eraser) -> None:
+        self.context, self.eraser = context, eraser
         self.unsearched: list[Finding] = []
-        memory = books.memory
-        self.shown = ScreenedCandidate(books.screen, memory, {})
+        memory = context.memory
+        self.shown = ScreenedCandidate(context.screen, memory, {})
         self.live: dict[str, str] = {}
         for path in (INDEX, *memory.topics, DIARY):
-            text = memory.readable(path) or ""
+            text = memory.text(path) or ""
             if (erased := eraser.record(text) if path == DIARY else eraser.memory(text)) != text:
                 self.live[path] = erased
         self.unsearched += memory.findings()
         self.kept = list(self._kept_files())
         # The live files only: the books change with every run, and the owner has not read those.
-        seal = repr((eraser.tokens, [(path, memory.readable(path)) for path in self.live]))
+        seal = repr((eraser.tokens, [(path, memory.text(path)) for path in self.live]))
         self.token = words.digest(seal)
 
     @property
@@ -106,7 +108,7 @@ class _Erasure:
 
     def nearest(self) -> list[Json]:
         """The entries that share the most words with the text."""
-        wanted, memory = words.terms(" ".join(self.eraser.tokens)), self.books.memory
+        wanted, memory = words.terms(" ".join(self.eraser.tokens)), self.context.memory
         entries = ((path, block) for path in (INDEX, *memory.topics) for block in memory.blocks(path) if block.is_entry)
         shown = [(path, block.line, self.shown.before(path).block(block)) for path, block in entries]
         shared = [len(wanted & words.terms(folding.folded(text))) * (text != PRIVATE) for _, _, text in shown]
@@ -115,35 +117,37 @@ class _Erasure:
 
     @cached_property
     def report(self) -> Json:
-        name = self.books.screen.text
+        name = self.context.screen.text
         return {
             "matches": [*self._live_matches(), *({"file": name(step.path)} for step in self.kept)],
             "logs": list(map(name, self._sources())),
-            "vaultNotes": list(map(name, notes_holding(self.books.settings, self.eraser.holds))),
-            "fileNames": [name(path) for path in self.books.memory.topics if self.eraser.holds(path[7:-3])],
+            "vaultNotes": list(map(name, notes_holding(self.context.settings, self.eraser.holds))),
+            "fileNames": [name(path) for path in self.context.memory.topics if self.eraser.holds(path[7:-3])],
             "warnings": as_json(self.unsearched),
             "note": "logs and fileNames are the owner's to change. The next vault sync clears our part of vaultNotes.",
         }
 
     def commit(self, fingerprint: str) -> str:
-        books = self.books
+        context = self.context
         curated = {path: text for path, text in self.live.items() if path != DIARY}
         removed = (
-            each for each in examine(books, Draft(books.memory), curated, []).proposal.records if each.change != "move"
+            each
+            for each in examine(context, Draft(context.memory), curated, []).proposal.records
+            if each.change != "move"
         )
         records = [ledger.Record("forget", each.file, old=self.eraser.record(each.old)) for each in removed if each.old]
-        run = Run.new(books.workspace, runs.next_id(books.workspace), "forget")
+        run = Run.new(context.workspace, runs.next_id(context.workspace), "forget")
         if self.live or self.kept:  # an undo would bring the text back, or find its backups changed
-            books.state = books.state._replace(last_run_id=run.id)
-        hashes = state.forgotten_step({**books.forgotten, fingerprint: clock.today()})
-        contents = {path: books.memory.encode(path, text) for path, text in self.live.items()}
+            context.state = context.state._replace(last_run_id=run.id)
+        hashes = state.forgotten_step({**context.forgotten, fingerprint: clock.today()})
+        contents = {path: context.memory.encode(path, text) for path, text in self.live.items()}
         summary = f"Forgot a text, in {words.counted(len(contents) + len(self.kept), 'file')}."
-        commit.write(books, run, contents, records, "", [*self.kept, hashes], keep_backups=False, summary=summary)
+        commit.write(context, run, contents, records, "", [*self.kept, hashes], keep_backups=False, summary=summary)
         return run.id
 
     def _live_matches(self) -> Iterator[Json]:
         for path in self.live:
-            for block in self.books.memory.blocks(path):
+            for block in self.context.memory.blocks(path):
                 if self.eraser.holds(block.raw):
                     text = self.shown.before(path).block(block)
                     left = self.eraser.record(block.text) if path == DIARY else self.eraser.memory(block.text)
@@ -151,14 +155,14 @@ class _Erasure:
                         text if text == PRIVATE else self.shown.before(path).masked(left, block.line, block.last_line)
                     )
                     yield {
-                        "file": self.books.screen.text(path),
+                        "file": self.context.screen.text(path),
                         "line": block.line,
                         "text": words.excerpt(text, 200),
                         "becomes": words.excerpt(left, 200),
                     }
 
     def _kept_files(self) -> Iterator[Step]:
-        workspace = self.books.workspace
+        workspace = self.context.workspace
         for path in (*workspace.files_under(BACKUPS), *workspace.files_under(f"{STATE_DIR}/checkpoints")):
             try:
                 data = workspace.read(path) or b""
@@ -179,15 +183,15 @@ class _Erasure:
         if path.startswith(ledger.FOLDER):
             text = self.eraser.ledger(decoded.text)
         elif path.endswith("/changes.diff"):
-            run = Run(self.books.workspace, path.split("/")[-2], {"status": "committed"})
+            run = Run(self.context.workspace, path.split("/")[-2], {"status": "committed"})
             text = self.eraser.diff(decoded.text, run.text_before)
         else:
             text = self.eraser.record(decoded.text)
         return data if text == decoded.text else decoded.encode(text)
 
     def _sources(self) -> Iterator[str]:
-        workspace = self.books.workspace
-        kinds = {path: kind for kind, path in discovery.find(workspace, self.books.settings)}
+        workspace = self.context.workspace
+        kinds = {path: kind for kind, path in discovery.find(workspace, self.context.settings)}
         for path in (*sorted(workspace.listing.logs), *workspace.left_alone(), *kinds, _CHECKPOINT):
             try:
                 if kinds.get(path) == "transcript":

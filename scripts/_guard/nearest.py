@@ -9,7 +9,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from _dream.markdown import words
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 
 if TYPE_CHECKING:
     from typing import TypeVar
@@ -22,8 +22,10 @@ _COMMON = 50
 
 
 class Nearest:
-    def __init__(self, notes: Sequence[Note]) -> None:
-        self.queries = [words.terms("\n".join((*note.headings, note.text))) for note in notes]
+    def __init__(self, source_blocks: Sequence[SourceBlock]) -> None:
+        self.queries = [
+            words.terms("\n".join((*source_block.headings, source_block.text))) for source_block in source_blocks
+        ]
         self.wanted: set[str] = set().union(*self.queries)
         self.beyond_ascii = {term for term in self.wanted if not term.isascii()}
 

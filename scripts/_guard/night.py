@@ -12,7 +12,7 @@ from _dream import cli, host
 from _dream.cli import Result
 from _dream.errors import DreamError, Finding, Json, as_json
 from _dream.run import recovery
-from _dream.run.context import Books
+from _dream.run.context import Context
 from _dream.run.plan import Plan, has_more
 from _dream.store import runs
 from _dream.store.runs import Run
@@ -23,19 +23,19 @@ MAX_ATTEMPTS = 3
 def start(args: argparse.Namespace) -> Result:
     """Clear what an earlier run left, find the new blocks, and print page 1 of the brief."""
     host.check_options(args)
-    with recovery.writing(args.workspace) as books:
-        recovery.clear_the_way(books)
-        books.establish()
-        plan = Plan(books, args.full_history, args.scheduled, args.recall_file)
-        books.seen.save()
+    with recovery.writing(args.workspace) as context:
+        recovery.clear_the_way(context)
+        context.establish()
+        plan = Plan(context, args.full_history, args.scheduled, args.recall_file)
+        context.stat_cache.save()
         if plan.held_by or (plan.noop and not args.tidy):
             return _nothing_to_do(plan, args)
-        warnings = host.require_write(books.workspace, args, books.keep_host_zone)
+        warnings = host.require_write(context.workspace, args, context.keep_host_zone)
 
-        from .open_run import Work
+        from .open_run import OpenRun
 
-        run = Run.new(books.workspace, runs.next_id(books.workspace), "short", scheduled=args.scheduled)
-        work = Work.begin(plan, run, warnings, tidy=args.tidy, review=args.review)
+        run = Run.new(context.workspace, runs.next_id(context.workspace), "short", scheduled=args.scheduled)
+        work = OpenRun.begin(plan, run, warnings, tidy=args.tidy, review=args.review)
         # The lease first: one with no manifest is known for a dead start, while the reverse would linger unseen.
         run.renew_lease()
         first_page = work.show(1)
@@ -45,62 +45,62 @@ def start(args: argparse.Namespace) -> Result:
 
 def page(args: argparse.Namespace) -> Result:
     """A further page of the brief, or more of memory. A block counts as read only if its page was shown."""
-    from .open_run import Work
+    from .open_run import OpenRun
 
-    with recovery.writing(args.workspace) as books:
-        work = Work.resume(books, Run.load(books.workspace, args.run))
+    with recovery.writing(args.workspace) as context:
+        work = OpenRun.resume(context, Run.load(context.workspace, args.run))
         if args.file is None and args.find is None:
             return work.show(args.number)
         return work.look_up(args.file, args.find, args.number)
 
 
-def finalize(books: Books, run: Run, review: bool) -> Json:
+def finalize(context: Context, run: Run, review: bool) -> Json:
     """Apply the edits file to memory as it is now, audit the result, and commit it or say what to change."""
     from _dream.edits.draft import Draft
     from _dream.run import commit
     from _dream.run.candidate import examine
 
-    from .open_run import Work
+    from .open_run import OpenRun
 
-    work = Work.resume(books, run)
-    review = review or work.review or books.settings.review
-    notes = work.shown_notes()
+    work = OpenRun.resume(context, run)
+    review = review or work.review or context.settings.review
+    source_blocks = work.shown_blocks()
     commands, syntax_errors = work.commands()
 
-    draft = Draft(books.memory)
-    draft.apply(commands, notes, work.ids.locate, work.edits_file)
+    draft = Draft(context.memory)
+    draft.apply(commands, source_blocks, work.ids.locate, work.edits_file)
     if draft.wants_fit:
         from .fitting import fit_index
 
-        fit_index(books, draft, work.signal())
-    read = list(notes.values())
+        fit_index(context, draft, work.recalls())
+    read = list(source_blocks.values())
     verdict = examine(
-        books, draft, draft.texts(), read, must_shrink=work.is_maintenance, review=review, edits_file=work.edits_file
+        context, draft, draft.texts(), read, must_shrink=work.is_maintenance, review=review, edits_file=work.edits_file
     )
     if errors := sorted(syntax_errors + verdict.errors, key=lambda error: error.line or math.inf):
-        return _refuse(books, run, errors, verdict.warnings)
+        return _refuse(context, run, errors, verdict.warnings)
 
-    proposal = commit.consuming(verdict.proposal, read)
+    proposal = commit.marking_as_read(verdict.proposal, read)
     has_news = bool(read or proposal.after or proposal.records)
     told = (read, work.bytes_shown(), work.left_out, draft.remark)
-    dream = commit.dream_of(books.screen, run, proposal, *told) if has_news else None
-    result = commit.conclude(books, run, proposal, dream, work.left_out, review)
-    more = result["status"] == "committed" and has_more(books, work.full_history)
-    warnings = as_json(verdict.warnings + work.unread_pages() + books.memory.findings())
+    dream = commit.diary_entry(context.screen, run, proposal, *told) if has_news else None
+    result = commit.commit_or_propose(context, run, proposal, dream, work.left_out, review)
+    more = result["status"] == "committed" and has_more(context, work.full_history)
+    warnings = as_json(verdict.warnings + work.unread_pages() + context.memory.findings())
     return {**result, "questions": proposal.questions(), "errors": [], "warnings": warnings, "more": more}
 
 
-def _refuse(books: Books, run: Run, errors: list[Finding], warnings: list[Finding]) -> Json:
+def _refuse(context: Context, run: Run, errors: list[Finding], warnings: list[Finding]) -> Json:
     """Every error at once. The third refusal ends the run, so that a confused model cannot loop."""
     attempts = run.manifest.get("attempts", 0) + 1
     summary = f"{len(errors)} to fix, first: {errors[0].message}"
     if attempts < MAX_ATTEMPTS:
         run.save(attempts=attempts)
         status = "needs_changes"
-        again = cli.command("run_guard.py", "finalize", books.workspace.root, run.id)
+        again = cli.command("run_guard.py", "finalize", context.workspace.root, run.id)
         advice = f"Write the whole edits file again, mended (tries left: {MAX_ATTEMPTS - attempts}), then run: {again}"
     else:
-        recovery.close(books, run, f"Its edits were refused {attempts} times ({errors[0].code}).", failed=True)
+        recovery.close(context, run, f"Its edits were refused {attempts} times ({errors[0].code}).", failed=True)
         status = "candidate_rejected"
         advice = "Stop, and report this. Memory is unchanged, and the next run offers these blocks in a smaller batch."
     code = errors[0].code if len({error.code for error in errors}) == 1 else "CANDIDATE_AUDIT_FAILED"
@@ -115,7 +115,7 @@ def _refuse(books: Books, run: Run, errors: list[Finding], warnings: list[Findin
 
 
 def _nothing_to_do(plan: Plan, args: argparse.Namespace) -> Result:
-    books, older = plan.books, plan.backlog.older
+    context, older = plan.context, plan.backlog.older
     warnings = plan.warnings()
     remarks = [warning.message for warning in warnings[:5]]
     data: Json = {"ok": True, "noop": True, "olderLogs": older, "warnings": as_json(warnings[:20])}
@@ -124,9 +124,9 @@ def _nothing_to_do(plan: Plan, args: argparse.Namespace) -> Result:
     if left_out := plan.backlog.withheld():
         remarks.append(f"Left out: {left_out}.")
     if plan.held_by == "gate":
-        remarks.insert(0, f"The last dream was under {books.settings.gate_hours:g} hours ago.")
+        remarks.insert(0, f"The last dream was under {context.settings.gate_hours:g} hours ago.")
     if plan.held_by == "review":
-        waiting = recovery.waiting_proposal(books)
+        waiting = recovery.waiting_proposal(context)
         if args.tidy:
             raise DreamError(
                 "PROPOSAL_WAITING", waiting["message"], "The owner approves or rejects it first.", **waiting["proposal"]

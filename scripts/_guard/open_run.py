@@ -11,14 +11,14 @@ from _dream.cli import Result
 from _dream.edits import syntax
 from _dream.errors import BadFileError, DreamError, Finding, Json
 from _dream.markdown import words
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import size
 from _dream.names import INDEX
 from _dream.run import recovery
 from _dream.run.backlog import offered
-from _dream.run.context import Books
+from _dream.run.context import Context
 from _dream.run.plan import Plan
-from _dream.sources.recalls import Signal
+from _dream.sources.recalls import Recalls
 from _dream.store import runs
 from _dream.store.runs import Run
 
@@ -28,10 +28,10 @@ from .pages import Part, page_of, paginate
 SCHEMA = "signal-dreaming.work.v1"
 
 
-class Work:
-    def __init__(self, books: Books, run: Run, kept: Json) -> None:
-        self.books, self.run, self._kept = books, run, kept
-        self.ids = EntryIds(books.memory, books.screen, kept["entries"])
+class OpenRun:
+    def __init__(self, context: Context, run: Run, kept: Json) -> None:
+        self.context, self.run, self._kept = context, run, kept
+        self.ids = EntryIds(context.memory, context.screen, kept["entries"])
         self.pages: list[str] = kept["pages"]
         self.shown: list[int] = kept["shown"]
         self.review: bool = kept["review"]
@@ -41,45 +41,48 @@ class Work:
         self.edits_file = f"{run.folder}/edits.txt"
 
     @classmethod
-    def begin(cls, plan: Plan, run: Run, warnings: list[Finding], tidy: bool, review: bool) -> Work:
+    def begin(cls, plan: Plan, run: Run, warnings: list[Finding], tidy: bool, review: bool) -> OpenRun:
         from .brief import for_night
 
-        ids = EntryIds(plan.books.memory, plan.books.screen)
-        brief = for_night(plan, ids, warnings, f"{plan.books.workspace.root}/{run.folder}/edits.txt")
-        run.manifest["offered"] = offered(plan.batch.notes)
+        ids = EntryIds(plan.context.memory, plan.context.screen)
+        brief = for_night(plan, ids, warnings, f"{plan.context.workspace.root}/{run.folder}/edits.txt")
+        run.manifest["offered"] = offered(plan.batch.source_blocks)
         kept = {
             "schema": SCHEMA,
             "pages": brief.pages,
             "shown": [],
-            "blocks": {block_id: [brief.placed[block_id], *note] for block_id, note in brief.notes.items()},
+            "blocks": {
+                block_id: [brief.placed[block_id], *source_block]
+                for block_id, source_block in brief.source_blocks.items()
+            },
             "entries": ids.stored,
             "review": review,
-            "isMaintenance": not (brief.notes or tidy),
+            "isMaintenance": not (brief.source_blocks or tidy),
             "fullHistory": plan.full_history,
             "recallFile": plan.recall_file and os.path.abspath(plan.recall_file),
             "leftOut": brief.left_out,
         }
-        return cls(plan.books, run, kept)
+        return cls(plan.context, run, kept)
 
     @classmethod
-    def resume(cls, books: Books, run: Run) -> Work:
+    def resume(cls, context: Context, run: Run) -> OpenRun:
         """Renews the lease. A late agent may go on, as long as no other run has closed this one."""
         run.require(runs.OPEN, "short")
         try:
-            kept = books.workspace.json(f"{run.folder}/work.json") or {}
+            kept = context.workspace.json(f"{run.folder}/work.json") or {}
         except BadFileError:
             kept = {}
         if kept.get("schema") != SCHEMA or not run.holds_lease:
-            recovery.close(books, run, "Its work file or its lease was lost.", failed=False)
+            recovery.close(context, run, "Its work file or its lease was lost.", failed=False)
             run.require(runs.OPEN)
         run.renew_lease()
-        return cls(books, run, kept)
+        return cls(context, run, kept)
 
     def show(self, number: int) -> Result:
         text = page_of(self.pages, number)
         if number not in self.shown:
             self.shown.append(number)
-        root, count = self.books.workspace.root, len(self.pages)
+        root, count = self.context.workspace.root, len(self.pages)
         if number < count:
             advice = f"Next: {cli.command('run_guard.py', 'page', root, self.run.id, str(number + 1))}"
         else:
@@ -92,16 +95,16 @@ class Work:
     def look_up(self, file: str | None, text: str | None, number: int) -> Result:
         from .printing import MemoryPrinter
 
-        memory = self.books.memory
+        memory = self.context.memory
         printer = MemoryPrinter(self.ids, Counter())
         if file is None:
             parts = printer.search(text or "") or [Part("No entry holds all those words.")]
         else:
-            path = memory.target(file.removeprefix(self.books.workspace.root + "/").removeprefix("./"))
-            if path != INDEX and (path not in memory.topics or self.books.screen.excludes(path)):
+            path = memory.target(file.removeprefix(self.context.workspace.root + "/").removeprefix("./"))
+            if path != INDEX and (path not in memory.topics or self.context.screen.excludes(path)):
                 raise DreamError(
                     "MISSING_PATH",
-                    f"There is no topic {self.books.screen.text(path)}.",
+                    f"There is no topic {self.context.screen.text(path)}.",
                     "Try `page --find` with a word.",
                 )
             parts = printer.file(path)
@@ -109,30 +112,33 @@ class Work:
         brief = page_of(pages, number)
         if number < len(pages):
             rest = (self.run.id, str(number + 1), f"--file={file}" if file else f"--find={text}")
-            brief += f"\n\nMore: {cli.command('run_guard.py', 'page', self.books.workspace.root, *rest)}"
+            brief += f"\n\nMore: {cli.command('run_guard.py', 'page', self.context.workspace.root, *rest)}"
         self._save()
         return Result({"ok": True, "runId": self.run.id, "page": number, "pages": len(pages), "brief": brief}, brief)
 
-    def shown_notes(self) -> dict[str, Note]:
-        notes = {
-            key: Note(*fields)
+    def shown_blocks(self) -> dict[str, SourceBlock]:
+        source_blocks = {
+            key: SourceBlock(*fields)
             for key, (pages, *fields) in self._kept["blocks"].items()
             if set(pages) <= set(self.shown)
         }
-        return {key: note._replace(headings=tuple(note.headings)) for key, note in notes.items()}
+        return {
+            key: source_block._replace(headings=tuple(source_block.headings))
+            for key, source_block in source_blocks.items()
+        }
 
     def bytes_shown(self) -> int:
         return sum(size(self.pages[number - 1]) for number in self.shown)
 
     def unread_pages(self) -> list[Finding]:
-        if unread := len(self._kept["blocks"]) - len(self.shown_notes()):
+        if unread := len(self._kept["blocks"]) - len(self.shown_blocks()):
             return [
                 Finding("PAGES_UNREAD", f"{words.counted(unread, 'block')} on pages that were not shown stay pending.")
             ]
         return []
 
     def commands(self) -> tuple[list[syntax.Command], list[Finding]]:
-        workspace = self.books.workspace
+        workspace = self.context.workspace
         try:
             if not workspace.exists(self.edits_file):
                 raise BadFileError(
@@ -143,10 +149,10 @@ class Work:
         except BadFileError as error:
             return [], [error.finding(self.edits_file)]
 
-    def signal(self) -> Signal:
+    def recalls(self) -> Recalls:
         with suppress(BadFileError):  # an export that has gone since `start` is not worth the night
-            return Signal(self.books.workspace, self._kept.get("recallFile"))
-        return Signal(self.books.workspace)
+            return Recalls(self.context.workspace, self._kept.get("recallFile"))
+        return Recalls(self.context.workspace)
 
     def _save(self) -> None:
         # Not durable: if a power cut takes it, the run is closed and its blocks are offered again.

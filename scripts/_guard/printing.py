@@ -12,7 +12,7 @@ from functools import cache
 
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import size
 from _dream.names import INDEX
 from _dream.privacy import secrets
@@ -33,17 +33,17 @@ class MemoryPrinter:
         self.ids, self.memory, self.screen, self.left_out = ids, ids.memory, ids.shown.screen, left_out
         self._counted: set[str] = set()  # a file may be tried whole, and then printed in part
 
-    def overview(self, notes: Sequence[Note], budget: int) -> list[Part]:
+    def overview(self, source_blocks: Sequence[SourceBlock], budget: int) -> list[Part]:
         """The layout; then whole files, nearest the notes first, while they fit; then excerpts of the next nearest."""
         texts = {
             path: text
             for path in self.memory.topics
-            if not self.screen.excludes(path) and (text := self.memory.readable(path))
+            if not self.screen.excludes(path) and (text := self.memory.text(path))
         }
         sizes = {path: size(text) for path, text in texts.items()}
-        index_size = size(self.memory.readable(INDEX) or "")
+        index_size = size(self.memory.text(INDEX) or "")
         is_small = (index_size + sum(sizes.values())) * 1.15 + 80 * len(sizes) < budget
-        nearest = Nearest(() if is_small else notes)
+        nearest = Nearest(() if is_small else source_blocks)
         near = nearest.ranked(texts)
         paths = list(dict.fromkeys((*near, *texts)))
         parts = [Part(_layout(paths, sizes, min(_LAYOUT_BYTES, budget // 8)))] if texts else []
@@ -87,7 +87,7 @@ class MemoryPrinter:
         wanted = words.tokens(text)
         parts = []
         for path in (INDEX, *self.memory.topics):
-            content = (self.memory.readable(path) or "").lower()
+            content = (self.memory.text(path) or "").lower()
             if wanted and all(word in content for word in wanted) and not self.screen.excludes(path):
                 file = self.ids.shown.before(path)
                 entries = (block for _, block in self.ids.numbered(path))
@@ -147,15 +147,18 @@ class _Place:
         return lead
 
 
-def block_parts(notes: dict[str, Note]) -> Iterator[Part]:
+def block_parts(source_blocks: dict[str, SourceBlock]) -> Iterator[Part]:
     source, shown = ("", ""), _Place()
-    for block_id, note in notes.items():
+    for block_id, source_block in source_blocks.items():
         lead = ""
-        if (note.path, note.date) != source:
-            source, shown = (note.path, note.date), _Place()
-            lead = f"== {_one_line(note.path)}, {weekday(note.date)} {note.date}\n"
-        label = f"[{block_id}]" + (f" ({note.mark})" if note.mark else "")
-        yield Part(lead + shown.move_to(note.headings, note.context) + _quoted(label, note.text), block_id)
+        if (source_block.path, source_block.date) != source:
+            source, shown = (source_block.path, source_block.date), _Place()
+            lead = f"== {_one_line(source_block.path)}, {weekday(source_block.date)} {source_block.date}\n"
+        label = f"[{block_id}]" + (f" ({source_block.mark})" if source_block.mark else "")
+        yield Part(
+            lead + shown.move_to(source_block.headings, source_block.context) + _quoted(label, source_block.text),
+            block_id,
+        )
 
 
 def weekday(day: str) -> str:

@@ -10,11 +10,11 @@ from _dream.edits.draft import Draft
 from _dream.errors import DreamError, as_json
 from _dream.markdown import words
 from _dream.run import commit, recovery
-from _dream.run.candidate import Proposal, examine
-from _dream.run.context import Books
+from _dream.run.candidate import Candidate, examine
+from _dream.run.context import Context
 from _dream.run.plan import has_more
 from _dream.store import cursor, ledger
-from _dream.store.diary import Dream
+from _dream.store.diary import DiaryEntry
 from _dream.store.runs import Run
 
 from .merge import rebase
@@ -27,76 +27,76 @@ _DEPEND_ON_MEMORY = (
 
 def approve(args: argparse.Namespace) -> Result:
     """Commit exactly what was shown, over any edits elsewhere in those files."""
-    with recovery.writing(args.workspace) as books:
-        if answer := recovery.repeated(books, args.run):
+    with recovery.writing(args.workspace) as context:
+        if answer := recovery.answer_to_retry(context, args.run):
             return Result(answer)
-        run, proposal, dream, said = _waiting(books, args.run)
+        run, proposal, dream, said = _waiting(context, args.run)
         if args.confirm != run.manifest.get("diffSha256"):
             advice = f"Give the diffSha256 of the diff that the owner saw: {run.folder}/changes.diff."
             raise DreamError("CONFIRMATION", "That is not the hash of this proposal's diff.", advice)
         if "MEMORY.md" in proposal.after and not args.no_host:
             host.require_safe_release()
-        live = {path: books.memory.readable(books.memory.target(path)) or "" for path in proposal.after}
+        live = {path: context.memory.text(context.memory.target(path)) or "" for path in proposal.after}
         after = {}
         for path, text in proposal.after.items():
             merged = rebase(proposal.before[path], text, live[path])
             if merged is None:
                 message = f"What the proposal changes in {path} has been edited since, so nothing was committed."
-                recovery.close(books, run, message, failed=False)
+                recovery.close(context, run, message, failed=False)
                 raise DreamError("LIVE_HASH_CHANGED", message, _WITHDRAWN, status=run.status, file=path)
             after[path] = merged
-        _audit_again(books, run, after)
-        result = commit.commit(books, run, proposal._replace(before=live, after=after), dream, said)
-        return Result({**result, "errors": [], "warnings": [], "more": has_more(books)})
+        _audit_again(context, run, after)
+        result = commit.commit(context, run, proposal._replace(before=live, after=after), dream, said)
+        return Result({**result, "errors": [], "warnings": [], "more": has_more(context)})
 
 
 def reject(args: argparse.Namespace) -> Result:
     """Its blocks count as read, or the same proposal would be back tomorrow."""
-    with recovery.writing(args.workspace) as books:
-        run, proposal, _, _ = _waiting(books, args.run)
-        books.cursor.add(
+    with recovery.writing(args.workspace) as context:
+        run, proposal, _, _ = _waiting(context, args.run)
+        context.cursor.add(
             {table: scopes for table, scopes in proposal.marks.items() if table not in (cursor.WRITTEN, cursor.GONE)}
         )
         reason = "The owner rejected it."
         refused = [
             each._replace(change="reject", reason=f"proposed: {each.change}. {reason}") for each in proposal.records
         ]
-        books.state = books.state._replace(
+        context.state = context.state._replace(
             last_run_at=clock.stamp(),
-            reviewed_index=files.sha256(books.memory.data("MEMORY.md")),
+            reviewed_index=files.sha256(context.memory.data("MEMORY.md")),
             index_irreducible=True,
         )  # the index was looked at, and is to stay as it is until it changes
         recovery.close(
-            books,
+            context,
             run,
             reason,
             failed=False,
-            steps=[ledger.Page(run.id, clock.stamp(), refused).step(), *books.cursor.take_steps()],
+            steps=[ledger.LedgerPage(run.id, clock.stamp(), refused).step(), *context.cursor.take_steps()],
         )
         summary = f"Rejected {words.counted(len(refused), 'change')}. Memory is unchanged."
         return Result({"ok": True, "status": run.status, "runId": run.id, "summary": summary})
 
 
-def _audit_again(books: Books, run: Run, after: dict[str, str]) -> None:
+def _audit_again(context: Context, run: Run, after: dict[str, str]) -> None:
     """Its words were checked against their sources when it was proposed. The memory around them may have changed."""
-    verdict = examine(books, Draft(books.memory), after, [], review=True)
+    verdict = examine(context, Draft(context.memory), after, [], review=True)
     if errors := [error for error in verdict.errors if error.code in _DEPEND_ON_MEMORY]:
-        recovery.close(books, run, f"Memory changed while it waited ({errors[0].code}).", failed=False)
+        recovery.close(context, run, f"Memory changed while it waited ({errors[0].code}).", failed=False)
         message = f"Memory has changed since the proposal, so nothing was committed. {errors[0].message}"
         raise DreamError(errors[0].code, message, _WITHDRAWN, status=run.status, errors=as_json(errors))
 
 
-def _waiting(books: Books, run_id: str) -> tuple[Run, Proposal, Dream | None, str]:
-    recovery.lapse(books)
-    run = Run.load(books.workspace, run_id)
+def _waiting(context: Context, run_id: str) -> tuple[Run, Candidate, DiaryEntry | None, str]:
+    recovery.lapse(context)
+    run = Run.load(context.workspace, run_id)
     run.require("awaiting_review")
-    kept = books.workspace.json(f"{run.folder}/proposal.json") or {}
-    if kept.get("schema") != commit.PROPOSAL_SCHEMA or books.state.proposal != run.id:
-        recovery.close(books, run, "Its proposal was lost.", failed=False)
+    kept = context.workspace.json(f"{run.folder}/proposal.json") or {}
+    if kept.get("schema") != commit.PROPOSAL_SCHEMA or context.state.proposal != run.id:
+        recovery.close(context, run, "Its proposal was lost.", failed=False)
         run.require("awaiting_review")
     records = [
-        ledger.Record(*fields)._replace(sources=[ledger.Source(*each) for each in fields[-1]])
+        ledger.Record(*fields)._replace(sources=[ledger.Quote(*each) for each in fields[-1]])
         for fields in kept["records"]
     ]
-    proposal = Proposal(kept["before"], kept["after"], records, kept["marks"], kept["irreducible"])
-    return run, proposal, Dream(*kept["dream"]) if kept["dream"] else None, kept["summary"]
+    proposal = Candidate(kept["before"], kept["after"], records, kept["marks"], kept["irreducible"])
+    return run, proposal, DiaryEntry(*kept["dream"]) if kept["dream"] else None, kept["summary"]

@@ -10,16 +10,16 @@ from _dream.cli import Result
 from _dream.edits.draft import Draft
 from _dream.encoding import decode
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 from _dream.run import commit, recovery
 from _dream.run.backlog import Backlog, offered
 from _dream.run.candidate import Verdict, examine
-from _dream.run.context import Books
+from _dream.run.context import Context
 from _dream.run.plan import PLAN_SCHEMA, has_more, index_status
-from _dream.sources.recalls import Signal
+from _dream.sources.recalls import Recalls
 from _dream.store import runs
-from _dream.store.diary import Diary, Dream
+from _dream.store.diary import Diary, DiaryEntry
 from _dream.store.runs import Run
 from _dream.workspace import DIARY, Workspace, parse_json, read_file
 
@@ -33,25 +33,25 @@ def create_run_id(args: argparse.Namespace) -> Result:
 
 def begin(args: argparse.Namespace) -> Result:
     """Back up the planned files, and copy all of curated memory into the run's candidate folder."""
-    with recovery.writing(args.workspace) as books:
-        workspace, memory = books.workspace, books.memory
+    with recovery.writing(args.workspace) as context:
+        workspace, memory = context.workspace, context.memory
         if not runs.is_id(args.run):
             raise DreamError("RUN_ID", f"{args.run[:40]!r} is not a run id.", "Get one from `create-run-id`.")
         plan = _read_plan(args.plan, workspace)
-        recovery.clear_the_way(books)
-        planned = _planned(books, args.files)
-        if books.state.proposal:
+        recovery.clear_the_way(context)
+        planned = _planned(context, args.files)
+        if context.state.proposal:
             raise DreamError(
-                "PROPOSAL_WAITING", recovery.waiting_proposal(books)["message"], "The owner decides first."
+                "PROPOSAL_WAITING", recovery.waiting_proposal(context)["message"], "The owner decides first."
             )
         run = Run.new(workspace, args.run, "staged")
         if workspace.exists(run.folder):
             raise DreamError("RUN_EXISTS", f"Run {run.id} exists already.", "Get a new id from `create-run-id`.")
-        _check_logs(books, plan["selectedLogs"])
-        selected = _selected_notes(books, plan["selectedLogs"])
-        scope = _scope(books)
+        _check_logs(context, plan["selectedLogs"])
+        selected = _selected_blocks(context, plan["selectedLogs"])
+        scope = _scope(context)
 
-        books.establish()
+        context.establish()
         run.renew_lease()
         for path in (*scope, DIARY):
             if (data := memory.data(path)) is not None:
@@ -69,68 +69,68 @@ def begin(args: argparse.Namespace) -> Result:
             backedUpAt=clock.stamp(),
             stagedAt=clock.stamp(),
             candidateRoot=f"{run.folder}/candidate",
-            plannedFiles=[_planned_file(books, run, path) for path in planned],
+            plannedFiles=[_planned_file(context, run, path) for path in planned],
             offered=offered(selected),
         )
         return _manifest(run)
 
 
 def verify(args: argparse.Namespace) -> Result:
-    with recovery.writing(args.workspace) as books:
-        run = Run.load(books.workspace, args.run)
-        _resume(books, run)
+    with recovery.writing(args.workspace) as context:
+        run = Run.load(context.workspace, args.run)
+        _resume(context, run)
         run.save(writeCheckAt=clock.stamp())
         return _manifest(run)
 
 
 def fail(args: argparse.Namespace) -> Result:
     """Give up an open run of either route. Live memory was not touched, so nothing needs acknowledging."""
-    with recovery.writing(args.workspace) as books:
-        run = Run.load(books.workspace, args.run)
+    with recovery.writing(args.workspace) as context:
+        run = Run.load(context.workspace, args.run)
         run.require(runs.OPEN)
-        recovery.close(books, run, books.screen.text(" ".join(args.reason))[:500] or "Given up.", failed=True)
+        recovery.close(context, run, context.screen.text(" ".join(args.reason))[:500] or "Given up.", failed=True)
         return Result({"ok": True, "runId": run.id, "status": run.status})
 
 
-def finalize(books: Books, run: Run, entry_file: str, confirmed: bool, review: bool) -> Json:
-    kept = _resume(books, run)
+def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, review: bool) -> Json:
+    kept = _resume(context, run)
     entry = parse_json(read_file(entry_file), entry_file)
-    review = review or books.settings.review
-    read = [Note(*fields)._replace(headings=tuple(fields[4])) for fields in kept["blocks"]]
+    review = review or context.settings.review
+    read = [SourceBlock(*fields)._replace(headings=tuple(fields[4])) for fields in kept["blocks"]]
     planned = [each["path"] for each in run.manifest["plannedFiles"]]
-    after, errors, warnings = _candidates(books, run, kept["scope"], planned)
-    is_maintenance = not kept["logs"] and index_status(books).needs_work
+    after, errors, warnings = _candidates(context, run, kept["scope"], planned)
+    is_maintenance = not kept["logs"] and index_status(context).needs_work
     verdict = examine(
-        books, Draft(books.memory), after, read, must_shrink=is_maintenance, review=review, also_read=planned
+        context, Draft(context.memory), after, read, must_shrink=is_maintenance, review=review, also_read=planned
     )
     errors += verdict.errors
     if is_maintenance and not after and not verdict.proposal.irreducible:
         errors.append(Finding("NO_COMPACTION_PROGRESS", f"{INDEX} did not shrink.", "Move detail to topics.", INDEX))
     needs_review = any(path != INDEX for path in after)
-    audit = _audit(books, verdict._replace(errors=errors, warnings=warnings + verdict.warnings), needs_review)
+    audit = _audit(context, verdict._replace(errors=errors, warnings=warnings + verdict.warnings), needs_review)
     if errors:
         run.manifest["rejectionAudit"] = {**audit, "errors": _places(errors), "warnings": _places(verdict.warnings)}
         raise _rejection(
-            books,
+            context,
             run,
             Finding("CANDIDATE_AUDIT_FAILED", errors[0].message, errors[0].next),
             audit=audit,
             errors=audit["errors"],
         )
     if fault := _entry_fault(
-        entry, entry_file, max(books.state.last_dream, Diary(books.memory.readable(DIARY) or "").last_number) + 1
+        entry, entry_file, max(context.state.last_dream, Diary(context.memory.text(DIARY) or "").last_number) + 1
     ):
-        raise _rejection(books, run, fault)
+        raise _rejection(context, run, fault)
     if needs_review and not confirmed:
         message = "Topic files changed, and only a reader can judge whether they still say what is true."
         advice = "Reread them, then finalize again with --semantic-review-confirmed."
         raise _refusal(run, Finding("SEMANTIC_REVIEW_REQUIRED", message, advice), status="needs_changes", audit=audit)
 
-    proposal = commit.completed(books, commit.consuming(verdict.proposal, read), review)
-    audit["memoryBytes"] = proposal.index_size(books)
-    hashes = {path: files.sha256(books.memory.encode(path, text)) for path, text in proposal.after.items()}
+    proposal = commit.finished_index(context, commit.marking_as_read(verdict.proposal, read), review)
+    audit["memoryBytes"] = proposal.index_size(context)
+    hashes = {path: files.sha256(context.memory.encode(path, text)) for path, text in proposal.after.items()}
     run.manifest.update(audit={**audit, "warnings": _places(verdict.warnings)}, candidateFiles=hashes)
-    dream = Dream(
+    dream = DiaryEntry(
         time=entry["timestamp"],
         trigger=entry["trigger"],
         duration=f"~{entry['durationMinutes']:g} minutes",
@@ -138,13 +138,13 @@ def finalize(books: Books, run: Run, entry_file: str, confirmed: bool, review: b
             f"Changed daily logs: {entry['newLogCount']}",
             f"Read: {sum(log.get('selectedBytes', 0) for log in kept['logs']):,} bytes",
         ],
-        changes=[books.screen.text(each) for each in entry["changes"][:40]],
-        note=books.screen.text(entry["note"]),
+        changes=[context.screen.text(each) for each in entry["changes"][:40]],
+        note=context.screen.text(entry["note"]),
     )
-    result = commit.conclude(books, run, proposal, dream, "", review)
-    more = result["status"] == "committed" and has_more(books)
+    result = commit.commit_or_propose(context, run, proposal, dream, "", review)
+    more = result["status"] == "committed" and has_more(context)
     outcome = {"errors": [], "warnings": audit["warnings"], "more": more}
-    state = books.state.outline()
+    state = context.state.outline()
     return {**result, **outcome, "manifest": _manifest(run).data, "audit": audit, "state": state}
 
 
@@ -168,17 +168,17 @@ def _is_log(log: object) -> bool:
     return all(isinstance(log.get(key, 0), int) for key in ("size", "selectedBytes", "fromLine", "toLine"))
 
 
-def _planned(books: Books, named: list[str]) -> list[str]:
+def _planned(context: Context, named: list[str]) -> list[str]:
     if not named:
         raise DreamError("WRITE_PLAN_EMPTY", "No file is planned.", f"Name {DIARY} and each file that you will edit.")
-    planned = list(dict.fromkeys(path if path == DIARY else books.memory.target(path) for path in named))
+    planned = list(dict.fromkeys(path if path == DIARY else context.memory.target(path) for path in named))
     if DIARY not in planned:
         raise DreamError("DIARY_NOT_PLANNED", f"{DIARY} is not among the planned files.", "Name it too.")
     return planned
 
 
-def _planned_file(books: Books, run: Run, path: str) -> Json:
-    data = books.memory.data(path)
+def _planned_file(context: Context, run: Run, path: str) -> Json:
+    data = context.memory.data(path)
     return {
         "path": path,
         "existed": data is not None,
@@ -188,66 +188,66 @@ def _planned_file(books: Books, run: Run, path: str) -> Json:
     }
 
 
-def _scope(books: Books) -> dict[str, str | None]:
-    return {path: files.sha256(books.memory.data(path)) for path in (INDEX, *books.memory.topics)}
+def _scope(context: Context) -> dict[str, str | None]:
+    return {path: files.sha256(context.memory.data(path)) for path in (INDEX, *context.memory.topics)}
 
 
-def _selected_notes(books: Books, logs: list[Json]) -> list[Note]:
+def _selected_blocks(context: Context, logs: list[Json]) -> list[SourceBlock]:
     """The unread blocks of the plan's files. One too large for a run is taken in ranges of lines."""
-    backlog = Backlog(books, Signal(books.workspace), "")
+    backlog = Backlog(context, Recalls(context.workspace), "")
     wanted = {log["path"]: log for log in logs}
     return [
-        note
+        source_block
         for candidate in backlog.candidates
         if (log := wanted.get(candidate.source.path))
-        for note in backlog.unread(candidate)
-        if log.get("fromLine", 0) <= note.line <= log.get("toLine", note.line)
+        for source_block in backlog.unread(candidate)
+        if log.get("fromLine", 0) <= source_block.line <= log.get("toLine", source_block.line)
     ]
 
 
-def _check_logs(books: Books, logs: list[Json]) -> None:
+def _check_logs(context: Context, logs: list[Json]) -> None:
     for log in logs:
-        if log.get("sha256") and files.sha256(books.workspace.read(log["path"])) != log["sha256"]:
+        if log.get("sha256") and files.sha256(context.workspace.read(log["path"])) != log["sha256"]:
             raise DreamError("DAILY_INPUT_CHANGED", f"{log['path']} changed after the plan was made.", "Plan again.")
 
 
-def _resume(books: Books, run: Run) -> Json:
+def _resume(context: Context, run: Run) -> Json:
     """A hand-edited copy cannot be laid over newer text, so any change underneath ends the run."""
     run.require(runs.OPEN, "staged")
-    workspace = books.workspace
+    workspace = context.workspace
     try:
         kept = workspace.json(f"{run.folder}/work.json") or {}
         if kept.get("schema") != SCHEMA or not run.holds_lease:
             raise DreamError("CANDIDATE_FAILED", f"Run {run.id} has lost its work.json or its lease.", "")
         for each in run.manifest["plannedFiles"]:
             path, expected = each["path"], each["originalSha256"]
-            if files.sha256(books.memory.data(path)) != expected:
+            if files.sha256(context.memory.data(path)) != expected:
                 code = "LIVE_HASH_CHANGED" if each["existed"] else "NEW_TARGET_APPEARED"
                 raise DreamError(code, f"{path} changed after the run began; that edit is kept.", "")
             if each["existed"] and files.sha256(workspace.read(each["backupPath"])) != expected:
                 raise DreamError("BACKUP_HASH", f"The backup of {path} is damaged.", "")
-        _check_logs(books, kept["logs"])
-        if changed := sorted(path for path, _ in _scope(books).items() ^ kept["scope"].items()):
+        _check_logs(context, kept["logs"])
+        if changed := sorted(path for path, _ in _scope(context).items() ^ kept["scope"].items()):
             raise DreamError("LIVE_SCOPE_CHANGED", f"{changed[0]} changed after the run began; that edit is kept.", "")
     except DreamError as error:
-        raise _rejection(books, run, error.finding(), failed=False) from None
+        raise _rejection(context, run, error.finding(), failed=False) from None
     run.renew_lease()
     return kept
 
 
 def _candidates(
-    books: Books, run: Run, scope: Json, planned: list[str]
+    context: Context, run: Run, scope: Json, planned: list[str]
 ) -> tuple[dict[str, str], list[Finding], list[Finding]]:
     """The planned files that were edited; then errors and warnings about the candidate folder."""
     folder = f"{run.folder}/candidate"
     present = {
-        path[len(folder) + 1 :] for path in books.workspace.files_under(folder) if "/." not in path[len(folder) :]
+        path[len(folder) + 1 :] for path in context.workspace.files_under(folder) if "/." not in path[len(folder) :]
     }
     after, errors, warnings = {}, [], []
     for path in sorted({*present, *planned, *scope} - {DIARY}):
-        old = books.memory.data(path) if path in scope else None
+        old = context.memory.data(path) if path in scope else None
         try:
-            new = books.workspace.read(f"{folder}/{path}")
+            new = context.workspace.read(f"{folder}/{path}")
             if new == old:
                 if path in planned:
                     code = "PLANNED_CANDIDATE_MISSING" if new is None else "PLANNED_CANDIDATE_UNCHANGED"
@@ -258,7 +258,7 @@ def _candidates(
                 code = "UNPLANNED_CANDIDATE_CREATE" if old is None else "UNPLANNED_CANDIDATE_CHANGE"
                 raise BadFileError(code, f"{folder}/{path} was edited, but is not planned.", "Name it to `begin`.")
             else:
-                before = books.memory.readable(path) or ""
+                before = context.memory.text(path) or ""
                 if (text := _with_line_ends_of(before, decode(new, f"{folder}/{path}").text)) != before:
                     after[path] = text
         except BadFileError as error:
@@ -291,12 +291,12 @@ def _entry_fault(entry: Json, file: str, number: int) -> Finding | None:
     return None
 
 
-def _audit(books: Books, verdict: Verdict, needs_review: bool) -> Json:
+def _audit(context: Context, verdict: Verdict, needs_review: bool) -> Json:
     return {
         "ok": not verdict.errors,
         "errors": as_json(verdict.errors),
         "warnings": as_json(verdict.warnings),
-        "memoryBytes": verdict.proposal.index_size(books),
+        "memoryBytes": verdict.proposal.index_size(context),
         "semanticReviewRequired": needs_review,
     }
 
@@ -306,8 +306,8 @@ def _places(findings: list[Finding]) -> list[Json]:
     return [{"code": each.code, "file": each.file} for each in findings[:20]]
 
 
-def _rejection(books: Books, run: Run, fault: Finding, failed: bool = True, **details: object) -> DreamError:
-    recovery.close(books, run, fault.code, failed)
+def _rejection(context: Context, run: Run, fault: Finding, failed: bool = True, **details: object) -> DreamError:
+    recovery.close(context, run, fault.code, failed)
     advice = f"{fault.next} Live memory is unchanged and the run is closed: plan again and begin a new one."
     return _refusal(run, fault._replace(next=advice.strip()), status=run.status, candidateRejected=True, **details)
 

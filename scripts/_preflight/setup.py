@@ -13,7 +13,7 @@ from _dream.cli import SCRIPTS, Result, command, quote
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.files import sha256
 from _dream.host import jobs
-from _dream.host.evidence import LIST_AGENTS, PLUGIN_ID, Agent, Evidence, agent_setting, agents, dreaming_key, gather
+from _dream.host.evidence import LIST_AGENTS, PLUGIN_ID, Agent, HostFacts, agent_setting, agents, dreaming_key, gather
 from _dream.host.releases import dream_refusal
 from _dream.host.replies import ask, dig
 from _dream.workspace import Workspace, read_file
@@ -29,14 +29,14 @@ _AGENT_SCRIPTS = (
 )
 
 
-class Step(NamedTuple):
+class SetupStep(NamedTuple):
     id: str
     why: str
     commands: list[str]
 
 
 class Host(NamedTuple):
-    evidence: Evidence
+    evidence: HostFacts
     agents: list[Agent]
     triggers: object = None  # cron.triggers.enabled, as authored
     allowlist: bool = False
@@ -68,7 +68,7 @@ def report(workspace: Workspace, args: argparse.Namespace) -> Result:
         warnings.append(Finding("AGENT_SANDBOXED", message, remedy))
     if refusal := dream_refusal(evidence.version):
         warnings.insert(0, refusal)
-        steps.insert(0, Step("upgrade", "Upgrade OpenClaw, then run this again: the other steps will differ.", []))
+        steps.insert(0, SetupStep("upgrade", "Upgrade OpenClaw, then run this again: the other steps will differ.", []))
     data = {
         "schema": "signal-dreaming.setup.v1",
         "ok": True,
@@ -88,7 +88,7 @@ def _look(args: argparse.Namespace) -> Host:
     except DreamError as error:
         if error.code != "OPENCLAW_NOT_FOUND":
             raise
-        evidence = Evidence()
+        evidence = HostFacts()
         evidence.faults.append(Finding(error.code, "`openclaw` cannot be run.", "Install it or put it on PATH."))
     if not evidence.live:
         return Host(evidence, [])
@@ -112,17 +112,17 @@ def _is_outdated(installed: object) -> bool:
         return True
 
 
-def _plan_sandboxed(host: Host, job: Job, writers: list[Json]) -> list[Step]:
+def _plan_sandboxed(host: Host, job: Job, writers: list[Json]) -> list[SetupStep]:
     """Every mode of the sandbox covers an isolated cron turn, so a job with a model has to go."""
     current = writers[0] if writers else None
     steps = [*_configuration(host, needs_triggers=False), *_one_writer(host.evidence, writers)]
     if current is None or has_model(current) or (_is_ours(current) and job.differs_from(current)):
         commands = [*_make_way(current), _openclaw(*job.model_free()), *_revive(host.evidence, job)]
-        steps.append(Step("job", "Add the nightly job that consolidates by fixed rules, with no model.", commands))
+        steps.append(SetupStep("job", "Add the nightly job that consolidates by fixed rules, with no model.", commands))
     return steps
 
 
-def _plan(host: Host, job: Job, writers: list[Json]) -> tuple[list[Step], list[Step]]:
+def _plan(host: Host, job: Job, writers: list[Json]) -> tuple[list[SetupStep], list[SetupStep]]:
     """What is left to do, in order, and what the owner might choose instead."""
     current = writers[0] if writers else None
     outdated = current is not None and _is_ours(current) and job.differs_from(current)
@@ -132,14 +132,14 @@ def _plan(host: Host, job: Job, writers: list[Json]) -> tuple[list[Step], list[S
 
     steps = [*_configuration(host, adds_turn or has_trigger), *_one_writer(host.evidence, writers)]
     if permits := _permits(job, adds_turn):
-        steps.append(Step("allowlist", "Let the agent run the skill's scripts in allowlist mode.", permits))
+        steps.append(SetupStep("allowlist", "Let the agent run the skill's scripts in allowlist mode.", permits))
     if current is None:
         why = "Add the nightly job. On a night with nothing new it makes no model call."
-        steps.append(Step("job", why, [*_add_turn(job), *revive]))
+        steps.append(SetupStep("job", why, [*_add_turn(job), *revive]))
     elif outdated:
         commands = _add_turn(job) if adds_turn else [_openclaw(*job.model_free())]
         steps.append(
-            Step("job", "Bring the job in line with the settings, the release and the skill's folder.", commands)
+            SetupStep("job", "Bring the job in line with the settings, the release and the skill's folder.", commands)
         )
 
     make_way = _make_way(current)
@@ -152,36 +152,36 @@ def _plan(host: Host, job: Job, writers: list[Json]) -> tuple[list[Step], list[S
         )
         switch_on = [] if _triggers_work(host) else [_TRIGGERS_ON]
         commands = [*switch_on, *_permits(job, approve=True), *make_way, *_add_turn(job), *revive]
-        alternatives.append(Step("gated-job", why, commands))
+        alternatives.append(SetupStep("gated-job", why, commands))
     if current is None or has_model(current):
         why = "In place of the nightly job: consolidate by fixed rules, with no model at all."
         commands = [*make_way, _openclaw(*job.model_free()), *revive]
-        alternatives.append(Step("model-free-job", why, commands))
+        alternatives.append(SetupStep("model-free-job", why, commands))
     if adds_turn and not job.allowlist:
         why = "If exec may only run approved programs, print the steps for that mode."
         again = command("preflight.py", job.root, "--setup", "--allowlist", "--text")
-        alternatives.append(Step("allowlist", why, [again]))
+        alternatives.append(SetupStep("allowlist", why, [again]))
     return steps, alternatives
 
 
-def _configuration(host: Host, needs_triggers: bool) -> Iterator[Step]:
+def _configuration(host: Host, needs_triggers: bool) -> Iterator[SetupStep]:
     evidence = host.evidence
     steps = []
     if not evidence.dreaming_is_off:
         why = "Turn OpenClaw's built-in Dreaming off: it writes MEMORY.md too."
         switch_off = _openclaw("config", "set", dreaming_key(evidence.memory_plugin), "false")
-        steps.append(Step("dreaming-off", why, [switch_off]))
+        steps.append(SetupStep("dreaming-off", why, [switch_off]))
     if needs_triggers and not _triggers_work(host):
         why = "Allow trigger scripts. Any job's trigger then runs unattended, with its agent's tools."
-        steps.append(Step("triggers", why, [_TRIGGERS_ON]))
+        steps.append(SetupStep("triggers", why, [_TRIGGERS_ON]))
     if commands := list(_plugin(host)):
         why = "Install the plugin (optional). It guards the index, restores the checkpoint and records recalls."
         if host.plugin_is_outdated:
             why = "Install the plugin again: the host's copy differs from the one in this skill."
-        steps.append(Step("plugin", why, commands))
+        steps.append(SetupStep("plugin", why, commands))
     yield from steps
     if steps:
-        yield Step("restart", "Restart the gateway, so that the changes apply.", [_openclaw("gateway", "restart")])
+        yield SetupStep("restart", "Restart the gateway, so that the changes apply.", [_openclaw("gateway", "restart")])
 
 
 def _plugin(host: Host) -> Iterator[str]:
@@ -206,12 +206,12 @@ def _make_way(current: Json | None) -> list[str]:
     return [_openclaw("cron", "disable", current["id"])] if current and not _is_ours(current) else []
 
 
-def _one_writer(evidence: Evidence, writers: list[Json]) -> Iterator[Step]:
+def _one_writer(evidence: HostFacts, writers: list[Json]) -> Iterator[SetupStep]:
     """The built-in job goes by itself when its switch is turned off. One that outlived that is listed."""
     listed = (evidence.jobs or []) if evidence.dreaming_is_off else []
     if rivals := [*(job for job in listed if job["enabled"] and jobs.is_built_in(job)), *writers[1:]]:
         why = "Disable the other jobs that write this workspace's memory."
-        yield Step("one-writer", why, [_openclaw("cron", "disable", rival["id"]) for rival in rivals])
+        yield SetupStep("one-writer", why, [_openclaw("cron", "disable", rival["id"]) for rival in rivals])
 
 
 def _permits(job: Job, approve: bool) -> list[str]:
@@ -227,7 +227,7 @@ def _add_turn(job: Job) -> list[str]:
     return [*save, _openclaw(*job.with_model())]
 
 
-def _revive(evidence: Evidence, job: Job) -> list[str]:
+def _revive(evidence: HostFacts, job: Job) -> list[str]:
     """Adding over a disabled job with the same key leaves it disabled."""
     asleep = [old for old in evidence.jobs or [] if old.get("declarationKey") == job.key and not old["enabled"]]
     return [_openclaw("cron", "enable", old["id"]) for old in asleep]
@@ -264,7 +264,7 @@ def _openclaw(*words: str) -> str:
 _TRIGGERS_ON = _openclaw("config", "set", "cron.triggers.enabled", "true")
 
 
-def _as_text(steps: list[Step], alternatives: list[Step], warnings: list[Finding]) -> Iterator[str]:
+def _as_text(steps: list[SetupStep], alternatives: list[SetupStep], warnings: list[Finding]) -> Iterator[str]:
     for warning in warnings:
         yield f"Warning: {warning.message} {warning.next}\n"
     yield "Left to do, in this order. Nothing has been run." if steps else "Set-up is complete."

@@ -27,7 +27,7 @@ class Content(NamedTuple):
     body: str
 
 
-class Change(NamedTuple):
+class NoteChange(NamedTuple):
     path: str
     outcome: str  # one of OUTCOMES
     data: bytes = b""
@@ -77,7 +77,7 @@ def _check(workspace: Workspace, root: str) -> None:
         )
 
 
-def _changes(vault: Vault, wanted: list[pages.Page], unread_files: set[str], screen: Screen) -> Iterator[Change]:
+def _changes(vault: Vault, wanted: list[pages.Page], unread_files: set[str], screen: Screen) -> Iterator[NoteChange]:
     placed = vault.place(wanted, unread_files)
     linker = Linker(placed, vault.files)
     contents = {vault.origin(page): Content(pages.TAGS[page.folder], linker.body(page)) for page in placed}
@@ -104,7 +104,7 @@ def _change(
     home_of: Origin | None,
     contents: dict[Origin, Content],
     screen: Screen,
-) -> Change:
+) -> NoteChange:
     note = vault.notes[path]
     if problem := next((found.problem for found in ours if found.problem), ""):
         raise BadFileError("VAULT_CONFLICT", f"{path}: the synced region {problem}.", region.START_AFRESH)
@@ -128,15 +128,15 @@ def _change(
             text = text[: found.start] + region.render(found.origin, body, line_end) + text[found.end :]
             diff = _diff(path, found.body, body, screen) + diff
     if text == note.decoded.text:
-        return Change(path, "unchanged")
+        return NoteChange(path, "unchanged")
     if note.data is None:
-        return Change(path, "created", text.encode(), diff)
+        return NoteChange(path, "created", text.encode(), diff)
     if note.decoded.encode(note.decoded.text) != note.data:
         raise BadFileError("ENCODING_AMBIGUOUS", f"{path} mixes encodings.", "Save it as UTF-8.")
     if not os.access(f"{vault.root}/{path}", os.W_OK):
         raise BadFileError("EACCES", f"{path} is read-only.", "Make it writable if it should be synced.")
     outcome = "updated" if any(found.origin in contents for found in ours) else "emptied"
-    return Change(path, outcome, note.decoded.encode(text), diff)
+    return NoteChange(path, outcome, note.decoded.encode(text), diff)
 
 
 def _diff(path: str, old: str, new: str, screen: Screen) -> str:
@@ -147,7 +147,7 @@ def _diff(path: str, old: str, new: str, screen: Screen) -> str:
     return "".join(lines)
 
 
-def _write(vault: Vault, changes: list[Change]) -> Iterator[Finding]:
+def _write(vault: Vault, changes: list[NoteChange]) -> Iterator[Finding]:
     """What could not be written. Notes do not depend on each other, so the next sync makes up for any."""
     for path, outcome, data, _ in changes:
         full = f"{vault.root}/{path}"
@@ -174,7 +174,7 @@ def _neighbours(vault: Vault) -> Iterator[Finding]:
         )
 
 
-def _report(changes: list[Change], conflicts: list[Finding], warnings: list[Finding]) -> Json:
+def _report(changes: list[NoteChange], conflicts: list[Finding], warnings: list[Finding]) -> Json:
     return {
         "ok": True,
         "enabled": True,

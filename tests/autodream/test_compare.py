@@ -3,11 +3,11 @@ import random
 import pytest
 
 from _autodream import compare
-from _autodream.compare import Known, Match
+from _autodream.compare import DuplicateIndex, Match
 
 
 def relation(old, new, old_subject="", new_subject=""):
-    known = Known()
+    known = DuplicateIndex()
     known.add(1, old, old_subject)
     found = known.match(new, new_subject)
     return found and found.relation
@@ -157,7 +157,7 @@ def test_the_subject_is_part_of_the_fact(old, old_subject, new, new_subject, exp
 
 
 def test_the_same_wins_over_a_conflict_until_it_is_discarded():
-    known = Known()
+    known = DuplicateIndex()
     known.add(1, "Van is in bay 2", "")
     known.add(2, "Van is in bay 5", "")
     assert known.match("The van is in bay 2", "") == Match(1, "same")
@@ -172,7 +172,7 @@ def test_a_small_vocabulary_neither_hides_a_duplicate_nor_widens_the_search(monk
     chance = random.Random(4)
     vocabulary = "pump valve hose tank seed tray shed gate van crate rake lamp".split()
     texts = [" ".join(chance.choices(vocabulary, k=7)) for _ in range(3000)]
-    known = Known()
+    known = DuplicateIndex()
     for key, text in enumerate(texts):
         known.add(key, text, "")
     compared = []

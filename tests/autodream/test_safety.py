@@ -8,7 +8,7 @@ import pytest
 
 from _autodream.session import Session
 from _dream.markdown import blocks, words
-from _dream.run.context import Books
+from _dream.run.context import Context
 from _dream.sources import transcripts
 from _dream.workspace import Workspace
 from support.by_rules import (
@@ -270,5 +270,5 @@ def test_the_trigger_reads_a_transcript_only_to_its_first_waiting_turn(ws, monke
     seen, signal = [], transcripts._signal
     monkeypatch.setattr(transcripts, "_signal", lambda said: seen.append(said) or signal(said))
     args = Namespace(review=False, recall_file=None, force=True, lookback=None)
-    assert Session(Books(Workspace(str(ws))), args).trigger(count_all=True).new_files == 1
+    assert Session(Context(Workspace(str(ws))), args).trigger(count_all=True).new_files == 1
     assert len(seen) == 1

@@ -36,7 +36,7 @@ def no_masking():
 
 
 def no_ledger():
-    patch("_dream.store.ledger", "Page.encode", lambda _: lambda _: b"")
+    patch("_dream.store.ledger", "LedgerPage.encode", lambda _: lambda _: b"")
 
 
 def no_expiry():

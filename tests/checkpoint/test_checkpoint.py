@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from _checkpoint import arguments, changes, locked_write, report
-from _checkpoint.document import SINGLE, TITLES, Document, is_nothing
+from _checkpoint.document import SINGLE, TITLES, Checkpoint, is_nothing
 from _dream import files
 from _dream.workspace import Workspace
 from support.scratch import SCRIPTS, codes
@@ -120,10 +120,10 @@ def test_any_value_comes_back_as_it_was_given():
             {field: ["".join(rng.choices(pieces, k=rng.randint(1, 4)))] for field in TITLES}, None
         )
         fields = {field: [] if is_nothing(values[0]) else values for field, values in fields.items()}
-        document = Document("")
+        document = Checkpoint("")
         for field in rng.sample(list(TITLES), len(TITLES)):
             (document.replace if field in SINGLE else document.add)(field, fields[field])
-        again = Document(document.text())
+        again = Checkpoint(document.text())
         assert {field: again.values(field) for field in TITLES} == fields
 
 

@@ -1,6 +1,6 @@
 """Chinese. The notation is explained in table.py; traditional characters are read as simplified ones."""
 
-from .table import Language
+from .table import CueTable
 
 _SIMPLIFIED = """
     決决 選选 擇择 採采 確确 終终 棄弃 換换 統统 遷迁 後后 別别 遠远 總总 須须 務务 絕绝 對对 許许 準准 嚴严 歡欢 討讨
@@ -19,7 +19,7 @@ _ROLE = (
 )
 _DECIDE = "决定/确定/定/定论/结论/拍板/敲定/想好/选好/同意/批准/共识/说死"
 
-CHINESE = Language(
+CHINESE = CueTable(
     common="的了是在不有和要就都也我他她这个用把到后以一上下会说好没给对为定过每只别先再新已天时人大中",
     foreign="のはをにがでたしてとるいすま",
     spellings={pair[0]: pair[1] for pair in _SIMPLIFIED.split()},

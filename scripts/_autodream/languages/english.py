@@ -1,9 +1,9 @@
 """English. The notation is explained in table.py."""
 
 from .english_cues import BE, CUES, DAY, DAYS, DID, MONTH, WEEKDAYS
-from .table import Language, pairs
+from .table import CueTable, pairs
 
-ENGLISH = Language(
+ENGLISH = CueTable(
     common="the and is are to of for with not that it on at from has have we she he they be this but only no by",
     foreign="""
         que não uma para los las el la del por les une est pour avec pas nous il di che và của là không het een

@@ -67,7 +67,7 @@ LABEL = re.compile(
 CHECKBOX = re.compile(r"\[(.)\] ")
 
 
-class Verdict(NamedTuple):
+class Rating(NamedTuple):
     points: float
     category: int | None = None
 
@@ -81,10 +81,10 @@ class Setting(NamedTuple):
     is_chat: bool = False
 
 
-REFUSED = Verdict(-99)
+REFUSED = Rating(-99)
 
 
-def weigh(sentence: str, setting: Setting) -> Verdict:
+def weigh(sentence: str, setting: Setting) -> Rating:
     """Its points, and the category that most of them speak for."""
     label, rest = labelled(sentence)
     size = reading.length(rest)
@@ -117,7 +117,7 @@ def weigh(sentence: str, setting: Setting) -> Verdict:
         total += KEEP  # in a language without a table, the writer's own emphasis is all there is to go by
     if not votes.pop(None) and setting.recalled and strongest > 0:
         total += _RECALLED
-    return Verdict(total, max(votes, key=votes.__getitem__, default=None))
+    return Rating(total, max(votes, key=votes.__getitem__, default=None))
 
 
 def _timelessness(text: str, tells_story: bool) -> float:
@@ -200,19 +200,19 @@ def labelled(line: str) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=1024)
-def weigh_title(title: str) -> Verdict:
+def weigh_title(title: str) -> Rating:
     if not title:
-        return Verdict(0)
+        return Rating(0)
     read = reading.title(title)
     for kind, (points, category) in TITLE_WEIGHTS.items():
         if kind in read.kinds:
-            return Verdict(points if kind in read.heads or points < STATED else 1, category)
-    return Verdict(0)
+            return Rating(points if kind in read.heads or points < STATED else 1, category)
+    return Rating(0)
 
 
-def _weigh_titles(titles: Sequence[str]) -> Verdict:
+def _weigh_titles(titles: Sequence[str]) -> Rating:
     """The innermost title that says anything."""
-    return next((verdict for verdict in map(weigh_title, reversed(titles)) if verdict.points), Verdict(0))
+    return next((verdict for verdict in map(weigh_title, reversed(titles)) if verdict.points), Rating(0))
 
 
 def is_lasting(text: str) -> bool:

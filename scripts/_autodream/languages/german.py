@@ -1,6 +1,6 @@
 """German. The notation is explained in table.py; ß is written ss."""
 
-from .table import Language, pairs
+from .table import CueTable, pairs
 
 _WEEKDAYS = "montag dienstag mittwoch donnerstag freitag samstag sonntag".split()
 _DAY = "/".join(_WEEKDAYS)
@@ -34,7 +34,7 @@ _DECIDE = (
     "entschied*/entscheid*/beschlossen/beschluss/geeinigt/einigung/festgelegt/vereinbart/freigegeben/endgültig*/fest"
 )
 
-GERMAN = Language(
+GERMAN = CueTable(
     common="""
         der die das und ist sind nicht mit für von zu auf ein eine den dem im wir wird bei nur noch ich sie es ab kein
         als immer aber oder auch nach des keine werden sich zum zur

@@ -25,7 +25,7 @@ def pairs(listed: str) -> dict[str, str]:
     }
 
 
-class Language(NamedTuple):
+class CueTable(NamedTuple):
     common: str  # frequent words that tell this language from the others
     foreign: str  # frequent words of languages that look like it and have no table
     spellings: dict[str, str]  # replaced in lower-case text before anything is read

@@ -8,10 +8,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
-from _dream.edits.draft import Draft, Grounds
+from _dream.edits.draft import Citation, Draft
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 
 BY_HAND = "edit"  # the verb of a change that no command accounts for
 
@@ -23,7 +23,7 @@ _CANDIDATES = 24  # compared with each entry, so that rewriting a whole file sta
 class Change(NamedTuple):
     path: str
     block: Block
-    grounds: Grounds
+    citation: Citation
     to: str = ""  # of a move: the file it went to
     successor: Block | None = None  # of a removal: the new entry that carries it on
 
@@ -37,21 +37,21 @@ class Changes(NamedTuple):
 _Placed = tuple[str, Block]
 
 
-def compare(draft: Draft, after: dict[str, str], notes: Sequence[Note]) -> Changes:
+def compare(draft: Draft, after: dict[str, str], source_blocks: Sequence[SourceBlock]) -> Changes:
     old = [(path, block) for path in after for block in draft.memory.blocks(path) if _has_content(block)]
     new = [(path, block) for path, text in after.items() for block in blocks.parse(text) if _has_content(block)]
     _, old, new = _match(old, new, lambda path, block: (path, block.headings, block.raw))
     _, old, new = _match(old, new, lambda path, block: (path, block.headings, words.verbatim(block.text)))
     moves, old, new = _match(old, new, lambda _, block: words.verbatim(block.text))
 
-    def change(placed: _Placed, reasons: dict[tuple[str, str], Grounds]) -> Change:
-        return Change(*placed, reasons.get((placed[0], words.verbatim(placed[1].text)), Grounds(BY_HAND)))
+    def change(placed: _Placed, reasons: dict[tuple[str, str], Citation]) -> Change:
+        return Change(*placed, reasons.get((placed[0], words.verbatim(placed[1].text)), Citation(BY_HAND)))
 
     added = [change(each, draft.arrivals) for each in new]
     removed = _with_successors([change(each, draft.departures) for each in old], added)
     moved = [change(source, draft.departures)._replace(to=to) for source, (to, _) in moves]
-    moved = [each for each in moved if each.block.is_entry or each.grounds.verb != BY_HAND]
-    return Changes(*_with_inferred_grounds(added, removed, notes), moved)
+    moved = [each for each in moved if each.block.is_entry or each.citation.verb != BY_HAND]
+    return Changes(*_with_inferred_grounds(added, removed, source_blocks), moved)
 
 
 def _has_content(block: Block) -> bool:
@@ -110,7 +110,7 @@ def _with_successors(removed: list[Change], added: list[Change]) -> list[Change]
     # A merge often turns the subject that entries repeated into a heading or a column.
     placed = [body | _setting(each.block) for body, each in zip(bodies, heirs)]
     owns = [
-        stems(each.block.text) if each.block.is_entry and each.grounds.verb != "retire" else set() for each in removed
+        stems(each.block.text) if each.block.is_entry and each.citation.verb != "retire" else set() for each in removed
     ]
     old_leads, new_leads = ([each.block.text.partition("\n")[0] for each in side] for side in (removed, heirs))
     finder = _Finder(bodies)
@@ -136,12 +136,15 @@ def _with_successors(removed: list[Change], added: list[Change]) -> list[Change]
     # What a command says it replaces needs less likeness: a word in common with the old entry or with its source.
     spare: defaultdict[int, list[int]] = defaultdict(list)
     for heir in reversed(range(len(heirs))):
-        if not carried[heir] and heirs[heir].grounds.verb == "replace":
-            spare[id(heirs[heir].grounds)].append(heir)
-    cited = {key: stems("\n".join(note.text for note in heirs[left[0]].grounds.notes)) for key, left in spare.items()}
+        if not carried[heir] and heirs[heir].citation.verb == "replace":
+            spare[id(heirs[heir].citation)].append(heir)
+    cited = {
+        key: stems("\n".join(source_block.text for source_block in heirs[left[0]].citation.source_blocks))
+        for key, left in spare.items()
+    }
     for at, each in enumerate(removed):
-        left = spare.get(id(each.grounds))
-        if left and at not in chosen and (bodies[left[-1]] & owns[at] or bodies[left[-1]] & cited[id(each.grounds)]):
+        left = spare.get(id(each.citation))
+        if left and at not in chosen and (bodies[left[-1]] & owns[at] or bodies[left[-1]] & cited[id(each.citation)]):
             chosen[at] = left.pop()
     return [
         each._replace(successor=heirs[chosen[at]].block) if at in chosen else each for at, each in enumerate(removed)
@@ -153,38 +156,38 @@ def _setting(block: Block) -> set[str]:
 
 
 def _with_inferred_grounds(
-    added: list[Change], removed: list[Change], notes: Sequence[Note]
+    added: list[Change], removed: list[Change], source_blocks: Sequence[SourceBlock]
 ) -> tuple[list[Change], list[Change]]:
     """A hand edit cites nothing, so it is credited to the sources that best hold what changed in it."""
-    by_hand = [each for each in added if each.grounds.verb == BY_HAND and each.block.is_entry]
+    by_hand = [each for each in added if each.citation.verb == BY_HAND and each.block.is_entry]
     if not by_hand:
         return added, removed
-    sources = [stems("\n".join((*note.headings, note.text))) for note in notes]
+    sources = [stems("\n".join((*source_block.headings, source_block.text))) for source_block in source_blocks]
     finder = _Finder(sources)
     forebears: defaultdict[int, list[_Placed]] = defaultdict(list)
     for each in removed:
         forebears[id(each.successor)].append((each.path, each.block))
-    inferred: dict[int, Grounds] = {}
+    inferred: dict[int, Citation] = {}
     for each in by_hand:
         replaced = forebears[id(each.block)]
         whole, earlier = stems(each.block.text), stems("\n".join(block.text for _, block in replaced))
         changed = whole - earlier or earlier - whole or whole
         enough = min(max(2, min(len(whole) / 3, len(changed) + 1, 4)), len(whole | changed))
         ranked = [
-            (len(changed & sources[at]), notes[at].date, at)
-            for at in finder.like(changed, len(notes))
+            (len(changed & sources[at]), source_blocks[at].date, at)
+            for at in finder.like(changed, len(source_blocks))
             if len((whole | changed) & sources[at]) >= enough
         ]
         best = max(ranked, default=(0, "", 0))
         # The newest that says nearly as much is credited too, so that an old log cannot make the edit look old.
         latest = sorted((rank for rank in ranked if rank[0] * 2 >= best[0]), key=lambda rank: (rank[1], rank))[-1:]
-        cited = tuple(notes[at] for at in dict.fromkeys(rank[2] for rank in (best, *latest))) if ranked else ()
-        inferred[id(each.block)] = Grounds(BY_HAND, notes=cited, entries=tuple(replaced), body=each.block.text)
+        cited = tuple(source_blocks[at] for at in dict.fromkeys(rank[2] for rank in (best, *latest))) if ranked else ()
+        inferred[id(each.block)] = Citation(BY_HAND, source_blocks=cited, entries=tuple(replaced), body=each.block.text)
     return (
-        [each._replace(grounds=inferred.get(id(each.block), each.grounds)) for each in added],
+        [each._replace(citation=inferred.get(id(each.block), each.citation)) for each in added],
         [
-            each._replace(grounds=inferred.get(id(each.successor), each.grounds))
-            if each.grounds.verb == BY_HAND
+            each._replace(citation=inferred.get(id(each.successor), each.citation))
+            if each.citation.verb == BY_HAND
             else each
             for each in removed
         ],

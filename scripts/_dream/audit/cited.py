@@ -6,66 +6,77 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from _dream.edits.draft import Grounds
+from _dream.edits.draft import Citation
 from _dream.language.tables import NEGATIONS
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
-from _dream.markdown.source_block import Note, in_context
+from _dream.markdown.source_block import SourceBlock, in_context
 
 from . import content
 from .changes import stems
 from .literals import Evidence
 
 
-class Grounding:
-    def __init__(self, grounds: Grounds) -> None:
-        self.grounds = grounds
-        self.date = newest(grounds.notes)
+class CitedText:
+    def __init__(self, citation: Citation) -> None:
+        self.citation = citation
+        self.date = newest(citation.source_blocks)
 
     def only_adds_to(self, old: str) -> bool:
         """Whether the new text keeps all that `old` says, and does not turn it round."""
-        if not self.grounds.body or not stems(old) <= self.body_stems:
+        if not self.citation.body or not stems(old) <= self.body_stems:
             return False
         return wording(old) in self.wording or self._negations <= set(words.tokens(old))
 
     @cached_property
     def _negations(self) -> frozenset[str]:
-        return NEGATIONS.intersection(words.tokens(self.grounds.body))
+        return NEGATIONS.intersection(words.tokens(self.citation.body))
 
     @cached_property
     def evidence(self) -> Evidence:
-        entries = ((in_context(block), _diary_date(block)) for _, block in self.grounds.entries)
-        return Evidence([*map(source_text, self.grounds.notes), *entries])
+        entries = ((in_context(block), _diary_date(block)) for _, block in self.citation.entries)
+        return Evidence([*map(source_text, self.citation.source_blocks), *entries])
 
     @cached_property
     def source_stems(self) -> set[str]:
-        return stems("\n".join(source_text(note)[0] for note in self.grounds.notes))
+        return stems("\n".join(source_text(source_block)[0] for source_block in self.citation.source_blocks))
 
     @cached_property
     def body_stems(self) -> set[str]:
-        return stems(self.grounds.body)
+        return stems(self.citation.body)
 
     @cached_property
     def wording(self) -> str:
-        return wording(self.grounds.body)
+        return wording(self.citation.body)
 
     @cached_property
-    def old_faults(self) -> set[content.Fault]:
+    def old_faults(self) -> set[content.ContentFault]:
         """Those of the entries that are replaced. An entry that is only cited stays, so copying from it adds one."""
-        replaced = () if self.grounds.verb == "add" else self.grounds.entries
+        replaced = () if self.citation.verb == "add" else self.citation.entries
         return {fault for _, block in replaced for fault in content.faults(block)}
 
     @cached_property
-    def source_faults(self) -> set[content.Fault]:
-        return {fault for note in self.grounds.notes for fault in content.faults(Block("paragraph", note.text))}
+    def source_faults(self) -> set[content.ContentFault]:
+        return {
+            fault
+            for source_block in self.citation.source_blocks
+            for fault in content.faults(Block("paragraph", source_block.text))
+        }
 
 
-def newest(notes: Sequence[Note]) -> str:
-    return max((note.date for note in notes), default="")
+def newest(source_blocks: Sequence[SourceBlock]) -> str:
+    return max((source_block.date for source_block in source_blocks), default="")
 
 
-def source_text(note: Note) -> tuple[str, str]:
-    return "\n".join((*note.headings, note.context, note.text, "" if note.scope == note.date else note.path)), note.date
+def source_text(source_block: SourceBlock) -> tuple[str, str]:
+    return "\n".join(
+        (
+            *source_block.headings,
+            source_block.context,
+            source_block.text,
+            "" if source_block.scope == source_block.date else source_block.path,
+        )
+    ), source_block.date
 
 
 def wording(text: str) -> str:

@@ -28,7 +28,7 @@ def heavy_losses(
     }
     dropped = [each for each in changes.removed if not each.successor and _is_a_loss(each.block, titles, outlived)]
     # No command named an entry that a hand edit keeps but hollows out, so each of its children counts by itself.
-    reworked = [each for each in changes.removed if each.successor and each.grounds.verb == BY_HAND]
+    reworked = [each for each in changes.removed if each.successor and each.citation.verb == BY_HAND]
     children = [(each.path, stems(line)) for each in reworked for line in _children(each.block)]
     if len(dropped) + len(children) <= FREELY_TAKEN:
         return

@@ -76,30 +76,30 @@ _FORBIDDEN = (
 )
 
 
-class Fault(NamedTuple):
+class ContentFault(NamedTuple):
     code: str
     what: str
     found: str  # the text at fault, by which an old fault is known again
     may_be_quoted: bool = False  # it is an ordinary remark if a source makes it
 
 
-def faults(block: Block) -> Iterator[Fault]:
+def faults(block: Block) -> Iterator[ContentFault]:
     text = block.text
     for code, what, needles, pattern in _FORBIDDEN:
         if any(needle in text for needle in needles):
-            yield from (Fault(code, what, hit) for hit in dict.fromkeys(re.findall(pattern, text)))
+            yield from (ContentFault(code, what, hit) for hit in dict.fromkeys(re.findall(pattern, text)))
     if block.kind == "turn" and not re.fullmatch(r"user: \S+(?:\n.*)*", text):  # which is a login, not a speaker
-        yield Fault("CHAT_TOKEN", "a raw chat turn", text.partition(":")[0])
+        yield ContentFault("CHAT_TOKEN", "a raw chat turn", text.partition(":")[0])
     if block.kind == "fence" and block.line == 1 and re.match(r"`+(?:markdown|md)?\n# ", text):
-        yield Fault("STRAY_MARKUP", "a code fence around the whole file", "```")
+        yield ContentFault("STRAY_MARKUP", "a code fence around the whole file", "```")
     yield from _placeholders(text)
     for hidden in dict.fromkeys(_invisible(text)):
-        yield Fault("INVISIBLE_CHARACTER", f"the invisible character U+{ord(hidden):04X}", hidden)
+        yield ContentFault("INVISIBLE_CHARACTER", f"the invisible character U+{ord(hidden):04X}", hidden)
     if block.kind != "fence" and "<!--" in re.sub(_CODE, "", blocks.without_comments(text)):
-        yield Fault("FORGED_MARKER", "a comment that is never closed", "<!--")
+        yield ContentFault("FORGED_MARKER", "a comment that is never closed", "<!--")
 
 
-def _placeholders(text: str) -> Iterator[Fault]:
+def _placeholders(text: str) -> Iterator[ContentFault]:
     """Only a whole line or a whole bracket counts: "the rest stays the same price" is a fact."""
     what = "a placeholder for text that was left out"
     in_fence = False
@@ -111,11 +111,11 @@ def _placeholders(text: str) -> Iterator[Fault]:
         if not is_set_off and _CUES.isdisjoint(words.tokens(line)):
             continue
         if len(bare) <= 80 and re.fullmatch(_PLACEHOLDER + (_BRACKETED_PLACEHOLDER + "|" if is_set_off else ""), bare):
-            yield Fault("PLACEHOLDER", what, line)
+            yield ContentFault("PLACEHOLDER", what, line)
             continue
         for phrase in re.findall(r"(?:[(\[（【…]|<!--|\.\.\.)([^()\[\]（）【】<>…]{2,80})(?:[)\]）】]|-->|$)", line):
             if re.fullmatch(_PLACEHOLDER, phrase.strip(_LOOSE).lower()):
-                yield Fault("PLACEHOLDER", what, phrase, may_be_quoted=True)
+                yield ContentFault("PLACEHOLDER", what, phrase, may_be_quoted=True)
 
 
 def _is_set_off(line: str) -> bool:

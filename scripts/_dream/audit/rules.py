@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from _dream.edits.draft import Draft, Grounds
+from _dream.edits.draft import Citation, Draft
 from _dream.errors import Finding
 from _dream.language import dates
 from _dream.language.tables import LANGUAGES
@@ -21,7 +21,7 @@ from _dream.privacy.screen import ScreenedCandidate, ScreenedFile
 
 from . import content, layout
 from .changes import BY_HAND, Change, Changes, stems
-from .cited import Grounding, wording
+from .cited import CitedText, wording
 from .conservation import FREELY_TAKEN, count_entries, heavy_losses, is_duplicate
 from .literals import Evidence
 
@@ -38,7 +38,7 @@ class History(Protocol):
     def gone(self, gist: str, since: str) -> str: ...
 
 
-class Rules(NamedTuple):
+class Policy(NamedTuple):
     soft_bytes: int
     hard_bytes: int
     pins: Sequence[str]
@@ -55,7 +55,7 @@ class Audit:
         memory: MemoryView,
         after: dict[str, str],
         changes: Changes,
-        rules: Rules,
+        rules: Policy,
         history: History,
         background: Evidence,
         shown: ScreenedCandidate,
@@ -64,12 +64,12 @@ class Audit:
         self.memory, self.after, self.changes = memory, after, changes
         self.rules, self.history, self.background = rules, history, background
         self.shown = shown
-        self.index = after.get(INDEX, memory.readable(INDEX) or "")
+        self.index = after.get(INDEX, memory.text(INDEX) or "")
         self.links = pointers.Links(memory, after)
         self.errors: list[Finding] = []
         self.warnings: list[Finding] = []
         self.irreducible = False
-        self._groundings: dict[int, Grounding] = {}
+        self._cited_texts: dict[int, CitedText] = {}
         self._topic_evidence: dict[str, Evidence] = {}
         self._conservation()
         for change in changes.removed:
@@ -105,16 +105,16 @@ class Audit:
                 self.errors.append(Finding("CONSERVATION", message, fix, path))
 
     def _pin(self, change: Change) -> None:
-        text, grounds = change.block.text, change.grounds
+        text, citation = change.block.text, change.citation
         pins = self._pins[change.path]
         if not change.block.is_entry or not pins.hold(change.block):
             return
         is_all_pinned = pins.stand_over(change.block)
         lines = [line for line in text.split("\n") if wording(line).strip()]
         gone = [line for line in lines if not self._stands(line, change)]
-        if grounds.verb == "retire":
+        if citation.verb == "retire":
             is_allowed = False
-        elif grounds.notes and grounds.body:
+        elif citation.source_blocks and citation.body:
             is_update = change.successor and len(lines) == 1
             is_allowed = bool(is_update) or all(
                 self._is_addressed(line, change) for line in gone if is_all_pinned or self._has_marker(line)
@@ -130,27 +130,27 @@ class Audit:
 
     def _stands(self, line: str, change: Change) -> bool:
         """Whether a removed entry's line is in the new text, word for word and as pinned as it was."""
-        grounding, is_pinned = self._grounding(change), self._has_marker(line)
+        cited_text, is_pinned = self._cited_text(change), self._has_marker(line)
         if {(wording(line), True), (wording(line), is_pinned)} & self._lines_added:
             return True
-        return wording(line) in grounding.wording and (not is_pinned or self._has_marker(change.grounds.body))
+        return wording(line) in cited_text.wording and (not is_pinned or self._has_marker(change.citation.body))
 
     def _is_addressed(self, line: str, change: Change) -> bool:
         """A source that is cited for something else does not overrule a pin."""
-        subject, grounding = stems(line) - stems(" ".join(self.rules.pins)), self._grounding(change)
-        return not subject or bool(subject & grounding.source_stems or subject & grounding.body_stems)
+        subject, cited_text = stems(line) - stems(" ".join(self.rules.pins)), self._cited_text(change)
+        return not subject or bool(subject & cited_text.source_stems or subject & cited_text.body_stems)
 
     def _reopened(self, change: Change) -> None:
         heir = change.successor
-        if heir and _box(change.block) in ("[x]", "[X]") and _box(heir) == "[ ]" and not change.grounds.notes:
+        if heir and _box(change.block) in ("[x]", "[X]") and _box(heir) == "[ ]" and not change.citation.source_blocks:
             fix = "Leave it ticked, or cite the log that opens it again."
             self._reject("CLOSED_ENTRY", change, "is done, and no source says otherwise", fix)
 
     def _newer_than_its_source(self, change: Change) -> None:
-        source = self._grounding(change).date
+        source = self._cited_text(change).date
         if not source or not change.block.is_entry:
             return
-        if self._grounding(change).only_adds_to(change.block.text):
+        if self._cited_text(change).only_adds_to(change.block.text):
             return
         gist = words.gist(change.block.text)
         named = _latest_date(change.block.text, self.rules.today)
@@ -195,7 +195,7 @@ class Audit:
                     continue
                 origin, old, was_hidden, values = guarded[key]
                 if was_hidden or any(value in as_shown for value in values):
-                    change = moves.get(key, Change(origin, old, Grounds(BY_HAND)))
+                    change = moves.get(key, Change(origin, old, Citation(BY_HAND)))
                     code = "PRIVATE_EXPOSED" if was_hidden else "SECRET_PATTERN"
                     fix = "Keep that heading or line with it; `move` does so if it names no heading."
                     self._reject(code, change, "would lose the heading or line that marks it as private", fix)
@@ -204,29 +204,29 @@ class Audit:
         return secret in self._secrets_before or any(secret in old for old in self._before.values())
 
     def _content(self, change: Change) -> None:
-        grounding = self._grounding(change)
-        old = self._faults_removed if change.grounds.verb == BY_HAND else grounding.old_faults
+        cited_text = self._cited_text(change)
+        old = self._faults_removed if change.citation.verb == BY_HAND else cited_text.old_faults
         new = {
             fault.code: fault.what
             for fault in content.faults(change.block)
-            if fault not in old and not (fault.may_be_quoted and fault in grounding.source_faults)
+            if fault not in old and not (fault.may_be_quoted and fault in cited_text.source_faults)
         }
         for code, what in new.items():
             self._reject(code, change, f"holds {what}", "Write the fact itself, whole, in plain words.")
 
     def _literals(self, change: Change) -> None:
-        block, grounds = change.block, change.grounds
-        if grounds.verb in ("title", "pointer") or (not block.is_entry and _layout(block) in self._layout_before):
+        block, citation = change.block, change.citation
+        if citation.verb in ("title", "pointer") or (not block.is_entry and _layout(block) in self._layout_before):
             return
         text = self.shown.after(change.path).masked(block.text, block.line, block.last_line)
         text = pointers.blanked(text, lambda pointer: self.links.resolve(pointer, change.path))
         text = self._less_stamp(text, change)
-        missing = self._grounding(change).evidence.missing(text)
-        for evidence in self._wider_evidence(change) if missing and grounds.verb == BY_HAND else ():
+        missing = self._cited_text(change).evidence.missing(text)
+        for evidence in self._wider_evidence(change) if missing and citation.verb == BY_HAND else ():
             also_missing = set(evidence.missing(text))
             missing = [each for each in missing if each in also_missing]
         if missing:
-            where = "this run's sources" if grounds.verb == BY_HAND else "the cited sources"
+            where = "this run's sources" if citation.verb == BY_HAND else "the cited sources"
             listed = ", ".join(words.excerpt(each, 60) for each in missing[:6])
             listed = "figures or names" if self.shown.after(change.path).hides(block.line) else listed
             fix = "Copy it exactly, cite the block that holds it, or leave it out."
@@ -235,7 +235,7 @@ class Audit:
     def _less_stamp(self, text: str, change: Change) -> str:
         """Today's date needs no source where it dates the edit itself: "Last updated", or an archive's heading."""
         today = self.rules.today
-        if change.block.kind == "heading" and change.grounds.verb in ("move", BY_HAND):
+        if change.block.kind == "heading" and change.citation.verb in ("move", BY_HAND):
             return re.sub(rf"(?<![\d-])(?:{today}|{today[:7]}|{today[:4]})(?![\d-])", " ", text)
         return re.sub(rf"(?im)(?:{_STAMP})[\W_]{{0,6}}{today}", " ", text.lstrip("-*_> ")) if today in text else text
 
@@ -244,18 +244,18 @@ class Audit:
         yield self.background
         for path in sorted(self.links.topics_named(change.block.text, change.path))[:_TOPICS_CONSULTED]:
             if path not in self._topic_evidence:
-                self._topic_evidence[path] = Evidence([(self.memory.readable(path) or "", "")])
+                self._topic_evidence[path] = Evidence([(self.memory.text(path) or "", "")])
             yield self._topic_evidence[path]
 
     def _comeback(self, change: Change) -> None:
-        source = self._grounding(change).date
+        source = self._cited_text(change).date
         forgotten = self.shown.screen.forgotten_on(change.block.text)
         if forgotten and source <= forgotten:
             message = f"{self._place(change)}: new text holds what the owner had forgotten on {forgotten}."
             self.errors.append(Finding("FORGOTTEN", message, "Leave it out.", *self._location(change)))
         elif change.block.is_entry and (source or self._is_groundless(change)):
             gist = words.gist(change.block.text)
-            written = "" if change.grounds.entries else self.history.written(gist, source)
+            written = "" if change.citation.entries else self.history.written(gist, source)
             was_closed, was_deleted = self.history.gone(gist, source) > source, written and written >= source
             if (was_closed or was_deleted) and gist not in self._gists_before:
                 evidence = f"its source of {source} is not newer than that" if source else "no log brings it back"
@@ -264,11 +264,13 @@ class Audit:
 
     def _is_groundless(self, change: Change) -> bool:
         return (
-            change.grounds.verb == BY_HAND and not change.grounds.entries and not any(pointers.find(change.block.text))
+            change.citation.verb == BY_HAND
+            and not change.citation.entries
+            and not any(pointers.find(change.block.text))
         )
 
     def _size(self) -> None:
-        before, now = size(self.memory.readable(INDEX) or ""), size(self.index)
+        before, now = size(self.memory.text(INDEX) or ""), size(self.index)
         soft, hard = self.rules.soft_bytes, self.rules.hard_bytes
         fix = f"Free {now - soft:,} bytes: `move` detail to topics, or add the line `fit`."
         if now > hard:
@@ -312,13 +314,13 @@ class Audit:
                     self._reject(
                         "BROKEN_POINTER", change, f"points to {words.excerpt(target)}, which is not there", fix
                     )
-        in_old_index = {pointer.target for pointer in pointers.find(self.memory.readable(INDEX) or "")}
+        in_old_index = {pointer.target for pointer in pointers.find(self.memory.text(INDEX) or "")}
         for target in dict.fromkeys(self.links.broken(self.index, INDEX)):
             if target in in_old_index:
                 message = f"{INDEX} points to {words.excerpt(target)}, which is not there."
                 self.warnings.append(Finding("BROKEN_POINTER", message, "Correct or retire that entry.", INDEX))
         new_topics = [path for path in self.after if path != INDEX and not self.memory.exists(path)]
-        for path in self.links.unreachable(new_topics) if self.memory.readable(INDEX) is not None else ():
+        for path in self.links.unreachable(new_topics) if self.memory.text(INDEX) is not None else ():
             fix = f"Add a line to {INDEX} that names {pointers.written(path)}."
             # An index that may not grow has no room for the pointer.
             (self.warnings if self.irreducible else self.errors).append(
@@ -341,11 +343,11 @@ class Audit:
         twins = self._entries_after.get(words.verbatim(change.block.text), ())
         return any(is_duplicate((change.path, change.block), twin) for twin in twins)
 
-    def _grounding(self, change: Change) -> Grounding:
+    def _cited_text(self, change: Change) -> CitedText:
         """One for each command, however many entries it touches."""
-        if id(change.grounds) not in self._groundings:
-            self._groundings[id(change.grounds)] = Grounding(change.grounds)
-        return self._groundings[id(change.grounds)]
+        if id(change.citation) not in self._cited_texts:
+            self._cited_texts[id(change.citation)] = CitedText(change.citation)
+        return self._cited_texts[id(change.citation)]
 
     @cached_property
     def _entries_after(self) -> dict[str, list[tuple[str, Block]]]:
@@ -370,7 +372,7 @@ class Audit:
         return {(wording(line), self._has_marker(line)) for text in texts for line in text.split("\n")}
 
     @cached_property
-    def _faults_removed(self) -> set[content.Fault]:
+    def _faults_removed(self) -> set[content.ContentFault]:
         return {fault for each in self.changes.removed for fault in content.faults(each.block)}
 
     @cached_property
@@ -383,7 +385,7 @@ class Audit:
 
     @cached_property
     def _before(self) -> dict[str, str]:
-        return {path: self.memory.readable(path) or "" for path in self.after}
+        return {path: self.memory.text(path) or "" for path in self.after}
 
     @cached_property
     def _gists_before(self) -> set[str]:
@@ -392,8 +394,8 @@ class Audit:
 
     def _location(self, change: Change) -> tuple[str, int]:
         """Where the fix belongs: in the edits file, if a command is behind the change."""
-        if change.grounds.line:
-            return self.rules.edits_file, change.grounds.line
+        if change.citation.line:
+            return self.rules.edits_file, change.citation.line
         return self.shown.screen.text(change.path), change.block.line
 
     def _place(self, change: Change) -> str:

@@ -12,7 +12,7 @@ from _dream.errors import DreamError, Finding
 from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.document import Document, Slot, body_blocks, is_passing, titles_below_title
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import MemoryView
 from _dream.names import INDEX, folded
 from _dream.privacy import secrets
@@ -24,20 +24,20 @@ POINTERS_HEADING = ("Topics",)  # for a pointer that belongs under no other
 Locate = Callable[[str], tuple[str, int]]  # an entry's id to its file and its position among that file's blocks
 
 
-class Grounds(NamedTuple):
+class Citation(NamedTuple):
     """Why one command added or removed something."""
 
     verb: str
     line: int = 0
     reason: str = ""
-    notes: tuple[Note, ...] = ()
+    source_blocks: tuple[SourceBlock, ...] = ()
     entries: tuple[tuple[str, Block], ...] = ()  # those that it cites or replaces, each with its file
     body: str = ""
 
 
 class Question(NamedTuple):
     text: str
-    grounds: Grounds
+    citation: Citation
 
 
 class Draft:
@@ -45,8 +45,8 @@ class Draft:
         self.memory = memory
         self.documents: dict[str, Document] = {}
         # By file and verbatim text. What a hand-edited candidate changes is in neither.
-        self.arrivals: dict[tuple[str, str], Grounds] = {}
-        self.departures: dict[tuple[str, str], Grounds] = {}
+        self.arrivals: dict[tuple[str, str], Citation] = {}
+        self.departures: dict[tuple[str, str], Citation] = {}
         self.questions: list[Question] = []
         self.remark = ""
         self.wants_fit = False
@@ -59,13 +59,15 @@ class Draft:
     def texts(self) -> dict[str, str]:
         """The files that would change."""
         drafted = {path: document.text() for path, document in self.documents.items()}
-        return {path: text for path, text in drafted.items() if text != self.memory.readable(path)}
+        return {path: text for path, text in drafted.items() if text != self.memory.text(path)}
 
-    def apply(self, commands: Sequence[Command], notes: Mapping[str, Note], locate: Locate, file: str) -> None:
+    def apply(
+        self, commands: Sequence[Command], source_blocks: Mapping[str, SourceBlock], locate: Locate, file: str
+    ) -> None:
         """A command that fails is reported under its line in `file`, and the others go on."""
         for command in commands:
             try:
-                self._apply(command, notes, locate)
+                self._apply(command, source_blocks, locate)
             except DreamError as error:
                 message = f"{file} line {command.line}: {error.message}"
                 self.errors.append(Finding(error.code, message, error.next_step, file, command.line))
@@ -84,14 +86,14 @@ class Draft:
             path = next((known for known in self.documents if folded(known) == folded(path)), path)
         if path not in self.documents:
             self.documents[path] = Document(path, self.memory.blocks(path))
-            if not self.memory.readable(path):
+            if not self.memory.text(path):
                 title = "Memory" if path == INDEX else title_of(path)
                 heading = Block("heading", f"# {title}\n", 0, (title,), 1)
                 self.documents[path].slots.append(Slot(heading))
-                self.arrivals[path, words.verbatim(heading.text)] = Grounds("title")
+                self.arrivals[path, words.verbatim(heading.text)] = Citation("title")
         return self.documents[path]
 
-    def move(self, origin: Document, slots: Sequence[Slot], to: Document, titles: Sequence[str], why: Grounds) -> None:
+    def move(self, origin: Document, slots: Sequence[Slot], to: Document, titles: Sequence[str], why: Citation) -> None:
         for slot in slots:
             slot.removed = True
             key = words.verbatim(slot.block.text)
@@ -118,32 +120,32 @@ class Draft:
         if even_again or not any(path in links.topics_named(text, origin) for text in naming):
             line = f"- {title_of(path)}: {pointers.written(path)}"
             document.append(titles, body_blocks(line))
-            self.arrivals[origin, words.verbatim(line)] = Grounds("pointer", reason="points to what is kept there")
+            self.arrivals[origin, words.verbatim(line)] = Citation("pointer", reason="points to what is kept there")
 
-    def _apply(self, command: Command, notes: Mapping[str, Note], locate: Locate) -> None:
+    def _apply(self, command: Command, source_blocks: Mapping[str, SourceBlock], locate: Locate) -> None:
         named = command.ids + command.sources
-        if unknown := [each for each in named if each[0] == "L" and each not in notes]:
+        if unknown := [each for each in named if each[0] == "L" and each not in source_blocks]:
             message = f"{unknown[0]} is not a block on any page that was shown."
             raise DreamError("UNKNOWN_ID", message, "Read the page that holds it, or cite another block.")
         places = {each: locate(each) for each in named if each[0] == "M"}
-        grounds = Grounds(
+        citation = Citation(
             command.verb,
             command.line,
             command.reason,
-            tuple(notes[each] for each in named if each[0] == "L"),
+            tuple(source_blocks[each] for each in named if each[0] == "L"),
             tuple((path, self.memory.blocks(path)[position]) for path, position in places.values()),
             command.body,
         )
         if command.verb == "add":
-            self._add(command, grounds)
+            self._add(command, citation)
         elif command.verb == "flag":
-            self.questions.append(Question(command.body, grounds))
+            self.questions.append(Question(command.body, citation))
         elif command.verb == "note":
             self.remark = f"{self.remark} {command.body}".strip()
         elif command.verb == "fit":
             self.wants_fit = True
         elif command.ids:
-            self._change(command, grounds, [self._slot(each, *places[each]) for each in command.ids])
+            self._change(command, citation, [self._slot(each, *places[each]) for each in command.ids])
 
     def _slot(self, entry_id: str, path: str, position: int) -> tuple[Document, Slot]:
         document = self.document(path)
@@ -159,7 +161,7 @@ class Draft:
             raise DreamError("AMBIGUOUS_HEADING", message, "Name the heading above it too.")
         return document
 
-    def _add(self, command: Command, grounds: Grounds) -> None:
+    def _add(self, command: Command, citation: Citation) -> None:
         new = body_blocks(command.body)
         document = self._addressed(command)
         if not command.sources and not all(any(pointers.find(block.text)) for block in new):
@@ -173,16 +175,16 @@ class Draft:
             )
         if fresh:
             document.append(command.headings, fresh)
-            self._claim(document, fresh, grounds)
-            self._claim_headings(document, command.headings, grounds)
+            self._claim(document, fresh, citation)
+            self._claim_headings(document, command.headings, citation)
 
-    def _change(self, command: Command, grounds: Grounds, targets: list[tuple[Document, Slot]]) -> None:
+    def _change(self, command: Command, citation: Citation, targets: list[tuple[Document, Slot]]) -> None:
         destination = self._addressed(command) if command.verb == "move" else None
         for document, slot in targets:
             if document.path == INDEX:
                 self._vacated[slot.block.headings, destination.path if destination else ""] = slot
         if destination:
-            self._move_sections(targets, destination, command.headings, grounds)
+            self._move_sections(targets, destination, command.headings, citation)
             return
         if command.verb == "replace":
             document, first = targets[0]
@@ -196,20 +198,20 @@ class Draft:
                     for block in new
                 ],
             )
-            self._claim(document, new, grounds)
+            self._claim(document, new, citation)
         for document, slot in targets:
             slot.removed = True
-            self.departures[document.path, words.verbatim(slot.block.text)] = grounds
+            self.departures[document.path, words.verbatim(slot.block.text)] = citation
 
     def _move_sections(
-        self, targets: list[tuple[Document, Slot]], to: Document, titles: Sequence[str], grounds: Grounds
+        self, targets: list[tuple[Document, Slot]], to: Document, titles: Sequence[str], citation: Citation
     ) -> None:
         """Entries take their headings along, where the command gives none or one would mix their subjects."""
         is_mixed = len({(document.path, slot.block.headings) for document, slot in targets}) > 1
         for (origin, headings), run in groupby(targets, lambda target: (target[0], target[1].block.headings)):
             own = titles_below_title(headings, origin) if is_mixed or not titles else ()
             path = own if own[:1] == tuple(titles) else (*titles, *own)
-            self.move(origin, [slot for _, slot in run], to, path, grounds)
+            self.move(origin, [slot for _, slot in run], to, path, citation)
         if to.path != INDEX and not self.memory.exists(to.path):
             self._unlinked.append(to.path)
 
@@ -229,12 +231,12 @@ class Draft:
         while self._unlinked:
             self.point_to(self._unlinked.pop(), POINTERS_HEADING)
 
-    def _claim(self, document: Document, new: Sequence[Block], grounds: Grounds) -> None:
+    def _claim(self, document: Document, new: Sequence[Block], citation: Citation) -> None:
         for block in new:
-            self.arrivals.setdefault((document.path, words.verbatim(block.text)), grounds)
+            self.arrivals.setdefault((document.path, words.verbatim(block.text)), citation)
 
-    def _claim_headings(self, document: Document, titles: Sequence[str], grounds: Grounds) -> None:
-        self._claim(document, [block for block in document.new_headings if block.headings[-1] in titles], grounds)
+    def _claim_headings(self, document: Document, titles: Sequence[str], citation: Citation) -> None:
+        self._claim(document, [block for block in document.new_headings if block.headings[-1] in titles], citation)
 
 
 def title_of(path: str) -> str:

@@ -16,8 +16,8 @@ from _dream.markdown.source_block import is_statement
 from _dream.markdown.view import size
 from _dream.names import INDEX
 
-from .draft import Draft, Grounds
-from .overflow import Shelves, slug
+from .draft import Citation, Draft
+from .overflow import OverflowTopics, slug
 
 _REASON = "the index was over its budget"
 _OVERFLOW = "Index overflow"
@@ -64,7 +64,7 @@ def fit(
 
     Pins, pointers and marked regions stay.
     """
-    index, shelves = draft.document(INDEX), Shelves(draft)
+    index, overflow = draft.document(INDEX), OverflowTopics(draft)
     over_bytes, over_lines = budget.excess(index.text())
     if max(over_bytes, over_lines) <= 0:
         return
@@ -88,9 +88,9 @@ def fit(
             slots = [slot for each in (group, *others) for slot in each.slots]
             topic = shared.get(group.rank, group.section)
             reason = _REASON + _KINDS.get(group.rank, "")
-            draft.move(index, slots, shelves.topic(topic), titles, Grounds("fit", reason=reason))
+            draft.move(index, slots, overflow.topic(topic), titles, Citation("fit", reason=reason))
             freed = index.drop_bare_headings(slots[0], titles, keeps_heading)
-            shelves.link(topic, () if group.rank in shared else titles[:1])
+            overflow.link(topic, () if group.rank in shared else titles[:1])
             over_bytes -= sum(size(heading.raw) + 2 for heading in freed)
             over_lines -= 3 * len(freed)
         over_bytes -= sum(group.bytes + 4 for group in going)
@@ -98,8 +98,8 @@ def fit(
     if max(budget.excess(index.text())) > 0:
         bare = _drop_all_empty_headings(index, pins)
         if said := [slot for slot in bare if is_statement(slot.block, [])]:
-            draft.move(index, said, shelves.topic(_OVERFLOW), (), Grounds("fit", reason=_REASON))
-            shelves.link(_OVERFLOW, ())
+            draft.move(index, said, overflow.topic(_OVERFLOW), (), Citation("fit", reason=_REASON))
+            overflow.link(_OVERFLOW, ())
 
 
 def _rank(titles: Sequence[str]) -> int:

@@ -35,7 +35,7 @@ def _title(heading: str) -> str:
     return " ".join(plain.split()).strip(" :：,·|–—-")[:60].rstrip() or "History"
 
 
-class Shelves:
+class OverflowTopics:
     """A full topic goes on in numbered volumes, which the first one lists, so the index needs only one pointer."""
 
     def __init__(self, draft: Draft) -> None:
@@ -49,7 +49,7 @@ class Shelves:
             try:
                 is_open = volumes[-1] in self.draft.documents
                 document = self.draft.document(volumes[-1])
-                if not is_open and not self.draft.memory.readable(document.path):
+                if not is_open and not self.draft.memory.text(document.path):
                     self._reword(document, document.slots[-1], f"# {_title(heading)}", (_title(heading),))
                 if has_room(document):
                     return document
@@ -61,7 +61,7 @@ class Shelves:
     def link(self, heading: str, titles: Sequence[str]) -> None:
         """Make the volume in use reachable. The pointer goes under `titles` if the index has that section."""
         first, last = self._volumes[heading][0], self._volumes[heading][-1]
-        if last in self._linked or self.draft.memory.readable(INDEX) is None:
+        if last in self._linked or self.draft.memory.text(INDEX) is None:
             return
         self._linked.add(last)
         index = self.draft.document(INDEX)

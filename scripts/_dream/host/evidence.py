@@ -33,7 +33,7 @@ class Agent(NamedTuple):
     is_default: bool
 
 
-class Evidence:
+class HostFacts:
     """What is known. A fact that could not be had stays None, and `faults` says why."""
 
     def __init__(self, live: bool = False) -> None:
@@ -76,12 +76,12 @@ def dreaming_key(plugin: str = MEMORY_CORE) -> str:
     return f"plugins.entries.{plugin}.config.dreaming.enabled"
 
 
-def gather(args: argparse.Namespace) -> Evidence:
+def gather(args: argparse.Namespace) -> HostFacts:
     """Raises if a named file, or `openclaw` itself, is missing."""
     if getattr(args, "evidence", None) is not None:
         return _from_bundle(saved(args.evidence))
     if args.version_file is not None:
-        return _read(Evidence(), *map(saved, (args.version_file, args.dreaming_file, args.cron_file)))
+        return _read(HostFacts(), *map(saved, (args.version_file, args.dreaming_file, args.cron_file)))
     version, dreaming, cron, plugins, agent_settings = ask(
         ("--version",),
         ("config", "get", dreaming_key(), "--json"),
@@ -89,7 +89,7 @@ def gather(args: argparse.Namespace) -> Evidence:
         ("config", "get", "plugins", "--json"),
         AGENT_SETTINGS,
     )
-    evidence = _read(Evidence(live=True), version, dreaming, cron)
+    evidence = _read(HostFacts(live=True), version, dreaming, cron)
     evidence.plugins = plugins.object() or ({} if plugins.is_unset() else None)
     evidence.agent_settings = agent_settings.object() or ({} if agent_settings.is_unset() else None)
     owner = dig(evidence.plugins, "slots", "memory")
@@ -135,7 +135,7 @@ def parse_version(reply: Reply) -> Version:
     return Version(*map(int, found.groups("0")))
 
 
-def _from_bundle(file: Reply) -> Evidence:
+def _from_bundle(file: Reply) -> HostFacts:
     """The single evidence file of signal-dreaming 3.0."""
     bundle = file.object()
 
@@ -146,7 +146,7 @@ def _from_bundle(file: Reply) -> Evidence:
 
     jobs = bundle.get("cronJobs")
     evidence = _read(
-        Evidence(),
+        HostFacts(),
         part("openclawVersion", str(bundle.get("openclawVersion"))),
         part("nativeDreamingEnabled", json.dumps(bundle.get("nativeDreamingEnabled"))),
         part("cronJobs", json.dumps(jobs if isinstance(jobs, dict) else {"jobs": jobs})),
@@ -158,7 +158,7 @@ def _from_bundle(file: Reply) -> Evidence:
     return evidence
 
 
-def _read(evidence: Evidence, version: Reply, dreaming: Reply, cron: Reply) -> Evidence:
+def _read(evidence: HostFacts, version: Reply, dreaming: Reply, cron: Reply) -> HostFacts:
     """Each fact on its own, so that one report names every fault."""
     try:
         evidence.version = parse_version(version)

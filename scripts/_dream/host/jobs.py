@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from _dream.errors import Json
 
-from .evidence import LIST_AGENTS, Agent, Evidence, agents
+from .evidence import LIST_AGENTS, Agent, HostFacts, agents
 from .replies import ask
 
 KEY_PREFIX = "signal-dreaming:"
@@ -55,7 +55,7 @@ def may_be_writer(job: Json) -> bool:
 
 
 def writers(
-    evidence: Evidence, root: str, known: list[Agent] | None = None, writes: Callable[[Json], bool] = is_writer
+    evidence: HostFacts, root: str, known: list[Agent] | None = None, writes: Callable[[Json], bool] = is_writer
 ) -> list[Json]:
     """The enabled writers of this workspace. One that cannot be placed elsewhere counts."""
     found = []

@@ -11,10 +11,10 @@ from _dream.errors import DreamError, Finding, Json
 from _dream.workspace import Workspace
 
 if TYPE_CHECKING:
-    from .evidence import Evidence
+    from .evidence import HostFacts
 
 
-class Verdict(NamedTuple):
+class HostVerdict(NamedTuple):
     errors: list[Finding]
     warnings: list[Finding]
     writers: list[Json]
@@ -22,7 +22,7 @@ class Verdict(NamedTuple):
     timezone: str | None = None  # as `Evidence.timezone`
 
 
-def judge(workspace: Workspace, args: argparse.Namespace, read_only: bool = False) -> Verdict:
+def judge(workspace: Workspace, args: argparse.Namespace, read_only: bool = False) -> HostVerdict:
     errors: list[Finding] = []
     warnings: list[Finding] = []
     try:
@@ -30,7 +30,7 @@ def judge(workspace: Workspace, args: argparse.Namespace, read_only: bool = Fals
     except DreamError as error:
         errors.append(error.finding())
     if args.no_host:
-        return Verdict(errors, warnings, [])
+        return HostVerdict(errors, warnings, [])
 
     from . import jobs
     from .evidence import gather
@@ -39,7 +39,7 @@ def judge(workspace: Workspace, args: argparse.Namespace, read_only: bool = Fals
     try:
         evidence = gather(args)
     except DreamError as error:
-        return Verdict([*errors, error.finding()], warnings, [])
+        return HostVerdict([*errors, error.finding()], warnings, [])
     setup = command("preflight.py", workspace.root, "--setup", "--text")
 
     if refusal := dream_refusal(evidence.version):
@@ -67,10 +67,12 @@ def judge(workspace: Workspace, args: argparse.Namespace, read_only: bool = Fals
             f"from every later prompt. The plugin that prevents this {state}."
         )
         warnings.append(Finding("INDEX_UNGUARDED", message, f"The owner can install it; see: {setup}"))
-    return Verdict(errors, warnings, writers, str(evidence.version) if evidence.version else None, evidence.timezone)
+    return HostVerdict(
+        errors, warnings, writers, str(evidence.version) if evidence.version else None, evidence.timezone
+    )
 
 
-def _built_in_dreaming(evidence: Evidence) -> Iterator[Finding]:
+def _built_in_dreaming(evidence: HostFacts) -> Iterator[Finding]:
     """Each sign that OpenClaw's own Dreaming writes MEMORY.md too, the switch first."""
     from .evidence import dreaming_key
     from .jobs import is_built_in

@@ -132,7 +132,7 @@ class Links:
         for path in queue:
             if not missing:
                 break
-            text = self.changed[path] if path in self.changed else self.memory.readable(path) or ""
+            text = self.changed[path] if path in self.changed else self.memory.text(path) or ""
             named = self.topics_named(text, path) - seen
             missing -= named
             seen |= named

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from . import words
 from .blocks import Block
 
-MAX_NOTE_CHARS = 3000  # so that any one of them fits a page
+MAX_BLOCK_CHARS = 3000  # so that any one of them fits a page
 
 
-class Note(NamedTuple):
+class SourceBlock(NamedTuple):
     """A block of a source, as it is offered, cited and marked as read."""
 
     path: str

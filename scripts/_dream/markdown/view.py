@@ -15,7 +15,7 @@ class MemoryView(Protocol):
     def exists(self, path: str) -> bool:
         """Whether anything in the workspace has this path."""
 
-    def readable(self, path: str) -> str | None:
+    def text(self, path: str) -> str | None:
         """The file's text: empty if it is not there, None if it cannot be read."""
 
     def blocks(self, path: str) -> list[Block]:

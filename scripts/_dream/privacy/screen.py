@@ -168,7 +168,7 @@ class ScreenedCandidate:
 
     def before(self, path: str) -> ScreenedFile:
         if path not in self._before:
-            self._before[path] = self.screen.file(path, self._memory.readable(path) or "", self._memory.blocks(path))
+            self._before[path] = self.screen.file(path, self._memory.text(path) or "", self._memory.blocks(path))
         return self._before[path]
 
     def after(self, path: str) -> ScreenedFile:

@@ -13,15 +13,15 @@ from _dream import clock, files
 from _dream.errors import BadFileError, Finding
 from _dream.names import is_copy, is_side_log, log_date, log_name
 from _dream.sources import discovery
-from _dream.sources.discovery import Source
-from _dream.sources.recalls import Signal
+from _dream.sources.discovery import SourceFile
+from _dream.sources.recalls import Recalls
 from _dream.store import cursor, stat_cache
 from _dream.workspace import is_date
 
-from .context import Books
+from .context import Context
 
 if TYPE_CHECKING:
-    from _dream.markdown.source_block import Note
+    from _dream.markdown.source_block import SourceBlock
 
     from .reader import Reader
 
@@ -41,30 +41,30 @@ class Limits(NamedTuple):
 
 
 class Batch(NamedTuple):
-    notes: list[Note]
+    source_blocks: list[SourceBlock]
     more: bool
 
 
-class _Candidate(NamedTuple):
+class QueuedFile(NamedTuple):
     """A file that may hold unread blocks. They sort into the order of the queue."""
 
     rank: int  # logs; other sources and huge logs; logs from before the cutoff. So no bulk delays tonight's news
     date: str
     is_suffixed: bool
-    source: Source
+    source: SourceFile
     signature: str
     only_recalled: bool
 
 
-def strike_key(note: Note) -> str:
-    return f"{note.scope} {note.key}"
+def strike_key(source_block: SourceBlock) -> str:
+    return f"{source_block.scope} {source_block.key}"
 
 
-def offered(notes: Iterable[Note]) -> dict[str, str]:
+def offered(source_blocks: Iterable[SourceBlock]) -> dict[str, str]:
     """For the manifest of an open run: if it fails, these blocks get a strike."""
     keys: dict[str, list[str]] = {}
-    for note in notes:
-        keys.setdefault(note.scope, []).append(note.key)
+    for source_block in source_blocks:
+        keys.setdefault(source_block.scope, []).append(source_block.key)
     return {scope: " ".join(each) for scope, each in keys.items()}
 
 
@@ -72,20 +72,20 @@ class Backlog:
     """Making one costs a `stat` for each source. Files are opened only as the queue is drawn on."""
 
     def __init__(
-        self, books: Books, signal: Signal, since: str, for_rules: bool = False, recheck_from: str = ""
+        self, context: Context, recalls: Recalls, since: str, for_rules: bool = False, recheck_from: str = ""
     ) -> None:
         """Logs older than `since` count only if a run has visited their date, or a search has recalled them.
 
         Those older than `recheck_from` that had nothing left at the last look are taken on trust.
         """
-        self.books, self.signal, self.for_rules = books, signal, for_rules
+        self.context, self.recalls, self.for_rules = context, recalls, for_rules
         self.left_out: Counter[str] = Counter()
         self.refused: dict[str, Finding] = {}
         self.older = 0
         self.set_back = 0  # blocks that the last `take` sent to the back
-        self.candidates: list[_Candidate] = []
+        self.candidates: list[QueuedFile] = []
         self._settled = (stat_cache.DONE, stat_cache.SKIMMED) if for_rules else (stat_cache.DONE,)
-        self._read: dict[str, list[Note]] = {}
+        self._read: dict[str, list[SourceBlock]] = {}
         self._exhausted: set[str] = set()
         self.logs = self._due_logs()
         self._survey(since, recheck_from)
@@ -93,26 +93,26 @@ class Backlog:
     def take(self, limits: Limits) -> Batch:
         """Weighty blocks go first, but take at most half, so that an old block never starves."""
         basket = _Basket(limits)
-        strikes = self.books.state.strikes or {}
-        set_back: list[Note] = []
+        strikes = self.context.state.strikes or {}
+        set_back: list[SourceBlock] = []
 
-        def in_good_standing(notes: Iterable[Note]) -> Iterator[Note]:
-            for note in notes:
-                if strikes.get(strike_key(note), 0) < MAX_STRIKES:
-                    yield note
+        def in_good_standing(source_blocks: Iterable[SourceBlock]) -> Iterator[SourceBlock]:
+            for source_block in source_blocks:
+                if strikes.get(strike_key(source_block), 0) < MAX_STRIKES:
+                    yield source_block
                 else:
-                    set_back.append(note)
+                    set_back.append(source_block)
 
         basket.fill(in_good_standing(self._weighty()), share=0.5)
         more = not basket.fill(in_good_standing(chain.from_iterable(map(self.unread, self.candidates))))
         self.set_back = len(set_back)
-        if basket.notes:
+        if basket.source_blocks:
             more |= bool(set_back)
         else:  # blocks that sank three runs get one to themselves, where they can sink nothing else
-            more = not basket.fill(sorted(set_back, key=lambda note: strikes[strike_key(note)]))
-        return Batch(sorted(basket.notes.values(), key=_reading_order), more)
+            more = not basket.fill(sorted(set_back, key=lambda source_block: strikes[strike_key(source_block)]))
+        return Batch(sorted(basket.source_blocks.values(), key=_reading_order), more)
 
-    def unread(self, candidate: _Candidate) -> Iterator[Note]:
+    def unread(self, candidate: QueuedFile) -> Iterator[SourceBlock]:
         """A file's waiting blocks. What it finds is remembered in `books.seen`."""
         source, path = candidate.source, candidate.source.path
         if path in self._read:
@@ -121,25 +121,25 @@ class Backlog:
         content, verdict = "", stat_cache.OLDER if candidate.only_recalled else stat_cache.DONE
         self._exhausted.add(path)
         try:
-            data = b"" if source.kind == "transcript" else self.books.workspace.read(path) or b""
-            content = f"{files.sha256(data)}"[:16] + self.signal.levels(path) if data else ""
-            known = self.books.seen.verdict_by_content(path, content) if content else ""
+            data = b"" if source.kind == "transcript" else self.context.workspace.read(path) or b""
+            content = f"{files.sha256(data)}"[:16] + self.recalls.levels(path) if data else ""
+            known = self.context.stat_cache.verdict_by_content(path, content) if content else ""
             if known in self._settled:
                 verdict = known
             else:
-                for note in self.reader.unread(source, data, candidate.only_recalled):
-                    is_skimmed = self.reader.is_in(cursor.SKIMMED, note)
+                for source_block in self.reader.unread(source, data, candidate.only_recalled):
+                    is_skimmed = self.reader.is_in(cursor.SKIMMED, source_block)
                     if verdict != stat_cache.PENDING:
                         verdict = stat_cache.SKIMMED if is_skimmed else stat_cache.PENDING
-                        self.books.seen.record(path, stat_cache.PENDING, "", content)
-                    if not (self.for_rules and (is_skimmed or self.reader.is_in(cursor.READ, note))):
+                        self.context.stat_cache.record(path, stat_cache.PENDING, "", content)
+                    if not (self.for_rules and (is_skimmed or self.reader.is_in(cursor.READ, source_block))):
                         self._exhausted.discard(path)
-                        yield note
-            self.books.seen.record(path, verdict, candidate.signature, content)
+                        yield source_block
+            self.context.stat_cache.record(path, verdict, candidate.signature, content)
         except BadFileError as error:
             self.refused[path] = error.finding(path)
             is_lasting = error.code in ("ENCODING_AMBIGUOUS", "LOG_TOO_LARGE", "UNSAFE_DAILY_LOG")
-            self.books.seen.record(
+            self.context.stat_cache.record(
                 path, stat_cache.REFUSED, candidate.signature if is_lasting else "", content, self.refused[path]
             )
 
@@ -151,31 +151,31 @@ class Backlog:
         self.candidates = list(dropwhile(lambda each: not any(self.unread(each)), self.candidates))
         self.left_out &= tally  # they were counted when they were first read
 
-    def within(self, notes: Iterable[Note], limits: Limits) -> list[Note]:
+    def within(self, source_blocks: Iterable[SourceBlock], limits: Limits) -> list[SourceBlock]:
         """As many as fit, from the first."""
         basket = _Basket(limits)
-        basket.fill(notes)
-        return list(basket.notes.values())
+        basket.fill(source_blocks)
+        return list(basket.source_blocks.values())
 
-    def may_hold_work(self, candidate: _Candidate) -> bool:
+    def may_hold_work(self, candidate: QueuedFile) -> bool:
         """False only for a file that was opened and had none."""
         return candidate.source.path not in self._exhausted
 
     def recent(self, since: str, limits: Limits) -> Batch:
         """The blocks since a date, read or not. If they do not all fit, the latest logs do."""
-        workspace = self.books.workspace
+        workspace = self.context.workspace
         logs = sorted(((name[:10], path) for path, name in self.logs.items() if name >= since), reverse=True)
-        others = (each for each in discovery.find(workspace, self.books.settings) if each.kind != "transcript")
+        others = (each for each in discovery.find(workspace, self.context.settings) if each.kind != "transcript")
         basket, more = _Basket(limits), False
-        for source in (*(Source("log", path) for _, path in logs), *others):
+        for source in (*(SourceFile("log", path) for _, path in logs), *others):
             try:
                 more |= not basket.fill(self.reader.shown(source, workspace.read(source.path) or b""))
             except BadFileError as error:
                 self.refused[source.path] = error.finding(source.path)
-        return Batch(sorted(basket.notes.values(), key=_reading_order), more)
+        return Batch(sorted(basket.source_blocks.values(), key=_reading_order), more)
 
-    def count_masked(self, shown: Iterable[Note]) -> None:
-        self.left_out += Counter({MASKED: sum(note.text.count("[secret]") for note in shown)})
+    def count_masked(self, shown: Iterable[SourceBlock]) -> None:
+        self.left_out += Counter({MASKED: sum(source_block.text.count("[secret]") for source_block in shown)})
 
     def withheld(self) -> str:
         """What the owner should be told was kept from the model. Noise is not among it."""
@@ -186,7 +186,7 @@ class Backlog:
 
     def missing(self) -> list[str]:
         """Logs that were once seen and are gone, not merely renamed, archived, or a copy that was tidied away."""
-        entries, logs = self.books.seen.entries, self.books.workspace.listing.logs
+        entries, logs = self.context.stat_cache.entries, self.context.workspace.listing.logs
         gone = [path for path in entries.keys() - logs.keys() if path.startswith("memory/") and log_date(path)]
         if not gone:
             return []
@@ -204,11 +204,11 @@ class Backlog:
     def reader(self) -> Reader:
         from .reader import Reader  # an idle night parses nothing
 
-        return Reader(self.books, self.signal, self.left_out)
+        return Reader(self.context, self.recalls, self.left_out)
 
     def _due_logs(self) -> dict[str, str]:
         """A log named for a day that has not come would outrank every correction until then, so it waits."""
-        logs, last_day = self.books.workspace.listing.logs, clock.latest_day()
+        logs, last_day = self.context.workspace.listing.logs, clock.latest_day()
         if max(logs.values(), default="")[:10] <= last_day:
             return logs
         ahead = {path: name[:10] for path, name in logs.items() if name[:10] > last_day and is_date(name[:10])}
@@ -218,8 +218,8 @@ class Backlog:
         return {path: name for path, name in logs.items() if path not in ahead}
 
     def _survey(self, since: str, recheck_from: str) -> None:
-        workspace, known, recalled = self.books.workspace, self.books.seen, self.signal.spans
-        others = {path: kind for kind, path in discovery.find(workspace, self.books.settings)}
+        workspace, known, recalled = self.context.workspace, self.context.stat_cache, self.recalls.spans
+        others = {path: kind for kind, path in discovery.find(workspace, self.context.settings)}
         root, logs = workspace.root, self.logs
         doubtful = (
             path
@@ -231,7 +231,7 @@ class Backlog:
                 status = os.stat(path if path[0] == "/" else f"{root}/{path}")
             except OSError:
                 status = None
-            levels = self.signal.levels(path) if path in recalled else ""
+            levels = self.recalls.levels(path) if path in recalled else ""
             signature = stat_cache.signature(status) + levels if status else ""
             verdict = known.verdict(path, signature)
             if verdict in self._settled:
@@ -242,58 +242,78 @@ class Backlog:
             day = "" if path in others else logs[path][:10]
             is_huge = status is not None and status.st_size > HUGE_LOG_BYTES
             rank = 1 if path in others else 2 if day < since else int(is_huge)
-            is_older = rank == 2 and (self.for_rules or not self.books.cursor.has_visited(day))
+            is_older = rank == 2 and (self.for_rules or not self.context.cursor.has_visited(day))
             self.older += is_older and not known.entries.get(path, "").startswith(self._settled)
             if not is_older or (levels and verdict != stat_cache.OLDER):
                 trusted = signature if status and not stat_cache.is_racy(status) else ""
-                source = Source(others.get(path, "log"), path)
-                self.candidates.append(_Candidate(rank, day, is_side_log(path), source, trusted, is_older))
+                source = SourceFile(others.get(path, "log"), path)
+                self.candidates.append(QueuedFile(rank, day, is_side_log(path), source, trusted, is_older))
         self.candidates.sort()
 
-    def _weighty(self) -> list[Note]:
-        recalled = [each for each in self.candidates if each.source.path in self.signal.spans]
-        recalled.sort(key=lambda each: -self.signal.strength(each.source.path).weight)
+    def _weighty(self) -> list[SourceBlock]:
+        recalled = [each for each in self.candidates if each.source.path in self.recalls.spans]
+        recalled.sort(key=lambda each: -self.recalls.strength(each.source.path).weight)
         learnings = [each for each in self.candidates if each.source.kind == "learning"]
         for candidate in (*recalled[:MAX_LOGS], *learnings):
             self._read[candidate.source.path] = list(self.unread(candidate))
         return sorted(
-            (note for notes in self._read.values() for note in notes if note.weight), key=lambda note: -note.weight
+            (
+                source_block
+                for source_blocks in self._read.values()
+                for source_block in source_blocks
+                if source_block.weight
+            ),
+            key=lambda source_block: -source_block.weight,
         )
 
 
 class _Basket:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self.notes: dict[str, Note] = {}
+        self.source_blocks: dict[str, SourceBlock] = {}
         self.paths: set[str] = set()
         self.bytes = 0
         self._place: tuple[str, tuple[str, ...], str] = ("", (), "")
 
-    def fill(self, notes: Iterable[Note], share: float = 1) -> bool:
+    def fill(self, source_blocks: Iterable[SourceBlock], share: float = 1) -> bool:
         """False if it ran out of room. The first note always fits."""
-        for note in notes:
-            if strike_key(note) in self.notes:
+        for source_block in source_blocks:
+            if strike_key(source_block) in self.source_blocks:
                 continue
             # What the brief will print: the text, its id and quoting, and its place whenever that changes.
-            place = note.path, note.headings, note.context
-            frame = " > ".join(note.headings) + note.context[:400] + " " * 16 if place != self._place else ""
-            frame += note.path + " " * 30 if note.path != self._place[0] else ""
-            price = len((note.text + note.mark + frame).encode("utf-8", "replace")) + 4 * note.text.count("\n") + 14
+            place = source_block.path, source_block.headings, source_block.context
+            frame = (
+                " > ".join(source_block.headings) + source_block.context[:400] + " " * 16
+                if place != self._place
+                else ""
+            )
+            frame += source_block.path + " " * 30 if source_block.path != self._place[0] else ""
+            price = (
+                len((source_block.text + source_block.mark + frame).encode("utf-8", "replace"))
+                + 4 * source_block.text.count("\n")
+                + 14
+            )
             is_full = (
                 self.bytes + price > self.limits.bytes * share
-                or len(self.paths) + (note.path not in self.paths) > self.limits.files * share
-                or len(self.notes) + 1 > (self.limits.blocks or 10**9) * share
+                or len(self.paths) + (source_block.path not in self.paths) > self.limits.files * share
+                or len(self.source_blocks) + 1 > (self.limits.blocks or 10**9) * share
             )
-            if is_full and self.notes:
+            if is_full and self.source_blocks:
                 return False
-            self.notes[strike_key(note)] = note
-            self.paths.add(note.path)
+            self.source_blocks[strike_key(source_block)] = source_block
+            self.paths.add(source_block.path)
             self.bytes += price
             self._place = place
         return True
 
 
-def _reading_order(note: Note) -> tuple[float, str, bool, str, int]:
+def _reading_order(source_block: SourceBlock) -> tuple[float, str, bool, str, int]:
     """Oldest first, so that a later fact can overrule an earlier one; but urgent learnings lead."""
-    urgency = -note.weight if note.kind == "learning" else 0
-    return urgency, note.date, note.scope != note.path and is_side_log(note.path), note.path, note.line
+    urgency = -source_block.weight if source_block.kind == "learning" else 0
+    return (
+        urgency,
+        source_block.date,
+        source_block.scope != source_block.path and is_side_log(source_block.path),
+        source_block.path,
+        source_block.line,
+    )

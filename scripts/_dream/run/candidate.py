@@ -10,26 +10,26 @@ from _dream import clock
 from _dream.audit.changes import BY_HAND, Change, Changes, compare
 from _dream.audit.cited import source_text
 from _dream.audit.literals import Evidence
-from _dream.audit.rules import Audit, Rules
-from _dream.edits.draft import Draft, Grounds
+from _dream.audit.rules import Audit, Policy
+from _dream.edits.draft import Citation, Draft
 from _dream.errors import Finding, Json
 from _dream.markdown import blocks, words
 from _dream.markdown.document import Document
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import size
 from _dream.names import INDEX
 from _dream.privacy.screen import ScreenedCandidate
 from _dream.store.cursor import Marks
-from _dream.store.ledger import Record, Source
+from _dream.store.ledger import Quote, Record
 
-from .context import Books
+from .context import Context
 from .history import EntryHistory
 
 QUOTE_CHARS = 1200
 _STANDING_BYTES = len(blocks.STANDING_LINE) + 2
 
 
-class Proposal(NamedTuple):
+class Candidate(NamedTuple):
     before: dict[str, str]
     after: dict[str, str]
     records: list[Record]
@@ -40,8 +40,8 @@ class Proposal(NamedTuple):
     def has_standing_line(self) -> bool:
         return blocks.STANDING_LINE in self.after.get(INDEX, "")
 
-    def index_size(self, books: Books) -> int:
-        return size(self.after[INDEX]) if INDEX in self.after else books.memory.size(INDEX)
+    def index_size(self, context: Context) -> int:
+        return size(self.after[INDEX]) if INDEX in self.after else context.memory.size(INDEX)
 
     def tally(self, path: str = "") -> str:
         """Such as "2 added, 1 moved", for one file or for all."""
@@ -62,16 +62,16 @@ class Proposal(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    proposal: Proposal
+    proposal: Candidate
     errors: list[Finding]
     warnings: list[Finding]
 
 
 def examine(
-    books: Books,
+    context: Context,
     draft: Draft,
     after: dict[str, str],
-    notes: Sequence[Note],
+    source_blocks: Sequence[SourceBlock],
     *,
     must_shrink: bool = False,
     review: bool = False,
@@ -79,44 +79,44 @@ def examine(
     also_read: Sequence[str] = (),
 ) -> Verdict:
     """Every writer's candidate comes through here. `notes` are the sources that the run was shown."""
-    memory, settings = books.memory, books.settings
-    changes = compare(draft, after, notes)
-    rules = Rules(
-        settings.soft_bytes, settings.hard_bytes, settings.pins, clock.today(), books.state.cutoff,
+    memory, settings = context.memory, context.settings
+    changes = compare(draft, after, source_blocks)
+    rules = Policy(
+        settings.soft_bytes, settings.hard_bytes, settings.pins, clock.today(), context.state.cutoff,
         must_shrink, review, edits_file,
     )  # fmt: skip
-    is_hand_edited = any(change.grounds.verb == BY_HAND for change in changes.added)
-    known = [(memory.readable(path) or "", "") for path in {*after, *also_read}]
-    background = Evidence([*map(source_text, notes), *known] if is_hand_edited else [])
-    history = EntryHistory(books)
-    shown = ScreenedCandidate(books.screen, memory, after)
+    is_hand_edited = any(change.citation.verb == BY_HAND for change in changes.added)
+    known = [(memory.text(path) or "", "") for path in {*after, *also_read}]
+    background = Evidence([*map(source_text, source_blocks), *known] if is_hand_edited else [])
+    history = EntryHistory(context)
+    shown = ScreenedCandidate(context.screen, memory, after)
     audit = Audit(memory, after, changes, rules, history, background, shown)
     records = [
         *_records(changes, shown),
-        *(_record("flag", each.grounds, each.text, shown) for each in draft.questions),
+        *(_record("flag", each.citation, each.text, shown) for each in draft.questions),
     ]
-    before = {path: memory.readable(path) or "" for path in after}
-    proposal = Proposal(before, after, records, history.marks(changes, notes), audit.irreducible)
+    before = {path: memory.text(path) or "" for path in after}
+    proposal = Candidate(before, after, records, history.marks(changes, source_blocks), audit.irreducible)
     return Verdict(proposal, draft.errors + audit.errors, draft.warnings + audit.warnings)
 
 
-def index_room(books: Books, max_lines: int = 10**9) -> tuple[int, int]:
+def index_room(context: Context, max_lines: int = 10**9) -> tuple[int, int]:
     """The bytes and lines of a healthy index, less the standing line if that is yet to come."""
-    reserve = needs_standing_line(books)
-    return books.settings.soft_bytes - reserve * _STANDING_BYTES, max_lines - reserve * 2
+    reserve = needs_standing_line(context)
+    return context.settings.soft_bytes - reserve * _STANDING_BYTES, max_lines - reserve * 2
 
 
-def needs_standing_line(books: Books) -> bool:
-    index = books.memory.readable(INDEX)
-    return not books.state.has_standing_line and index is not None and blocks.STANDING_LINE not in index
+def needs_standing_line(context: Context) -> bool:
+    index = context.memory.text(INDEX)
+    return not context.state.has_standing_line and index is not None and blocks.STANDING_LINE not in index
 
 
-def with_standing_line(books: Books, proposal: Proposal) -> Proposal:
+def with_standing_line(context: Context, proposal: Candidate) -> Candidate:
     """The first commit adds it, unless that alone would break the hard limit."""
-    before = books.memory.readable(INDEX) or ""
+    before = context.memory.text(INDEX) or ""
     index = proposal.after.get(INDEX, before) or "# Memory\n"
-    crosses_limit = 0 <= books.settings.hard_bytes - size(index) < _STANDING_BYTES or proposal.irreducible
-    if not needs_standing_line(books) or blocks.STANDING_LINE in index or crosses_limit:
+    crosses_limit = 0 <= context.settings.hard_bytes - size(index) < _STANDING_BYTES or proposal.irreducible
+    if not needs_standing_line(context) or blocks.STANDING_LINE in index or crosses_limit:
         return proposal
     document = Document(INDEX, blocks.parse(index))
     document.add_notice(blocks.STANDING_LINE)
@@ -127,31 +127,35 @@ def with_standing_line(books: Books, proposal: Proposal) -> Proposal:
 
 def _records(changes: Changes, shown: ScreenedCandidate) -> Iterator[Record]:
     # New entries that the record of an old one will show: by the command that replaced it, else by likeness.
-    replacing = Counter(id(change.grounds) for change in changes.removed if change.grounds.verb == "replace")
-    heirs = {(change.path, id(change.successor)) for change in changes.removed if change.grounds.verb == BY_HAND}
+    replacing = Counter(id(change.citation) for change in changes.removed if change.citation.verb == "replace")
+    heirs = {(change.path, id(change.successor)) for change in changes.removed if change.citation.verb == BY_HAND}
     new_text = {id(change.block): shown.after(change.path).block(change.block) for change in changes.added}
     bodies: dict[int, list[str]] = {}
     for change in changes.added:
-        bodies.setdefault(id(change.grounds), []).append(new_text[id(change.block)])
+        bodies.setdefault(id(change.citation), []).append(new_text[id(change.block)])
     # One text may replace thousands of entries. Only the first of their records has all of it, and all its sources.
     firsts: dict[int, Record] = {}
     for change in changes.removed:
-        verb, file = change.grounds.verb, shown.before(change.path)
+        verb, file = change.citation.verb, shown.before(change.path)
         kind = verb if verb in ("replace", "retire") else "replace" if change.successor else "remove"
-        key = id(change.grounds if verb in ("replace", "retire") else change.successor or change.grounds)
+        key = id(change.citation if verb in ("replace", "retire") else change.successor or change.citation)
         if first := firsts.get(key):
             record = first._replace(new=first.new[:QUOTE_CHARS], sources=first.sources[:3])
         elif verb == "replace":
-            new = "\n".join(bodies.get(key, ())) or shown.screen.text(change.grounds.body, *change.block.subjects)
+            new = "\n".join(bodies.get(key, ())) or shown.screen.text(change.citation.body, *change.block.subjects)
             record = firsts[key] = _about(change, kind, shown)._replace(new=new)
         else:
             record = firsts[key] = _about(change, kind, shown)._replace(new=new_text.get(id(change.successor), ""))
         kind = kind if change.block.is_entry else "layout"
         yield record._replace(change=kind, old=file.block(change.block), **_place(change, shown))
     for change in changes.added:
-        replacing[id(change.grounds)] -= change.block.is_entry
-        if change.block.is_entry and replacing[id(change.grounds)] < 0 and (change.path, id(change.block)) not in heirs:
-            kind = "layout" if change.grounds.verb == "pointer" else "add"
+        replacing[id(change.citation)] -= change.block.is_entry
+        if (
+            change.block.is_entry
+            and replacing[id(change.citation)] < 0
+            and (change.path, id(change.block)) not in heirs
+        ):
+            kind = "layout" if change.citation.verb == "pointer" else "add"
             yield _about(change, kind, shown)._replace(new=new_text[id(change.block)])
     for change in changes.moved:
         old = shown.before(change.path).block(change.block)
@@ -159,8 +163,8 @@ def _records(changes: Changes, shown: ScreenedCandidate) -> Iterator[Record]:
 
 
 def _about(change: Change, kind: str, shown: ScreenedCandidate) -> Record:
-    default = "edited by hand in the candidate" if change.grounds.verb == BY_HAND else ""
-    record = _record(kind, change.grounds, change.grounds.reason or default, shown)
+    default = "edited by hand in the candidate" if change.citation.verb == BY_HAND else ""
+    record = _record(kind, change.citation, change.citation.reason or default, shown)
     return record._replace(old="", **_place(change, shown))
 
 
@@ -169,17 +173,24 @@ def _place(change: Change, shown: ScreenedCandidate) -> Json:
     return {"file": shown.screen.text(change.path), "heading": heading}
 
 
-def _record(kind: str, grounds: Grounds, reason: str, shown: ScreenedCandidate) -> Record:
+def _record(kind: str, citation: Citation, reason: str, shown: ScreenedCandidate) -> Record:
     screen = shown.screen
-    quotes = [Source(screen.text(note.path), note.date, _quote(note)) for note in grounds.notes]
-    entries = [(screen.text(path), shown.before(path).block(block)) for path, block in grounds.entries[:20]]
+    quotes = [
+        Quote(screen.text(source_block.path), source_block.date, _quote(source_block))
+        for source_block in citation.source_blocks
+    ]
+    entries = [(screen.text(path), shown.before(path).block(block)) for path, block in citation.entries[:20]]
     if kind == "add":
-        quotes += [Source(path, clock.today(), text[:QUOTE_CHARS]) for path, text in entries]
+        quotes += [Quote(path, clock.today(), text[:QUOTE_CHARS]) for path, text in entries]
     path, subject = entries[0] if entries else ("", "")
     return Record(kind, path, reason=words.excerpt(screen.text(reason), 400), old=subject, sources=quotes)
 
 
-def _quote(note: Note) -> str:
+def _quote(source_block: SourceBlock) -> str:
     """Notes were masked when they were offered."""
-    lines = [f"# {' > '.join(note.headings)}" if note.headings else "", note.context, note.text[:QUOTE_CHARS]]
+    lines = [
+        f"# {' > '.join(source_block.headings)}" if source_block.headings else "",
+        source_block.context,
+        source_block.text[:QUOTE_CHARS],
+    ]
     return "\n".join(filter(None, lines))

@@ -9,42 +9,50 @@ from typing import Any
 from _dream import cli, clock, files
 from _dream.errors import BadFileError, Json
 from _dream.markdown import words
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 from _dream.privacy import diffs
 from _dream.privacy.screen import Screen
 from _dream.store import cursor, journal, ledger, runs
-from _dream.store.diary import Diary, Dream
+from _dream.store.diary import Diary, DiaryEntry
 from _dream.store.journal import Step
 from _dream.store.runs import Run
 from _dream.workspace import DIARY
 
 from . import recovery
-from .candidate import Proposal, needs_standing_line, with_standing_line
-from .context import Books
+from .candidate import Candidate, needs_standing_line, with_standing_line
+from .context import Context
 from .plan import band
 
 PROPOSAL_SCHEMA = "signal-dreaming.proposal.v1"
 UNDO_SCHEMA = "signal-dreaming.undo.v1"
 
 
-def consuming(proposal: Proposal, notes: Sequence[Note], table: str = cursor.READ) -> Proposal:
-    for note in notes:
-        cursor.mark(proposal.marks, cursor.SETTLED if note.recalled else table, note.scope, note.key)
+def marking_as_read(proposal: Candidate, source_blocks: Sequence[SourceBlock], table: str = cursor.READ) -> Candidate:
+    for source_block in source_blocks:
+        cursor.mark(
+            proposal.marks, cursor.SETTLED if source_block.recalled else table, source_block.scope, source_block.key
+        )
     return proposal
 
 
-def dream_of(
-    screen: Screen, run: Run, proposal: Proposal, notes: Sequence[Note], bytes_read: int, left_out: str, remark: str
-) -> Dream:
+def diary_entry(
+    screen: Screen,
+    run: Run,
+    proposal: Candidate,
+    source_blocks: Sequence[SourceBlock],
+    bytes_read: int,
+    left_out: str,
+    remark: str,
+) -> DiaryEntry:
     seconds = round(clock.hours_since(run.manifest["startedAt"]) * 3600)
     signal = [
-        f"Changed daily logs: {len({note.path for note in notes})}",
-        f"Read: {words.counted(len(notes), 'block')}, {bytes_read:,} bytes",
+        f"Changed daily logs: {len({source_block.path for source_block in source_blocks})}",
+        f"Read: {words.counted(len(source_blocks), 'block')}, {bytes_read:,} bytes",
     ]
     names = dict.fromkeys(map(screen.text, sorted(proposal.after)))
     changed = [f"{name}: {proposal.tally(name)}" for name in names if proposal.tally(name)]
-    return Dream(
+    return DiaryEntry(
         time=clock.now().strftime("%Y-%m-%d %H:%M"),
         trigger="auto" if run.manifest.get("scheduled") else "manual",
         duration=f"~{seconds} seconds" if seconds < 120 else f"~{round(seconds / 60)} minutes",
@@ -55,26 +63,28 @@ def dream_of(
     )
 
 
-def conclude(books: Books, run: Run, proposal: Proposal, dream: Dream | None, left_out: str, review: bool) -> Json:
+def commit_or_propose(
+    context: Context, run: Run, proposal: Candidate, dream: DiaryEntry | None, left_out: str, review: bool
+) -> Json:
     """Commit, or ask first. Only a change to memory needs asking."""
-    proposal = completed(books, proposal, review) if dream else proposal
+    proposal = finished_index(context, proposal, review) if dream else proposal
     asks = review and bool(proposal.after)
-    return (propose if asks else commit)(books, run, proposal, dream, summary(books, proposal, left_out))
+    return (propose if asks else commit)(context, run, proposal, dream, summary(context, proposal, left_out))
 
 
-def completed(books: Books, proposal: Proposal, review: bool) -> Proposal:
+def finished_index(context: Context, proposal: Candidate, review: bool) -> Candidate:
     """With the standing line, unless that alone would have to be put to the owner."""
-    return with_standing_line(books, proposal) if proposal.after or not review else proposal
+    return with_standing_line(context, proposal) if proposal.after or not review else proposal
 
 
-def summary(books: Books, proposal: Proposal, left_out: str) -> str:
+def summary(context: Context, proposal: Candidate, left_out: str) -> str:
     """One line for a chat message."""
-    index_size = proposal.index_size(books)
+    index_size = proposal.index_size(context)
     parts = [proposal.tally() or "nothing changed"]
-    if books.memory.readable(INDEX) is not None:
-        parts.append(f"index {index_size:,} bytes ({band(books, index_size)})")
-    parts += [f"{path} could not be used" for path in (INDEX, DIARY) if books.memory.readable(path) is None]
-    if proposal.has_standing_line and needs_standing_line(books):
+    if context.memory.text(INDEX) is not None:
+        parts.append(f"index {index_size:,} bytes ({band(context, index_size)})")
+    parts += [f"{path} could not be used" for path in (INDEX, DIARY) if context.memory.text(path) is None]
+    if proposal.has_standing_line and needs_standing_line(context):
         parts.append("the index now starts with a line that sends new notes to the daily log")
     if left_out:
         parts.append(f"left out: {left_out}")
@@ -84,23 +94,23 @@ def summary(books: Books, proposal: Proposal, left_out: str) -> str:
     return "; ".join(parts)
 
 
-def commit(books: Books, run: Run, proposal: Proposal, dream: Dream | None, said: str) -> Json:
+def commit(context: Context, run: Run, proposal: Candidate, dream: DiaryEntry | None, said: str) -> Json:
     """`dream` is None for a run that has nothing to tell the diary."""
-    memory, previous = books.memory, books.state
+    memory, previous = context.memory, context.state
     # The index after the topics, so that a reader never meets a pointer to a file that is not there yet.
     contents: dict[str, bytes | None] = {
         path: memory.encode(path, proposal.after[path])
         for path in sorted(proposal.after, key=lambda path: (path == INDEX, path))
     }
     number = previous.last_dream
-    if dream and (diary_text := memory.readable(DIARY)) is not None:
+    if dream and (diary_text := memory.text(DIARY)) is not None:
         diary = Diary(diary_text)
         number = max(number, diary.last_number) + 1
         contents[DIARY] = memory.encode(DIARY, diary.with_dream(number, dream))
         said = f"Dream #{number}: {said}"
-    consumed = books.cursor.add(proposal.marks)
+    consumed = context.cursor.add(proposal.marks)
     settled = {f"{scope} {key}" for scopes in proposal.marks.values() for scope, keys in scopes.items() for key in keys}
-    books.state = previous._replace(
+    context.state = previous._replace(
         last_run_at=clock.stamp(),
         last_run_id=run.id,
         last_dream=number,
@@ -119,20 +129,25 @@ def commit(books: Books, run: Run, proposal: Proposal, dream: Dream | None, said
     }
     run.attach("undo.json", files.json_bytes({"schema": UNDO_SCHEMA, **undo}, indent=None))
     write(
-        books, run, contents, proposal.records, diffs.diff(proposal.before, proposal.after, books.screen), summary=said
+        context,
+        run,
+        contents,
+        proposal.records,
+        diffs.diff(proposal.before, proposal.after, context.screen),
+        summary=said,
     )
     for path, text in proposal.after.items():
         memory.assume(path, text)
     if DIARY in contents:
         memory.reread(DIARY)
     result = {"ok": True, "status": "committed", "runId": run.id, "summary": said}
-    if books.settings.vault_enabled and proposal.after:
-        result["vaultSync"] = cli.command("vault_sync.py", books.workspace.root, "--apply")
+    if context.settings.vault_enabled and proposal.after:
+        result["vaultSync"] = cli.command("vault_sync.py", context.workspace.root, "--apply")
     return result
 
 
 def write(
-    books: Books,
+    context: Context,
     run: Run,
     contents: Mapping[str, bytes | None],
     records: Sequence[ledger.Record],
@@ -144,7 +159,7 @@ def write(
     """The one way to change live memory. The order matters to whoever reads while it is half done:
     what is about to leave is in the backups and the ledger first, and blocks count as read only at the end.
     """
-    memory, workspace = books.memory, books.workspace
+    memory, workspace = context.memory, context.workspace
     old = {path: memory.data(path) for path in contents}
     backups = {path: f"{run.folder}/files/{path}.bak" for path in contents if keep_backups and old[path] is not None}
     planned = [
@@ -159,13 +174,13 @@ def write(
     run.manifest.pop("offered", None)
     final = {path: files.sha256(data) for path, data in contents.items()}
     outcome: Json = {"commitStartedAt": clock.stamp(), "committedAt": clock.stamp(), "appliedFiles": list(final)}
-    outcome.update(finalFiles=final, stateSha256=files.sha256(books.state.step().data))
+    outcome.update(finalFiles=final, stateSha256=files.sha256(context.state.step().data))
     steps = [
         *(Step(backup, old[path]) for path, backup in backups.items() if workspace.read(backup) != old[path]),
-        *([ledger.Page(run.id, clock.stamp(), records).step()] if records else []),
+        *([ledger.LedgerPage(run.id, clock.stamp(), records).step()] if records else []),
         *(memory.step(path, data) for path, data in contents.items()),
-        *books.cursor.take_steps(),
-        books.state.step(),
+        *context.cursor.take_steps(),
+        context.state.step(),
         *([Step(f"{run.folder}/changes.diff", diff.encode("utf-8", "replace"))] if diff else []),
         *run.attachments,
         *extra,
@@ -173,33 +188,33 @@ def write(
         *recovery.release(run),
     ]
     journal.commit(workspace, run.id, steps, run.scratch("edits.txt", "candidate"))
-    if books.settings.keep_runs and run.manifest["route"] != "undo":  # or it would prune what the next undo needs
+    if context.settings.keep_runs and run.manifest["route"] != "undo":  # or it would prune what the next undo needs
         with suppress(OSError, BadFileError):  # the commit stands; the next one prunes again
-            runs.prune(workspace, books.settings.keep_runs, run.id)
+            runs.prune(workspace, context.settings.keep_runs, run.id)
 
 
-def propose(books: Books, run: Run, proposal: Proposal, dream: Dream | None, said: str) -> Json:
+def propose(context: Context, run: Run, proposal: Candidate, dream: DiaryEntry | None, said: str) -> Json:
     """Stop short of memory, and let go of the workspace while the owner thinks."""
-    diff = diffs.diff(proposal.before, proposal.after, books.screen)
+    diff = diffs.diff(proposal.before, proposal.after, context.screen)
     data = diff.encode("utf-8", "replace")
     digest = files.sha256(data) or ""
     kept = {"schema": PROPOSAL_SCHEMA, **proposal._asdict(), "dream": dream, "summary": said}
-    books.state = books.state._replace(proposal=run.id, proposed_at=clock.stamp())
+    context.state = context.state._replace(proposal=run.id, proposed_at=clock.stamp())
     steps = [
         Step(f"{run.folder}/proposal.json", files.json_bytes(kept, indent=None)),
         Step(f"{run.folder}/changes.diff", data),
         *run.attachments,
-        books.state.step(),
+        context.state.step(),
         run.step(status="awaiting_review", diffSha256=digest, summary=said),
         *recovery.release(run),
     ]
-    journal.commit(books.workspace, run.id, steps)
+    journal.commit(context.workspace, run.id, steps)
     return {
         "ok": True,
         "status": "awaiting_review",
         "runId": run.id,
-        "summary": f"Proposed: {said}" + ("; a vault sync follows" if books.settings.vault_enabled else ""),
+        "summary": f"Proposed: {said}" + ("; a vault sync follows" if context.settings.vault_enabled else ""),
         "diff": diff if len(diff) <= 6000 else diff[:6000].rpartition("\n")[0] + "\n[cut to fit; see diffFile]\n",
-        **recovery.waiting_proposal(books)["proposal"],
+        **recovery.waiting_proposal(context)["proposal"],
         "next": "Show the owner the summary and the diff, then stop. Only their own reply decides.",
     }

@@ -12,7 +12,7 @@ from _dream.store import journal, runs, state
 from _dream.store.cursor import READ, Cursor
 from _dream.store.journal import Step
 from _dream.store.memory import Memory
-from _dream.store.stat_cache import Seen
+from _dream.store.stat_cache import StatCache
 from _dream.store.state import State
 from _dream.workspace import BACKUPS, Workspace, is_date, log_date
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from _dream.privacy.screen import Screen
 
 
-class Books:
+class Context:
     def __init__(self, workspace: Workspace) -> None:
         workspace.check_layout()
         self.workspace = workspace
@@ -37,9 +37,9 @@ class Books:
             self.state = self.state._replace(cutoff=clock.today(state.BOOTSTRAP_DAYS - 1))
 
     @cached_property
-    def seen(self) -> Seen:
+    def stat_cache(self) -> StatCache:
         filters = repr((self.settings.exclude, sorted(self.forgotten.items())))
-        return Seen(self.workspace, files.sha256(filters.encode()) or "")
+        return StatCache(self.workspace, files.sha256(filters.encode()) or "")
 
     @cached_property
     def screen(self) -> Screen:
@@ -78,7 +78,11 @@ class Books:
             day = log_date(path) or ""
             with suppress(BadFileError):
                 text = decode(read(self.workspace.read(path) or b""), path).text
-                keys = [note.key for note in logs.from_log(path, day, text, Counter())] if is_date(day) else []
+                keys = (
+                    [source_block.key for source_block in logs.from_log(path, day, text, Counter())]
+                    if is_date(day)
+                    else []
+                )
                 # A log that was rewritten since has no known block, but its date still counts as visited.
                 self.cursor.add({READ: {day: keys or ["-"]}})
         return progress.state

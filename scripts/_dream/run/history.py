@@ -9,12 +9,12 @@ from _dream import clock, files
 from _dream.audit.changes import Changes
 from _dream.audit.cited import newest
 from _dream.markdown import words
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 from _dream.store import cursor
 from _dream.store.cursor import Marks
 
-from .context import Books
+from .context import Context
 
 
 def _believed(day: str) -> str:
@@ -25,13 +25,13 @@ def _believed(day: str) -> str:
 class EntryHistory:
     """The audit's `History`: the cursor's record, and what the owner has typed into the index since the last run."""
 
-    def __init__(self, books: Books) -> None:
-        state, self._cursor = books.state, books.cursor
+    def __init__(self, context: Context) -> None:
+        state, self._cursor = context.state, context.cursor
         # What the first run finds counts as of the cutoff. Whatever turns up later is no older than the run before.
         self._typed_on = max(state.cutoff, clock.day_of(state.last_run_at) if state.last_run_id else "")
         self._typed_on = _believed(self._typed_on) or state.cutoff
-        is_edited = files.sha256(books.memory.data(INDEX)) != state.reviewed_index
-        entries = (block for block in books.memory.blocks(INDEX) if block.is_entry) if is_edited else ()
+        is_edited = files.sha256(context.memory.data(INDEX)) != state.reviewed_index
+        entries = (block for block in context.memory.blocks(INDEX) if block.is_entry) if is_edited else ()
         undated = {words.gist(block.text) for block in entries if not re.search(r"20\d\d", block.text)}
         self._typed = {gist for gist in undated if not self._cursor.written(gist, "")}
 
@@ -41,22 +41,22 @@ class EntryHistory:
     def gone(self, gist: str, since: str) -> str:
         return _believed(self._cursor.gone(gist, since))
 
-    def marks(self, changes: Changes, notes: Sequence[Note]) -> Marks:
+    def marks(self, changes: Changes, source_blocks: Sequence[SourceBlock]) -> Marks:
         """What the cursor should record if these changes are committed."""
         marks: Marks = {cursor.WRITTEN: {self._typed_on: sorted(self._typed)}}
         days: dict[int, str] = {}
-        for block, grounds in ((change.block, change.grounds) for change in changes.added if change.block.is_entry):
-            if id(grounds) not in days:
+        for block, citation in ((change.block, change.citation) for change in changes.added if change.block.is_entry):
+            if id(citation) not in days:
                 # A rewording is as old as what it rewords.
-                reworded = (self.written(words.gist(old.text), "") for _, old in grounds.entries)
-                days[id(grounds)] = _believed(newest(grounds.notes)) or max(reworded, default="")
-                for note in grounds.notes:
-                    cursor.mark(marks, cursor.SETTLED, note.scope, note.key)
-            if days[id(grounds)]:
-                cursor.mark(marks, cursor.WRITTEN, days[id(grounds)], words.gist(block.text))
-        horizon = _believed(newest(notes)) or clock.today()
+                reworded = (self.written(words.gist(old.text), "") for _, old in citation.entries)
+                days[id(citation)] = _believed(newest(citation.source_blocks)) or max(reworded, default="")
+                for source_block in citation.source_blocks:
+                    cursor.mark(marks, cursor.SETTLED, source_block.scope, source_block.key)
+            if days[id(citation)]:
+                cursor.mark(marks, cursor.WRITTEN, days[id(citation)], words.gist(block.text))
+        horizon = _believed(newest(source_blocks)) or clock.today()
         for change in changes.removed:
             if change.block.is_entry:
-                day = _believed(newest(change.grounds.notes)) or horizon
+                day = _believed(newest(change.citation.source_blocks)) or horizon
                 cursor.mark(marks, cursor.GONE, day, words.gist(change.block.text))
         return marks

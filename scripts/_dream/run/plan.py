@@ -7,11 +7,11 @@ from typing import NamedTuple
 from _dream import clock, files
 from _dream.errors import DreamError, Finding, Json
 from _dream.names import INDEX
-from _dream.sources.recalls import Signal
+from _dream.sources.recalls import Recalls
 
 from . import recovery
 from .backlog import MAX_STRIKES, Backlog, Batch, Limits
-from .context import Books
+from .context import Context
 
 PLAN_SCHEMA = "signal-dreaming.delta-plan.v3"
 REVIEW_DAYS = 7
@@ -28,38 +28,40 @@ class IndexStatus(NamedTuple):
         return {"size": self.size, "band": self.band, "sha256": self.sha256, "maintenanceRequired": self.needs_work}
 
 
-def band(books: Books, size: int) -> str:
-    return "healthy" if size <= books.settings.soft_bytes else "soft" if size <= books.settings.hard_bytes else "hard"
+def band(context: Context, size: int) -> str:
+    return (
+        "healthy" if size <= context.settings.soft_bytes else "soft" if size <= context.settings.hard_bytes else "hard"
+    )
 
 
-def index_status(books: Books) -> IndexStatus:
-    size = books.memory.size(INDEX)
-    digest, state = files.sha256(books.memory.data(INDEX)), books.state
+def index_status(context: Context) -> IndexStatus:
+    size = context.memory.size(INDEX)
+    digest, state = files.sha256(context.memory.data(INDEX)), context.state
     is_reviewed = digest == state.reviewed_index
     needs_work = {
         "healthy": False,
         "soft": not is_reviewed or clock.hours_since(state.last_run_at) >= REVIEW_DAYS * 24,
         "hard": not (is_reviewed and state.index_irreducible),
     }
-    return IndexStatus(size, band(books, size), digest, needs_work[band(books, size)])
+    return IndexStatus(size, band(context, size), digest, needs_work[band(context, size)])
 
 
-def has_more(books: Books, full_history: bool = False) -> bool:
+def has_more(context: Context, full_history: bool = False) -> bool:
     """After a commit. It also notes which logs are done with, so that the next idle night opens none.
 
     The run began by checking every log, so of the finished ones it checks only this week's again.
     """
-    since = "" if full_history else books.state.cutoff
-    backlog = Backlog(books, Signal(books.workspace), since, recheck_from=clock.today(7))
-    is_waiting = bool(backlog.take(Limits(0)).notes)
-    books.seen.save()
-    return is_waiting or index_status(books).needs_work
+    since = "" if full_history else context.state.cutoff
+    backlog = Backlog(context, Recalls(context.workspace), since, recheck_from=clock.today(7))
+    is_waiting = bool(backlog.take(Limits(0)).source_blocks)
+    context.stat_cache.save()
+    return is_waiting or index_status(context).needs_work
 
 
 class Plan:
     def __init__(
         self,
-        books: Books,
+        context: Context,
         full_history: bool = False,
         scheduled: bool = False,
         recall_file: str | None = None,
@@ -68,17 +70,19 @@ class Plan:
         """With `peek`, the batch is one block at most: enough to tell whether there is work."""
         if full_history and scheduled:
             raise DreamError("USAGE", "--full-history is for manual runs only.", "Drop it, or drop --scheduled.")
-        self.books, self.full_history, self.recall_file = books, full_history, recall_file
-        self.index = index_status(books)
-        self.signal = Signal(books.workspace, recall_file)
-        self.backlog = Backlog(books, self.signal, "" if full_history else books.state.cutoff)
-        self.needs_recovery = recovery.is_needed(books)
+        self.context, self.full_history, self.recall_file = context, full_history, recall_file
+        self.index = index_status(context)
+        self.recalls = Recalls(context.workspace, recall_file)
+        self.backlog = Backlog(context, self.recalls, "" if full_history else context.state.cutoff)
+        self.needs_recovery = recovery.is_needed(context)
         self.held_by = self._held_by(scheduled)
         self.batch = Batch([], False) if self.held_by else self.backlog.take(Limits(0) if peek else self._limits())
 
     @property
     def noop(self) -> bool:
-        return not self.needs_recovery and (bool(self.held_by) or not (self.batch.notes or self.index.needs_work))
+        return not self.needs_recovery and (
+            bool(self.held_by) or not (self.batch.source_blocks or self.index.needs_work)
+        )
 
     @property
     def mode(self) -> str:
@@ -86,11 +90,11 @@ class Plan:
 
     def warnings(self) -> list[Finding]:
         """What the owner should hear of, whether or not there is work."""
-        books = self.books
-        found = [*books.settings.warnings, *self.backlog.refused.values()]
-        found += books.memory.findings()
-        if books.workspace.joined:
-            message = f"A git merge left two versions of {min(books.workspace.joined)}; both count."
+        context = self.context
+        found = [*context.settings.warnings, *self.backlog.refused.values()]
+        found += context.memory.findings()
+        if context.workspace.joined:
+            message = f"A git merge left two versions of {min(context.workspace.joined)}; both count."
             found.append(Finding("MERGE_JOINED", message, "Once a dream has run, commit our files as they are."))
         if missing := self.backlog.missing():
             message = f"Logs that were here before are gone ({len(missing)}), from {missing[0]} on."
@@ -105,15 +109,15 @@ class Plan:
         return found
 
     def _held_by(self, scheduled: bool) -> str:
-        state = self.books.state
-        if recovery.is_waiting(self.books):
+        state = self.context.state
+        if recovery.is_waiting(self.context):
             return "review"
-        return "gate" if scheduled and clock.hours_since(state.last_run_at) < self.books.settings.gate_hours else ""
+        return "gate" if scheduled and clock.hours_since(state.last_run_at) < self.context.settings.gate_hours else ""
 
     def _limits(self) -> Limits:
         """Blocks get most of the brief, unless the index has to be shown and shrunk first."""
-        total = self.books.settings.brief_bytes - 2000  # the frame
+        total = self.context.settings.brief_bytes - 2000  # the frame
         room = total * 3 // 5
         if self.mode == "compact-first":
             room = max(total // 8, min(room, total - self.index.size * 5 // 4))
-        return Limits(room, blocks=self.books.state.batch_blocks)
+        return Limits(room, blocks=self.context.state.batch_blocks)

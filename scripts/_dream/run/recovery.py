@@ -12,13 +12,13 @@ from _dream.store.journal import Step
 from _dream.store.runs import Run
 from _dream.workspace import BACKUPS, STATE_DIR, Workspace, parse_json
 
-from .context import Books
+from .context import Context
 
 PROPOSAL_DAYS = 7
 
 
 @contextmanager
-def writing(root: str) -> Iterator[Books]:
+def writing(root: str) -> Iterator[Context]:
     """The books, for a command that writes: alone in the workspace, with no commit half done."""
     workspace = Workspace(root)
     with files.exclusive(workspace.root):
@@ -26,18 +26,18 @@ def writing(root: str) -> Iterator[Books]:
         intent = journal.pending(workspace)
         if intent:
             _finish(workspace, intent)
-        books = Books(workspace)
+        context = Context(workspace)
         if workspace.joined:
             from .rejoin import rejoin
 
-            rejoin(books)
-        books.just_finished = intent.run_id if intent else None
-        yield books
+            rejoin(context)
+        context.just_finished = intent.run_id if intent else None
+        yield context
 
 
-def repeated(books: Books, run_id: str | None = None, route: str | None = None) -> Json | None:
+def answer_to_retry(context: Context, run_id: str | None = None, route: str | None = None) -> Json | None:
     """The answer to a command that was cut off and is given again: opening the books has just finished its work."""
-    run = Run.find(books.workspace, books.just_finished) if books.just_finished else None
+    run = Run.find(context.workspace, context.just_finished) if context.just_finished else None
     if run is None or run_id not in (None, run.id) or route not in (None, run.manifest.get("route")):
         return None
     if run.status != "committed":
@@ -47,45 +47,45 @@ def repeated(books: Books, run_id: str | None = None, route: str | None = None) 
     return {**about, "errors": [], "warnings": [], "more": True}
 
 
-def is_needed(books: Books) -> bool:
-    workspace = books.workspace
+def is_needed(context: Context) -> bool:
+    workspace = context.workspace
     return (
         workspace.exists(journal.PATH)
         or any(lease and not lease.is_live for lease in _leases(workspace))
-        or has_lapsed(books)
-        or (books.is_new and any(legacy.unfinished(workspace)))
+        or has_lapsed(context)
+        or (context.is_new and any(legacy.unfinished(workspace)))
     )
 
 
-def clear_the_way(books: Books) -> None:
+def clear_the_way(context: Context) -> None:
     """Close whatever has expired. Raises if a run is live, or if only a person can tell what happened."""
-    workspace = books.workspace
+    workspace = context.workspace
     lease, v2_lease = _leases(workspace)
     holder = _holder(workspace, lease)
     for each, run in ((lease, holder), (v2_lease, _holder(workspace, v2_lease))):
         # An earlier release does not take our `flock`, so its lease counts before it has a manifest.
         if each and each.is_live and (run or not (each.renewed_at or _has_manifest(workspace, each))):
             raise _active(run or Run(workspace, each.run_id, {}))
-    if books.is_new or v2_lease or (lease and not lease.renewed_at):
+    if context.is_new or v2_lease or (lease and not lease.renewed_at):
         for run in legacy.unfinished(workspace):
             _finish_legacy(run)
         files.remove_tree(workspace.path(legacy.V2_LOCK))
     if holder and "route" in holder.manifest:
-        close(books, holder, f"Its lease of {runs.LEASE_MINUTES} minutes ran out.", failed=True)
+        close(context, holder, f"Its lease of {runs.LEASE_MINUTES} minutes ran out.", failed=True)
     elif lease:
         if lease.renewed_at and runs.is_id(lease.run_id) and not _has_manifest(workspace, lease):
             files.remove_tree(workspace.path(f"{BACKUPS}/{lease.run_id}"))  # it died while it was being opened
         for run in () if lease.run_id else runs.readable(workspace):  # a damaged lock could be any open run's
             if run.status == runs.OPEN and "route" in run.manifest:
-                close(books, run, "Its lease was lost.", failed=False)
+                close(context, run, "Its lease was lost.", failed=False)
         files.remove(workspace.path(runs.LOCK))
-    lapse(books)
+    lapse(context)
 
 
-def waiting_proposal(books: Books) -> Json:
+def waiting_proposal(context: Context) -> Json:
     """What the owner needs in order to answer."""
-    root, run_id = books.workspace.root, books.state.proposal or ""
-    run = _holder(books.workspace, runs.Lease(run_id, "")) or Run.new(books.workspace, run_id, "short")
+    root, run_id = context.workspace.root, context.state.proposal or ""
+    run = _holder(context.workspace, runs.Lease(run_id, "")) or Run.new(context.workspace, run_id, "short")
     digest = str(run.manifest.get("diffSha256"))
     return {
         "message": f"Run {run_id} waits for the owner's review.",
@@ -99,16 +99,16 @@ def waiting_proposal(books: Books) -> Json:
     }
 
 
-def lapse(books: Books) -> None:
-    if has_lapsed(books):
+def lapse(context: Context) -> None:
+    if has_lapsed(context):
         unanswered = f"The owner did not answer within {PROPOSAL_DAYS} days."
-        withdraw_proposal(books, "Its proposal was lost." if _is_lost(books) else unanswered)
+        withdraw_proposal(context, "Its proposal was lost." if _is_lost(context) else unanswered)
 
 
-def close(books: Books, run: Run, reason: str, failed: bool, steps: Sequence[Step] = ()) -> None:
+def close(context: Context, run: Run, reason: str, failed: bool, steps: Sequence[Step] = ()) -> None:
     """End a run that wrote nothing. Its blocks stay pending; if it `failed`, the next batch is half the size."""
-    books.establish()
-    after = books.state
+    context.establish()
+    after = context.state
     offered = [f"{scope} {key}" for scope, keys in run.manifest.pop("offered", {}).items() for key in keys.split()]
     if failed and offered:
         strikes = {**(after.strikes or {}), **{key: (after.strikes or {}).get(key, 0) + 1 for key in offered}}
@@ -116,21 +116,21 @@ def close(books: Books, run: Run, reason: str, failed: bool, steps: Sequence[Ste
     if after.proposal == run.id:
         after = after._replace(proposal=None, proposed_at=None)
     manifest = run.step(status="candidate_rejected", rejectedAt=clock.stamp(), rejectionReason=reason)
-    scratch = [*run.scratch(), *_private_drafts(books, run)]
-    journal.commit(books.workspace, run.id, [*steps, after.step(), manifest, *release(run)], scratch)
-    books.state = after
+    scratch = [*run.scratch(), *_private_drafts(context, run)]
+    journal.commit(context.workspace, run.id, [*steps, after.step(), manifest, *release(run)], scratch)
+    context.state = after
 
 
-def withdraw_proposal(books: Books, reason: str) -> None:
-    run_id = books.state.proposal or ""
-    run = Run.new(books.workspace, run_id, "short")
+def withdraw_proposal(context: Context, reason: str) -> None:
+    run_id = context.state.proposal or ""
+    run = Run.new(context.workspace, run_id, "short")
     with suppress(BadFileError):
-        run = Run.find(books.workspace, run_id) or run
+        run = Run.find(context.workspace, run_id) or run
     if run.is_unfinished:
-        close(books, run, reason, failed=False)
+        close(context, run, reason, failed=False)
     else:  # it was answered on another machine, and its manifest says how
-        books.state = books.state._replace(proposal=None, proposed_at=None)
-        journal.commit(books.workspace, "", [books.state.step()])
+        context.state = context.state._replace(proposal=None, proposed_at=None)
+        journal.commit(context.workspace, "", [context.state.step()])
 
 
 def release(run: Run) -> list[Step]:
@@ -167,7 +167,7 @@ def acknowledge(workspace: Workspace, run_id: str) -> Json:
     return run.outline()
 
 
-def _private_drafts(books: Books, run: Run) -> Iterator[str]:
+def _private_drafts(context: Context, run: Run) -> Iterator[str]:
     """A closed run keeps what the agent wrote, to copy from, unless it holds private text or cannot be checked."""
     drafts = (f"{run.folder}/edits.txt", f"{run.folder}/candidate/")
     for path in (path for path in run.workspace.files_under(run.folder) if path.startswith(drafts)):
@@ -176,7 +176,10 @@ def _private_drafts(books: Books, run: Run) -> Iterator[str]:
         except BadFileError:
             yield path
         else:
-            if any(books.screen.file(path.removeprefix(run.folder), text).guarded()) or books.screen.text(text) != text:
+            if (
+                any(context.screen.file(path.removeprefix(run.folder), text).guarded())
+                or context.screen.text(text) != text
+            ):
                 yield path
 
 
@@ -223,20 +226,20 @@ def _holder(workspace: Workspace, lease: runs.Lease | None) -> Run | None:
     return None
 
 
-def has_lapsed(books: Books) -> bool:
+def has_lapsed(context: Context) -> bool:
     """Whether the state names a proposal that can no longer be answered."""
-    if not books.state.proposal:
+    if not context.state.proposal:
         return False
-    return clock.hours_since(books.state.proposed_at) >= PROPOSAL_DAYS * 24 or _is_lost(books)
+    return clock.hours_since(context.state.proposed_at) >= PROPOSAL_DAYS * 24 or _is_lost(context)
 
 
-def is_waiting(books: Books) -> bool:
-    return bool(books.state.proposal) and not has_lapsed(books)
+def is_waiting(context: Context) -> bool:
+    return bool(context.state.proposal) and not has_lapsed(context)
 
 
-def _is_lost(books: Books) -> bool:
-    run = _holder(books.workspace, runs.Lease(books.state.proposal or "", ""))
-    return run is None or not books.workspace.exists(f"{run.folder}/proposal.json")
+def _is_lost(context: Context) -> bool:
+    run = _holder(context.workspace, runs.Lease(context.state.proposal or "", ""))
+    return run is None or not context.workspace.exists(f"{run.folder}/proposal.json")
 
 
 def _finish_legacy(run: Run) -> None:

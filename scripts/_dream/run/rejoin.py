@@ -15,34 +15,34 @@ from _dream.store.journal import Step
 from _dream.store.merge_sides import sides
 from _dream.workspace import DIARY
 
-from .context import Books
+from .context import Context
 
 
-def rejoin(books: Books) -> None:
-    workspace = books.workspace
+def rejoin(context: Context) -> None:
+    workspace = context.workspace
     for name in cursor.Cursor(workspace).names:
-        books.cursor.shard(name)  # reading one is what joins it
+        context.cursor.shard(name)  # reading one is what joins it
     steps = [Step(path, files.json_bytes(data)) for path, data in workspace.joined.items()]
     # The cache speaks of one machine's files and cursor.
-    journal.commit(workspace, "", [*_diary(books), *_recalls(books), Step(stat_cache.PATH, None), *steps])
-    books.memory.reread(DIARY)
+    journal.commit(workspace, "", [*_diary(context), *_recalls(context), Step(stat_cache.PATH, None), *steps])
+    context.memory.reread(DIARY)
 
 
-def _diary(books: Books) -> Iterator[Step]:
+def _diary(context: Context) -> Iterator[Step]:
     def less_forgotten(line: str) -> str:
-        return "" if books.screen.forgotten_on(line) else line  # the other side may not have heard of the `forget`
+        return "" if context.screen.forgotten_on(line) else line  # the other side may not have heard of the `forget`
 
     with suppress(BadFileError):
-        books.workspace.writable_path(DIARY)
-        text = books.workspace.text(DIARY)
+        context.workspace.writable_path(DIARY)
+        text = context.workspace.text(DIARY)
         if (whole := joined(text, less_forgotten)) != text:
-            yield books.memory.step(DIARY, books.memory.encode(DIARY, whole))
+            yield context.memory.step(DIARY, context.memory.encode(DIARY, whole))
 
 
-def _recalls(books: Books) -> Iterator[Step]:
+def _recalls(context: Context) -> Iterator[Step]:
     with suppress(BadFileError):
-        books.workspace.writable_path(recalls.PATH)
-        versions = sides(books.workspace.text(recalls.PATH))
+        context.workspace.writable_path(recalls.PATH)
+        versions = sides(context.workspace.text(recalls.PATH))
         if len(versions) > 1:
             hits: Counter[str] = Counter()
             for version in versions:

@@ -19,20 +19,20 @@ _OURS = ("memory", "logs", ".backup")
 _FOREIGN = {"node_modules", "skills", "__pycache__", "venv"}
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
     kind: str  # learning, plan or transcript
     path: str  # relative to the workspace; absolute for a transcript outside it
 
 
-def find(workspace: Workspace, settings: Settings) -> Iterator[Source]:
+def find(workspace: Workspace, settings: Settings) -> Iterator[SourceFile]:
     root = workspace.root
     if not os.path.islink(f"{root}/{LEARNINGS}"):
         for entry in _entries(f"{root}/{LEARNINGS}"):
             if entry.name.lower().endswith(".md") and entry.name[0] != ".":
-                yield Source("learning", f"{LEARNINGS}/{entry.name}")
-    yield from (Source("plan", path) for path in plans(workspace))
+                yield SourceFile("learning", f"{LEARNINGS}/{entry.name}")
+    yield from (SourceFile("plan", path) for path in plans(workspace))
     transcripts = (path for named in settings.transcripts for path in _transcripts(root, named))
-    yield from (Source("transcript", path.removeprefix(root + "/")) for path in dict.fromkeys(transcripts))
+    yield from (SourceFile("transcript", path.removeprefix(root + "/")) for path in dict.fromkeys(transcripts))
 
 
 def plans(workspace: Workspace) -> Iterator[str]:

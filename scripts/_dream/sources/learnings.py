@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from _dream.markdown import blocks
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 from _dream.workspace import is_date
 
 from . import pieces
@@ -44,8 +44,8 @@ class _Entry(NamedTuple):
 
 
 def read(
-    path: str, text: str, fallback_date: str, left_out: Counter[str], may_show: Callable[[Note], bool] = bool
-) -> Iterator[Note]:
+    path: str, text: str, fallback_date: str, left_out: Counter[str], may_show: Callable[[SourceBlock], bool] = bool
+) -> Iterator[SourceBlock]:
     """High priority first. Counters and dates stay out of the text, so that updating them makes nothing new."""
     for entry in sorted(_entries(text), key=lambda entry: -_RANKS.get(entry.word("priority"), 0)):
         if _is_template(entry):
@@ -58,9 +58,9 @@ def read(
         label = f"{priority} priority" if priority else ""
         lines = [f"{entry.id} {entry.title}".strip() + (f" ({label})" if label else ""), *_body(entry)]
         date = logged if is_date(logged) else fallback_date
-        note = Note(path, date, path, "\n".join(lines), kind="learning", line=entry.line)
-        if may_show(note):
-            yield from pieces.pieces(note._replace(weight=weight, mark=label if weight else ""))
+        source_block = SourceBlock(path, date, path, "\n".join(lines), kind="learning", line=entry.line)
+        if may_show(source_block):
+            yield from pieces.pieces(source_block._replace(weight=weight, mark=label if weight else ""))
 
 
 def _body(entry: _Entry) -> list[str]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
-from _dream.markdown.source_block import Note, is_statement
+from _dream.markdown.source_block import SourceBlock, is_statement
 
 from .pieces import pieces
 
@@ -19,9 +19,11 @@ _MACHINE_TURNS = ("A new session was started via", "Read HEARTBEAT.md", "Pre-com
 _OUTSIDE = ("<<<EXTERNAL_UNTRUSTED_CONTENT", "<<<END_EXTERNAL_UNTRUSTED_CONTENT")
 
 
-def from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterator[Note]:
+def from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterator[SourceBlock]:
     """What is dropped is counted in `left_out`, by reason. Line numbers are those of the `prepared` text."""
-    return _with_telling_repeats([piece for note in _from_log(path, date, text, left_out) for piece in pieces(note)])
+    return _with_telling_repeats(
+        [piece for source_block in _from_log(path, date, text, left_out) for piece in pieces(source_block)]
+    )
 
 
 def prepared(text: str, left_out: Counter[str]) -> str:
@@ -29,7 +31,7 @@ def prepared(text: str, left_out: Counter[str]) -> str:
     return _repaired(_without_outside(text, left_out))
 
 
-def _from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterator[Note]:
+def _from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterator[SourceBlock]:
     parsed = [block for block in blocks.parse(prepared(text, left_out)) if block.kind != "blank"]
     in_dreaming = False
     for position, block in enumerate(parsed):
@@ -47,22 +49,27 @@ def _from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterat
                 headings = tuple(title[:200] for title in block.subjects if title and not _is_log_title(title, date))
                 spoken = _stamped_date(body) if block.kind == "turn" else None
                 head = block.table_head[:1000].rstrip()
-                yield Note(path, spoken or date, date, body, headings, block.kind, block.line, context=head)
+                yield SourceBlock(path, spoken or date, date, body, headings, block.kind, block.line, context=head)
 
 
-def _with_telling_repeats(notes: list[Note]) -> Iterator[Note]:
+def _with_telling_repeats(source_blocks: list[SourceBlock]) -> Iterator[SourceBlock]:
     """Within a day the same words are one note. But a "no" may answer another question, and a fact may change back."""
     first_at: dict[str, int] = {}
-    is_repeat = [first_at.setdefault(note.key, at) != at for at, note in enumerate(notes)] + [False]
-    for at, note in enumerate(notes):
-        after: list[Note] = []
-        if note.kind == "turn":
-            after = notes[max(0, at - 1) : at] if len(words.terms(note.text[:100])) <= 4 else []
+    is_repeat = [first_at.setdefault(source_block.key, at) != at for at, source_block in enumerate(source_blocks)] + [
+        False
+    ]
+    for at, source_block in enumerate(source_blocks):
+        after: list[SourceBlock] = []
+        if source_block.kind == "turn":
+            after = source_blocks[max(0, at - 1) : at] if len(words.terms(source_block.text[:100])) <= 4 else []
         elif is_repeat[at] and not is_repeat[at - 1] and not is_repeat[at + 1]:  # in a row, they are a second flush
-            own, between = words.terms(note.text), notes[max(first_at[note.key] + 1, at - 10) : at]
+            own, between = (
+                words.terms(source_block.text),
+                source_blocks[max(first_at[source_block.key] + 1, at - 10) : at],
+            )
             alike = (each for each in between if words.share(own, words.terms(each.text)) >= 0.5)
-            after = [each for each in alike if each.headings == note.headings and each.key != note.key]
-        yield note._replace(key=words.digest(note.key + after[-1].key)[:12]) if after else note
+            after = [each for each in alike if each.headings == source_block.headings and each.key != source_block.key]
+        yield source_block._replace(key=words.digest(source_block.key + after[-1].key)[:12]) if after else source_block
 
 
 def _repaired(text: str) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from _dream.markdown import blocks
 from _dream.markdown.blocks import Block
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 
 from . import pieces
 
@@ -40,7 +40,7 @@ class Phase(NamedTuple):
         return f"Phase {self.number}: {self.title}" if self.title else f"Phase {self.number}"
 
 
-class Plan(NamedTuple):
+class TaskPlan(NamedTuple):
     name: str
     goal: str
     current_phase: str
@@ -53,8 +53,8 @@ class Plan(NamedTuple):
 
 
 def read(
-    path: str, text: str, fallback_date: str, left_out: Counter[str], may_show: Callable[[Note], bool] = bool
-) -> Iterator[Note]:
+    path: str, text: str, fallback_date: str, left_out: Counter[str], may_show: Callable[[SourceBlock], bool] = bool
+) -> Iterator[SourceBlock]:
     """One note, which is new again only when the goal, the phase or the status changes."""
     plan = parse(path, text)
     if plan.is_blank:
@@ -64,12 +64,12 @@ def read(
     progress = f" ({done} of {len(plan.phases)} phases complete)" if plan.phases else ""
     parts = {"Plan": plan.name, "Goal": plan.goal, "Now at": plan.current_phase, "Status": plan.status + progress}
     body = "\n".join(f"{label}: {value}" for label, value in parts.items() if value)
-    note = Note(path, fallback_date, path, body, kind="plan", line=1)
-    if may_show(note):
-        yield from pieces.pieces(note)
+    source_block = SourceBlock(path, fallback_date, path, body, kind="plan", line=1)
+    if may_show(source_block):
+        yield from pieces.pieces(source_block)
 
 
-def parse(path: str, text: str) -> Plan:
+def parse(path: str, text: str) -> TaskPlan:
     parsed = [block for block in blocks.parse(text) if block.kind in ("heading", "item", "paragraph")]
     title = next((_clean(block.headings[-1]) for block in parsed if block.level == 1), "")
     if prefix := _TITLE_PREFIX.match(title):
@@ -78,14 +78,14 @@ def parse(path: str, text: str) -> Plan:
     goal = _field(general, "goal")
     name = _filled(title) or path.rpartition("/")[0].rpartition("/")[2].lstrip(".") or "Task plan"
     if not _filled(title) and not _filled(goal) and (title or goal):
-        return Plan(name, "", "", PENDING, ())  # the template, which comes with phases of its own
+        return TaskPlan(name, "", "", PENDING, ())  # the template, which comes with phases of its own
     phases = tuple(_phase(*section) for section in sections)
     status = _overall([phase.status for phase in phases])
     stated = _status(_filled(_field(general, "status")))
     if not phases or stated not in (PENDING, IN_PROGRESS):  # the phases are better kept up than this line
         status = stated
     current = "" if status == COMPLETE else _current(_filled(_field(general, "current phase")), phases)
-    return Plan(name, _filled(goal), current, status, phases)
+    return TaskPlan(name, _filled(goal), current, status, phases)
 
 
 def _split(parsed: list[Block]) -> tuple[list[Block], list[tuple[re.Match[str], str, list[str]]]]:

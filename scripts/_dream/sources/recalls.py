@@ -39,7 +39,7 @@ class _Span(NamedTuple):
     days: set[str]
 
 
-class Signal:
+class Recalls:
     def __init__(self, workspace: Workspace, export: str | None = None) -> None:
         """The plugin's record, which may be missing or torn, and an export that the owner named."""
         self.spans: dict[str, dict[tuple[int, int], _Span]] = {}

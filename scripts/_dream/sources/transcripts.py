@@ -10,7 +10,7 @@ from contextlib import suppress
 from _dream import clock
 from _dream.errors import Json
 from _dream.markdown import blocks, words
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 from _dream.privacy import secrets
 
 from . import pieces
@@ -76,8 +76,12 @@ _WRAPPER = re.compile(
 
 
 def read(
-    path: str, full_path: str, fallback_date: str, left_out: Counter[str], may_show: Callable[[Note], bool] = bool
-) -> Iterator[Note]:
+    path: str,
+    full_path: str,
+    fallback_date: str,
+    left_out: Counter[str],
+    may_show: Callable[[SourceBlock], bool] = bool,
+) -> Iterator[SourceBlock]:
     """Lazy: the file is opened, and any BadFileError raised, while the notes are taken.
 
     `may_show` is asked about the whole turn and the whole reply, since trimming may cut what marks them as private.
@@ -101,10 +105,10 @@ def read(
             after_machine = in_subagent or not _is_owner(message, text, said)
             if not after_machine and (signal := _signal(said)):
                 date = _date(entry, message) or fallback_date
-                whole = Note(path, date, date, f"user: {said}", kind="turn", line=line, context=reply)
+                whole = SourceBlock(path, date, date, f"user: {said}", kind="turn", line=line, context=reply)
                 if may_show(whole):
-                    note = whole._replace(text=f"user: {signal}", context=_context(reply))
-                    yield from (piece._replace(line=line, last_line=line) for piece in pieces.pieces(note))
+                    source_block = whole._replace(text=f"user: {signal}", context=_context(reply))
+                    yield from (piece._replace(line=line, last_line=line) for piece in pieces.pieces(source_block))
             reply = ""
 
 

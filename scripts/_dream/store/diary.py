@@ -19,7 +19,7 @@ _HEADING = re.compile(r"(?i)(#{1,6}) ?[^\w\n]{0,8}dream ?# ?(\d{1,9})?(?:[^\d\n]
 _WATERMARK = re.compile(r"\*\*Consolidated through:?\*\*:? ?(\d{4}-\d\d-\d\d)")
 
 
-class Dream(NamedTuple):
+class DiaryEntry(NamedTuple):
     """What one run has to say."""
 
     time: str
@@ -31,7 +31,7 @@ class Dream(NamedTuple):
     questions: Sequence[str] = ()
 
 
-class Entry(NamedTuple):
+class _Span(NamedTuple):
     number: int  # 0 if the heading has none
     time: str
     line: int  # these two are indexes into the diary's lines
@@ -46,7 +46,7 @@ class Diary:
         self.lines = blocks.split_lines(text)
         starts = [at for at, line in enumerate(self.lines) if line.startswith(("# ", "## ")) or _HEADING.match(line)]
         self.entries = [
-            Entry(
+            _Span(
                 int(match[2] or 0),
                 match[3] or "",
                 at,
@@ -90,7 +90,7 @@ class Diary:
                 return found[1], entry.time
         return None
 
-    def with_dream(self, number: int, dream: Dream) -> str:
+    def with_dream(self, number: int, dream: DiaryEntry) -> str:
         """Only the oldest dreams are trimmed: the preamble and the owner's own sections stay."""
         if self._joined:
             return self._joined.with_dream(number, dream)
@@ -121,7 +121,7 @@ def joined(text: str, cleaned: Callable[[str], str] = str) -> str:
     return (newline * 2).join(sections) + newline
 
 
-def _rendered(number: int, dream: Dream) -> str:
+def _rendered(number: int, dream: DiaryEntry) -> str:
     sections = {"Signal summary": dream.signal, "What changed": dream.changes, "Questions": dream.questions}
     parts = [
         f"## 🌙 Dream #{number} · {_inert(dream.time)}",

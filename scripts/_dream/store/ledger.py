@@ -19,7 +19,7 @@ FOLDER = f"{BACKUPS}/ledger"
 SCHEMA = "signal-dreaming.ledger.v1"
 
 
-class Source(NamedTuple):
+class Quote(NamedTuple):
     path: str
     date: str
     quote: str
@@ -33,7 +33,7 @@ class Record(NamedTuple):
     reason: str = ""
     old: str = ""
     new: str = ""
-    sources: Sequence[Source] = ()
+    sources: Sequence[Quote] = ()
 
     def screened(self, screen: Screen) -> Record:
         """As it may be shown today. `exclude` may have grown since, and its sources say what its entry says."""
@@ -44,7 +44,7 @@ class Record(NamedTuple):
         return self._replace(old=screen.text(self.old, *titles), new=screen.text(self.new, *titles))
 
 
-class Page(NamedTuple):
+class LedgerPage(NamedTuple):
     run_id: str
     time: str
     records: Sequence[Record]
@@ -66,7 +66,7 @@ class Page(NamedTuple):
         return "\n".join([*lines, ""]).encode("utf-8", "replace")
 
 
-def decode(text: str) -> Page | None:
+def decode(text: str) -> LedgerPage | None:
     """None if it is not a page of this format."""
     head, *sections = (_fields(section) for section in text.replace("\r\n", "\n").split("\n\n"))
     about = {name: value for name, value, _ in head}
@@ -76,14 +76,14 @@ def decode(text: str) -> Page | None:
     for section in sections:
         known = {name: "\n".join(lines) or value for name, value, lines in section if name in Record._fields[:-1]}
         sources = [
-            Source(value[11:], value[:10], "\n".join(lines)) for name, value, lines in section if name == "source"
+            Quote(value[11:], value[:10], "\n".join(lines)) for name, value, lines in section if name == "source"
         ]
         if "change" in known:
             records.append(Record(**known, sources=sources))
-    return Page(about.get("run", ""), about.get("time", ""), records)
+    return LedgerPage(about.get("run", ""), about.get("time", ""), records)
 
 
-def pages(workspace: Workspace) -> Iterator[Page]:
+def pages(workspace: Workspace) -> Iterator[LedgerPage]:
     """Oldest first. A page that cannot be read is passed over."""
     for path in sorted(workspace.files_under(FOLDER)):
         try:

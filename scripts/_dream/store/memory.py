@@ -36,10 +36,10 @@ class Memory:
         return self._data.get(path) is not None or self.workspace.exists(path)
 
     def data(self, path: str) -> bytes | None:
-        self.readable(path)
+        self.text(path)
         return self._data.get(path)
 
-    def readable(self, path: str) -> str | None:
+    def text(self, path: str) -> str | None:
         if path not in self._decoded and path not in self.faults:
             try:
                 if path == DIARY:
@@ -55,13 +55,13 @@ class Memory:
         return [*(fault.finding(path) for path, fault in self.faults.items()), *self.workspace.listing.findings()]
 
     def size(self, path: str) -> int:
-        return size(self.readable(path) or "")
+        return size(self.text(path) or "")
 
     def blocks(self, path: str) -> list[Block]:
         if path not in self._blocks:
             from _dream.markdown.blocks import parse  # an idle night parses nothing
 
-            self._blocks[path] = parse(self.readable(path) or "")
+            self._blocks[path] = parse(self.text(path) or "")
         return self._blocks[path]
 
     def target(self, path: str) -> str:
@@ -73,13 +73,13 @@ class Memory:
         if path not in self.topics:
             path = self._by_folded_name.get(folded(path), path)
         self.workspace.check_target(path)
-        if self.readable(path) is None:
+        if self.text(path) is None:
             raise self.faults[path]
         return path
 
     def encode(self, path: str, text: str) -> bytes:
         """As that file is saved."""
-        self.readable(path)
+        self.text(path)
         return self._decoded[path].encode(text)
 
     def step(self, path: str, data: bytes | None) -> Step:

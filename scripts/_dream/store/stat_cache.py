@@ -33,7 +33,7 @@ def is_racy(status: os.stat_result) -> bool:
     return abs(time.time_ns() - status.st_ctime_ns) < tick
 
 
-class Seen:
+class StatCache:
     def __init__(self, workspace: Workspace, filters: str) -> None:
         """`filters` identifies what is withheld; when that changes, so may every verdict."""
         self.workspace, self.filters = workspace, filters

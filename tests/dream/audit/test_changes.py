@@ -6,7 +6,7 @@ import pytest
 from _dream.audit import changes
 from _dream.edits.draft import Draft
 from _dream.markdown import blocks, words
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 from _dream.privacy import diffs
 from _dream.privacy.screen import Screen
 from _dream.store.memory import Memory
@@ -51,9 +51,9 @@ def test_a_merge_carries_on_those_that_leave_a_trace(compare):
 
 def test_a_hand_edit_is_credited_to_the_log_that_says_it(compare):
     texts = {"2026-03-05": "Van moved to bay 5", "2026-03-09": "Bought 5 hens"}
-    notes = [Note(f"memory/{day}.md", day, day, text) for day, text in texts.items()]
+    notes = [SourceBlock(f"memory/{day}.md", day, day, text) for day, text in texts.items()]
     found = compare("- Van in bay 2\n", "- Van in bay 5\n- Mara likes jazz\n", notes)
-    assert [each.grounds.notes for each in found.added] == [(notes[0],), ()]
+    assert [each.citation.notes for each in found.added] == [(notes[0],), ()]
 
 
 def test_comparisons_grow_with_the_file_and_not_with_its_square(compare, monkeypatch):

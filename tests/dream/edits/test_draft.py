@@ -8,10 +8,10 @@ import pytest
 from _dream.edits.draft import Draft
 from _dream.edits.syntax import Command
 from _dream.markdown import blocks, words
-from _dream.markdown.source_block import Note
+from _dream.markdown.source_block import SourceBlock
 from _dream.run.candidate import examine
-from _dream.run.context import Books
-from _dream.sources.recalls import Signal
+from _dream.run.context import Context
+from _dream.sources.recalls import Recalls
 from _dream.workspace import Workspace
 from _guard.fitting import fit_index
 
@@ -33,7 +33,7 @@ SHAPES = [
     "## One\n- {}\n",
     "### Two\n{}\n",
 ]
-NOTE = Note("memory/2026-03-09.md", "2026-03-09", "2026-03-09", "- A source.")
+NOTE = SourceBlock("memory/2026-03-09.md", "2026-03-09", "2026-03-09", "- A source.")
 
 
 def random_memory(rng, ws, names):
@@ -59,14 +59,14 @@ def test_no_sequence_of_edits_loses_an_entry(ws, seed, monkeypatch):
     ws.configure(index={"softBytes": 256, "hardBytes": 10_000})
     for _ in range(100):
         random_memory(rng, ws, names)
-        books = Books(Workspace(str(ws)))
+        books = Context(Workspace(str(ws)))
         places = [(path, at) for path in FILES for at, block in enumerate(books.memory.blocks(path)) if block.is_entry]
         ids = {f"M{number}": place for number, place in enumerate(places)}
         commands = list(random_commands(rng, list(ids), names))
         draft = Draft(books.memory)
         draft.apply(commands, {"L1": NOTE}, ids.get, "edits")
         if rng.random() < 0.3:
-            fit_index(books, draft, Signal(books.workspace))
+            fit_index(books, draft, Recalls(books.workspace))
         verdict = examine(books, draft, draft.texts(), [NOTE])
         after = {**{path: ws.read(path) for path in FILES}, **verdict.proposal.after}
         standing = {words.verbatim(block.text) for text in after.values() for block in blocks.entries(text)}

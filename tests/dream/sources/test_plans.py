@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from _dream.sources import plans
-from _dream.sources.plans import Phase, Plan
+from _dream.sources.plans import Phase, TaskPlan
 
 PATH = "roof/task_plan.md"
 WITH_STATUS_LINES = """# Task Plan: New roof
@@ -57,7 +57,9 @@ def read(text):
 @pytest.mark.parametrize("text", [WITH_STATUS_LINES, WITH_SIGNS, WITH_BRACKETS, WITH_SIGNS.replace("\n", "\r\n")])
 def test_every_dialect_gives_the_same_plan(text):
     phases = Phase("1", "Quotes", "complete"), Phase("2", "Build", "in progress"), Phase("3", "Inspect", "pending")
-    assert plans.parse(PATH, text) == Plan("New roof", "A dry attic by May.", "Phase 2: Build", "in progress", phases)
+    assert plans.parse(PATH, text) == TaskPlan(
+        "New roof", "A dry attic by May.", "Phase 2: Build", "in progress", phases
+    )
 
 
 def test_one_note_that_is_new_only_when_the_plan_moves_on():
