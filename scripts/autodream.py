@@ -14,11 +14,13 @@ import tempfile
 
 from _autodream import report
 from _autodream.session import Session
-from _dream import VERSION, cli, host
-from _dream.cli import Parser, Result
+from _dream import VERSION, cli
+from _dream.cli import Parser
 from _dream.errors import DreamError, Json, as_json
+from _dream.host.verdict import require_write
 from _dream.markdown import blocks, words
 from _dream.names import INDEX
+from _dream.output import Result
 from _dream.run import recovery
 from _dream.run.context import Context
 from _dream.run.plan import band
@@ -33,7 +35,7 @@ DEMO_DIFF_LINES = 18
 def autodream(args: argparse.Namespace) -> Result:
     if args.demo == (args.workspace is not None):
         raise DreamError("USAGE", "Give a workspace, or --demo, and not both.", "See --help.")
-    host.check_options(args)
+    cli.host_options(args)
     if args.demo:
         return demo(args)
     if args.stats:
@@ -73,7 +75,9 @@ def consolidate(session: Session) -> Result:
     args, trigger = session.args, session.trigger()
     if trigger.is_due:
         session.run(
-            before_writing=lambda: host.require_write(session.context.workspace, args, session.context.keep_host_zone)
+            before_writing=lambda: require_write(
+                session.context.workspace, cli.host_options(args), session.context.keep_host_zone
+            )
         )
     if session.story.batches or session.was_interrupted:
         return _outcome(session)

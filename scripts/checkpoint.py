@@ -7,7 +7,7 @@ import argparse
 
 from _checkpoint import arguments, changes, report
 from _checkpoint.document import SINGLE, TITLES
-from _dream import cli
+from _dream import cli, output
 from _dream.workspace import Workspace
 
 FLAGS = (
@@ -20,25 +20,25 @@ FLAGS = (
 )
 
 
-def save(args: argparse.Namespace) -> cli.Result:
+def save(args: argparse.Namespace) -> output.Result:
     flags = {field: values[-1:] if field in SINGLE else values for field in TITLES if (values := vars(args)[field])}
-    return cli.Result(changes.save(Workspace(args.workspace), arguments.collect(flags, args.from_file)))
+    return output.Result(changes.save(Workspace(args.workspace), arguments.collect(flags, args.from_file)))
 
 
-def show(args: argparse.Namespace) -> cli.Result:
+def show(args: argparse.Namespace) -> output.Result:
     return report.show(Workspace(args.workspace))
 
 
-def surfaced(args: argparse.Namespace) -> cli.Result:
-    return cli.Result(changes.mark_surfaced(Workspace(args.workspace), args.ids))
+def surfaced(args: argparse.Namespace) -> output.Result:
+    return output.Result(changes.mark_surfaced(Workspace(args.workspace), args.ids))
 
 
-def clear(args: argparse.Namespace) -> cli.Result:
-    return cli.Result(changes.clear(Workspace(args.workspace)))
+def clear(args: argparse.Namespace) -> output.Result:
+    return output.Result(changes.clear(Workspace(args.workspace)))
 
 
-def doctor(args: argparse.Namespace) -> cli.Result:
-    return cli.Result(report.doctor(Workspace(args.workspace)))
+def doctor(args: argparse.Namespace) -> output.Result:
+    return output.Result(report.doctor(Workspace(args.workspace)))
 
 
 def parser() -> cli.Parser:

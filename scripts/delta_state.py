@@ -10,9 +10,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from _dream import cli, clock, files
-from _dream.cli import Parser, Result
+from _dream.cli import Parser
 from _dream.errors import DreamError, Json, as_json
 from _dream.names import INDEX
+from _dream.output import Result
 from _dream.run.backlog import MAX_LOGS, Limits
 from _dream.run.context import Context
 from _dream.run.plan import PLAN_SCHEMA, Plan
@@ -111,7 +112,7 @@ def _selection(night: Plan) -> tuple[list[Json], list[str]]:
         selected.append(log)
         room -= log["selectedBytes"]
     whole = {log["path"] for log in selected if "toLine" not in log}
-    waiting = (each.source.path for each in backlog.candidates if backlog.may_hold_work(each))
+    waiting = (each.source.path for each in backlog.queue if backlog.may_hold_work(each))
     return selected, [path for path in waiting if path not in whole]
 
 

@@ -8,12 +8,14 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
-from _dream import cli, clock, host
-from _dream.audit.rules import credential_findings
-from _dream.cli import Parser, Result
+from _dream import cli, clock, output
+from _dream.audit.private import credential_findings
+from _dream.cli import Parser
 from _dream.errors import BadFileError, Finding, Json, as_json
+from _dream.host.trust import index_trust
 from _dream.markdown import blocks, pointers, words
 from _dream.names import INDEX
+from _dream.output import Result
 from _dream.privacy.screen import PRIVATE, ScreenedCandidate
 from _dream.run import recovery
 from _dream.run.context import Context
@@ -33,7 +35,7 @@ def audit(args: argparse.Namespace) -> Result:
     memory, plan, links = context.memory, Plan(context, peek=True), pointers.Links(context.memory)
     texts = {path: memory.text(path) or "" for path in (INDEX, *memory.topics, DIARY)}
     diary = Diary(texts[DIARY])
-    trust = host.index_trust(context.workspace) if args.host else {}
+    trust = index_trust(context.workspace) if args.host else {}
     index = _index_health(context, plan, trust)
     backlog = _backlog(plan)
     screen, shown = context.screen, ScreenedCandidate(context.screen, memory, {})
@@ -105,13 +107,13 @@ def _index_health(context: Context, plan: Plan, trust: Json) -> Json:
     others = 0
     for name in OTHER_BOOTSTRAP_FILES:
         with suppress(BadFileError):
-            others += min(per_file, cli.width(context.workspace.text(name).rstrip()))
+            others += min(per_file, output.width(context.workspace.text(name).rstrip()))
     return {
         "bytes": plan.index.size,
         "band": plan.index.band,
         "softBytes": context.settings.soft_bytes,
         "hardBytes": context.settings.hard_bytes,
-        "utf16Units": cli.width((context.memory.text(INDEX) or "").rstrip()),
+        "utf16Units": output.width((context.memory.text(INDEX) or "").rstrip()),
         "hostCutoffUnits": max(0, min(per_file, (trust.get("bootstrapTotalMaxChars") or HOST_TOTAL_UNITS) - others)),
         "otherBootstrapUnits": others,
     }
@@ -132,7 +134,7 @@ def _size_warnings(index: Json) -> Iterator[Finding]:
 
 
 def _backlog(plan: Plan) -> Json:
-    counts = [sum(1 for _ in plan.backlog.unread(candidate)) for candidate in plan.backlog.candidates]
+    counts = [sum(1 for _ in plan.backlog.unread(queued)) for queued in plan.backlog.queue]
     return {
         "logs": sum(map(bool, counts)),
         "blocks": sum(counts),

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import argparse
 
-from _dream import cli, host
+from _dream import cli, output
 from _dream.errors import DreamError, Json, as_json
 from _dream.host.evidence import MINIMUM_NODE, installed_version
 from _dream.host.releases import MINIMUM, NEWEST_TESTED
@@ -25,18 +25,18 @@ COMPATIBILITY = {
 }
 
 
-def preflight(args: argparse.Namespace) -> cli.Result:
-    host.check_options(args)
+def preflight(args: argparse.Namespace) -> output.Result:
+    options = cli.host_options(args)
     workspace = Workspace(args.workspace)
     if args.save_trigger:
-        return cli.Result({"ok": True, "trigger": job.save_trigger(workspace, installed_version())})
+        return output.Result({"ok": True, "trigger": job.save_trigger(workspace, installed_version())})
     if args.setup:
         if args.no_host:
             raise DreamError("USAGE", "--setup is for an OpenClaw host, and --no-host denies one.", "Drop --no-host.")
         return setup.report(workspace, args)
-    verdict = judge(workspace, args, args.read_only)
+    verdict = judge(workspace, options, args.read_only)
     failure: Json = verdict.errors[0].json() if verdict.errors else {}
-    return cli.Result(
+    return output.Result(
         {
             "schema": "signal-dreaming.preflight.v3",
             "ok": not failure,

@@ -7,57 +7,93 @@ By hand:  create-run-id, begin, verify-before-write, edit the candidates, finali
 
 from __future__ import annotations
 
-import argparse
-import sys
-from importlib import import_module
+from argparse import Namespace
 
-from _dream import cli, files
-from _dream.cli import Handler, Parser, Result
-from _dream.errors import DreamError
-from _dream.run import recovery
-from _dream.store.runs import Run
-from _dream.workspace import Workspace
-from _guard import night
+from _dream import cli
+from _dream.cli import Handler, Parser
+from _dream.output import Result
+
+# Each command imports its own module, so that an idle night does not load them all.
 
 
-def start(args: argparse.Namespace) -> Result:
-    return _late("brief", "look")(args) if args.look else night.start(args)
+def start(args: Namespace) -> Result:
+    if args.look:
+        from _guard import brief
+
+        return brief.look(args)
+    from _guard import start
+
+    return start.start(args)
 
 
-def finalize(args: argparse.Namespace) -> Result:
-    with recovery.writing(args.workspace) as context:
-        if answer := recovery.answer_to_retry(context, args.run):
-            return Result(answer)
-        run = Run.load(context.workspace, args.run)
-        if run.manifest.get("route") != "staged":
-            return Result(night.finalize(context, run, args.review))
-        if args.entry is None:
-            raise DreamError("USAGE", "A run opened by `begin` needs ENTRY_JSON.", "Name the diary entry's file.")
-        from _guard import staged
+def page(args: Namespace) -> Result:
+    from _guard import night
 
-        return Result(staged.finalize(context, run, args.entry, args.semantic_review_confirmed, args.review))
+    return night.page(args)
 
 
-def acknowledge(args: argparse.Namespace) -> Result:
-    if args.confirm != args.run:
-        raise DreamError("CONFIRMATION", "--confirm does not repeat the run's id.", f"Add --confirm {args.run}")
-    workspace = Workspace(args.workspace)
-    with files.exclusive(workspace.root):
-        return Result({"ok": True, **recovery.acknowledge(workspace, args.run)})
+def finalize(args: Namespace) -> Result:
+    from _guard import closing
+
+    return closing.finalize(args)
 
 
-def _late(module: str, function: str) -> Handler:
-    """Imported when it is called, so that an idle night does not load every command."""
+def fail(args: Namespace) -> Result:
+    from _guard import closing
 
-    def handler(args: argparse.Namespace) -> Result:
-        result: Result = getattr(import_module(f"_guard.{module}"), function)(args)
-        return result
-
-    return handler
+    return closing.fail(args)
 
 
-def parser(wanted: str = "") -> Parser:
-    """If the `wanted` command is one of a night's three, the others are left out: each takes time to build."""
+def acknowledge(args: Namespace) -> Result:
+    from _guard import closing
+
+    return closing.acknowledge(args)
+
+
+def create_run_id(args: Namespace) -> Result:
+    from _guard import staged
+
+    return staged.create_run_id(args)
+
+
+def begin(args: Namespace) -> Result:
+    from _guard import staged
+
+    return staged.begin(args)
+
+
+def verify(args: Namespace) -> Result:
+    from _guard import staged
+
+    return staged.verify(args)
+
+
+def approve(args: Namespace) -> Result:
+    from _guard import review
+
+    return review.approve(args)
+
+
+def reject(args: Namespace) -> Result:
+    from _guard import review
+
+    return review.reject(args)
+
+
+def undo(args: Namespace) -> Result:
+    from _guard import undo
+
+    return undo.undo(args)
+
+
+def forget(args: Namespace) -> Result:
+    from _guard import forget
+    from _vault.folder import notes_holding
+
+    return forget.forget(args, notes_holding)
+
+
+def parser() -> Parser:
     root = Parser(prog="run_guard.py", description=__doc__)
     commands = root.add_subparsers(required=True, metavar="COMMAND")
 
@@ -76,7 +112,7 @@ def parser(wanted: str = "") -> Parser:
     each.add_argument("--days", type=cli.whole_number(1), default=7, metavar="N", help="how far --look goes back (7)")
     each.add_argument("--page", type=int, default=1, metavar="N", help="which page of --look")
 
-    each = command("page", "print a page of the brief, or more of memory", night.page, "text")
+    each = command("page", "print a page of the brief, or more of memory", page, "text")
     each.add_argument("number", metavar="N", type=int, nargs="?", default=1)
     query = each.add_mutually_exclusive_group()
     query.add_argument("--file", metavar="F", help="a whole memory file, with ids")
@@ -86,29 +122,23 @@ def parser(wanted: str = "") -> Parser:
     each.add_argument("entry", metavar="ENTRY_JSON", nargs="?", help="after `begin`: the diary entry")
     each.add_argument("--semantic-review-confirmed", action="store_true", help="after `begin`: topics were reread")
     each.add_argument("--review", action="store_true", help="put the result to the owner instead of committing")
-    if wanted in commands.choices:
-        return root
 
-    command("create-run-id", "print a new run id", _late("staged", "create_run_id"), "text", run=False)
-    each = command("begin", "stage copies of memory to edit by hand", _late("staged", "begin"))
+    command("create-run-id", "print a new run id", create_run_id, "text", run=False)
+    each = command("begin", "stage copies of memory to edit by hand", begin)
     each.add_argument("plan", metavar="PLAN_FILE", help="from `delta_state.py plan`")
     each.add_argument("files", metavar="FILE", nargs="*", help="the diary, and each file to be edited")
-    command("verify-before-write", "check that nothing changed since `begin`", _late("staged", "verify"))
-    command("fail", "give up an open run", _late("staged", "fail")).add_argument("reason", nargs="*")
+    command("verify-before-write", "check that nothing changed since `begin`", verify)
+    command("fail", "give up an open run", fail).add_argument("reason", nargs="*")
     command("ack-incomplete", "record that a half-finished commit was reviewed", acknowledge).add_argument(
         "--confirm", metavar="RUN"
     )
 
-    each = command("approve", "commit the proposal that is waiting", _late("review", "approve"))
+    each = command("approve", "commit the proposal that is waiting", approve)
     each.add_argument("--confirm", metavar="DIFF_SHA256", help="the hash of the diff that was shown")
     each.add_argument("--no-host", action="store_true", help="the owner's word that no OpenClaw manages WS")
-    command("reject", "refuse the proposal that is waiting", _late("review", "reject"))
-    command("undo", "take back the last run", _late("undo", "undo"), run=False).add_argument(
-        "run", metavar="RUN", nargs="?"
-    )
-    each = command(
-        "forget", "erase a text from everything we keep; previews first", _late("forget", "forget"), run=False
-    )
+    command("reject", "refuse the proposal that is waiting", reject)
+    command("undo", "take back the last run", undo, run=False).add_argument("run", metavar="RUN", nargs="?")
+    each = command("forget", "erase a text from everything we keep; previews first", forget, run=False)
     each.add_argument("words", metavar="TEXT", nargs="?")
     each.add_argument("--from-file", metavar="F", help="take TEXT from this file")
     each.add_argument("--confirm", metavar="TOKEN", help="from the preview")
@@ -116,4 +146,4 @@ def parser(wanted: str = "") -> Parser:
 
 
 if __name__ == "__main__":
-    cli.main(parser(*sys.argv[1:2]))
+    cli.main(parser())

@@ -9,8 +9,9 @@ import sys
 import tempfile
 
 from _dream import VERSION, cli
-from _dream.cli import Parser, Result
+from _dream.cli import Parser
 from _dream.errors import Json
+from _dream.output import Result
 from _selftest.cases import CASES, Case
 from _selftest.trial import Trial
 

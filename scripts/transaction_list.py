@@ -7,10 +7,11 @@ import argparse
 import os
 
 from _dream import cli, config
-from _dream.cli import Parser, Result
+from _dream.cli import Parser
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.markdown import words
 from _dream.names import INDEX
+from _dream.output import Result
 from _dream.privacy import diffs
 from _dream.privacy.screen import Screen, ScreenedCandidate
 from _dream.store import journal, ledger, legacy, runs
@@ -99,7 +100,7 @@ def _locks(workspace: Workspace) -> list[Json]:
 
 
 def _item(run: Run, screen: Screen, is_locked: bool, is_interrupted: bool) -> Json:
-    manifest = run.manifest
+    manifest: Json = dict(run.manifest)  # of any release
     is_v2 = manifest.get("version") == 2 and "workspace" in manifest and "entries" in manifest
     is_v3 = manifest.get("schema") == runs.MANIFEST_SCHEMA and "root" in manifest and "plannedFiles" in manifest
     is_mixed = any(v2 in manifest and v3 in manifest for v2, v3 in _COUNTERPARTS)
@@ -112,7 +113,7 @@ def _item(run: Run, screen: Screen, is_locked: bool, is_interrupted: bool) -> Js
         remedy = "manual-reconciliation" if run.status == "incomplete" else "manual-inspection"
     else:
         remedy = "none"
-    targets = legacy.targets(manifest)
+    targets = legacy.targets(run.manifest)
     item = {
         "runId": run.id,
         "format": "v2" if is_v2 else "v3",

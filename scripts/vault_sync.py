@@ -10,14 +10,14 @@ from __future__ import annotations
 import argparse
 import sys
 
-from _dream import cli
+from _dream import cli, output
 from _dream.workspace import Workspace
 from _vault import sync
 
 
-def run(args: argparse.Namespace) -> cli.Result:
+def run(args: argparse.Namespace) -> output.Result:
     result = sync.run(Workspace(args.workspace), args.apply)
-    return cli.Result(result, sync.as_text(result), bounded=not sys.stdout.isatty())
+    return output.Result(result, sync.as_text(result), bounded=not sys.stdout.isatty())
 
 
 def parser() -> cli.Parser:

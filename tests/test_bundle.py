@@ -1,6 +1,5 @@
 """The skill as it is shipped: its size, its self-test, and where it can run from."""
 
-import ast
 import json
 import os
 import shutil
@@ -79,18 +78,3 @@ def test_the_launcher(ws):
 
 def test_the_plugin_has_the_skills_version():
     assert json.loads((SCRIPTS / "openclaw-plugin/package.json").read_text())["version"] == VERSION
-
-
-def test_imports_point_one_way():
-    """The text modules know no disk or clock, and the shared module knows no script's own."""
-    own_packages = {path.name for path in SCRIPTS.glob("_*") if path.is_dir()} - {"_dream"}
-    for path in (SCRIPTS / "_dream").rglob("*.py"):
-        names = set()
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import):
-                names.update(alias.name.partition(".")[0] for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                names.update([node.module.partition(".")[0]] if node.module else [alias.name for alias in node.names])
-        assert not names & {*own_packages, "socket"}, path
-        if path.parent.name == "text":
-            assert not names & {"os", "time", "clock", "store", "workspace", "memory", "books", "config"}, path

@@ -24,7 +24,7 @@ _LEFT = "It is left for a dream with a model: run_guard.py start."
 
 
 class Outcome(NamedTuple):
-    proposal: Candidate
+    candidate: Candidate
     kept: list[SourceBlock]  # those that memory now reflects; the rest were only skimmed
     counts: Counter[str]
     warnings: list[Finding]
@@ -56,7 +56,7 @@ class Engine:
                     counts.update(each.kind for each in removing.values())
                     counts.update(promoted=len(adding), conflicts=conflicts)
                     warnings += (each for each in verdict.warnings if each.code in _PASSED_ON)
-                    return Outcome(verdict.proposal, [pick.source_block for pick in adding.values()], counts, warnings)
+                    return Outcome(verdict.candidate, [pick.source_block for pick in adding.values()], counts, warnings)
                 refused = {error.line: error for error in verdict.errors if error.line and not error.file}
                 if not refused:
                     break
@@ -69,7 +69,7 @@ class Engine:
                 given_up = "Some changes were left out" if reach is Reach.FACTS else "Nothing was promoted"
                 warnings.append(error._replace(message=f"{given_up}, since the audit refused them: {error.message}"))
         untouched = examine(self.context, Draft(self.context.memory), {}, source_blocks)
-        return Outcome(untouched.proposal, [], counts, warnings)
+        return Outcome(untouched.candidate, [], counts, warnings)
 
     def _try(
         self,

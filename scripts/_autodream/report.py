@@ -48,14 +48,14 @@ class Report:
         self.warnings: list[Finding] = []
         self.diff = ""
 
-    def add(self, proposal: Candidate, counts: Counter[str]) -> None:
+    def add(self, candidate: Candidate, counts: Counter[str]) -> None:
         self.batches += 1
         self.counts += counts
-        self.index = proposal.after.get(INDEX, self.index)
+        self.index = candidate.after.get(INDEX, self.index)
         if len(self.diff) < KEPT_DIFF_CHARS:
-            self.diff += diffs.diff(proposal.before, proposal.after, self.screen)
-        for record in proposal.records:
-            kind = record.change
+            self.diff += diffs.diff(candidate.before, candidate.after, self.screen)
+        for record in candidate.records:
+            kind: str = record.change
             if kind == "add":
                 kind = "index" if record.file == INDEX else "topics"
             self.totals[kind] += 1

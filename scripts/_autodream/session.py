@@ -54,7 +54,7 @@ class Session:
         """`--stats`, `--dry-run` and a real run all ask here, so they agree."""
         context, settings = self.context, self.context.settings
         new_files = 0
-        for candidate in self.backlog.candidates:
+        for candidate in self.backlog.queue:
             if new_files >= max(1, settings.trigger_files) and not count_all:
                 break
             new_files += any(self.backlog.unread(candidate))
@@ -109,7 +109,7 @@ class Session:
 
     def _batches(self) -> Iterator[tuple[list[SourceBlock], Outcome]]:
         """Each is drafted only after the one before has been settled."""
-        context, total = self.context, len(self.backlog.candidates)
+        context, total = self.context, len(self.backlog.queue)
         engine = Engine(context, self.recalls, self.args.max_lines or context.settings.max_lines, self.review)
         again = self._recalled_since()
         while not self.was_interrupted:
@@ -119,16 +119,16 @@ class Session:
             outcome = engine.run(read)
             self.story.warnings += outcome.warnings
             # An index that cannot shrink is put on record as such, or it would be due for ever.
-            is_stuck = outcome.proposal.irreducible and self._is_over_hard_limit()
-            if not (batch.source_blocks or outcome.proposal.after or is_stuck):
+            is_stuck = outcome.candidate.irreducible and self._is_over_hard_limit()
+            if not (batch.source_blocks or outcome.candidate.after or is_stuck):
                 return
             yield read, outcome
-            if not batch.more or (self.review and outcome.proposal.after):
+            if not batch.more or (self.review and outcome.candidate.after):
                 return
             self.backlog.advance()
             again = []
             if sys.stderr.isatty():
-                print(f"{total - len(self.backlog.candidates):,} of {total:,} logs", end="\r", file=sys.stderr)
+                print(f"{total - len(self.backlog.queue):,} of {total:,} logs", end="\r", file=sys.stderr)
 
     def _recalled_since(self) -> list[SourceBlock]:
         """Blocks that the rules passed over, and that searches keep finding. They get another look, and no more."""
@@ -147,26 +147,28 @@ class Session:
     def _settle(self, read: list[SourceBlock], outcome: Outcome) -> None:
         """Commit a batch; or in a dry run, go on as if it had been."""
         context, kept = self.context, set(outcome.kept)
-        proposal = commit.marking_as_read(outcome.proposal, list(kept))
-        proposal = commit.marking_as_read(
-            proposal,
+        candidate = commit.marking_as_read(outcome.candidate, list(kept))
+        candidate = commit.marking_as_read(
+            candidate,
             [source_block._replace(recalled=False) for source_block in read if source_block not in kept],
             cursor.SKIMMED,
         )
-        proposal = with_standing_line(context, proposal) if proposal.after else proposal
+        candidate = with_standing_line(context, candidate) if candidate.after else candidate
         counts = outcome.counts + Counter(
             files=len({source_block.path for source_block in read}),
             blocks=len(read),
-            moved=sum(record.change == "move" for record in proposal.records),
+            moved=sum(record.change == "move" for record in candidate.records),
         )
         if self.args.dry_run:
-            context.cursor.add(proposal.marks)
-            for path, text in proposal.after.items():
+            context.cursor.add(candidate.marks)
+            for path, text in candidate.after.items():
                 context.memory.assume(path, text)
         else:
             context.establish()
-            run = Run.new(context.workspace, runs.next_id(context.workspace), "rules", scheduled=self.args.scheduled)
-            index = proposal.after.get(INDEX, context.memory.text(INDEX) or "")
+            run = Run.new(
+                context.workspace, runs.next_id(context.workspace), "rules", {"scheduled": self.args.scheduled}
+            )
+            index = candidate.after.get(INDEX, context.memory.text(INDEX) or "")
             figures = report.phases(context, counts, context.memory.exists(INDEX), index)
             run.attach(
                 "report.json", files.json_bytes({"schema": report.SCHEMA, "timestamp": clock.stamp(), **figures})
@@ -177,13 +179,13 @@ class Session:
             )
             remark = "Consolidated by rules, with no model."
             dream = (
-                commit.diary_entry(context.screen, run, proposal, read, size, left_out, remark)
-                if proposal.after
+                commit.diary_entry(context.screen, run, candidate, read, size, left_out, remark)
+                if candidate.after
                 else None
             )
-            result = commit.commit_or_propose(context, run, proposal, dream, left_out, self.review)
+            result = commit.commit_or_propose(context, run, candidate, dream, left_out, self.review)
             self.results.append({**result, "reportFile": f"{context.workspace.root}/{run.folder}/report.json"})
-        self.story.add(proposal, counts)
+        self.story.add(candidate, counts)
 
     @contextmanager
     def _stopping_between_batches(self) -> Iterator[None]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from _dream import cli, clock
+from _dream import cli, clock, output
 from _dream.encoding import decode
 from _dream.errors import Finding, Json, as_json
 from _dream.privacy import secrets
@@ -44,7 +44,7 @@ def waiting(workspace: Workspace, document: Checkpoint) -> list[Finding]:
     return [Finding("UNSURFACED_RESULTS", message, remedy, STATE)]
 
 
-def show(workspace: Workspace) -> cli.Result:
+def show(workspace: Workspace) -> output.Result:
     data = workspace.read(STATE)
     document = Checkpoint(decode(data or b"", STATE).text)
     state, age = "missing" if data is None else status(document), _age_hours(document)
@@ -67,7 +67,7 @@ def show(workspace: Workspace) -> cli.Result:
         lines += [finding.next for finding in waiting(workspace, document)]
     if result["otherText"]:
         lines.append(f"Also in the file: {_quoted(one_line(result['otherText']))}")
-    return cli.Result(result, "\n".join(lines))
+    return output.Result(result, "\n".join(lines))
 
 
 def doctor(workspace: Workspace) -> Json:
@@ -146,7 +146,7 @@ def _field_lines(field: str, values: list[str]) -> Iterator[str]:
     room = _ROOM[field]
     for shown, value in enumerate(values):
         line = f"  [{result_id(value)}] {_clipped(value)}" if field == "results" else f"  - {_clipped(value)}"
-        room -= cli.width(line) + 1
+        room -= output.width(line) + 1
         if room < 0 and shown:
             yield f"  and {len(values) - shown} more, in {STATE}"
             return

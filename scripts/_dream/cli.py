@@ -3,28 +3,23 @@
 from __future__ import annotations
 
 import argparse
-import errno
 import gc
-import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
-from .errors import DreamError, Json
+from .errors import DreamError
+from .output import Result, emit, failure, render
 
 SCRIPTS = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-MAX_OUTPUT = 11_900  # the host cuts longer tool results, and says so only in some versions
-_MAX_CUTS = 100
-_SHORT = 200  # an id, a path or a command is of no use in part
-_RECORD_KEYS = 40  # an object with more is a table
-_VERDICT = ("ok", "code", "status", "runId", "message", "next", "summary", "noop", "more")
 
 
-class Result(NamedTuple):
-    data: Json
-    text: str | None = None  # the form for a person; derived from `data` if missing
-    bounded: bool = True  # False for text that is going to a person's terminal
+class HostOptions(NamedTuple):
+    scheduled: bool = False
+    no_host: bool = False
+    saved_outputs: tuple[str, str, str] | None = None  # files with the version, the Dreaming switch and the jobs
+    saved_bundle: str | None = None  # one file with all three
 
 
 Handler = Callable[[argparse.Namespace], Result]
@@ -74,10 +69,27 @@ def main(parser: Parser) -> NoReturn:
         result = args.handler(args)
         form = args.form or args.success_form
     except (Exception, KeyboardInterrupt) as error:
-        result, form = Result(_failure(error)), args.form or args.failure_form
-    _print(_render(result, form))
+        result, form = Result(failure(error)), args.form or args.failure_form
+    emit(render(result, form))
     gc.freeze()  # or Python would search them all once more as it exits
     sys.exit(0 if result.data["ok"] else 2)
+
+
+def host_options(args: argparse.Namespace) -> HostOptions:
+    """What `add_host_options` took. Raises USAGE if the flags contradict each other."""
+    saved, bundle = (args.version_file, args.dreaming_file, args.cron_file), vars(args).get("evidence")
+    files = [path is not None for path in saved]
+    sources = [args.no_host, any(files), bundle is not None]
+    if args.no_host and args.scheduled:
+        message = "--no-host cannot go with --scheduled: a cron job runs under a host, and must check it."
+        raise DreamError("USAGE", message, "Drop --no-host.")
+    if sum(sources) > 1:
+        message = "--no-host, --evidence and the three evidence files exclude each other."
+        raise DreamError("USAGE", message, "Give one of them, or none to have the host asked directly.")
+    if any(files) and not all(files):
+        message = "--version-file, --dreaming-file and --cron-file go together."
+        raise DreamError("USAGE", message, "Give all three, or none to have the host asked directly.")
+    return HostOptions(args.scheduled, args.no_host, saved if all(files) else None, bundle)
 
 
 def command(script: str, *arguments: str) -> str:
@@ -102,100 +114,9 @@ def whole_number(least: int) -> Callable[[str], int]:
     return parse
 
 
-def width(text: str) -> int:
-    """Length as the host counts it, in UTF-16 units."""
-    return len(text.encode("utf-16-le", "replace")) // 2
-
-
 def _require_posix() -> None:
     try:
         import fcntl  # noqa: F401
     except ImportError:
         message = "signal-dreaming needs the file locks of Linux or macOS; on Windows, run it inside WSL."
         raise DreamError("PLATFORM_UNSUPPORTED", message, "Install WSL, and run the same command there.") from None
-
-
-def _failure(error: BaseException) -> Json:
-    if isinstance(error, OSError):
-        code = errno.errorcode.get(error.errno or 0, "ERROR")
-        remedy = "Free some disk space" if code in ("ENOSPC", "EDQUOT") else "Check that path and its permissions"
-        message = f"{error.filename or 'A file'}: {error.strerror or error}."
-        error = DreamError(code, message, f"{remedy}, then run the command again. Nothing was lost.")
-    elif isinstance(error, KeyboardInterrupt):
-        error = DreamError("INTERRUPTED", "Interrupted.", "What was committed stays. Run it again to go on.")
-    elif not isinstance(error, DreamError):
-        if os.environ.get("SIGNAL_DREAMING_DEBUG"):
-            raise error
-        error = DreamError(
-            "ERROR",
-            f"Unexpected {type(error).__name__}: {str(error)[:200]}",
-            "Report this. SIGNAL_DREAMING_DEBUG=1 shows where it happened.",
-        )
-    return {"ok": False, "code": error.code, "message": error.message, "next": error.next_step, **error.details}
-
-
-def _render(result: Result, form: str) -> str:
-    if form == "text":
-        text = "\n".join(_outline(result.data)) if result.text is None else result.text
-        if result.bounded and width(text) > MAX_OUTPUT:
-            text = text.encode("utf-16-le", "replace")[: 2 * (MAX_OUTPUT - 30)].decode("utf-16-le", "ignore")
-            text += "\n[cut to fit]"
-        return text
-    data = json.loads(json.dumps(result.data))
-    # A night with nothing to do is one line, whichever form is asked for.
-    indent = None if data.get("noop") and "schema" not in data else 2
-    cut: dict[str, int] = {}
-
-    def printed(kept: Json) -> str:
-        return json.dumps({**kept, "truncated": cut} if cut else kept, ensure_ascii=False, indent=indent)
-
-    for _ in range(_MAX_CUTS):
-        if (excess := width(text := printed(data)) - MAX_OUTPUT) <= 0:
-            return text
-        size, holder, key = max(_cuttable(data), key=lambda found: found[0], default=(0, data, ""))
-        if size < _SHORT:
-            break
-        value = holder[key]
-        cut.setdefault(key[:_SHORT], len(value))
-        keep = int(len(value) * max(0.25, min(0.9, 1 - excess / size)))
-        holder[key] = dict(list(value.items())[:keep]) if isinstance(value, dict) else value[:keep]
-    # No part is large, but there are too many. The verdict is what must arrive.
-    cut = {"keys": len(data)}
-    verdict = {key: data[key] for key in _VERDICT if key in data}
-    return printed({key: each if isinstance(each, bool) else str(each)[:_SHORT] for key, each in verdict.items()})
-
-
-def _cuttable(holder: Json) -> Iterator[tuple[int, Json, str]]:
-    """Every list, string and table that could be shortened, with its printed size. A record keeps its keys."""
-    for key, value in holder.items():
-        only_child = value[0] if isinstance(value, list) and len(value) == 1 else value
-        if isinstance(only_child, dict) and len(only_child) <= _RECORD_KEYS:
-            yield from _cuttable(only_child)
-        elif isinstance(value, (list, str, dict)):
-            yield width(json.dumps(value, ensure_ascii=False, indent=2)), holder, key
-
-
-def _outline(data: Json, indent: str = "") -> Iterator[str]:
-    """Any result as indented `key: value` lines."""
-    for key, value in data.items():
-        if key == "schema" or value in (None, "", [], {}):
-            continue
-        if isinstance(value, dict):
-            yield f"{indent}{key}:"
-            yield from _outline(value, indent + "  ")
-        elif isinstance(value, list):
-            yield f"{indent}{key}:"
-            for item in value:
-                lines = list(_outline(item)) if isinstance(item, dict) else [str(item)]
-                yield f"{indent}  - " + "\n".join(lines).replace("\n", f"\n{indent}    ")
-        else:
-            shown = {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)
-            yield f"{indent}{key}: " + shown.replace("\n", f"\n{indent}  ")
-
-
-def _print(text: str) -> None:
-    try:
-        sys.stdout.buffer.write(text.encode("utf-8", "replace") + b"\n")
-        sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits

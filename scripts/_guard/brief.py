@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from _dream import cli, clock
-from _dream.cli import Result
 from _dream.edits import syntax
 from _dream.errors import Finding
 from _dream.markdown import words
 from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
+from _dream.output import Result
 from _dream.run.backlog import MASKED, Backlog, Limits
 from _dream.run.context import Context
 from _dream.run.plan import Plan

@@ -5,9 +5,10 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from typing import TypedDict
 
 from _dream.edits.syntax import Command
-from _dream.errors import DreamError, Json
+from _dream.errors import DreamError
 from _dream.markdown import words
 from _dream.markdown.blocks import Block
 from _dream.markdown.view import MemoryView
@@ -16,12 +17,21 @@ from _dream.privacy.screen import Screen, ScreenedCandidate
 _Places = tuple[dict[str, list[int]], dict[str, list[int]]]  # by the whole key, and by the hash of the text alone
 
 
+class Numbering(TypedDict):
+    """One version of one file, as an open run keeps it."""
+
+    path: str
+    version: str
+    first: int  # the number of its first entry
+    keys: list[str]
+
+
 class EntryIds:
     """A file is numbered when it is first shown, and again if it is shown after a change."""
 
-    def __init__(self, memory: MemoryView, screen: Screen, stored: list[Json] | None = None) -> None:
+    def __init__(self, memory: MemoryView, screen: Screen, stored: list[Numbering] | None = None) -> None:
         self.memory, self.shown = memory, ScreenedCandidate(screen, memory, {})
-        self.stored = stored if stored is not None else []  # each: path, version, first, and a key for each entry
+        self.stored = stored if stored is not None else []
         self._live: dict[str, list[tuple[str, int]]] = {}
         self._looked_up: dict[int, tuple[_Places, _Places]] = {}
 
@@ -75,7 +85,7 @@ class EntryIds:
         message = f"{entry_id} was changed or removed in {path} after this run began."
         raise DreamError("ENTRY_CHANGED", message, f"Drop this command, or get new ids with `page --file {path}`.")
 
-    def _places(self, known: Json) -> tuple[_Places, _Places]:
+    def _places(self, known: Numbering) -> tuple[_Places, _Places]:
         """Where the keys of one numbering stood, and where they stand now."""
         if known["first"] not in self._looked_up:
             then = _by_key((key, offset) for offset, key in enumerate(known["keys"]))

@@ -5,17 +5,18 @@ from __future__ import annotations
 import argparse
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
 from _dream import cli, clock, files
-from _dream.cli import Result
+from _dream.config import Settings
 from _dream.edits.draft import Draft
 from _dream.encoding import decode
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.markdown import words
 from _dream.names import INDEX
+from _dream.output import Result
 from _dream.privacy import folding, forgotten
 from _dream.privacy.screen import PRIVATE, ScreenedCandidate
 from _dream.run import commit, recovery
@@ -26,7 +27,6 @@ from _dream.store import ledger, runs, state
 from _dream.store.journal import Step
 from _dream.store.runs import Run
 from _dream.workspace import BACKUPS, DIARY, STATE_DIR, Workspace, parse_json, read_file
-from _vault import notes_holding
 
 from .eraser import Eraser
 
@@ -35,8 +35,10 @@ _NEAREST = 5
 _NO_MATCH = "Nothing matched: no memory file, record or log holds those words in that order."
 _TRY_AGAIN = "Nothing was changed. Give a few words exactly as the entry has them; `nearest` may show it."
 
+VaultSearch = Callable[[Settings, Callable[[str], bool]], list[str]]  # the notes whose text passes a test
 
-def forget(args: argparse.Namespace) -> Result:
+
+def forget(args: argparse.Namespace, search_vault: VaultSearch) -> Result:
     if (args.words is None) == (args.from_file is None):
         raise DreamError("USAGE", "forget needs TEXT or --from-file, and not both.", "Give one of them.")
     text = args.words if args.from_file is None else decode(read_file(args.from_file), args.from_file).text
@@ -44,7 +46,7 @@ def forget(args: argparse.Namespace) -> Result:
     if len("".join(eraser.tokens).encode()) < 3:
         raise DreamError("USAGE", "That text is too short to forget: it would match everywhere.", "Give a few words.")
     if args.confirm is None:
-        erasure = _Erasure(Context(Workspace(args.workspace)), eraser)
+        erasure = _Erasure(Context(Workspace(args.workspace)), eraser, search_vault)
         preview = {"ok": True, "status": "preview", "token": erasure.token}
         if not erasure.has_match:
             miss = {"message": _NO_MATCH, "next": _TRY_AGAIN, "nearest": erasure.nearest()}
@@ -56,7 +58,7 @@ def forget(args: argparse.Namespace) -> Result:
             answer := recovery.answer_to_retry(context, route="forget")
         ):
             return Result(answer)
-        erasure = _Erasure(context, eraser)
+        erasure = _Erasure(context, eraser, search_vault)
         if args.confirm != erasure.token:
             message = "That token is not for this text, or memory has changed since the preview."
             raise DreamError("CONFIRMATION", message, "Run it without --confirm, and use the token that it gives.")
@@ -66,7 +68,7 @@ def forget(args: argparse.Namespace) -> Result:
         context.establish()
         if context.state.proposal:
             recovery.withdraw_proposal(context, "The owner had something forgotten while it waited.")
-        erasure = _Erasure(context, eraser)
+        erasure = _Erasure(context, eraser, search_vault)
         report = dict(erasure.report)
         run_id = erasure.commit(forgotten.fingerprint(text))
         report["matches"] = [{"file": each["file"]} for each in report["matches"]]
@@ -85,8 +87,8 @@ def _how_to_confirm(erasure: _Erasure, text: str, file: str | None) -> str:
 class _Erasure:
     """What would be rewritten."""
 
-    def __init__(self, context: Context, eraser: Eraser) -> None:
-        self.context, self.eraser = context, eraser
+    def __init__(self, context: Context, eraser: Eraser, search_vault: VaultSearch) -> None:
+        self.context, self.eraser, self.search_vault = context, eraser, search_vault
         self.unsearched: list[Finding] = []
         memory = context.memory
         self.shown = ScreenedCandidate(context.screen, memory, {})
@@ -97,7 +99,7 @@ class _Erasure:
                 self.live[path] = erased
         self.unsearched += memory.findings()
         self.kept = list(self._kept_files())
-        # The live files only: the books change with every run, and the owner has not read those.
+        # The live files only: our own files change with every run, and the owner has not read those.
         seal = repr((eraser.tokens, [(path, memory.text(path)) for path in self.live]))
         self.token = words.digest(seal)
 
@@ -121,7 +123,7 @@ class _Erasure:
         return {
             "matches": [*self._live_matches(), *({"file": name(step.path)} for step in self.kept)],
             "logs": list(map(name, self._sources())),
-            "vaultNotes": list(map(name, notes_holding(self.context.settings, self.eraser.holds))),
+            "vaultNotes": list(map(name, self.search_vault(self.context.settings, self.eraser.holds))),
             "fileNames": [name(path) for path in self.context.memory.topics if self.eraser.holds(path[7:-3])],
             "warnings": as_json(self.unsearched),
             "note": "logs and fileNames are the owner's to change. The next vault sync clears our part of vaultNotes.",
@@ -132,7 +134,7 @@ class _Erasure:
         curated = {path: text for path, text in self.live.items() if path != DIARY}
         removed = (
             each
-            for each in examine(context, Draft(context.memory), curated, []).proposal.records
+            for each in examine(context, Draft(context.memory), curated, []).candidate.records
             if each.change != "move"
         )
         records = [ledger.Record("forget", each.file, old=self.eraser.record(each.old)) for each in removed if each.old]

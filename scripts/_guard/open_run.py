@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 from collections import Counter
 from contextlib import suppress
+from typing import Any, TypedDict, cast
 
 from _dream import cli, files
-from _dream.cli import Result
 from _dream.edits import syntax
-from _dream.errors import BadFileError, DreamError, Finding, Json
+from _dream.errors import BadFileError, DreamError, Finding
 from _dream.markdown import words
 from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import size
 from _dream.names import INDEX
+from _dream.output import Result
 from _dream.run import recovery
 from _dream.run.backlog import offered
 from _dream.run.context import Context
@@ -22,14 +23,31 @@ from _dream.sources.recalls import Recalls
 from _dream.store import runs
 from _dream.store.runs import Run
 
-from .entry_ids import EntryIds
+from .brief import for_night
+from .entry_ids import EntryIds, Numbering
 from .pages import Part, page_of, paginate
+from .printing import MemoryPrinter
 
 SCHEMA = "signal-dreaming.work.v1"
 
 
+class _Work(TypedDict):
+    """The run's work.json."""
+
+    schema: str
+    pages: list[str]
+    shown: list[int]
+    blocks: dict[str, list[Any]]  # by id: the pages that it stands on, then the stored block
+    entries: list[Numbering]
+    review: bool
+    isMaintenance: bool
+    fullHistory: bool
+    recallFile: str | None
+    leftOut: str
+
+
 class OpenRun:
-    def __init__(self, context: Context, run: Run, kept: Json) -> None:
+    def __init__(self, context: Context, run: Run, kept: _Work) -> None:
         self.context, self.run, self._kept = context, run, kept
         self.ids = EntryIds(context.memory, context.screen, kept["entries"])
         self.pages: list[str] = kept["pages"]
@@ -42,17 +60,15 @@ class OpenRun:
 
     @classmethod
     def begin(cls, plan: Plan, run: Run, warnings: list[Finding], tidy: bool, review: bool) -> OpenRun:
-        from .brief import for_night
-
         ids = EntryIds(plan.context.memory, plan.context.screen)
         brief = for_night(plan, ids, warnings, f"{plan.context.workspace.root}/{run.folder}/edits.txt")
         run.manifest["offered"] = offered(plan.batch.source_blocks)
-        kept = {
+        kept: _Work = {
             "schema": SCHEMA,
             "pages": brief.pages,
             "shown": [],
             "blocks": {
-                block_id: [brief.placed[block_id], *source_block]
+                block_id: [brief.placed[block_id], *source_block.stored()]
                 for block_id, source_block in brief.source_blocks.items()
             },
             "entries": ids.stored,
@@ -76,7 +92,7 @@ class OpenRun:
             recovery.close(context, run, "Its work file or its lease was lost.", failed=False)
             run.require(runs.OPEN)
         run.renew_lease()
-        return cls(context, run, kept)
+        return cls(context, run, cast(_Work, kept))
 
     def show(self, number: int) -> Result:
         text = page_of(self.pages, number)
@@ -93,8 +109,6 @@ class OpenRun:
         return Result({**about, "page": number, "pages": count, "brief": brief}, brief)
 
     def look_up(self, file: str | None, text: str | None, number: int) -> Result:
-        from .printing import MemoryPrinter
-
         memory = self.context.memory
         printer = MemoryPrinter(self.ids, Counter())
         if file is None:
@@ -117,15 +131,8 @@ class OpenRun:
         return Result({"ok": True, "runId": self.run.id, "page": number, "pages": len(pages), "brief": brief}, brief)
 
     def shown_blocks(self) -> dict[str, SourceBlock]:
-        source_blocks = {
-            key: SourceBlock(*fields)
-            for key, (pages, *fields) in self._kept["blocks"].items()
-            if set(pages) <= set(self.shown)
-        }
-        return {
-            key: source_block._replace(headings=tuple(source_block.headings))
-            for key, source_block in source_blocks.items()
-        }
+        stored = self._kept["blocks"].items()
+        return {key: SourceBlock.from_stored(block) for key, (pages, *block) in stored if set(pages) <= set(self.shown)}
 
     def bytes_shown(self) -> int:
         return sum(size(self.pages[number - 1]) for number in self.shown)
@@ -156,4 +163,4 @@ class OpenRun:
 
     def _save(self) -> None:
         # Not durable: if a power cut takes it, the run is closed and its blocks are offered again.
-        self.run.write("work.json", files.json_bytes(self._kept, indent=None), durable=False)
+        self.run.write("work.json", files.json_bytes(dict(self._kept), indent=None), durable=False)

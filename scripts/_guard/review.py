@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import argparse
+from difflib import SequenceMatcher
 
-from _dream import clock, files, host
-from _dream.cli import Result
+from _dream import clock, files
 from _dream.edits.draft import Draft
 from _dream.errors import DreamError, as_json
-from _dream.markdown import words
+from _dream.host.verdict import require_safe_release
+from _dream.markdown import blocks, words
+from _dream.names import INDEX
+from _dream.output import Result
 from _dream.run import commit, recovery
 from _dream.run.candidate import Candidate, examine
 from _dream.run.context import Context
@@ -17,12 +20,11 @@ from _dream.store import cursor, ledger
 from _dream.store.diary import DiaryEntry
 from _dream.store.runs import Run
 
-from .merge import rebase
-
 _WITHDRAWN = "The proposal is withdrawn. Its blocks are still pending: run a dream again."
 _DEPEND_ON_MEMORY = (
     "BROKEN_POINTER", "TOPIC_UNREACHABLE", "MEMORY_HARD_LIMIT", "INDEX_EMPTIED", "PRIVATE_EXPOSED", "SECRET_PATTERN",
 )  # fmt: skip
+_Hunk = tuple[int, int, list[str]]  # base[start:end] gives way to these blocks
 
 
 def approve(args: argparse.Namespace) -> Result:
@@ -30,40 +32,40 @@ def approve(args: argparse.Namespace) -> Result:
     with recovery.writing(args.workspace) as context:
         if answer := recovery.answer_to_retry(context, args.run):
             return Result(answer)
-        run, proposal, dream, said = _waiting(context, args.run)
+        run, candidate, dream, said = _waiting(context, args.run)
         if args.confirm != run.manifest.get("diffSha256"):
             advice = f"Give the diffSha256 of the diff that the owner saw: {run.folder}/changes.diff."
             raise DreamError("CONFIRMATION", "That is not the hash of this proposal's diff.", advice)
-        if "MEMORY.md" in proposal.after and not args.no_host:
-            host.require_safe_release()
-        live = {path: context.memory.text(context.memory.target(path)) or "" for path in proposal.after}
+        if INDEX in candidate.after and not args.no_host:
+            require_safe_release()
+        live = {path: context.memory.text(context.memory.target(path)) or "" for path in candidate.after}
         after = {}
-        for path, text in proposal.after.items():
-            merged = rebase(proposal.before[path], text, live[path])
+        for path, text in candidate.after.items():
+            merged = rebase(candidate.before[path], text, live[path])
             if merged is None:
                 message = f"What the proposal changes in {path} has been edited since, so nothing was committed."
                 recovery.close(context, run, message, failed=False)
                 raise DreamError("LIVE_HASH_CHANGED", message, _WITHDRAWN, status=run.status, file=path)
             after[path] = merged
         _audit_again(context, run, after)
-        result = commit.commit(context, run, proposal._replace(before=live, after=after), dream, said)
+        result = commit.commit(context, run, candidate._replace(before=live, after=after), dream, said)
         return Result({**result, "errors": [], "warnings": [], "more": has_more(context)})
 
 
 def reject(args: argparse.Namespace) -> Result:
     """Its blocks count as read, or the same proposal would be back tomorrow."""
     with recovery.writing(args.workspace) as context:
-        run, proposal, _, _ = _waiting(context, args.run)
+        run, candidate, _, _ = _waiting(context, args.run)
         context.cursor.add(
-            {table: scopes for table, scopes in proposal.marks.items() if table not in (cursor.WRITTEN, cursor.GONE)}
+            {table: scopes for table, scopes in candidate.marks.items() if table not in (cursor.WRITTEN, cursor.GONE)}
         )
         reason = "The owner rejected it."
         refused = [
-            each._replace(change="reject", reason=f"proposed: {each.change}. {reason}") for each in proposal.records
+            each._replace(change="reject", reason=f"proposed: {each.change}. {reason}") for each in candidate.records
         ]
         context.state = context.state._replace(
             last_run_at=clock.stamp(),
-            reviewed_index=files.sha256(context.memory.data("MEMORY.md")),
+            reviewed_index=files.sha256(context.memory.data(INDEX)),
             index_irreducible=True,
         )  # the index was looked at, and is to stay as it is until it changes
         recovery.close(
@@ -94,9 +96,39 @@ def _waiting(context: Context, run_id: str) -> tuple[Run, Candidate, DiaryEntry 
     if kept.get("schema") != commit.PROPOSAL_SCHEMA or context.state.proposal != run.id:
         recovery.close(context, run, "Its proposal was lost.", failed=False)
         run.require("awaiting_review")
-    records = [
-        ledger.Record(*fields)._replace(sources=[ledger.Quote(*each) for each in fields[-1]])
-        for fields in kept["records"]
-    ]
-    proposal = Candidate(kept["before"], kept["after"], records, kept["marks"], kept["irreducible"])
-    return run, proposal, DiaryEntry(*kept["dream"]) if kept["dream"] else None, kept["summary"]
+    records = [ledger.Record.from_stored(each) for each in kept["records"]]
+    candidate = Candidate(kept["before"], kept["after"], records, kept["marks"], kept["irreducible"])
+    return run, candidate, DiaryEntry.from_stored(kept["dream"]) if kept["dream"] else None, kept["summary"]
+
+
+def rebase(base: str, proposed: str, live: str) -> str | None:
+    """`live` with the proposal's changes. None if the proposal touches a block that has changed."""
+    if live == base:
+        return proposed
+    newline = blocks.line_end(live)
+    original, ours, theirs = (_units(text, newline) for text in (base, proposed, live))
+    mine, others = _hunks(original, ours), _hunks(original, theirs)
+    for start, end, _ in mine:
+        # A block is touched if it is replaced, or if it is the heading that an addition relies on.
+        section = next((at for at in reversed(range(start)) if original[at].startswith("#")), start)
+        touched = [*range(start, end), *([section] if section < start else [])]
+        if any(low <= at < high and original[at].strip() for at in touched for low, high, _ in others):
+            return None
+    dropped = {at for start, end, _ in mine + others for at in range(start, end)}
+    inserted: dict[int, list[str]] = {}
+    # The owner's additions go first: ours may open a new section, which would capture them.
+    for start, _, new in others + mine:
+        inserted.setdefault(start, []).extend(new)
+    merged = []
+    for at, unit in enumerate([*original, ""]):
+        merged += inserted.get(at, []) + ([] if at in dropped else [unit])
+    return "".join(merged)
+
+
+def _units(text: str, newline: str) -> list[str]:
+    return [block.raw if block.raw.endswith(("\n", "\r")) else block.raw + newline for block in blocks.parse(text)]
+
+
+def _hunks(old: list[str], new: list[str]) -> list[_Hunk]:
+    opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    return [(start, end, new[low:high]) for tag, start, end, low, high in opcodes if tag != "equal"]

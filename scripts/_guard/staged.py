@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import argparse
 import os
+from typing import Any, TypedDict, cast
 
 from _dream import clock, files
-from _dream.cli import Result
 from _dream.edits.draft import Draft
 from _dream.encoding import decode
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
+from _dream.output import Result
 from _dream.run import commit, recovery
 from _dream.run.backlog import Backlog, offered
 from _dream.run.candidate import Verdict, examine
@@ -20,10 +21,20 @@ from _dream.run.plan import PLAN_SCHEMA, has_more, index_status
 from _dream.sources.recalls import Recalls
 from _dream.store import runs
 from _dream.store.diary import Diary, DiaryEntry
+from _dream.store.manifest import PlannedFile
 from _dream.store.runs import Run
 from _dream.workspace import DIARY, Workspace, parse_json, read_file
 
 SCHEMA = "signal-dreaming.staged-work.v1"
+
+
+class _StagedWork(TypedDict):
+    """The run's work.json."""
+
+    schema: str
+    scope: dict[str, str | None]  # the hash of each file of memory
+    logs: list[Json]  # the plan's `selectedLogs`
+    blocks: list[list[Any]]
 
 
 def create_run_id(args: argparse.Namespace) -> Result:
@@ -60,17 +71,20 @@ def begin(args: argparse.Namespace) -> Result:
                     run.write(f"files/{path}.bak", data)
         for path in planned:
             files.make_folder(os.path.dirname(workspace.path(f"{run.folder}/candidate/{path}")), private=True)
-        kept = {"schema": SCHEMA, "scope": scope, "logs": plan["selectedLogs"], "blocks": selected}
-        run.write("work.json", files.json_bytes(kept, indent=None))
+        stored = [each.stored() for each in selected]
+        kept = _StagedWork(schema=SCHEMA, scope=scope, logs=plan["selectedLogs"], blocks=stored)
+        run.write("work.json", files.json_bytes(dict(kept), indent=None))
         run.save(
-            plan=plan,
-            scopeSnapshot=scope,
-            candidateBaseSnapshot=scope,
-            backedUpAt=clock.stamp(),
-            stagedAt=clock.stamp(),
-            candidateRoot=f"{run.folder}/candidate",
-            plannedFiles=[_planned_file(context, run, path) for path in planned],
-            offered=offered(selected),
+            {
+                "plan": plan,
+                "scopeSnapshot": scope,
+                "candidateBaseSnapshot": scope,
+                "backedUpAt": clock.stamp(),
+                "stagedAt": clock.stamp(),
+                "candidateRoot": f"{run.folder}/candidate",
+                "plannedFiles": [_planned_file(context, run, path) for path in planned],
+                "offered": offered(selected),
+            }
         )
         return _manifest(run)
 
@@ -79,24 +93,15 @@ def verify(args: argparse.Namespace) -> Result:
     with recovery.writing(args.workspace) as context:
         run = Run.load(context.workspace, args.run)
         _resume(context, run)
-        run.save(writeCheckAt=clock.stamp())
+        run.save({"writeCheckAt": clock.stamp()})
         return _manifest(run)
-
-
-def fail(args: argparse.Namespace) -> Result:
-    """Give up an open run of either route. Live memory was not touched, so nothing needs acknowledging."""
-    with recovery.writing(args.workspace) as context:
-        run = Run.load(context.workspace, args.run)
-        run.require(runs.OPEN)
-        recovery.close(context, run, context.screen.text(" ".join(args.reason))[:500] or "Given up.", failed=True)
-        return Result({"ok": True, "runId": run.id, "status": run.status})
 
 
 def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, review: bool) -> Json:
     kept = _resume(context, run)
     entry = parse_json(read_file(entry_file), entry_file)
     review = review or context.settings.review
-    read = [SourceBlock(*fields)._replace(headings=tuple(fields[4])) for fields in kept["blocks"]]
+    read = [SourceBlock.from_stored(each) for each in kept["blocks"]]
     planned = [each["path"] for each in run.manifest["plannedFiles"]]
     after, errors, warnings = _candidates(context, run, kept["scope"], planned)
     is_maintenance = not kept["logs"] and index_status(context).needs_work
@@ -104,7 +109,7 @@ def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, revie
         context, Draft(context.memory), after, read, must_shrink=is_maintenance, review=review, also_read=planned
     )
     errors += verdict.errors
-    if is_maintenance and not after and not verdict.proposal.irreducible:
+    if is_maintenance and not after and not verdict.candidate.irreducible:
         errors.append(Finding("NO_COMPACTION_PROGRESS", f"{INDEX} did not shrink.", "Move detail to topics.", INDEX))
     needs_review = any(path != INDEX for path in after)
     audit = _audit(context, verdict._replace(errors=errors, warnings=warnings + verdict.warnings), needs_review)
@@ -126,10 +131,10 @@ def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, revie
         advice = "Reread them, then finalize again with --semantic-review-confirmed."
         raise _refusal(run, Finding("SEMANTIC_REVIEW_REQUIRED", message, advice), status="needs_changes", audit=audit)
 
-    proposal = commit.finished_index(context, commit.marking_as_read(verdict.proposal, read), review)
-    audit["memoryBytes"] = proposal.index_size(context)
-    hashes = {path: files.sha256(context.memory.encode(path, text)) for path, text in proposal.after.items()}
-    run.manifest.update(audit={**audit, "warnings": _places(verdict.warnings)}, candidateFiles=hashes)
+    candidate = commit.with_line_if_due(context, commit.marking_as_read(verdict.candidate, read), review)
+    audit["memoryBytes"] = candidate.index_size(context)
+    hashes = {path: files.sha256(context.memory.encode(path, text)) for path, text in candidate.after.items()}
+    run.manifest.update({"audit": {**audit, "warnings": _places(verdict.warnings)}, "candidateFiles": hashes})
     dream = DiaryEntry(
         time=entry["timestamp"],
         trigger=entry["trigger"],
@@ -141,7 +146,7 @@ def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, revie
         changes=[context.screen.text(each) for each in entry["changes"][:40]],
         note=context.screen.text(entry["note"]),
     )
-    result = commit.commit_or_propose(context, run, proposal, dream, "", review)
+    result = commit.commit_or_propose(context, run, candidate, dream, "", review)
     more = result["status"] == "committed" and has_more(context)
     outcome = {"errors": [], "warnings": audit["warnings"], "more": more}
     state = context.state.outline()
@@ -177,7 +182,7 @@ def _planned(context: Context, named: list[str]) -> list[str]:
     return planned
 
 
-def _planned_file(context: Context, run: Run, path: str) -> Json:
+def _planned_file(context: Context, run: Run, path: str) -> PlannedFile:
     data = context.memory.data(path)
     return {
         "path": path,
@@ -198,7 +203,7 @@ def _selected_blocks(context: Context, logs: list[Json]) -> list[SourceBlock]:
     wanted = {log["path"]: log for log in logs}
     return [
         source_block
-        for candidate in backlog.candidates
+        for candidate in backlog.queue
         if (log := wanted.get(candidate.source.path))
         for source_block in backlog.unread(candidate)
         if log.get("fromLine", 0) <= source_block.line <= log.get("toLine", source_block.line)
@@ -211,7 +216,7 @@ def _check_logs(context: Context, logs: list[Json]) -> None:
             raise DreamError("DAILY_INPUT_CHANGED", f"{log['path']} changed after the plan was made.", "Plan again.")
 
 
-def _resume(context: Context, run: Run) -> Json:
+def _resume(context: Context, run: Run) -> _StagedWork:
     """A hand-edited copy cannot be laid over newer text, so any change underneath ends the run."""
     run.require(runs.OPEN, "staged")
     workspace = context.workspace
@@ -224,7 +229,7 @@ def _resume(context: Context, run: Run) -> Json:
             if files.sha256(context.memory.data(path)) != expected:
                 code = "LIVE_HASH_CHANGED" if each["existed"] else "NEW_TARGET_APPEARED"
                 raise DreamError(code, f"{path} changed after the run began; that edit is kept.", "")
-            if each["existed"] and files.sha256(workspace.read(each["backupPath"])) != expected:
+            if each["existed"] and files.sha256(workspace.read(each["backupPath"] or "")) != expected:
                 raise DreamError("BACKUP_HASH", f"The backup of {path} is damaged.", "")
         _check_logs(context, kept["logs"])
         if changed := sorted(path for path, _ in _scope(context).items() ^ kept["scope"].items()):
@@ -232,7 +237,7 @@ def _resume(context: Context, run: Run) -> Json:
     except DreamError as error:
         raise _rejection(context, run, error.finding(), failed=False) from None
     run.renew_lease()
-    return kept
+    return cast(_StagedWork, kept)
 
 
 def _candidates(
@@ -296,7 +301,7 @@ def _audit(context: Context, verdict: Verdict, needs_review: bool) -> Json:
         "ok": not verdict.errors,
         "errors": as_json(verdict.errors),
         "warnings": as_json(verdict.warnings),
-        "memoryBytes": verdict.proposal.index_size(context),
+        "memoryBytes": verdict.candidate.index_size(context),
         "semanticReviewRequired": needs_review,
     }
 

@@ -5,16 +5,17 @@ from __future__ import annotations
 import argparse
 
 from _dream import files
-from _dream.cli import Result
 from _dream.edits.draft import Draft
 from _dream.encoding import decode
 from _dream.errors import DreamError, Json, as_json
 from _dream.markdown import words
+from _dream.output import Result
 from _dream.privacy import diffs
 from _dream.run import commit, recovery
 from _dream.run.candidate import examine
 from _dream.run.context import Context
 from _dream.store import runs, state
+from _dream.store.manifest import PlannedFile
 from _dream.store.runs import Run
 from _dream.workspace import DIARY, log_date
 
@@ -31,7 +32,7 @@ def undo(args: argparse.Namespace) -> Result:
         contents = {each["path"]: _backup(context, target, each) for each in target.manifest["plannedFiles"]}
         restored = {path: decode(data or b"", path).text for path, data in contents.items() if path != DIARY}
         verdict = examine(context, Draft(context.memory), restored, [])
-        records = [each._replace(reason=f"undo of run {target.id}") for each in verdict.proposal.records]
+        records = [each._replace(reason=f"undo of run {target.id}") for each in verdict.candidate.records]
 
         context.cursor.remove(kept["consumed"])
         scopes = {scope for table in kept["consumed"].values() for scope in table}
@@ -41,16 +42,16 @@ def undo(args: argparse.Namespace) -> Result:
             proposal=now.proposal, proposed_at=now.proposed_at
         )
 
-        run = Run.new(context.workspace, runs.next_id(context.workspace), "undo", undoes=target.id)
+        run = Run.new(context.workspace, runs.next_id(context.workspace), "undo", {"undoes": target.id})
         summary = f"Undid run {target.id}: {words.counted(len(contents), 'file')} restored; its blocks are pending."
-        diff = diffs.diff(verdict.proposal.before, restored, context.screen)
+        diff = diffs.diff(verdict.candidate.before, restored, context.screen)
         commit.write(
             context,
             run,
             contents,
             records,
             diff,
-            [context.stat_cache.step(), target.step(undoneBy=run.id)],
+            [context.stat_cache.step(), target.step({"undoneBy": run.id})],
             summary=summary,
         )
         warnings = as_json([each for each in verdict.errors + verdict.warnings if each.code in _WORTH_SAYING])
@@ -85,7 +86,7 @@ def _last_run(context: Context, wanted: str | None) -> tuple[Run, Json]:
     return run, kept
 
 
-def _backup(context: Context, run: Run, planned: Json) -> bytes | None:
+def _backup(context: Context, run: Run, planned: PlannedFile) -> bytes | None:
     path = planned["path"]
     if files.sha256(context.memory.data(path)) != run.manifest["finalFiles"][path]:
         message = f"{path} was edited after run {run.id}, and undoing the run would overwrite that."
@@ -95,7 +96,7 @@ def _backup(context: Context, run: Run, planned: Json) -> bytes | None:
             f"Nothing was changed. Copy what you need from {run.folder}/files/.",
             file=path,
         )
-    data = context.workspace.read(planned["backupPath"]) if planned["existed"] else None
+    data = context.workspace.read(planned["backupPath"] or "") if planned["existed"] else None
     if files.sha256(data) != planned["originalSha256"]:
         raise DreamError("BACKUP_HASH", f"{planned['backupPath']} is missing or damaged.", "Nothing was changed.")
     return data

@@ -9,13 +9,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from _dream import clock, config
-from _dream.cli import SCRIPTS, Result, command, quote
+from _dream.cli import SCRIPTS, command, host_options, quote
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.files import sha256
 from _dream.host import jobs
 from _dream.host.evidence import LIST_AGENTS, PLUGIN_ID, Agent, HostFacts, agent_setting, agents, dreaming_key, gather
 from _dream.host.releases import dream_refusal
 from _dream.host.replies import ask, dig
+from _dream.output import Result
 from _dream.workspace import Workspace, read_file
 
 from .job import SHIPPED_TRIGGER, Job, has_model
@@ -84,7 +85,7 @@ def report(workspace: Workspace, args: argparse.Namespace) -> Result:
 
 def _look(args: argparse.Namespace) -> Host:
     try:
-        evidence = gather(args)
+        evidence = gather(host_options(args))
     except DreamError as error:
         if error.code != "OPENCLAW_NOT_FOUND":
             raise

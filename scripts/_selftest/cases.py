@@ -120,9 +120,9 @@ def forget_leaves_only_the_log(trial: Trial) -> None:
 
 @_case
 def review_waits_for_the_owner(trial: Trial) -> None:
-    proposal = trial.finalize(trial.start("--review"), _MOVE_THE_VAN)
+    candidate = trial.finalize(trial.start("--review"), _MOVE_THE_VAN)
     expect(trial.read("MEMORY.md"), INDEX_TEXT, "the index before approval")
-    trial.run("run_guard approve", proposal["runId"], "--confirm", proposal["diffSha256"])
+    trial.run("run_guard approve", candidate["runId"], "--confirm", candidate["diffSha256"])
     expect("bay 5" in trial.read("MEMORY.md"), True, "the approved fact in the index")
 
 

@@ -21,14 +21,10 @@ def patch(module, path, make):
 
 
 def no_audit():
-    def approving(examine):
-        def __init__(self, *arguments, **options):
-            examine(self, *arguments, **options)
-            self.errors.clear()
+    def approving(rules):
+        return tuple(lambda case, rule=rule: (each for each in rule(case) if each.severity == "warn") for rule in rules)
 
-        return __init__
-
-    patch("_dream.audit.rules", "Audit.__init__", approving)
+    patch("_dream.audit.rules", "RULES", approving)
 
 
 def no_masking():

@@ -6,26 +6,30 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Final, NamedTuple
 
 from _dream.edits.draft import Citation, Draft
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import SourceBlock
 
-BY_HAND = "edit"  # the verb of a change that no command accounts for
+BY_HAND: Final = "edit"  # the verb of a change that no command accounts for
 
 _MERGED_UNSEEN = 3  # entries that one new entry may carry on without a word of their own in it
 _ASIDES = re.compile(rf"{words.ISO_DATE}|\[[xX]\]|\[score=[^\[\]\n]{{0,200}}\]")
 _CANDIDATES = 24  # compared with each entry, so that rewriting a whole file stays linear
 
 
-class Change(NamedTuple):
+@dataclass(eq=False)
+class Change:
+    """One block that comes, goes or moves. Two changes are never equal, whatever their texts."""
+
     path: str
     block: Block
     citation: Citation
     to: str = ""  # of a move: the file it went to
-    successor: Block | None = None  # of a removal: the new entry that carries it on
+    successor: Change | None = None  # of a removal: the new entry that carries it on
 
 
 class Changes(NamedTuple):
@@ -35,6 +39,7 @@ class Changes(NamedTuple):
 
 
 _Placed = tuple[str, Block]
+_Terms = dict[Change, set[str]]
 
 
 def compare(draft: Draft, after: dict[str, str], source_blocks: Sequence[SourceBlock]) -> Changes:
@@ -44,14 +49,15 @@ def compare(draft: Draft, after: dict[str, str], source_blocks: Sequence[SourceB
     _, old, new = _match(old, new, lambda path, block: (path, block.headings, words.verbatim(block.text)))
     moves, old, new = _match(old, new, lambda _, block: words.verbatim(block.text))
 
-    def change(placed: _Placed, reasons: dict[tuple[str, str], Citation]) -> Change:
-        return Change(*placed, reasons.get((placed[0], words.verbatim(placed[1].text)), Citation(BY_HAND)))
+    def change(placed: _Placed, reasons: dict[tuple[str, str], Citation], to: str = "") -> Change:
+        return Change(*placed, reasons.get((placed[0], words.verbatim(placed[1].text)), Citation(BY_HAND)), to)
 
     added = [change(each, draft.arrivals) for each in new]
-    removed = _with_successors([change(each, draft.departures) for each in old], added)
-    moved = [change(source, draft.departures)._replace(to=to) for source, (to, _) in moves]
-    moved = [each for each in moved if each.block.is_entry or each.citation.verb != BY_HAND]
-    return Changes(*_with_inferred_grounds(added, removed, source_blocks), moved)
+    removed = [change(each, draft.departures) for each in old]
+    moved = [change(source, draft.departures, to) for source, (to, _) in moves]
+    _find_successors(removed, [each for each in added if each.block.is_entry])
+    _infer_citations(added, removed, source_blocks)
+    return Changes(added, removed, [each for each in moved if each.block.is_entry or each.citation.verb != BY_HAND])
 
 
 def _has_content(block: Block) -> bool:
@@ -84,6 +90,7 @@ class _Finder:
     """Finds the few texts worth comparing with another: those that share its rarest words."""
 
     def __init__(self, texts: Sequence[set[str]]) -> None:
+        self.texts = texts
         self.holders: defaultdict[str, list[int]] = defaultdict(list)
         for position, terms in enumerate(texts):
             for term in terms:
@@ -92,103 +99,98 @@ class _Finder:
     def like(self, terms: set[str], near: int) -> set[int]:
         """Of a common word's holders it takes those around `near`, since a rewrite tends to keep the order."""
         found: set[int] = set()
-        for term in sorted(filter(self.holders.__contains__, terms), key=lambda term: (len(self.holders[term]), term))[
-            :_CANDIDATES
-        ]:
+        known = filter(self.holders.__contains__, terms)
+        for term in sorted(known, key=lambda term: (len(self.holders[term]), term))[:_CANDIDATES]:
             holders, room = self.holders[term], _CANDIDATES - len(found)
             start = max(0, min(bisect_left(holders, near) - room // 2, len(holders) - room))
             found.update(holders[start : start + room])
         return found
 
 
-def _with_successors(removed: list[Change], added: list[Change]) -> list[Change]:
+def _find_successors(removed: list[Change], heirs: list[Change]) -> None:
     """Pair each removed entry with the new one that rewords, shortens, merges or updates it, if there is one."""
-    heirs = [each for each in added if each.block.is_entry]
     if not heirs or not removed:
-        return removed
-    bodies = [stems(each.block.text) for each in heirs]
-    # A merge often turns the subject that entries repeated into a heading or a column.
-    placed = [body | _setting(each.block) for body, each in zip(bodies, heirs)]
-    owns = [
-        stems(each.block.text) if each.block.is_entry and each.citation.verb != "retire" else set() for each in removed
-    ]
-    old_leads, new_leads = ([each.block.text.partition("\n")[0] for each in side] for side in (removed, heirs))
-    finder = _Finder(bodies)
-    pairs = []
-    for at, own in enumerate(owns):
-        for heir in finder.like(own, at * len(heirs) // len(removed)):
-            kept, shared = words.share(own, placed[heir]), len(own & bodies[heir])
-            is_shortened = shared >= 2 and shared >= 0.6 * len(bodies[heir])
-            if kept >= 0.4 or is_shortened or old_leads[at] == new_leads[heir]:
-                pairs.append((-kept, -shared / len(bodies[heir]), at, heir))
-
-    chosen: dict[int, int] = {}
-    carried: Counter[int] = Counter()
-    claimed: defaultdict[int, set[str]] = defaultdict(set)
-    for lack, _, at, heir in sorted(pairs):
-        has_trace = bool((owns[at] & bodies[heir]) - claimed[heir])
-        is_merged = (-lack >= 0.4 and has_trace) or (-lack >= 0.6 and carried[heir] < _MERGED_UNSEEN)
-        if at not in chosen and (is_merged or not carried[heir]):
-            chosen[at] = heir
+        return
+    terms = {each: stems(each.block.text) for each in heirs}
+    for each in removed:
+        terms[each] = stems(each.block.text) if each.block.is_entry and each.citation.verb != "retire" else set()
+    carried: Counter[Change] = Counter()
+    claimed: defaultdict[Change, set[str]] = defaultdict(set)
+    for kept, old, heir in _alike(removed, heirs, terms):
+        has_trace = bool((terms[old] & terms[heir]) - claimed[heir])
+        is_merged = (kept >= 0.4 and has_trace) or (kept >= 0.6 and carried[heir] < _MERGED_UNSEEN)
+        if not old.successor and (is_merged or not carried[heir]):
+            old.successor = heir
             carried[heir] += 1
-            claimed[heir] |= owns[at]
+            claimed[heir] |= terms[old]
+    _pair_by_command(removed, [each for each in heirs if not carried[each]], terms)
 
-    # What a command says it replaces needs less likeness: a word in common with the old entry or with its source.
-    spare: defaultdict[int, list[int]] = defaultdict(list)
-    for heir in reversed(range(len(heirs))):
-        if not carried[heir] and heirs[heir].citation.verb == "replace":
-            spare[id(heirs[heir].citation)].append(heir)
-    cited = {
-        key: stems("\n".join(source_block.text for source_block in heirs[left[0]].citation.source_blocks))
-        for key, left in spare.items()
-    }
-    for at, each in enumerate(removed):
-        left = spare.get(id(each.citation))
-        if left and at not in chosen and (bodies[left[-1]] & owns[at] or bodies[left[-1]] & cited[id(each.citation)]):
-            chosen[at] = left.pop()
-    return [
-        each._replace(successor=heirs[chosen[at]].block) if at in chosen else each for at, each in enumerate(removed)
-    ]
+
+def _alike(removed: list[Change], heirs: list[Change], terms: _Terms) -> list[tuple[float, Change, Change]]:
+    """Pairs of an old and a new entry, the likeliest first, each with the share of the old one that is kept."""
+    # A merge often turns the subject that entries repeated into a heading or a column.
+    placed = [terms[each] | _setting(each.block) for each in heirs]
+    old_leads, new_leads = ([each.block.text.partition("\n")[0] for each in side] for side in (removed, heirs))
+    finder = _Finder([terms[each] for each in heirs])
+    pairs = []
+    for at, old in enumerate(removed):
+        for heir in finder.like(terms[old], at * len(heirs) // len(removed)):
+            body = terms[heirs[heir]]
+            kept, shared = words.share(terms[old], placed[heir]), len(terms[old] & body)
+            is_shortened = shared >= 2 and shared >= 0.6 * len(body)
+            if kept >= 0.4 or is_shortened or old_leads[at] == new_leads[heir]:
+                pairs.append((-kept, -shared / len(body), at, heir))
+    return [(-lack, removed[at], heirs[heir]) for lack, _, at, heir in sorted(pairs)]
+
+
+def _pair_by_command(removed: list[Change], unpaired: list[Change], terms: _Terms) -> None:
+    """What a command says it replaces needs less likeness: a word in common with the old entry or with its source."""
+    spare: defaultdict[Citation, list[Change]] = defaultdict(list)
+    for heir in reversed(unpaired):
+        if heir.citation.verb == "replace":
+            spare[heir.citation].append(heir)
+    cited = {citation: stems("\n".join(each.text for each in citation.source_blocks)) for citation in spare}
+    for old in removed:
+        left = spare.get(old.citation)
+        if left and not old.successor and (terms[left[-1]] & terms[old] or terms[left[-1]] & cited[old.citation]):
+            old.successor = left.pop()
 
 
 def _setting(block: Block) -> set[str]:
     return stems("\n".join((*block.headings[-2:], block.table_head[:1000]))[-2000:])
 
 
-def _with_inferred_grounds(
-    added: list[Change], removed: list[Change], source_blocks: Sequence[SourceBlock]
-) -> tuple[list[Change], list[Change]]:
+def _infer_citations(added: list[Change], removed: list[Change], source_blocks: Sequence[SourceBlock]) -> None:
     """A hand edit cites nothing, so it is credited to the sources that best hold what changed in it."""
     by_hand = [each for each in added if each.citation.verb == BY_HAND and each.block.is_entry]
     if not by_hand:
-        return added, removed
-    sources = [stems("\n".join((*source_block.headings, source_block.text))) for source_block in source_blocks]
-    finder = _Finder(sources)
-    forebears: defaultdict[int, list[_Placed]] = defaultdict(list)
-    for each in removed:
-        forebears[id(each.successor)].append((each.path, each.block))
-    inferred: dict[int, Citation] = {}
-    for each in by_hand:
-        replaced = forebears[id(each.block)]
-        whole, earlier = stems(each.block.text), stems("\n".join(block.text for _, block in replaced))
-        changed = whole - earlier or earlier - whole or whole
-        enough = min(max(2, min(len(whole) / 3, len(changed) + 1, 4)), len(whole | changed))
-        ranked = [
-            (len(changed & sources[at]), source_blocks[at].date, at)
-            for at in finder.like(changed, len(source_blocks))
-            if len((whole | changed) & sources[at]) >= enough
-        ]
-        best = max(ranked, default=(0, "", 0))
-        # The newest that says nearly as much is credited too, so that an old log cannot make the edit look old.
-        latest = sorted((rank for rank in ranked if rank[0] * 2 >= best[0]), key=lambda rank: (rank[1], rank))[-1:]
-        cited = tuple(source_blocks[at] for at in dict.fromkeys(rank[2] for rank in (best, *latest))) if ranked else ()
-        inferred[id(each.block)] = Citation(BY_HAND, source_blocks=cited, entries=tuple(replaced), body=each.block.text)
-    return (
-        [each._replace(citation=inferred.get(id(each.block), each.citation)) for each in added],
-        [
-            each._replace(citation=inferred.get(id(each.successor), each.citation))
-            if each.citation.verb == BY_HAND
-            else each
-            for each in removed
-        ],
-    )
+        return
+    finder = _Finder([stems("\n".join((*each.headings, each.text))) for each in source_blocks])
+    forebears: defaultdict[Change | None, list[Change]] = defaultdict(list)
+    for old in removed:
+        forebears[old.successor].append(old)
+    for new in by_hand:
+        replaced = tuple((old.path, old.block) for old in forebears[new])
+        earlier = stems("\n".join(block.text for _, block in replaced))
+        cited = _best_sources(stems(new.block.text), earlier, finder, source_blocks)
+        new.citation = Citation(BY_HAND, source_blocks=cited, entries=replaced, body=new.block.text)
+        for old in forebears[new]:
+            old.citation = new.citation if old.citation.verb == BY_HAND else old.citation
+
+
+def _best_sources(
+    whole: set[str], earlier: set[str], finder: _Finder, source_blocks: Sequence[SourceBlock]
+) -> tuple[SourceBlock, ...]:
+    changed = whole - earlier or earlier - whole or whole
+    enough = min(max(2, min(len(whole) / 3, len(changed) + 1, 4)), len(whole | changed))
+    ranked = [
+        (len(changed & finder.texts[at]), source_blocks[at].date, at)
+        for at in finder.like(changed, len(source_blocks))
+        if len((whole | changed) & finder.texts[at]) >= enough
+    ]
+    if not ranked:
+        return ()
+    best = max(ranked)
+    # The newest that says nearly as much is credited too, so that an old log cannot make the edit look old.
+    latest = max((rank for rank in ranked if rank[0] * 2 >= best[0]), key=lambda rank: (rank[1], rank))
+    return tuple(source_blocks[at] for at in dict.fromkeys((best[2], latest[2])))

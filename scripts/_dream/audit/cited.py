@@ -1,4 +1,4 @@
-"""What the grounds given for a change hold, worked out once for all the entries that share them."""
+"""What the sources cited for a change hold, worked out once for all the entries that share them."""
 
 from __future__ import annotations
 
@@ -68,15 +68,10 @@ def newest(source_blocks: Sequence[SourceBlock]) -> str:
     return max((source_block.date for source_block in source_blocks), default="")
 
 
-def source_text(source_block: SourceBlock) -> tuple[str, str]:
-    return "\n".join(
-        (
-            *source_block.headings,
-            source_block.context,
-            source_block.text,
-            "" if source_block.scope == source_block.date else source_block.path,
-        )
-    ), source_block.date
+def source_text(block: SourceBlock) -> tuple[str, str]:
+    """All that a block says, and its date. A log's name says nothing more, but another source's path may."""
+    path = "" if block.scope == block.date else block.path
+    return "\n".join((*block.headings, block.context, block.text, path)), block.date
 
 
 def wording(text: str) -> str:

@@ -1,10 +1,11 @@
-"""How much a candidate takes out of each file."""
+"""The rules on loss: how much a candidate may take out of each file."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
+from _dream.errors import Finding
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.document import is_passing
@@ -12,37 +13,62 @@ from _dream.markdown.source_block import is_statement
 from _dream.markdown.view import MemoryView
 from _dream.names import INDEX
 
+from .case import IF_APPROVED, Case, Objection
 from .changes import BY_HAND, Change, Changes, stems
 
 FREELY_TAKEN = 5  # entries that may leave a file in one run, however small it is
 _NAMES_ITS_SUBJECT = 5  # content words, from which an entry is taken to stand without its heading
 
 
-def heavy_losses(
-    memory: MemoryView, changes: Changes, remains: Callable[[Change], bool]
-) -> Iterator[tuple[str, int, int]]:
-    """Each file that loses too much, with how many entries it loses and how many it held."""
-    titles = {words.gist(each.block.headings[-1]) for each in changes.added if each.block.level}
-    outlived = {
-        title for each in (*changes.moved, *changes.removed) if each.block.is_entry for title in each.block.headings
-    }
-    dropped = [each for each in changes.removed if not each.successor and _is_a_loss(each.block, titles, outlived)]
-    # No command named an entry that a hand edit keeps but hollows out, so each of its children counts by itself.
-    reworked = [each for each in changes.removed if each.successor and each.citation.verb == BY_HAND]
-    children = [(each.path, stems(line)) for each in reworked for line in _children(each.block)]
+def emptied_index(case: Case) -> Iterator[Objection]:
+    if INDEX in case.after and not blocks.entries(case.index) and _count_entries(case.memory, INDEX):
+        fix = "Keep the current state and the pointers there; `move` and `fit` take detail out."
+        yield Objection("refuse", Finding("INDEX_EMPTIED", f"{INDEX} would be left with no entry.", fix, INDEX))
+
+
+def heavy_loss(case: Case) -> Iterator[Objection]:
+    dropped, children = _dropped(case.changes), _children_of_reworked(case.changes)
     if len(dropped) + len(children) <= FREELY_TAKEN:
         return
-    new_words = stems("\n".join(each.block.text for each in changes.added)) if children else set()
-    losses = Counter(each.path for each in dropped if not remains(each))
+    new_words = stems("\n".join(each.block.text for each in case.changes.added)) if children else set()
+    losses = Counter(each.path for each in dropped if not remains(case, each))
     losses.update(path for path, own in children if own and words.share(own, new_words) < 0.4)
     nested = Counter(path for path, _ in children)
     for path, taken in losses.items():
-        held = count_entries(memory, path) + nested[path]
+        held = _count_entries(case.memory, path) + nested[path]
         if taken > FREELY_TAKEN and taken > held / 4:
-            yield path, taken, held
+            yield _too_many(case, path, taken, held)
 
 
-def is_duplicate(one: tuple[str, Block], other: tuple[str, Block]) -> bool:
+def remains(case: Case, change: Change) -> bool:
+    """Whether an exact duplicate of a removed entry stays somewhere in memory."""
+    twins = case.entries_after.get(words.verbatim(change.block.text), ())
+    return any(_is_duplicate((change.path, change.block), twin) for twin in twins)
+
+
+def _too_many(case: Case, path: str, taken: int, held: int) -> Objection:
+    message = f"{taken} of the {held} entries of {path} would leave memory."
+    if case.policy.owner_decides:
+        return Objection("warn", Finding("CONSERVATION", message, IF_APPROVED, path))
+    most = max(FREELY_TAKEN, held // 4)
+    fix = f"Move them to a topic instead, or take at most {most} tonight, or ask the owner by adding --review."
+    return Objection("refuse", Finding("CONSERVATION", message, fix, path))
+
+
+def _dropped(changes: Changes) -> list[Change]:
+    titles = {words.gist(each.block.headings[-1]) for each in changes.added if each.block.level}
+    left = (each.block for each in (*changes.moved, *changes.removed) if each.block.is_entry)
+    outlived = {title for block in left for title in block.headings}
+    return [each for each in changes.removed if not each.successor and _is_a_loss(each.block, titles, outlived)]
+
+
+def _children_of_reworked(changes: Changes) -> list[tuple[str, set[str]]]:
+    """No command named an entry that a hand edit keeps but hollows out, so each of its children counts by itself."""
+    reworked = [each for each in changes.removed if each.successor and each.citation.verb == BY_HAND]
+    return [(each.path, stems(line)) for each in reworked for line in _children(each.block)]
+
+
+def _is_duplicate(one: tuple[str, Block], other: tuple[str, Block]) -> bool:
     """Of two entries with the same words, each with its file. "Allergic to nuts" under two names is two facts."""
     if len(stems(one[1].text)) >= _NAMES_ITS_SUBJECT or (one[0] == INDEX) != (other[0] == INDEX):
         return True
@@ -52,14 +78,14 @@ def is_duplicate(one: tuple[str, Block], other: tuple[str, Block]) -> bool:
 
 
 def _is_a_loss(block: Block, new_titles: set[str], titles_of_entries: set[str]) -> bool:
-    """A label that has become a heading is none. A heading with nothing under it is one, if it was a note itself."""
+    """A label that became a heading is not lost. A bare heading is lost if it was itself a statement."""
     if block.level:
         return block.headings[-1] not in titles_of_entries and is_statement(block, []) and not new_titles
     label = blocks.label_of(block)
     return block.is_entry and not (label and words.gist(label) in new_titles)
 
 
-def count_entries(memory: MemoryView, path: str) -> int:
+def _count_entries(memory: MemoryView, path: str) -> int:
     return sum(block.is_entry for block in memory.blocks(path))
 
 

@@ -1,57 +1,59 @@
-"""Damage to a file's structure, by which entries that nobody changed come to mean something else."""
+"""The rules on a file's structure, whose damage makes entries that nobody changed mean something else."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 from _dream.markdown import blocks, words
 from _dream.markdown.document import is_marker
 
-from .changes import BY_HAND, Change, Changes
+from .case import Case, Objection
+from .changes import BY_HAND, Change
 
 
-class LayoutFault(NamedTuple):
-    code: str
-    change: Change
-    cause: str
-    fix: str
-
-
-def of_commands(changes: Changes) -> Iterator[LayoutFault]:
+def captured_entries(case: Case) -> Iterator[Objection]:
     """A heading in a command's body takes in whatever follows it."""
-    captured = next((each for each in changes.moved if each.citation.verb == BY_HAND), None)
-    heading = next((each for each in changes.added if each.block.level and each.citation.body), None)
-    if captured and heading:
+    is_captured = any(each.citation.verb == BY_HAND for each in case.changes.moved)
+    heading = next((each for each in case.changes.added if each.block.level and each.citation.body), None)
+    if case.policy.edits_file and is_captured and heading:
         fix = "Name the heading in an `add` instead: add FILE > HEADING."
-        yield LayoutFault("LAYOUT_DAMAGED", heading, "would become the heading of entries that no command names", fix)
+        yield case.refusal("LAYOUT_DAMAGED", heading, "would become the heading of entries that no command names", fix)
 
 
-def of_hand_edit(changes: Changes, after: Mapping[str, str], pins: Sequence[str]) -> Iterator[LayoutFault]:
-    new = [each for each in changes.added if each.citation.verb == BY_HAND]
+def lost_structure(case: Case) -> Iterator[Objection]:
+    new = _by_hand(case, case.changes.added)
     kinds = {(each.path, each.block.kind) for each in new}
-    has_new_pin = any(words.has_whole_word(each.block.raw, pins) for each in new)
-    outlived = {title for each in changes.moved for title in each.block.headings}
-    for change in (each for each in changes.removed if each.citation.verb == BY_HAND):
+    has_new_pin = any(case.has_pin_marker(each.block.raw) for each in new)
+    outlived = {title for each in case.changes.moved for title in each.block.headings}
+    for change in _by_hand(case, case.changes.removed):
         block = change.block
         if (block.kind == "front-matter" or is_marker(block)) and (change.path, block.kind) not in kinds:
-            yield LayoutFault("LAYOUT_DAMAGED", change, "is read by another tool, and would be gone", "Keep it.")
-        if block.level and block.headings[-1] in outlived and words.has_whole_word(block.raw, pins) and not has_new_pin:
-            yield LayoutFault(
-                "PINNED", change, "is pinned, and its entries would stand without it", "Keep it above them."
-            )
-    for change in new:
+            yield case.refusal("LAYOUT_DAMAGED", change, "is read by another tool, and would be gone", "Keep it.")
+        if block.level and block.headings[-1] in outlived and case.has_pin_marker(block.raw) and not has_new_pin:
+            cause = "is pinned, and its entries would stand without it"
+            yield case.refusal("PINNED", change, cause, "Keep it above them.")
+
+
+def open_fence(case: Case) -> Iterator[Objection]:
+    for change in _by_hand(case, case.changes.added):
         if blocks.closing_fence(change.block):
-            yield LayoutFault("LAYOUT_DAMAGED", change, "opens a code fence that is never closed", "Close it.")
-    held = Counter(
-        _identity(path, block) for path in {each.path for each in new} for block in blocks.entries(after[path])
-    )
+            yield case.refusal("LAYOUT_DAMAGED", change, "opens a code fence that is never closed", "Close it.")
+
+
+def doubled_entries(case: Case) -> Iterator[Objection]:
+    new = _by_hand(case, case.changes.added)
+    paths = {each.path for each in new}
+    held = Counter(_identity(path, block) for path in paths for block in blocks.entries(case.after[path]))
     doubled = [each for each in new if held[_identity(each.path, each.block)] > 1]
     if len(doubled) > 1:
-        yield LayoutFault(
-            "LAYOUT_DAMAGED", doubled[0], f"is one of {len(doubled)} entries written twice", "Keep one of each."
-        )
+        cause = f"is one of {len(doubled)} entries written twice"
+        yield case.refusal("LAYOUT_DAMAGED", doubled[0], cause, "Keep one of each.")
+
+
+def _by_hand(case: Case, changes: Sequence[Change]) -> list[Change]:
+    """An edits file has none: there, a change without a command is a side effect of one."""
+    return [] if case.policy.edits_file else [each for each in changes if each.citation.verb == BY_HAND]
 
 
 def _identity(path: str, block: blocks.Block) -> tuple[str, tuple[str, ...], str]:

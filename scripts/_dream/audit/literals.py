@@ -17,7 +17,10 @@ _URL = r"(?<![A-Za-z0-9+.-])[A-Za-z][A-Za-z0-9+.-]{1,15}://([!#-&*-;=?-Z^_a-z~]+
 _TOKEN = re.compile(r"[a-z0-9_@~/.,+-]+")
 _NUMBER = re.compile(quantities.NUMBER)
 _FIGURE = rf"[vx]?{quantities.NUMBER}(?:[x-]{quantities.NUMBER}){{0,3}}[a-z]{{0,8}}(?:-[a-z]+)*"
-_FIGURE_IN_WORD = rf"(?<![a-z0-9])[a-z]{{0,12}}({quantities.NUMBER})((?:x\d{{1,9}}(?:\.\d{{1,9}})?){{0,3}})(?=[a-z]{{0,8}}(?![a-z0-9]))"
+_FIGURE_IN_WORD = (
+    rf"(?<![a-z0-9])[a-z]{{0,12}}({quantities.NUMBER})((?:x\d{{1,9}}(?:\.\d{{1,9}})?){{0,3}})"
+    r"(?=[a-z]{0,8}(?![a-z0-9]))"
+)
 _EXTENSION = re.compile(r"[a-z0-9_]{2}\.[a-z]{2,6}$")
 _MARKUP = re.compile(
     r"<\|\w{1,40}\|>|</?(?:[a-z]{1,12}|h[1-6]|tool_call) ?/?>|\[\^\d{1,3}\]|\b1:1\b(?![:.]\d)|\\(?=[_*#|.()\[\]~$-])"

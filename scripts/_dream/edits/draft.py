@@ -5,8 +5,9 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from _dream.errors import DreamError, Finding
 from _dream.markdown import blocks, pointers, words
@@ -17,17 +18,18 @@ from _dream.markdown.view import MemoryView
 from _dream.names import INDEX, folded
 from _dream.privacy import secrets
 
-from .syntax import Command
+from .syntax import Command, Verb
 
 POINTERS_HEADING = ("Topics",)  # for a pointer that belongs under no other
 
 Locate = Callable[[str], tuple[str, int]]  # an entry's id to its file and its position among that file's blocks
 
 
-class Citation(NamedTuple):
-    """Why one command added or removed something."""
+@dataclass(frozen=True, eq=False)
+class Citation:
+    """Why one command added or removed something. Each command has its own, which equals no other."""
 
-    verb: str
+    verb: Verb | Literal["edit", "pointer", "title"]  # a hand edit, and what a draft adds by itself
     line: int = 0
     reason: str = ""
     source_blocks: tuple[SourceBlock, ...] = ()
@@ -100,7 +102,7 @@ class Draft:
             self.departures.setdefault((origin.path, key), why)  # a twin that was retired keeps its reason
             if (origin.path, key) in self.arrivals:
                 self.arrivals[to.path, key] = self.arrivals[origin.path, key]
-        carried = why._replace(entries=tuple((origin.path, slot.block) for slot in slots))
+        carried = replace(why, entries=tuple((origin.path, slot.block) for slot in slots))
         leads = ""
         for label, run in groupby(slots, lambda slot: slot.block.label):
             moving = [slot.block for slot in run]

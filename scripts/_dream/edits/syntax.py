@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from _dream.errors import Finding
 from _dream.markdown import blocks, words
@@ -33,7 +33,9 @@ MAX_CHARS = 2_000_000
 MAX_IDS_IN_ALL = 100_000
 MAX_PLACES = 500  # each new one costs a search of its file
 
-_FORMS = {
+Verb = Literal["add", "replace", "move", "retire", "flag", "fit", "note", "done"]
+
+_FORMS: dict[Verb, str] = {
     "add": "add FILE > HEADING  from L1 L2",
     "replace": "replace M1 M2  from L1",
     "move": "move M1-M3 to FILE > HEADING",
@@ -49,7 +51,7 @@ _ID = re.compile(r"([LM])(\d{1,7})(?:[-–]\1?(\d{1,7}))?", re.IGNORECASE)
 
 
 class Command(NamedTuple):
-    verb: str
+    verb: Verb
     line: int = 0
     ids: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
@@ -108,9 +110,9 @@ def _paragraphs(text: str) -> list[tuple[int, str, list[str]]]:
 
 
 def _command(number: int, head: str, lines: list[str]) -> Command:
-    verb, _, rest = " ".join(head.split()).partition(" ")
-    verb = verb.lower().removesuffix(":")
-    if verb not in _FORMS or head[0].isspace():
+    word, _, rest = " ".join(head.split()).partition(" ")
+    verb = next((each for each in _FORMS if each == word.lower().removesuffix(":")), None)
+    if verb is None or head[0].isspace():
         fix = f"Start a command ({', '.join(_FORMS)}) in column 1, and indent its body by two spaces."
         raise ValueError("not a command", fix)
     usage = f"Write it as: {_FORMS[verb]}"

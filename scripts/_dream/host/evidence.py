@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import argparse
 import json
 import os
 import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from _dream.cli import HostOptions
 from _dream.errors import DreamError, Finding, Json
 
 from .releases import MINIMUM, Release, Version, release_of
@@ -76,12 +76,12 @@ def dreaming_key(plugin: str = MEMORY_CORE) -> str:
     return f"plugins.entries.{plugin}.config.dreaming.enabled"
 
 
-def gather(args: argparse.Namespace) -> HostFacts:
+def gather(options: HostOptions) -> HostFacts:
     """Raises if a named file, or `openclaw` itself, is missing."""
-    if getattr(args, "evidence", None) is not None:
-        return _from_bundle(saved(args.evidence))
-    if args.version_file is not None:
-        return _read(HostFacts(), *map(saved, (args.version_file, args.dreaming_file, args.cron_file)))
+    if options.saved_bundle is not None:
+        return _from_bundle(saved(options.saved_bundle))
+    if options.saved_outputs:
+        return _read(HostFacts(), *map(saved, options.saved_outputs))
     version, dreaming, cron, plugins, agent_settings = ask(
         ("--version",),
         ("config", "get", dreaming_key(), "--json"),

@@ -5,16 +5,16 @@ from __future__ import annotations
 import json
 import os
 import re
+import signal
+import subprocess
+import tempfile
 import time
 from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from _dream.encoding import decode
 from _dream.errors import DreamError, Json
 from _dream.workspace import read_file
-
-if TYPE_CHECKING:
-    from subprocess import Popen
 
 Command = tuple[str, ...]
 TIMEOUT_SECONDS = 90  # a command takes 2 to 15 s, and several times that on a busy machine
@@ -105,9 +105,6 @@ def saved(path: str) -> Reply:
 
 def ask(*commands: Command) -> list[Reply]:
     """Run the commands side by side. Raises only if there is no `openclaw` to run."""
-    import subprocess
-    import tempfile
-
     deadline = time.monotonic() + TIMEOUT_SECONDS
     with ExitStack() as cleanup:
         running = []
@@ -137,10 +134,8 @@ def ask(*commands: Command) -> list[Reply]:
         return replies
 
 
-def _stop(process: Popen[bytes]) -> None:
+def _stop(process: subprocess.Popen[bytes]) -> None:
     """The whole group, since `openclaw` is a launcher with a child."""
-    import signal
-
     if process.poll() is None:
         with suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)

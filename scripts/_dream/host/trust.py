@@ -27,7 +27,8 @@ _OWNERS_CALL = (
 )
 
 
-def report(workspace: Workspace) -> Json:
+def index_trust(workspace: Workspace) -> Json:
+    """Whether the host still puts MEMORY.md in the prompt, and its size limits. A host fault gives "unknown"."""
     limits: Json = {}
     try:
         printed, listed, settings = ask(("--version",), LIST_AGENTS, AGENT_SETTINGS)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import argparse
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from _dream.cli import command, quote
-from _dream.errors import DreamError, Finding, Json
+from _dream.cli import HostOptions, command, quote
+from _dream.errors import DreamError, Finding, Json, as_json
 from _dream.workspace import Workspace
 
-if TYPE_CHECKING:
-    from .evidence import HostFacts
+from . import jobs
+from .evidence import HostFacts, dreaming_key, gather, installed_version
+from .releases import AT_TOOL_WRITE, dream_refusal
 
 
 class HostVerdict(NamedTuple):
@@ -19,25 +19,21 @@ class HostVerdict(NamedTuple):
     warnings: list[Finding]
     writers: list[Json]
     version: str | None = None
-    timezone: str | None = None  # as `Evidence.timezone`
+    timezone: str | None = None  # as `HostFacts.timezone`
 
 
-def judge(workspace: Workspace, args: argparse.Namespace, read_only: bool = False) -> HostVerdict:
+def judge(workspace: Workspace, options: HostOptions, read_only: bool = False) -> HostVerdict:
     errors: list[Finding] = []
     warnings: list[Finding] = []
     try:
         workspace.check_layout()
     except DreamError as error:
         errors.append(error.finding())
-    if args.no_host:
+    if options.no_host:
         return HostVerdict(errors, warnings, [])
 
-    from . import jobs
-    from .evidence import gather
-    from .releases import AT_TOOL_WRITE, dream_refusal
-
     try:
-        evidence = gather(args)
+        evidence = gather(options)
     except DreamError as error:
         return HostVerdict([*errors, error.finding()], warnings, [])
     setup = command("preflight.py", workspace.root, "--setup", "--text")
@@ -58,7 +54,7 @@ def judge(workspace: Workspace, args: argparse.Namespace, read_only: bool = Fals
     elif not writers and evidence.jobs is not None:
         message = "No enabled cron job consolidates this workspace."
         finding = Finding("NO_SCHEDULED_WRITER", message, f"The owner can add one; see: {setup}")
-        (errors if args.scheduled and not read_only else warnings).append(finding)
+        (errors if options.scheduled and not read_only else warnings).append(finding)
 
     if evidence.version and evidence.release.checks_index == AT_TOOL_WRITE and not evidence.has_plugin:
         state = "is not enabled" if evidence.plugins is not None else "does not show in this evidence"
@@ -74,9 +70,6 @@ def judge(workspace: Workspace, args: argparse.Namespace, read_only: bool = Fals
 
 def _built_in_dreaming(evidence: HostFacts) -> Iterator[Finding]:
     """Each sign that OpenClaw's own Dreaming writes MEMORY.md too, the switch first."""
-    from .evidence import dreaming_key
-    from .jobs import is_built_in
-
     code = "NATIVE_DREAMING_ENABLED"
     if evidence.dreaming and not evidence.dreaming_is_off:
         why = "" if evidence.dreaming == "on" else " (its switch is unset, and the default is on)"
@@ -84,7 +77,7 @@ def _built_in_dreaming(evidence: HostFacts) -> Iterator[Finding]:
         remedy = f"The owner can run `{switch_off}` and restart the gateway."
         yield Finding(code, f"OpenClaw's built-in Dreaming is on{why}, and it writes MEMORY.md too.", remedy)
     for job in evidence.jobs or []:
-        if job["enabled"] and is_built_in(job):
+        if job["enabled"] and jobs.is_built_in(job):
             disable = f"openclaw cron disable {quote(job['id'][:80])}"
             remedy = f"The owner can restart the gateway and, if the job stays, run `{disable}`."
             yield Finding(code, "The cron job of OpenClaw's built-in Dreaming is still enabled.", remedy)
@@ -98,3 +91,25 @@ def _several_writers(writers: list[Json]) -> Finding:
         "The owner can keep one and run `openclaw cron disable ID` for the rest. "
         "A job for another workspace stops counting once its message says `Workspace root: /its/path`.",
     )
+
+
+def require_write(
+    workspace: Workspace, options: HostOptions, keep_zone: Callable[[str], None] | None = None
+) -> list[Finding]:
+    """The warnings, if this run may write. Otherwise raises the first error, with all of them as `errors`.
+
+    If the host said what its time zone is, `keep_zone` is told.
+    """
+    verdict = judge(workspace, options)
+    if verdict.errors:
+        first = verdict.errors[0]
+        raise DreamError(first.code, first.message, first.next, errors=as_json(verdict.errors))
+    if keep_zone and verdict.timezone is not None:
+        keep_zone(verdict.timezone)
+    return verdict.warnings
+
+
+def require_safe_release() -> None:
+    """For a change that was drafted earlier, perhaps before an upgrade. With no host to ask, it passes."""
+    if refusal := dream_refusal(installed_version()):
+        raise DreamError(refusal.code, refusal.message, f"{refusal.next} If it does not manage WS, add --no-host.")

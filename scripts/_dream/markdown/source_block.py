@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from . import words
 from .blocks import Block
@@ -26,6 +26,22 @@ class SourceBlock(NamedTuple):
     mark: str = ""  # why it has that weight, in a few words for the brief
     key: str = ""  # its identity within the scope; see `identified`
     recalled: bool = False  # searches are what brought it in, which they may do only once
+
+    def stored(self) -> list[Any]:
+        """As an open run keeps it."""
+        return [getattr(self, name) for name in _STORED]
+
+    @classmethod
+    def from_stored(cls, stored: list[Any]) -> SourceBlock:
+        fields = dict(zip(_STORED, stored))
+        return cls(**{**fields, "headings": tuple(fields["headings"])})
+
+
+# This order is a stored format. A new field goes at the end, and needs a default.
+_STORED = (
+    "path", "date", "scope", "text", "headings", "kind", "line", "last_line", "context", "weight",
+    "mark", "key", "recalled",
+)  # fmt: skip
 
 
 def in_context(block: Block) -> str:

@@ -83,7 +83,7 @@ class Backlog:
         self.refused: dict[str, Finding] = {}
         self.older = 0
         self.set_back = 0  # blocks that the last `take` sent to the back
-        self.candidates: list[QueuedFile] = []
+        self.queue: list[QueuedFile] = []
         self._settled = (stat_cache.DONE, stat_cache.SKIMMED) if for_rules else (stat_cache.DONE,)
         self._read: dict[str, list[SourceBlock]] = {}
         self._exhausted: set[str] = set()
@@ -104,7 +104,7 @@ class Backlog:
                     set_back.append(source_block)
 
         basket.fill(in_good_standing(self._weighty()), share=0.5)
-        more = not basket.fill(in_good_standing(chain.from_iterable(map(self.unread, self.candidates))))
+        more = not basket.fill(in_good_standing(chain.from_iterable(map(self.unread, self.queue))))
         self.set_back = len(set_back)
         if basket.source_blocks:
             more |= bool(set_back)
@@ -112,13 +112,13 @@ class Backlog:
             more = not basket.fill(sorted(set_back, key=lambda source_block: strikes[strike_key(source_block)]))
         return Batch(sorted(basket.source_blocks.values(), key=_reading_order), more)
 
-    def unread(self, candidate: QueuedFile) -> Iterator[SourceBlock]:
+    def unread(self, queued: QueuedFile) -> Iterator[SourceBlock]:
         """A file's waiting blocks. What it finds is remembered in `books.seen`."""
-        source, path = candidate.source, candidate.source.path
+        source, path = queued.source, queued.source.path
         if path in self._read:
             yield from self._read[path]
             return
-        content, verdict = "", stat_cache.OLDER if candidate.only_recalled else stat_cache.DONE
+        content, verdict = "", stat_cache.OLDER if queued.only_recalled else stat_cache.DONE
         self._exhausted.add(path)
         try:
             data = b"" if source.kind == "transcript" else self.context.workspace.read(path) or b""
@@ -127,7 +127,7 @@ class Backlog:
             if known in self._settled:
                 verdict = known
             else:
-                for source_block in self.reader.unread(source, data, candidate.only_recalled):
+                for source_block in self.reader.unread(source, data, queued.only_recalled):
                     is_skimmed = self.reader.is_in(cursor.SKIMMED, source_block)
                     if verdict != stat_cache.PENDING:
                         verdict = stat_cache.SKIMMED if is_skimmed else stat_cache.PENDING
@@ -135,12 +135,12 @@ class Backlog:
                     if not (self.for_rules and (is_skimmed or self.reader.is_in(cursor.READ, source_block))):
                         self._exhausted.discard(path)
                         yield source_block
-            self.context.stat_cache.record(path, verdict, candidate.signature, content)
+            self.context.stat_cache.record(path, verdict, queued.signature, content)
         except BadFileError as error:
             self.refused[path] = error.finding(path)
             is_lasting = error.code in ("ENCODING_AMBIGUOUS", "LOG_TOO_LARGE", "UNSAFE_DAILY_LOG")
             self.context.stat_cache.record(
-                path, stat_cache.REFUSED, candidate.signature if is_lasting else "", content, self.refused[path]
+                path, stat_cache.REFUSED, queued.signature if is_lasting else "", content, self.refused[path]
             )
 
     def advance(self) -> None:
@@ -148,7 +148,7 @@ class Backlog:
         self._read.clear()
         self.reader.reset()
         tally = Counter(self.left_out)
-        self.candidates = list(dropwhile(lambda each: not any(self.unread(each)), self.candidates))
+        self.queue = list(dropwhile(lambda each: not any(self.unread(each)), self.queue))
         self.left_out &= tally  # they were counted when they were first read
 
     def within(self, source_blocks: Iterable[SourceBlock], limits: Limits) -> list[SourceBlock]:
@@ -157,9 +157,9 @@ class Backlog:
         basket.fill(source_blocks)
         return list(basket.source_blocks.values())
 
-    def may_hold_work(self, candidate: QueuedFile) -> bool:
+    def may_hold_work(self, queued: QueuedFile) -> bool:
         """False only for a file that was opened and had none."""
-        return candidate.source.path not in self._exhausted
+        return queued.source.path not in self._exhausted
 
     def recent(self, since: str, limits: Limits) -> Batch:
         """The blocks since a date, read or not. If they do not all fit, the latest logs do."""
@@ -247,15 +247,15 @@ class Backlog:
             if not is_older or (levels and verdict != stat_cache.OLDER):
                 trusted = signature if status and not stat_cache.is_racy(status) else ""
                 source = SourceFile(others.get(path, "log"), path)
-                self.candidates.append(QueuedFile(rank, day, is_side_log(path), source, trusted, is_older))
-        self.candidates.sort()
+                self.queue.append(QueuedFile(rank, day, is_side_log(path), source, trusted, is_older))
+        self.queue.sort()
 
     def _weighty(self) -> list[SourceBlock]:
-        recalled = [each for each in self.candidates if each.source.path in self.recalls.spans]
+        recalled = [each for each in self.queue if each.source.path in self.recalls.spans]
         recalled.sort(key=lambda each: -self.recalls.strength(each.source.path).weight)
-        learnings = [each for each in self.candidates if each.source.kind == "learning"]
-        for candidate in (*recalled[:MAX_LOGS], *learnings):
-            self._read[candidate.source.path] = list(self.unread(candidate))
+        learnings = [each for each in self.queue if each.source.kind == "learning"]
+        for queued in (*recalled[:MAX_LOGS], *learnings):
+            self._read[queued.source.path] = list(self.unread(queued))
         return sorted(
             (
                 source_block

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any
 
 from _dream import cli, clock, files
 from _dream.errors import BadFileError, Json
@@ -16,6 +15,7 @@ from _dream.privacy.screen import Screen
 from _dream.store import cursor, journal, ledger, runs
 from _dream.store.diary import Diary, DiaryEntry
 from _dream.store.journal import Step
+from _dream.store.manifest import PlannedFile
 from _dream.store.runs import Run
 from _dream.workspace import DIARY
 
@@ -28,18 +28,18 @@ PROPOSAL_SCHEMA = "signal-dreaming.proposal.v1"
 UNDO_SCHEMA = "signal-dreaming.undo.v1"
 
 
-def marking_as_read(proposal: Candidate, source_blocks: Sequence[SourceBlock], table: str = cursor.READ) -> Candidate:
+def marking_as_read(candidate: Candidate, source_blocks: Sequence[SourceBlock], table: str = cursor.READ) -> Candidate:
     for source_block in source_blocks:
         cursor.mark(
-            proposal.marks, cursor.SETTLED if source_block.recalled else table, source_block.scope, source_block.key
+            candidate.marks, cursor.SETTLED if source_block.recalled else table, source_block.scope, source_block.key
         )
-    return proposal
+    return candidate
 
 
 def diary_entry(
     screen: Screen,
     run: Run,
-    proposal: Candidate,
+    candidate: Candidate,
     source_blocks: Sequence[SourceBlock],
     bytes_read: int,
     left_out: str,
@@ -50,8 +50,8 @@ def diary_entry(
         f"Changed daily logs: {len({source_block.path for source_block in source_blocks})}",
         f"Read: {words.counted(len(source_blocks), 'block')}, {bytes_read:,} bytes",
     ]
-    names = dict.fromkeys(map(screen.text, sorted(proposal.after)))
-    changed = [f"{name}: {proposal.tally(name)}" for name in names if proposal.tally(name)]
+    names = dict.fromkeys(map(screen.text, sorted(candidate.after)))
+    changed = [f"{name}: {candidate.tally(name)}" for name in names if candidate.tally(name)]
     return DiaryEntry(
         time=clock.now().strftime("%Y-%m-%d %H:%M"),
         trigger="auto" if run.manifest.get("scheduled") else "manual",
@@ -59,48 +59,48 @@ def diary_entry(
         signal=signal + ([f"Left out: {left_out}"] if left_out else []),
         changes=changed[:20] or ["Nothing worth keeping"],
         note=screen.text(remark) or "No remark.",
-        questions=proposal.questions()[:20],
+        questions=candidate.questions()[:20],
     )
 
 
 def commit_or_propose(
-    context: Context, run: Run, proposal: Candidate, dream: DiaryEntry | None, left_out: str, review: bool
+    context: Context, run: Run, candidate: Candidate, dream: DiaryEntry | None, left_out: str, review: bool
 ) -> Json:
     """Commit, or ask first. Only a change to memory needs asking."""
-    proposal = finished_index(context, proposal, review) if dream else proposal
-    asks = review and bool(proposal.after)
-    return (propose if asks else commit)(context, run, proposal, dream, summary(context, proposal, left_out))
+    candidate = with_line_if_due(context, candidate, review) if dream else candidate
+    asks = review and bool(candidate.after)
+    return (propose if asks else commit)(context, run, candidate, dream, summary(context, candidate, left_out))
 
 
-def finished_index(context: Context, proposal: Candidate, review: bool) -> Candidate:
-    """With the standing line, unless that alone would have to be put to the owner."""
-    return with_standing_line(context, proposal) if proposal.after or not review else proposal
+def with_line_if_due(context: Context, candidate: Candidate, review: bool) -> Candidate:
+    """Add the standing line. In review mode it waits for a real change, so that it is never proposed by itself."""
+    return with_standing_line(context, candidate) if candidate.after or not review else candidate
 
 
-def summary(context: Context, proposal: Candidate, left_out: str) -> str:
+def summary(context: Context, candidate: Candidate, left_out: str) -> str:
     """One line for a chat message."""
-    index_size = proposal.index_size(context)
-    parts = [proposal.tally() or "nothing changed"]
+    index_size = candidate.index_size(context)
+    parts = [candidate.tally() or "nothing changed"]
     if context.memory.text(INDEX) is not None:
         parts.append(f"index {index_size:,} bytes ({band(context, index_size)})")
     parts += [f"{path} could not be used" for path in (INDEX, DIARY) if context.memory.text(path) is None]
-    if proposal.has_standing_line and needs_standing_line(context):
+    if candidate.has_standing_line and needs_standing_line(context):
         parts.append("the index now starts with a line that sends new notes to the daily log")
     if left_out:
         parts.append(f"left out: {left_out}")
-    if flags := proposal.flags:
+    if flags := candidate.flags:
         lead = "a question" if len(flags) == 1 else f"{len(flags)} questions, the first"
         parts.append(f"{lead}: {words.excerpt(flags[0].reason, 200)}")
     return "; ".join(parts)
 
 
-def commit(context: Context, run: Run, proposal: Candidate, dream: DiaryEntry | None, said: str) -> Json:
+def commit(context: Context, run: Run, candidate: Candidate, dream: DiaryEntry | None, said: str) -> Json:
     """`dream` is None for a run that has nothing to tell the diary."""
     memory, previous = context.memory, context.state
     # The index after the topics, so that a reader never meets a pointer to a file that is not there yet.
     contents: dict[str, bytes | None] = {
-        path: memory.encode(path, proposal.after[path])
-        for path in sorted(proposal.after, key=lambda path: (path == INDEX, path))
+        path: memory.encode(path, candidate.after[path])
+        for path in sorted(candidate.after, key=lambda path: (path == INDEX, path))
     }
     number = previous.last_dream
     if dream and (diary_text := memory.text(DIARY)) is not None:
@@ -108,16 +108,18 @@ def commit(context: Context, run: Run, proposal: Candidate, dream: DiaryEntry | 
         number = max(number, diary.last_number) + 1
         contents[DIARY] = memory.encode(DIARY, diary.with_dream(number, dream))
         said = f"Dream #{number}: {said}"
-    consumed = context.cursor.add(proposal.marks)
-    settled = {f"{scope} {key}" for scopes in proposal.marks.values() for scope, keys in scopes.items() for key in keys}
+    consumed = context.cursor.add(candidate.marks)
+    settled = {
+        f"{scope} {key}" for scopes in candidate.marks.values() for scope, keys in scopes.items() for key in keys
+    }
     context.state = previous._replace(
         last_run_at=clock.stamp(),
         last_run_id=run.id,
         last_dream=number,
         last_autodream_at=clock.stamp() if run.manifest["route"] == "rules" else previous.last_autodream_at,
-        has_standing_line=previous.has_standing_line or proposal.has_standing_line,
+        has_standing_line=previous.has_standing_line or candidate.has_standing_line,
         reviewed_index=files.sha256(contents.get(INDEX, memory.data(INDEX))),
-        index_irreducible=proposal.irreducible,
+        index_irreducible=candidate.irreducible,
         batch_blocks=None,
         strikes={key: count for key, count in (previous.strikes or {}).items() if key not in settled} or None,
         proposal=None,
@@ -132,16 +134,16 @@ def commit(context: Context, run: Run, proposal: Candidate, dream: DiaryEntry | 
         context,
         run,
         contents,
-        proposal.records,
-        diffs.diff(proposal.before, proposal.after, context.screen),
+        candidate.records,
+        diffs.diff(candidate.before, candidate.after, context.screen),
         summary=said,
     )
-    for path, text in proposal.after.items():
+    for path, text in candidate.after.items():
         memory.assume(path, text)
     if DIARY in contents:
         memory.reread(DIARY)
     result = {"ok": True, "status": "committed", "runId": run.id, "summary": said}
-    if context.settings.vault_enabled and proposal.after:
+    if context.settings.vault_enabled and candidate.after:
         result["vaultSync"] = cli.command("vault_sync.py", context.workspace.root, "--apply")
     return result
 
@@ -154,7 +156,8 @@ def write(
     diff: str,
     extra: Sequence[Step] = (),
     keep_backups: bool = True,
-    **fields: Any,
+    *,
+    summary: str,
 ) -> None:
     """The one way to change live memory. The order matters to whoever reads while it is half done:
     what is about to leave is in the backups and the ledger first, and blocks count as read only at the end.
@@ -162,7 +165,7 @@ def write(
     memory, workspace = context.memory, context.workspace
     old = {path: memory.data(path) for path in contents}
     backups = {path: f"{run.folder}/files/{path}.bak" for path in contents if keep_backups and old[path] is not None}
-    planned = [
+    planned: list[PlannedFile] = [
         {
             "path": path,
             "existed": data is not None,
@@ -171,10 +174,7 @@ def write(
         }
         for path, data in old.items()
     ]
-    run.manifest.pop("offered", None)
     final = {path: files.sha256(data) for path, data in contents.items()}
-    outcome: Json = {"commitStartedAt": clock.stamp(), "committedAt": clock.stamp(), "appliedFiles": list(final)}
-    outcome.update(finalFiles=final, stateSha256=files.sha256(context.state.step().data))
     steps = [
         *(Step(backup, old[path]) for path, backup in backups.items() if workspace.read(backup) != old[path]),
         *([ledger.LedgerPage(run.id, clock.stamp(), records).step()] if records else []),
@@ -184,7 +184,7 @@ def write(
         *([Step(f"{run.folder}/changes.diff", diff.encode("utf-8", "replace"))] if diff else []),
         *run.attachments,
         *extra,
-        run.step(status="committed", plannedFiles=planned, **outcome, **fields),
+        run.committed(planned, final, files.sha256(context.state.step().data), summary),
         *recovery.release(run),
     ]
     journal.commit(workspace, run.id, steps, run.scratch("edits.txt", "candidate"))
@@ -193,19 +193,28 @@ def write(
             runs.prune(workspace, context.settings.keep_runs, run.id)
 
 
-def propose(context: Context, run: Run, proposal: Candidate, dream: DiaryEntry | None, said: str) -> Json:
+def propose(context: Context, run: Run, candidate: Candidate, dream: DiaryEntry | None, said: str) -> Json:
     """Stop short of memory, and let go of the workspace while the owner thinks."""
-    diff = diffs.diff(proposal.before, proposal.after, context.screen)
+    diff = diffs.diff(candidate.before, candidate.after, context.screen)
     data = diff.encode("utf-8", "replace")
     digest = files.sha256(data) or ""
-    kept = {"schema": PROPOSAL_SCHEMA, **proposal._asdict(), "dream": dream, "summary": said}
+    kept = {
+        "schema": PROPOSAL_SCHEMA,
+        "before": candidate.before,
+        "after": candidate.after,
+        "records": [record.stored() for record in candidate.records],
+        "marks": candidate.marks,
+        "irreducible": candidate.irreducible,
+        "dream": dream and dream.stored(),
+        "summary": said,
+    }
     context.state = context.state._replace(proposal=run.id, proposed_at=clock.stamp())
     steps = [
         Step(f"{run.folder}/proposal.json", files.json_bytes(kept, indent=None)),
         Step(f"{run.folder}/changes.diff", data),
         *run.attachments,
         context.state.step(),
-        run.step(status="awaiting_review", diffSha256=digest, summary=said),
+        run.proposed(digest, said),
         *recovery.release(run),
     ]
     journal.commit(context.workspace, run.id, steps)

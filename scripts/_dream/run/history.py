@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from _dream import clock, files
 from _dream.audit.changes import Changes
 from _dream.audit.cited import newest
+from _dream.edits.draft import Citation
 from _dream.markdown import words
 from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
@@ -44,16 +45,16 @@ class EntryHistory:
     def marks(self, changes: Changes, source_blocks: Sequence[SourceBlock]) -> Marks:
         """What the cursor should record if these changes are committed."""
         marks: Marks = {cursor.WRITTEN: {self._typed_on: sorted(self._typed)}}
-        days: dict[int, str] = {}
+        days: dict[Citation, str] = {}
         for block, citation in ((change.block, change.citation) for change in changes.added if change.block.is_entry):
-            if id(citation) not in days:
+            if citation not in days:
                 # A rewording is as old as what it rewords.
                 reworded = (self.written(words.gist(old.text), "") for _, old in citation.entries)
-                days[id(citation)] = _believed(newest(citation.source_blocks)) or max(reworded, default="")
+                days[citation] = _believed(newest(citation.source_blocks)) or max(reworded, default="")
                 for source_block in citation.source_blocks:
                     cursor.mark(marks, cursor.SETTLED, source_block.scope, source_block.key)
-            if days[id(citation)]:
-                cursor.mark(marks, cursor.WRITTEN, days[id(citation)], words.gist(block.text))
+            if days[citation]:
+                cursor.mark(marks, cursor.WRITTEN, days[citation], words.gist(block.text))
         horizon = _believed(newest(source_blocks)) or clock.today()
         for change in changes.removed:
             if change.block.is_entry:

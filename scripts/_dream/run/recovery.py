@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import cast
 
 from _dream import cli, clock, files
 from _dream.errors import BadFileError, DreamError, Json
 from _dream.store import cursor, journal, legacy, runs, stat_cache, state
 from _dream.store.journal import Step
+from _dream.store.manifest import Manifest
 from _dream.store.runs import Run
 from _dream.workspace import BACKUPS, STATE_DIR, Workspace, parse_json
 
@@ -19,7 +21,7 @@ PROPOSAL_DAYS = 7
 
 @contextmanager
 def writing(root: str) -> Iterator[Context]:
-    """The books, for a command that writes: alone in the workspace, with no commit half done."""
+    """Open the workspace for a command that writes. It is alone there, and no commit is half done."""
     workspace = Workspace(root)
     with files.exclusive(workspace.root):
         workspace.check_layout()
@@ -36,7 +38,7 @@ def writing(root: str) -> Iterator[Context]:
 
 
 def answer_to_retry(context: Context, run_id: str | None = None, route: str | None = None) -> Json | None:
-    """The answer to a command that was cut off and is given again: opening the books has just finished its work."""
+    """If a command was cut off and is given again, `writing` has just finished its commit. This is its answer."""
     run = Run.find(context.workspace, context.just_finished) if context.just_finished else None
     if run is None or run_id not in (None, run.id) or route not in (None, run.manifest.get("route")):
         return None
@@ -62,10 +64,8 @@ def clear_the_way(context: Context) -> None:
     workspace = context.workspace
     lease, v2_lease = _leases(workspace)
     holder = _holder(workspace, lease)
-    for each, run in ((lease, holder), (v2_lease, _holder(workspace, v2_lease))):
-        # An earlier release does not take our `flock`, so its lease counts before it has a manifest.
-        if each and each.is_live and (run or not (each.renewed_at or _has_manifest(workspace, each))):
-            raise _active(run or Run(workspace, each.run_id, {}))
+    _refuse_if_live(workspace, lease, holder)
+    _refuse_if_live(workspace, v2_lease, _holder(workspace, v2_lease))
     if context.is_new or v2_lease or (lease and not lease.renewed_at):
         for run in legacy.unfinished(workspace):
             _finish_legacy(run)
@@ -73,13 +73,24 @@ def clear_the_way(context: Context) -> None:
     if holder and "route" in holder.manifest:
         close(context, holder, f"Its lease of {runs.LEASE_MINUTES} minutes ran out.", failed=True)
     elif lease:
-        if lease.renewed_at and runs.is_id(lease.run_id) and not _has_manifest(workspace, lease):
-            files.remove_tree(workspace.path(f"{BACKUPS}/{lease.run_id}"))  # it died while it was being opened
-        for run in () if lease.run_id else runs.readable(workspace):  # a damaged lock could be any open run's
-            if run.status == runs.OPEN and "route" in run.manifest:
-                close(context, run, "Its lease was lost.", failed=False)
-        files.remove(workspace.path(runs.LOCK))
+        _drop_stray_lease(context, lease)
     lapse(context)
+
+
+def _refuse_if_live(workspace: Workspace, lease: runs.Lease | None, holder: Run | None) -> None:
+    # An earlier release does not take our `flock`, so its lease counts before it has a manifest.
+    if lease and lease.is_live and (holder or not (lease.renewed_at or _has_manifest(workspace, lease))):
+        raise _active(holder or Run(workspace, lease.run_id, {}))
+
+
+def _drop_stray_lease(context: Context, lease: runs.Lease) -> None:
+    workspace = context.workspace
+    if lease.renewed_at and runs.is_id(lease.run_id) and not _has_manifest(workspace, lease):
+        files.remove_tree(workspace.path(f"{BACKUPS}/{lease.run_id}"))  # it died while it was being opened
+    for run in () if lease.run_id else runs.readable(workspace):  # a damaged lock could be any open run's
+        if run.status == runs.OPEN and "route" in run.manifest:
+            close(context, run, "Its lease was lost.", failed=False)
+    files.remove(workspace.path(runs.LOCK))
 
 
 def waiting_proposal(context: Context) -> Json:
@@ -109,13 +120,13 @@ def close(context: Context, run: Run, reason: str, failed: bool, steps: Sequence
     """End a run that wrote nothing. Its blocks stay pending; if it `failed`, the next batch is half the size."""
     context.establish()
     after = context.state
-    offered = [f"{scope} {key}" for scope, keys in run.manifest.pop("offered", {}).items() for key in keys.split()]
+    offered = [f"{scope} {key}" for scope, keys in run.manifest.get("offered", {}).items() for key in keys.split()]
     if failed and offered:
         strikes = {**(after.strikes or {}), **{key: (after.strikes or {}).get(key, 0) + 1 for key in offered}}
         after = after._replace(batch_blocks=(len(offered) + 1) // 2, strikes=strikes)
     if after.proposal == run.id:
         after = after._replace(proposal=None, proposed_at=None)
-    manifest = run.step(status="candidate_rejected", rejectedAt=clock.stamp(), rejectionReason=reason)
+    manifest = run.rejected(reason)
     scratch = [*run.scratch(), *_private_drafts(context, run)]
     journal.commit(context.workspace, run.id, [*steps, after.step(), manifest, *release(run)], scratch)
     context.state = after
@@ -156,8 +167,7 @@ def acknowledge(workspace: Workspace, run_id: str) -> Json:
         _offer_again(run, intent)
         if (known := state.load(workspace)) and known.proposal == run_id:
             journal.apply(workspace, known._replace(proposal=None, proposed_at=None).step())
-    run.manifest.pop("offered", None)
-    run.save(status="incomplete", reviewedAt=clock.stamp())
+    run.save_acknowledged()
     if run.holds_lease:
         files.remove(workspace.path(runs.LOCK))
     if (v2_lease := legacy.v2_lease(workspace)) and v2_lease.run_id == run_id:
@@ -246,15 +256,15 @@ def _finish_legacy(run: Run) -> None:
     steps = legacy.remaining_steps(run)
     if steps is None:
         raise _incomplete(run, [str(target["path"]) for target in legacy.targets(run.manifest)])
-    closed = "aborted" if run.manifest.get("version") == 2 else "candidate_rejected"
-    journal.commit(run.workspace, run.id, steps or [run.step(status=closed, rejectionReason="It wrote nothing.")])
+    journal.commit(run.workspace, run.id, steps or [run.settled_by_hashes(has_written=False)])
     vars(run.workspace).pop("listing", None)  # it may have made a topic
 
 
 def _preserved(workspace: Workspace, intent: journal.Intent) -> Run:
     """Lay out the old and the intended files where a person can compare them."""
     folder = f"{BACKUPS}/{intent.run_id}"
-    run = Run(workspace, intent.run_id, parse_json(intent.data(f"{folder}/manifest.json") or b"{}", journal.PATH))
+    intended = parse_json(intent.data(f"{folder}/manifest.json") or b"{}", journal.PATH)
+    run = Run(workspace, intent.run_id, cast(Manifest, intended))
     if (saved := _holder(workspace, runs.Lease(run.id, ""))) and saved.status == "incomplete":
         return saved
     for step in intent.steps:
@@ -262,9 +272,7 @@ def _preserved(workspace: Workspace, intent: journal.Intent) -> Run:
             run.write(f"{legacy.copies(run.manifest)[1]}/{step.path}", step.data)
         elif step.path.startswith(f"{folder}/files/"):
             journal.apply(workspace, step)
-    for key in ("committedAt", "appliedFiles", "stateSha256"):
-        run.manifest.pop(key, None)
-    run.save(status="incomplete", incompleteAt=clock.stamp(), incompleteReason="Files were edited mid-commit.")
+    run.save_incomplete()
     return run
 
 

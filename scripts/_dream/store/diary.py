@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from _dream.errors import Finding
 from _dream.markdown import blocks, words
@@ -30,8 +30,17 @@ class DiaryEntry(NamedTuple):
     note: str
     questions: Sequence[str] = ()
 
+    def stored(self) -> list[Any]:
+        """As a waiting proposal keeps it."""
+        return [self.time, self.trigger, self.duration, self.signal, self.changes, self.note, self.questions]
 
-class _Span(NamedTuple):
+    @classmethod
+    def from_stored(cls, stored: list[Any]) -> DiaryEntry:
+        time, trigger, duration, signal, changes, note, questions = stored
+        return cls(time, trigger, duration=duration, signal=signal, changes=changes, note=note, questions=questions)
+
+
+class _WrittenEntry(NamedTuple):
     number: int  # 0 if the heading has none
     time: str
     line: int  # these two are indexes into the diary's lines
@@ -46,7 +55,7 @@ class Diary:
         self.lines = blocks.split_lines(text)
         starts = [at for at, line in enumerate(self.lines) if line.startswith(("# ", "## ")) or _HEADING.match(line)]
         self.entries = [
-            _Span(
+            _WrittenEntry(
                 int(match[2] or 0),
                 match[3] or "",
                 at,

@@ -7,7 +7,7 @@ A field is `name: value`; a text follows its name on lines that start with `| `.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from _dream.errors import BadFileError
 from _dream.privacy.screen import Screen
@@ -18,6 +18,12 @@ from .journal import Step
 FOLDER = f"{BACKUPS}/ledger"
 SCHEMA = "signal-dreaming.ledger.v1"
 
+# "layout" is for a heading, a pointer or the like.
+ChangeKind = Literal["add", "replace", "retire", "remove", "move", "layout", "flag", "reject", "forget"]
+
+_ONE_LINE = ("change", "file", "heading", "to", "reason")  # the fields of a record, in the order of a page
+_QUOTED = ("old", "new")
+
 
 class Quote(NamedTuple):
     path: str
@@ -26,7 +32,7 @@ class Quote(NamedTuple):
 
 
 class Record(NamedTuple):
-    change: str  # add, replace, retire, remove, move, layout (a heading or the like went), flag, reject or forget
+    change: ChangeKind
     file: str = ""
     heading: str = ""
     to: str = ""
@@ -34,6 +40,17 @@ class Record(NamedTuple):
     old: str = ""
     new: str = ""
     sources: Sequence[Quote] = ()
+
+    def stored(self) -> list[Any]:
+        """As a waiting proposal keeps it."""
+        sources = [[each.path, each.date, each.quote] for each in self.sources]
+        return [self.change, self.file, self.heading, self.to, self.reason, self.old, self.new, sources]
+
+    @classmethod
+    def from_stored(cls, stored: list[Any]) -> Record:
+        change, file, heading, to, reason, old, new, sources = stored
+        quotes = [Quote(path=path, date=date, quote=quote) for path, date, quote in sources]
+        return cls(change, file=file, heading=heading, to=to, reason=reason, old=old, new=new, sources=quotes)
 
     def screened(self, screen: Screen) -> Record:
         """As it may be shown today. `exclude` may have grown since, and its sources say what its entry says."""
@@ -56,7 +73,7 @@ class LedgerPage(NamedTuple):
         lines = [f"schema: {SCHEMA}", f"run: {self.run_id}", f"time: {self.time}"]
         for record in self.records:
             lines.append("")
-            lines += [f"{name}: {' '.join(value.split())}" for name, value in zip(record._fields, record[:5]) if value]
+            lines += [f"{name}: {' '.join(value.split())}" for name in _ONE_LINE if (value := getattr(record, name))]
             texts = [("old:", record.old), ("new:", record.new)]
             texts += [
                 (f"source: {source.date} {' '.join(source.path.split())}", source.quote) for source in record.sources
@@ -74,7 +91,9 @@ def decode(text: str) -> LedgerPage | None:
         return None
     records = []
     for section in sections:
-        known = {name: "\n".join(lines) or value for name, value, lines in section if name in Record._fields[:-1]}
+        known: dict[str, Any] = {
+            name: "\n".join(lines) or value for name, value, lines in section if name in (*_ONE_LINE, *_QUOTED)
+        }
         sources = [
             Quote(value[11:], value[:10], "\n".join(lines)) for name, value, lines in section if name == "source"
         ]

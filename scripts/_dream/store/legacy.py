@@ -15,6 +15,7 @@ from _dream.workspace import BACKUPS, DIARY, Workspace, is_date, log_date
 
 from . import runs, state
 from .journal import Step
+from .manifest import Manifest
 from .runs import Lease, Run
 from .state import State
 
@@ -114,13 +115,13 @@ def unfinished(workspace: Workspace) -> Iterator[Run]:
     return (run for run in runs.readable(workspace) if "route" not in run.manifest and run.is_unfinished)
 
 
-def targets(manifest: Json) -> list[Json]:
+def targets(manifest: Manifest) -> list[Json]:
     """The files that a run of any release planned."""
-    listed = manifest.get("entries" if manifest.get("version") == 2 else "plannedFiles")
+    listed: object = manifest.get("entries") if manifest.get("version") == 2 else manifest.get("plannedFiles")
     return [each for each in listed if isinstance(each, dict) and "path" in each] if isinstance(listed, list) else []
 
 
-def copies(manifest: Json) -> tuple[str, str]:
+def copies(manifest: Manifest) -> tuple[str, str]:
     """The folders in which a run keeps the files as they were, and as they were to be."""
     return ("backup", "staging") if manifest.get("version") == 2 else ("files", "candidate")
 
@@ -147,10 +148,10 @@ def remaining_steps(run: Run) -> list[Step] | None:
         return []
     if not all(new and files.sha256(step.data) == new and step.is_curated for step, new in steps):
         return None
-    return [*(step for step, _ in steps), run.step(status="committed", committedAt=clock.stamp())]
+    return [*(step for step, _ in steps), run.settled_by_hashes(has_written=True)]
 
 
-def _hashes(manifest: Json, target: Json) -> tuple[str | None, str | None]:
+def _hashes(manifest: Manifest, target: Json) -> tuple[str | None, str | None]:
     if manifest.get("version") == 2:
         return target.get("beforeSha256"), target.get("stagedSha256")
     candidates = manifest.get("candidateFiles")

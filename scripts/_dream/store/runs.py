@@ -7,19 +7,20 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timezone
-from typing import Any, NamedTuple
+from typing import Final, NamedTuple, cast
 
 from _dream import clock, files
 from _dream.errors import BadFileError, DreamError, Json
 from _dream.workspace import BACKUPS, STATE_DIR, Workspace
 
 from .journal import Step
+from .manifest import Manifest, PlannedFile, Route, Status
 
 MANIFEST_SCHEMA = "signal-dreaming.run-manifest.v3"
 LOCK = f"{STATE_DIR}/run.lock"
 LOCK_SCHEMA = "signal-dreaming.run-lock.v3"
 LEASE_MINUTES = 30
-OPEN = "staged"
+OPEN: Final = "staged"
 FINISHED = ("committed", "candidate_rejected", "aborted", "rolled_back", "commit_failed_rolled_back")
 NOT_RUNS = ("ledger", "state-recovery")
 
@@ -41,16 +42,24 @@ class Lease(NamedTuple):
 
 
 class Run:
-    def __init__(self, workspace: Workspace, run_id: str, manifest: Json) -> None:
+    """Its states, and every change between them:
+
+    staged -> committed | candidate_rejected | awaiting_review | incomplete
+    awaiting_review -> committed | candidate_rejected | incomplete
+    """
+
+    def __init__(self, workspace: Workspace, run_id: str, manifest: Manifest) -> None:
         self.workspace, self.id, self.manifest = workspace, run_id, manifest
         self.folder = f"{BACKUPS}/{run_id}"
         self.attachments: list[Step] = []
 
     @classmethod
-    def new(cls, workspace: Workspace, run_id: str, route: str, **fields: Any) -> Run:
-        """Nothing is written yet. `route` is short, staged, rules, undo or forget."""
-        head = {"schema": MANIFEST_SCHEMA, "runId": run_id, "route": route, "status": OPEN, "startedAt": clock.stamp()}
-        return cls(workspace, run_id, {**head, "root": workspace.root, "plannedFiles": [], **fields})
+    def new(cls, workspace: Workspace, run_id: str, route: Route, fields: Manifest | None = None) -> Run:
+        """Nothing is written yet."""
+        manifest: Manifest = {"schema": MANIFEST_SCHEMA, "runId": run_id, "route": route, "status": OPEN}
+        manifest.update({"startedAt": clock.stamp(), "root": workspace.root, "plannedFiles": []})
+        manifest.update(fields or {})
+        return cls(workspace, run_id, manifest)
 
     @classmethod
     def find(cls, workspace: Workspace, run_id: str) -> Run | None:
@@ -58,7 +67,7 @@ class Run:
         if not re.fullmatch(r"[A-Za-z0-9_-][A-Za-z0-9._-]{0,99}", run_id):
             raise DreamError("RUN_ID", f"{run_id[:40]!r} is not a run id.", "Use the id that `start` printed.")
         manifest = workspace.json(f"{BACKUPS}/{run_id}/manifest.json")
-        return None if manifest is None else cls(workspace, run_id, manifest)
+        return None if manifest is None else cls(workspace, run_id, cast(Manifest, manifest))
 
     @classmethod
     def load(cls, workspace: Workspace, run_id: str) -> Run:
@@ -75,24 +84,59 @@ class Run:
     def is_unfinished(self) -> bool:
         return self.status not in FINISHED and not self.manifest.get("reviewedAt")
 
-    def require(self, status: str, route: str = "") -> None:
-        if self.status != status or route not in ("", self.manifest.get("route")):
+    def require(self, status: Status, route: Route | None = None) -> None:
+        if self.status != status or route not in (None, self.manifest.get("route")):
             why = self.manifest.get("rejectionReason") or self.manifest.get("summary") or ""
             message = f"Run {self.id} is {self.status}, on the {self.manifest.get('route', 'V3')} route. {why}".strip()
             advice = "This command does not apply to it. Report that and stop; the next run takes up what is pending."
             raise DreamError("RUN_STATUS", message, advice, runId=self.id, status=self.status)
 
-    def step(self, **fields: Any) -> Step:
+    def committed(
+        self, planned: list[PlannedFile], final: dict[str, str | None], state_hash: str | None, summary: str
+    ) -> Step:
+        self.manifest.pop("offered", None)
+        self.manifest.update({"status": "committed", "plannedFiles": planned})
+        self.manifest.update({"commitStartedAt": clock.stamp(), "committedAt": clock.stamp()})
+        return self.step(
+            {"appliedFiles": list(final), "finalFiles": final, "stateSha256": state_hash, "summary": summary}
+        )
+
+    def proposed(self, diff_hash: str, summary: str) -> Step:
+        return self.step({"status": "awaiting_review", "diffSha256": diff_hash, "summary": summary})
+
+    def rejected(self, reason: str) -> Step:
+        self.manifest.pop("offered", None)
+        return self.step({"status": "candidate_rejected", "rejectedAt": clock.stamp(), "rejectionReason": reason})
+
+    def settled_by_hashes(self, has_written: bool) -> Step:
+        """For a run that an earlier tool left unfinished."""
+        if has_written:
+            return self.step({"status": "committed", "committedAt": clock.stamp()})
+        closed: Status = "aborted" if self.manifest.get("version") == 2 else "candidate_rejected"
+        return self.step({"status": closed, "rejectionReason": "It wrote nothing."})
+
+    def save_incomplete(self) -> None:
+        self.manifest.pop("committedAt", None)
+        self.manifest.pop("appliedFiles", None)
+        self.manifest.pop("stateSha256", None)
+        reason = "Files were edited mid-commit."
+        self.save({"status": "incomplete", "incompleteAt": clock.stamp(), "incompleteReason": reason})
+
+    def save_acknowledged(self) -> None:
+        self.manifest.pop("offered", None)
+        self.save({"status": "incomplete", "reviewedAt": clock.stamp()})
+
+    def step(self, fields: Manifest) -> Step:
         """Update the manifest, for the journal to write."""
         self.manifest.update(fields)
-        return Step(f"{self.folder}/manifest.json", files.json_bytes(self.manifest))
+        return Step(f"{self.folder}/manifest.json", files.json_bytes(dict(self.manifest)))
 
     def attach(self, name: str, data: bytes) -> None:
         """A file for the run's folder, to be written with its commit."""
         self.attachments.append(Step(f"{self.folder}/{name}", data))
 
-    def save(self, **fields: Any) -> None:
-        self.write("manifest.json", self.step(**fields).data or b"")
+    def save(self, fields: Manifest | None = None) -> None:
+        self.write("manifest.json", self.step(fields or {}).data or b"")
 
     def write(self, name: str, data: bytes, durable: bool = True) -> None:
         files.write(self.workspace.writable_path(f"{self.folder}/{name}"), data, private=True, durable=durable)

@@ -44,7 +44,7 @@ class StatCache:
         with suppress(BadFileError, KeyError, TypeError, AttributeError):
             data = workspace.json(PATH) or {}
             if data["schema"] == SCHEMA and set(map(type, data["files"].values())) <= {str}:
-                self.refusals = {path: Finding(*parts) for path, parts in data["refusals"].items()}
+                self.refusals = {path: _refusal(*parts) for path, parts in data["refusals"].items()}
                 self.entries = data["files"]
                 if data["filters"] != filters:
                     self.reopen(list(self.entries))
@@ -73,7 +73,9 @@ class StatCache:
             self.record(path, PENDING, "", self.entries[path].rpartition(" ")[2])
 
     def step(self) -> Step:
-        refusals = {path: list(finding) for path, finding in self.refusals.items()}
+        refusals = {
+            path: [each.code, each.message, each.next, each.file, each.line] for path, each in self.refusals.items()
+        }
         data = {"schema": SCHEMA, "filters": self.filters, "files": self.entries, "refusals": refusals}
         return Step(PATH, files.json_bytes(data, indent=None))
 
@@ -83,3 +85,8 @@ class StatCache:
             with suppress(OSError):
                 files.write(self.workspace.writable_path(PATH), self.step().data or b"", private=True, durable=False)
             self._changed = False
+
+
+def _refusal(code: str, message: str, next_step: str, file: str, line: int) -> Finding:
+    """From its stored order."""
+    return Finding(code=code, message=message, next=next_step, file=file, line=line)

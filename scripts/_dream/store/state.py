@@ -35,7 +35,7 @@ class State(NamedTuple):
     host_timezone: str | None = None  # the host's `userTimezone`, as the last working night saw it
 
     def json(self) -> Json:
-        data = {"schema": SCHEMA, **dict(zip(_STORED, self))}
+        data = {"schema": SCHEMA, **{key: getattr(self, field) for key, (field, _) in _STORED.items()}}
         return {key: value for key, value in data.items() if value or key != "hostTimezone"}
 
     def outline(self) -> Json:
@@ -46,20 +46,21 @@ class State(NamedTuple):
         return Step(PATH, files.json_bytes(self.json()))
 
 
-_STORED: dict[str, type] = {
-    "bootstrapCutoff": str,
-    "lastSuccessfulRun": str,
-    "lastRunId": str,
-    "lastDreamNumber": int,
-    "lastAutodreamRun": str,
-    "standingLineAdded": bool,
-    "reviewedIndexSha256": str,
-    "indexIrreducible": bool,
-    "batchBlocks": int,
-    "strikes": dict,
-    "proposalRunId": str,
-    "proposedAt": str,
-    "hostTimezone": str,
+# Each key of the file, with its field and its type.
+_STORED: dict[str, tuple[str, type]] = {
+    "bootstrapCutoff": ("cutoff", str),
+    "lastSuccessfulRun": ("last_run_at", str),
+    "lastRunId": ("last_run_id", str),
+    "lastDreamNumber": ("last_dream", int),
+    "lastAutodreamRun": ("last_autodream_at", str),
+    "standingLineAdded": ("has_standing_line", bool),
+    "reviewedIndexSha256": ("reviewed_index", str),
+    "indexIrreducible": ("index_irreducible", bool),
+    "batchBlocks": ("batch_blocks", int),
+    "strikes": ("strikes", dict),
+    "proposalRunId": ("proposal", str),
+    "proposedAt": ("proposed_at", str),
+    "hostTimezone": ("host_timezone", str),
 }
 
 
@@ -83,13 +84,13 @@ def _of_both(key: str, ours: Any, theirs: Any) -> Any:
 
 
 def from_json(workspace: Workspace, data: Json) -> State:
-    formats.checked(workspace, PATH, data, SCHEMA, _STORED)
+    formats.checked(workspace, PATH, data, SCHEMA, {key: kind for key, (_, kind) in _STORED.items()})
     counts = (data.get("strikes") or {}).values()
     if not is_date(data.get("bootstrapCutoff") or "") or not all(isinstance(count, int) for count in counts):
         raise formats.corrupt(workspace, f"{PATH}: bootstrapCutoff or strikes is damaged.")
     if data.get("proposalRunId") and not runs.is_id(data["proposalRunId"]):
         raise formats.corrupt(workspace, f"{PATH}: proposalRunId is not a run id.")
-    return State(**{field: data[key] for field, key in zip(State._fields, _STORED) if data.get(key) is not None})
+    return State(**{field: data[key] for key, (field, _) in _STORED.items() if data.get(key) is not None})
 
 
 def load_forgotten(workspace: Workspace) -> dict[str, str]:

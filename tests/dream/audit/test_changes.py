@@ -25,7 +25,7 @@ def compare(ws):
 
 
 def successors(found):
-    return [each.successor and each.successor.text for each in found.removed]
+    return [each.successor and each.successor.block.text for each in found.removed]
 
 
 def test_spacing_and_markers_are_no_change(compare):

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from _dream import cli
+from _dream import output
 from _dream.edits import syntax
 from _dream.store import cursor, state
 from _dream.store.diary import Diary
@@ -29,8 +29,8 @@ RECALLS = "logs/signal-dreaming/recalls.jsonl"
     ids=["table", "many keys", "nested", "long key", "many records"],
 )
 def test_a_result_of_any_shape_fits_and_keeps_its_verdict(bulk):
-    text = cli._render(cli.Result({**bulk, "ok": True, "status": "committed"}), "json")
-    assert cli.width(text) <= cli.MAX_OUTPUT
+    text = output.render(output.Result({**bulk, "ok": True, "status": "committed"}), "json")
+    assert output.width(text) <= output.MAX_OUTPUT
     assert json.loads(text)["status"] == "committed" and json.loads(text)["truncated"]
 
 

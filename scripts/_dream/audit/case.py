@@ -1,0 +1,165 @@
+"""One candidate before the audit: all that a rule may look at, and the form in which a rule objects."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple, Protocol
+
+from _dream.edits.draft import Citation
+from _dream.errors import Finding
+from _dream.markdown import blocks, pointers, words
+from _dream.markdown.blocks import Block
+from _dream.markdown.pins import Pins
+from _dream.markdown.source_block import SourceBlock
+from _dream.markdown.view import MemoryView
+from _dream.names import INDEX
+from _dream.privacy.screen import ScreenedCandidate
+
+from . import content
+from .changes import Change, Changes
+from .cited import CitedText, source_text, wording
+from .literals import Evidence
+
+IF_APPROVED = "It happens only if the owner approves."
+
+Severity = Literal["refuse", "warn"]
+
+
+class Objection(NamedTuple):
+    severity: Severity
+    finding: Finding
+    change: Change | None = None  # if it is about one
+
+
+class History(Protocol):
+    """The dates of earlier changes, by `words.gist`. Each is empty if there was none in or after `since`'s month."""
+
+    def written(self, gist: str, since: str) -> str: ...
+
+    def gone(self, gist: str, since: str) -> str: ...
+
+
+class Policy(NamedTuple):
+    soft_bytes: int
+    hard_bytes: int
+    pins: Sequence[str]
+    today: str
+    cutoff: str  # the age of an entry that gives no other sign of one
+    must_shrink: bool = False  # the run has no other purpose
+    owner_decides: bool = False  # a large clean-up is put to the owner instead of being rejected
+    edits_file: str = ""
+
+
+@dataclass
+class Case:
+    """What several rules need is worked out once, when the first of them asks."""
+
+    memory: MemoryView
+    after: dict[str, str]  # the files that would change
+    changes: Changes
+    policy: Policy
+    history: History
+    shown: ScreenedCandidate
+    source_blocks: Sequence[SourceBlock]  # all that the run read, cited or not
+    also_read: Sequence[str] = ()  # files of memory that a hand edit may draw on
+    is_irreducible: bool = False  # found by the rule on size: pins and pointers alone exceed the hard limit
+    _cited: dict[Citation, CitedText] = field(default_factory=dict)
+    _topics: dict[str, Evidence] = field(default_factory=dict)
+
+    def objection(self, severity: Severity, code: str, change: Change, cause: str, fix: str) -> Objection:
+        """It quotes the change, and names the line at which to mend it."""
+        file = self.shown.after(change.path) if change in self._added else self.shown.before(change.path)
+        quoted = words.excerpt(file.block(change.block), 60)
+        name, line = self.location(change)
+        return Objection(severity, Finding(code, f"{name} line {line}: `{quoted}` {cause}.", fix, name, line), change)
+
+    def refusal(self, code: str, change: Change, cause: str, fix: str) -> Objection:
+        return self.objection("refuse", code, change, cause, fix)
+
+    def location(self, change: Change) -> tuple[str, int]:
+        """In the edits file, if a command is behind the change."""
+        if change.citation.line:
+            return self.policy.edits_file, change.citation.line
+        return self.shown.screen.text(change.path), change.block.line
+
+    def cited(self, change: Change) -> CitedText:
+        """One for each command, however many entries it touches."""
+        if change.citation not in self._cited:
+            self._cited[change.citation] = CitedText(change.citation)
+        return self._cited[change.citation]
+
+    def topic_evidence(self, path: str) -> Evidence:
+        if path not in self._topics:
+            self._topics[path] = Evidence([(self.memory.text(path) or "", "")])
+        return self._topics[path]
+
+    def has_pin_marker(self, text: str) -> bool:
+        return words.has_whole_word(text, self.policy.pins)
+
+    @cached_property
+    def before(self) -> dict[str, str]:
+        return {path: self.memory.text(path) or "" for path in self.after}
+
+    @cached_property
+    def index(self) -> str:
+        return self.after.get(INDEX, self.memory.text(INDEX) or "")
+
+    @cached_property
+    def links(self) -> pointers.Links:
+        return pointers.Links(self.memory, self.after)
+
+    @cached_property
+    def pins(self) -> dict[str, Pins]:
+        return {path: Pins(self.policy.pins, self.memory.blocks(path)) for path in self.after}
+
+    @cached_property
+    def background(self) -> Evidence:
+        """Everything that the run could draw on. Hand-edited text, which cites nothing, is checked against it."""
+        known = [(self.memory.text(path) or "", "") for path in {*self.after, *self.also_read}]
+        return Evidence([*map(source_text, self.source_blocks), *known])
+
+    @cached_property
+    def entries_after(self) -> dict[str, list[tuple[str, Block]]]:
+        """All of memory as it would be, by `words.verbatim`."""
+        found: dict[str, list[tuple[str, Block]]] = {}
+        for path in dict.fromkeys((*self.after, INDEX, *self.memory.topics)):
+            for block in blocks.parse(self.after[path]) if path in self.after else self.memory.blocks(path):
+                if block.is_entry:
+                    found.setdefault(words.verbatim(block.text), []).append((path, block))
+        return found
+
+    @cached_property
+    def gists_before(self) -> set[str]:
+        paths = (INDEX, *self.memory.topics)
+        return {words.gist(block.text) for path in paths for block in self.memory.blocks(path) if block.is_entry}
+
+    @cached_property
+    def layout_before(self) -> set[str]:
+        old = (block for path in self.after for block in self.memory.blocks(path))
+        return {layout_key(block) for block in old if not block.is_entry}
+
+    @cached_property
+    def credentials_before(self) -> set[str]:
+        files = (self.shown.before(path) for path in self.after)
+        return {value for file in files for _, _, values in file.guarded() for value in values}
+
+    @cached_property
+    def lines_added(self) -> set[tuple[str, bool]]:
+        """The wording of each new line, and whether it has a pin's marker."""
+        texts = (blocks.without_comments(each.block.text) for each in self.changes.added)
+        return {(wording(line), self.has_pin_marker(line)) for text in texts for line in text.split("\n")}
+
+    @cached_property
+    def faults_removed(self) -> set[content.ContentFault]:
+        return {fault for each in self.changes.removed for fault in content.faults(each.block)}
+
+    @cached_property
+    def _added(self) -> set[Change]:
+        return set(self.changes.added)
+
+
+def layout_key(block: Block) -> str:
+    """Equal for a heading at any level."""
+    return block.headings[-1] if block.kind == "heading" else words.verbatim(block.text)

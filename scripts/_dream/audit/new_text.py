@@ -1,0 +1,63 @@
+"""The rules on new text: it is plain text, and its figures are those of its sources."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from _dream.language.tables import LANGUAGES
+from _dream.markdown import pointers, words
+
+from . import content
+from .case import Case, Objection, layout_key
+from .changes import BY_HAND, Change
+from .literals import Evidence
+
+_STAMP = "|".join(language.stamps for language in LANGUAGES if language.stamps)
+_TOPICS_CONSULTED = 10
+
+
+def forbidden_content(case: Case, change: Change) -> Iterator[Objection]:
+    cited = case.cited(change)
+    old = case.faults_removed if change.citation.verb == BY_HAND else cited.old_faults
+    new = {
+        fault.code: fault.what
+        for fault in content.faults(change.block)
+        if fault not in old and not (fault.may_be_quoted and fault in cited.source_faults)
+    }
+    for code, what in new.items():
+        yield case.refusal(code, change, f"holds {what}", "Write the fact itself, whole, in plain words.")
+
+
+def unsupported_literals(case: Case, change: Change) -> Iterator[Objection]:
+    block, verb = change.block, change.citation.verb
+    if verb in ("title", "pointer") or (not block.is_entry and layout_key(block) in case.layout_before):
+        return
+    file = case.shown.after(change.path)
+    text = file.masked(block.text, block.line, block.last_line)
+    text = pointers.blanked(text, lambda pointer: case.links.resolve(pointer, change.path))
+    text = _less_stamp(text, change, case.policy.today)
+    missing = case.cited(change).evidence.missing(text)
+    for evidence in _wider_evidence(case, change) if missing and verb == BY_HAND else ():
+        also_missing = set(evidence.missing(text))
+        missing = [each for each in missing if each in also_missing]
+    if missing:
+        where = "this run's sources" if verb == BY_HAND else "the cited sources"
+        listed = ", ".join(words.excerpt(each, 60) for each in missing[:6])
+        cause = f"has {'figures or names' if file.hides(block.line) else listed}, which {where} do not"
+        fix = "Copy it exactly, cite the block that holds it, or leave it out."
+        yield case.refusal("UNSUPPORTED_LITERAL", change, cause, fix)
+
+
+def _less_stamp(text: str, change: Change, today: str) -> str:
+    """Today's date needs no source where it dates the edit itself: "Last updated", or an archive's heading."""
+    if change.block.kind == "heading" and change.citation.verb in ("move", BY_HAND):
+        return re.sub(rf"(?<![\d-])(?:{today}|{today[:7]}|{today[:4]})(?![\d-])", " ", text)
+    return re.sub(rf"(?im)(?:{_STAMP})[\W_]{{0,6}}{today}", " ", text.lstrip("-*_> ")) if today in text else text
+
+
+def _wider_evidence(case: Case, change: Change) -> Iterator[Evidence]:
+    """A hand edit may also draw on all that the run read, and on a topic that it points to."""
+    yield case.background
+    for path in sorted(case.links.topics_named(change.block.text, change.path))[:_TOPICS_CONSULTED]:
+        yield case.topic_evidence(path)

@@ -1,0 +1,49 @@
+"""The rule on pins: only a source that speaks of a pinned entry may change it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from _dream.privacy import secrets
+
+from .case import Case, Objection
+from .changes import Change, stems
+from .cited import wording
+from .conservation import remains
+
+
+def pin_changed(case: Case, change: Change) -> Iterator[Objection]:
+    block = change.block
+    if not block.is_entry or not case.pins[change.path].hold(block):
+        return
+    if not (_is_allowed(case, change) or secrets.find(block.text) or remains(case, change)):
+        fix = "Keep it, `replace` it from a log that overrules it, or `flag` it for the owner."
+        yield case.refusal("PINNED", change, "is pinned", fix)
+
+
+def _is_allowed(case: Case, change: Change) -> bool:
+    citation = change.citation
+    if citation.verb == "retire":
+        return False
+    lines = [line for line in change.block.text.split("\n") if wording(line).strip()]
+    gone = [line for line in lines if not _stands(case, change, line)]
+    if not (citation.source_blocks and citation.body):
+        return not gone
+    if change.successor and len(lines) == 1:
+        return True
+    is_all_pinned = case.pins[change.path].stand_over(change.block)
+    return all(_is_addressed(case, change, line) for line in gone if is_all_pinned or case.has_pin_marker(line))
+
+
+def _stands(case: Case, change: Change, line: str) -> bool:
+    """Whether a removed entry's line is in the new text, word for word and as pinned as it was."""
+    is_pinned = case.has_pin_marker(line)
+    if {(wording(line), True), (wording(line), is_pinned)} & case.lines_added:
+        return True
+    return wording(line) in case.cited(change).wording and (not is_pinned or case.has_pin_marker(change.citation.body))
+
+
+def _is_addressed(case: Case, change: Change, line: str) -> bool:
+    """A source that is cited for something else does not overrule a pin."""
+    subject, cited = stems(line) - stems(" ".join(case.policy.pins)), case.cited(change)
+    return not subject or bool(subject & cited.source_stems or subject & cited.body_stems)

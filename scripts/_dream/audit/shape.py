@@ -1,0 +1,76 @@
+"""The rules on the shape of memory: the index stays small, and every pointer leads somewhere."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from _dream.edits.draft import Draft
+from _dream.edits.fit import Budget, fit
+from _dream.errors import Finding
+from _dream.markdown import blocks, pointers, words
+from _dream.markdown.document import Document
+from _dream.markdown.view import size
+from _dream.names import INDEX
+
+from .case import Case, Objection
+
+
+def index_size(case: Case) -> Iterator[Objection]:
+    before, now = size(case.memory.text(INDEX) or ""), size(case.index)
+    soft, hard = case.policy.soft_bytes, case.policy.hard_bytes
+    fix = f"Free {now - soft:,} bytes: `move` detail to topics, or add the line `fit`."
+    if now > hard:
+        too_large = Finding(
+            "MEMORY_HARD_LIMIT", f"{INDEX} would be {now:,} bytes; the hard limit is {hard:,}.", fix, INDEX
+        )
+        case.is_irreducible = _cannot_fit(case)
+        if not case.is_irreducible:
+            yield Objection("refuse", too_large)
+        elif now <= before:
+            fix = "Pins and pointers alone exceed it. The owner can unpin some, or raise index.hardBytes."
+            yield Objection("warn", too_large._replace(next=fix))
+        else:
+            fix = "Pins and pointers alone exceed it, so it may not grow: write to topics."
+            yield Objection("refuse", too_large._replace(next=fix))
+    elif case.policy.must_shrink and case.after and now >= before:
+        message = f"This run is only for shrinking {INDEX}, and it would not shrink."
+        yield Objection("refuse", Finding("NO_COMPACTION_PROGRESS", message, f"{fix} Or write `done` alone.", INDEX))
+    elif now > soft:
+        message = f"{INDEX} is {now:,} bytes; healthy is {soft:,}."
+        yield Objection("warn", Finding("MEMORY_SOFT_LIMIT", message, fix, INDEX))
+
+
+def broken_pointers(case: Case) -> Iterator[Objection]:
+    old = {pointer.target for text in case.before.values() for pointer in pointers.find(text)}
+    for change in (each for each in case.changes.added if each.block.kind != "fence"):
+        for target in case.links.broken(change.block.text, change.path):
+            if target not in old:
+                cause = f"points to {words.excerpt(target)}, which is not there"
+                fix = "Point to a file that exists, or `add` to that file too."
+                yield case.refusal("BROKEN_POINTER", change, cause, fix)
+    in_old_index = {pointer.target for pointer in pointers.find(case.memory.text(INDEX) or "")}
+    for target in dict.fromkeys(case.links.broken(case.index, INDEX)):
+        if target in in_old_index:
+            message = f"{INDEX} points to {words.excerpt(target)}, which is not there."
+            yield Objection("warn", Finding("BROKEN_POINTER", message, "Correct or retire that entry.", INDEX))
+
+
+def unreachable_topics(case: Case) -> Iterator[Objection]:
+    links = case.links
+    new_topics = [path for path in case.after if path != INDEX and not case.memory.exists(path)]
+    for path in links.unreachable(new_topics) if case.memory.text(INDEX) is not None else ():
+        fix = f"Add a line to {INDEX} that names {pointers.written(path)}."
+        finding = Finding("TOPIC_UNREACHABLE", f"Nothing in the index leads to the new {path}.", fix, path)
+        yield Objection("warn" if case.is_irreducible else "refuse", finding)  # such an index has no room for it
+    unlinked = {path for each in case.changes.removed for path in links.topics_named(each.block.text, each.path)}
+    for path in links.unreachable(unlinked.difference(new_topics)):
+        fix = f"If it still matters, name {pointers.written(path)} in {INDEX}."
+        yield Objection("warn", Finding("TOPIC_UNREACHABLE", f"Nothing leads to {path} any more.", fix, path))
+
+
+def _cannot_fit(case: Case) -> bool:
+    trial = Draft(case.memory)
+    texts = {**case.after, INDEX: case.index}
+    trial.documents = {path: Document(path, blocks.parse(text)) for path, text in texts.items()}
+    fit(trial, Budget(case.policy.hard_bytes), case.policy.pins)
+    return size(trial.documents[INDEX].text()) > case.policy.hard_bytes
