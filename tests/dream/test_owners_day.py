@@ -5,8 +5,8 @@ import os
 from datetime import datetime
 
 import pytest
-from test_preflight_setup import OURS, option, ready, setup
 
+from support.ready_host import OURS, option, ready, setup
 from support.scratch import Night, codes
 
 STATE = "logs/signal-dreaming/state.json"

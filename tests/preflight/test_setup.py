@@ -9,28 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from support.fake_openclaw import AGENTS, CRON, DREAMING, NEW, OLD, PLUGINS, FakeOpenClaw, job
+from support.fake_openclaw import CRON, DREAMING, NEW, OLD, FakeOpenClaw, job
+from support.ready_host import OURS, as_added, option, ready, setup
 from support.scratch import SCRIPTS, Scratch, codes
-
-PLUGIN = {"entries": {"signal-dreaming": {"enabled": True, "hooks": {"allowConversationAccess": True}}}}
-OURS = job(declarationKey="signal-dreaming:main", trigger={}, schedule={"expr": "0 3 * * *"})
-
-
-def setup(ws, *flags, key="steps"):
-    return {step["id"]: step["commands"] for step in ws.json("preflight", ws, "--setup", *flags)[key]}
-
-
-def option(command, name):
-    words = shlex.split(command)
-    return words[words.index(name) + 1]
-
-
-def ready(ws, *jobs):
-    fake = FakeOpenClaw(ws)
-    fake.answer(PLUGINS, PLUGIN)
-    fake.answer(AGENTS, [{"id": "main", "workspace": str(ws), "isDefault": True}])
-    fake.jobs(*jobs)
-    return fake
 
 
 @pytest.mark.parametrize(("version", "first"), [(OLD, "triggers"), (NEW, "dreaming-off")])
@@ -103,14 +84,6 @@ def test_allowlist_mode(ws):
     assert setup(ws) == asked_for
     assert str(SCRIPTS / "run_guard.py") in "".join(asked_for["allowlist"])
     assert "`python3" not in option(asked_for["job"][-1], "--message")
-
-
-def as_added(command):
-    """The job that the host would list after a printed `cron add`."""
-    if "--message" in command:
-        return {**OURS, "payload": {"kind": "agentTurn", "message": option(command, "--message")}}
-    payload = {"kind": "command", "argv": json.loads(option(command, "--command-argv"))}
-    return job(declarationKey=OURS["declarationKey"], payload=payload)
 
 
 def test_allowlist_mode_switched_on_after_the_job_was_added(ws):

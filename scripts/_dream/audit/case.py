@@ -24,7 +24,8 @@ from .literals import Evidence
 
 IF_APPROVED = "It happens only if the owner approves."
 
-Severity = Literal["refuse", "warn"]
+# Refuse: certain damage. Doubt: a fallible check of the words. Hold: only the owner can say.
+Severity = Literal["refuse", "doubt", "hold", "warn"]
 
 
 class Objection(NamedTuple):

@@ -6,9 +6,9 @@ import shutil
 import subprocess
 
 import pytest
-from test_preflight_setup import OURS, as_added, option, ready, setup
 
 from support.fake_openclaw import DREAMING, NEW, OLD, FakeOpenClaw, job
+from support.ready_host import OURS, as_added, option, ready, setup
 from support.scratch import SCRIPTS, codes
 
 DROPS = "OPENCLAW_DROPS_INDEX"
