@@ -21,7 +21,7 @@ SCHEMA = "signal-dreaming.ledger.v1"
 # "layout" is for a heading, a pointer or the like.
 ChangeKind = Literal["add", "replace", "retire", "remove", "move", "layout", "flag", "reject", "forget"]
 
-_ONE_LINE = ("change", "file", "heading", "to", "reason")  # the fields of a record, in the order of a page
+_ONE_LINE = ("change", "file", "heading", "to", "reason", "origin")  # the fields of a record, in the order of a page
 _QUOTED = ("old", "new")
 
 
@@ -40,23 +40,25 @@ class Record(NamedTuple):
     old: str = ""
     new: str = ""
     sources: Sequence[Quote] = ()
+    origin: str = ""  # whose words the new text holds
+    id: str = ""  # C1, C2 and so on: its position on its page, and so known only once it is read from there
 
     def stored(self) -> list[Any]:
         """As a waiting proposal keeps it."""
         sources = [[each.path, each.date, each.quote] for each in self.sources]
-        return [self.change, self.file, self.heading, self.to, self.reason, self.old, self.new, sources]
+        return [self.change, self.file, self.heading, self.to, self.reason, self.old, self.new, sources, self.origin]
 
     @classmethod
     def from_stored(cls, stored: list[Any]) -> Record:
-        change, file, heading, to, reason, old, new, sources = stored
+        change, file, heading, to, reason, old, new, sources, origin = [*stored, ""][:9]  # 1.0.0 had no origin
         quotes = [Quote(path=path, date=date, quote=quote) for path, date, quote in sources]
-        return cls(change, file=file, heading=heading, to=to, reason=reason, old=old, new=new, sources=quotes)
+        return cls(change, file, heading, to=to, reason=reason, old=old, new=new, sources=quotes, origin=origin)
 
     def screened(self, screen: Screen) -> Record:
         """As it may be shown today. `exclude` may have grown since, and its sources say what its entry says."""
         quotes = (text for source in self.sources for text in (source.path, source.quote))
         if screen.excludes(self.file, self.heading, self.to, self.reason, self.old, self.new, *quotes):
-            return Record(self.change)
+            return Record(self.change, id=self.id)
         titles = self.heading.split(" > ")
         return self._replace(old=screen.text(self.old, *titles), new=screen.text(self.new, *titles))
 
@@ -89,7 +91,7 @@ def decode(text: str) -> LedgerPage | None:
     about = {name: value for name, value, _ in head}
     if about.get("schema") != SCHEMA:
         return None
-    records = []
+    records: list[Record] = []
     for section in sections:
         known: dict[str, Any] = {
             name: "\n".join(lines) or value for name, value, lines in section if name in (*_ONE_LINE, *_QUOTED)
@@ -98,7 +100,7 @@ def decode(text: str) -> LedgerPage | None:
             Quote(value[11:], value[:10], "\n".join(lines)) for name, value, lines in section if name == "source"
         ]
         if "change" in known:
-            records.append(Record(**known, sources=sources))
+            records.append(Record(**known, sources=sources, id=f"C{len(records) + 1}"))
     return LedgerPage(about.get("run", ""), about.get("time", ""), records)
 
 
