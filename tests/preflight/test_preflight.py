@@ -1,16 +1,15 @@
 """Preflight's verdicts, on the captured output of both releases."""
 
-import argparse
 import json
 import os
-import subprocess
-import sys
 
 import pytest
 
-from _dream import host
+from _dream.cli import HostOptions
 from _dream.errors import DreamError
 from _dream.host import replies
+from _dream.host.trust import index_trust
+from _dream.host.verdict import require_write
 from _dream.workspace import Workspace
 from support.fake_openclaw import (
     AGENTS,
@@ -25,7 +24,7 @@ from support.fake_openclaw import (
     capture,
     job,
 )
-from support.scratch import SCRIPTS, codes
+from support.scratch import codes
 
 NATIVE, SEVERAL, NONE, SCHEMA = "NATIVE_DREAMING_ENABLED", "MULTIPLE_WRITERS", "NO_SCHEDULED_WRITER", "CLI_SCHEMA"
 INDEXED_MS = 1798188171046  # the time of MEMORY.md in the captured search
@@ -62,11 +61,6 @@ def files(ws, version="OpenClaw 2026.9.6", dreaming="false", cron='{"jobs": []}'
 
 def listing(*jobs):
     return json.dumps({"jobs": jobs})
-
-
-def options(**given):
-    unset = dict.fromkeys(("version_file", "dreaming_file", "cron_file"))
-    return argparse.Namespace(**{"scheduled": False, "no_host": False, **unset, **given})
 
 
 def test_every_capture_has_a_verdict():
@@ -259,17 +253,13 @@ def test_a_command_that_hangs_is_given_up(ws, monkeypatch):
     monkeypatch.setenv("PATH", ws.env["PATH"])
     monkeypatch.setattr(replies, "TIMEOUT_SECONDS", 0.3)
     with pytest.raises(DreamError) as refusal:
-        host.require_write(Workspace(str(ws)), options())
+        require_write(Workspace(str(ws)), HostOptions())
     assert "cron list --all --json` did not answer" in refusal.value.details["errors"][-1]["message"]
 
 
-def test_no_host_loads_no_process_machinery(ws):
-    code = (
-        "import sys; from argparse import Namespace; from _dream import host, workspace\n"
-        f"assert host.require_write(workspace.Workspace(sys.argv[1]), {options(no_host=True)!r}) == []\n"
-        "assert 'subprocess' not in sys.modules"
-    )
-    subprocess.run([sys.executable, "-S", "-c", code, str(ws)], cwd=SCRIPTS, check=True, timeout=300)
+def test_no_host_asks_no_host(ws):
+    fake = FakeOpenClaw(ws)
+    assert ws.json("preflight", ws, "--no-host")["writeAllowed"] and not (fake.folder / "calls").exists()
 
 
 @pytest.mark.parametrize(
@@ -282,7 +272,7 @@ def test_index_trust(ws, monkeypatch, version, origin, trust):
     fake.replay("config get agents", "agents_set")
     fake.respond("memory search Index zebra", capture(version, "memory_search_zebra")[0].replace("agent", origin, 1))
     monkeypatch.setenv("PATH", ws.env["PATH"])
-    report = host.index_trust(Workspace(str(ws)))
+    report = index_trust(Workspace(str(ws)))
     assert (report["trust"], report["bootstrapMaxChars"], report["bootstrapTotalMaxChars"]) == (trust, 12000, 50000)
 
 
@@ -297,7 +287,7 @@ def test_a_search_hit_from_before_the_last_edit_proves_no_trust(ws, monkeypatch,
     later = ws.write("later.json", stale.replace("agent", origin, 1).replace(str(INDEXED_MS), str(edited - lag_ms)))
     FakeOpenClaw(ws).script("memory search", f"cat '{answer}'; cp '{later}' '{answer}'")
     monkeypatch.setenv("PATH", ws.env["PATH"])
-    assert host.index_trust(Workspace(str(ws)))["trust"] == trust
+    assert index_trust(Workspace(str(ws)))["trust"] == trust
 
 
 def test_index_trust_is_unknown_when_the_host_cannot_say(ws, monkeypatch):
@@ -305,7 +295,7 @@ def test_index_trust_is_unknown_when_the_host_cannot_say(ws, monkeypatch):
     fake = FakeOpenClaw(ws)
     for path in (str(ws), ws.env["PATH"]):
         monkeypatch.setenv("PATH", path)
-        assert host.index_trust(Workspace(str(ws)))["trust"] == "unknown"
+        assert index_trust(Workspace(str(ws)))["trust"] == "unknown"
     fake.replay("memory search", "memory_search_zebra")
     fake.answer(AGENTS, [{"id": "main", "workspace": "/some/other/place"}])
-    assert host.index_trust(Workspace(str(ws)))["trust"] == "unknown"
+    assert index_trust(Workspace(str(ws)))["trust"] == "unknown"

@@ -59,7 +59,7 @@ def with_hook(ws, hook, *flags):
     program = f"""
 import itertools, os, runpy, signal, sys
 sys.path.insert(0, {str(SCRIPTS)!r})
-from _dream import commit
+from _dream.run import commit
 numbers, write = itertools.count(1), commit.write
 def hooked(*arguments, **options):
     number = next(numbers)

@@ -53,7 +53,7 @@ class _Disk:
     def watch(self, event, arguments):
         """A write that went round this layer would have no crash points."""
         writes = event in _CHANGES or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR))
-        assert self.is_acting or not writes, f"{event} {arguments} did not go through store/files.py"
+        assert self.is_acting or not writes, f"{event} {arguments} did not go through files.py"
 
     def _by_path(self, name, *arguments):
         path = arguments[-1] if name == "replace" else arguments[0]

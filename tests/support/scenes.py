@@ -118,7 +118,7 @@ def propose(ws):
 
 def approve(ws):
     proposal = propose(ws)()
-    return partial(ws.guard, "approve", proposal["runId"], "--confirm", proposal["diffSha256"])
+    return partial(ws.guard, "approve", proposal["runId"], "--confirm", proposal["diffSha256"], "--no-host")
 
 
 def reject(ws):

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-import _vault
 from _dream import files
 from _dream.config import Settings
 from _dream.workspace import Workspace
 from _vault import sync as syncing
+from _vault.folder import notes_holding
 from support import fake_secrets
 from support.scratch import Scratch, codes
 
@@ -147,11 +147,11 @@ def test_what_left_memory_leaves_the_vault_but_the_note_stays(ws, vault):
     sync(ws)
     vault.append(ADA, "Mine.\n")
     settings = Settings(vault_path=str(vault))
-    assert _vault.notes_holding(settings, lambda text: "Lovelace" in text) == [ADA, "Projects/Garden.md"]
+    assert notes_holding(settings, lambda text: "Lovelace" in text) == [ADA, "Projects/Garden.md"]
     ws.write("MEMORY.md", re.sub(r"### Ada.*\n.*\n", "", INDEX))
     ws.write("memory/garden.md", "# Garden\n- It drips.\n")
     assert sync(ws)["emptied"] == [ADA]
-    assert _vault.notes_holding(settings, lambda text: "Lovelace" in text or "books" in text) == []
+    assert notes_holding(settings, lambda text: "Lovelace" in text or "books" in text) == []
     assert vault.read(ADA).endswith("Mine.\n")
 
 
@@ -165,7 +165,7 @@ def test_a_former_title_leaves_the_links_too(ws, vault):
 
 @pytest.mark.parametrize("path", [None, "", "relative", "/no/such/vault", "/nul\0"])
 def test_without_a_vault_no_note_holds_anything(path):
-    assert _vault.notes_holding(Settings(vault_path=path), lambda text: True) == []
+    assert notes_holding(Settings(vault_path=path), lambda text: True) == []
 
 
 def test_a_section_that_moves_to_a_topic_keeps_its_note(ws, vault):

@@ -50,7 +50,8 @@ class Record(NamedTuple):
 
     @classmethod
     def from_stored(cls, stored: list[Any]) -> Record:
-        change, file, heading, to, reason, old, new, sources, origin = [*stored, ""][:9]  # 1.0.0 had no origin
+        change, file, heading, to, reason, old, new, sources = stored[:8]
+        origin = "".join(stored[8:9])  # 1.0.0 had none
         quotes = [Quote(path=path, date=date, quote=quote) for path, date, quote in sources]
         return cls(change, file, heading, to=to, reason=reason, old=old, new=new, sources=quotes, origin=origin)
 

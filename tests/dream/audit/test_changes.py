@@ -53,7 +53,7 @@ def test_a_hand_edit_is_credited_to_the_log_that_says_it(compare):
     texts = {"2026-03-05": "Van moved to bay 5", "2026-03-09": "Bought 5 hens"}
     notes = [SourceBlock(f"memory/{day}.md", day, day, text) for day, text in texts.items()]
     found = compare("- Van in bay 2\n", "- Van in bay 5\n- Mara likes jazz\n", notes)
-    assert [each.citation.notes for each in found.added] == [(notes[0],), ()]
+    assert [each.citation.source_blocks for each in found.added] == [(notes[0],), ()]
 
 
 def test_comparisons_grow_with_the_file_and_not_with_its_square(compare, monkeypatch):

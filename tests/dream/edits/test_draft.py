@@ -68,9 +68,9 @@ def test_no_sequence_of_edits_loses_an_entry(ws, seed, monkeypatch):
         if rng.random() < 0.3:
             fit_index(books, draft, Recalls(books.workspace))
         verdict = examine(books, draft, draft.texts(), [NOTE])
-        after = {**{path: ws.read(path) for path in FILES}, **verdict.proposal.after}
+        after = {**{path: ws.read(path) for path in FILES}, **verdict.candidate.after}
         standing = {words.verbatim(block.text) for text in after.values() for block in blocks.entries(text)}
-        recorded = {words.verbatim(record.old) for record in verdict.proposal.records}
+        recorded = {words.verbatim(record.old) for record in verdict.candidate.records}
         everything = " ".join(" ".join(after.values()).split())
         taken_out = {each for command in commands if command.verb != "move" for each in command.ids}
         for entry_id, (path, at) in ids.items():

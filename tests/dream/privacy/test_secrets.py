@@ -171,7 +171,7 @@ def test_the_promises_hold_for_jumbled_text() -> None:
 
 def test_plain_notes_compile_no_pattern() -> None:
     note = "- Went shopping for a keyboard, and logged the bypass."
-    code = f"from _dream.text import secrets as s; s.mask({note!r}); print(s.compiled.cache_info().currsize)"
+    code = f"from _dream.privacy import secrets as s; s.mask({note!r}); print(s.compiled.cache_info().currsize)"
     scripts = Path(secrets.__file__).parents[3]
     assert subprocess.check_output([sys.executable, "-c", code], cwd=scripts, timeout=300).strip() == b"0"
 

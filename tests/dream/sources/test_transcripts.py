@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from _dream.errors import BadFileError
-from _dream.sources import transcripts
+from _dream.sources import json_stream, transcripts
 
 HEADER = {"type": "session", "version": 4, "id": "s"}
 DECISION = "We decided to use port 5433."
@@ -167,8 +167,8 @@ def test_an_export_that_was_cut_short_gives_what_it_has(read):
 
 @every_form
 def test_entries_may_cross_any_window(read, form, monkeypatch):
-    monkeypatch.setattr(transcripts, "WINDOW", 1000)
-    monkeypatch.setattr(transcripts, "MAX_STRING", 100)
+    monkeypatch.setattr(json_stream, "WINDOW", 1000)
+    monkeypatch.setattr(json_stream, "MAX_STRING", 100)
     rng = random.Random(7)
     entries = []
     for number in range(200):
