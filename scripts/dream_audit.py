@@ -17,7 +17,7 @@ from _dream.markdown import blocks, pointers, words
 from _dream.names import INDEX
 from _dream.output import Result
 from _dream.privacy.screen import PRIVATE, ScreenedCandidate
-from _dream.run import recovery
+from _dream.run import held, recovery
 from _dream.run.context import Context
 from _dream.run.plan import Plan
 from _dream.store import ledger, runs
@@ -76,6 +76,7 @@ def audit(args: argparse.Namespace) -> Result:
             "orphanedTopics": orphans[:MAX_LISTED],
             "openQuestions": _open_questions(context, shown)[-MAX_LISTED:],
             "proposal": recovery.waiting_proposal(context)["proposal"] if recovery.is_waiting(context) else None,
+            "held": held.waiting(context),
             "backups": _backups(context.workspace),
         },
         host=trust or None,

@@ -107,6 +107,7 @@ def parser() -> Parser:
     each.add_argument("--full-history", action="store_true", help="also logs from before the first run's week")
     each.add_argument("--tidy", action="store_true", help="open a run although no block is new")
     each.add_argument("--review", action="store_true", help="put the result to the owner instead of committing")
+    each.add_argument("--second-reader", action="store_true", help="have the host's model check reworded entries")
     each.add_argument("--recall-file", metavar="F", help="short-term-recall.json, or saved `memory promote --json`")
     each.add_argument("--look", action="store_true", help="only show the recent days; open and change nothing")
     each.add_argument("--days", type=cli.whole_number(1), default=7, metavar="N", help="how far --look goes back (7)")
@@ -133,10 +134,12 @@ def parser() -> Parser:
         "--confirm", metavar="RUN"
     )
 
-    each = command("approve", "commit the proposal that is waiting", approve)
+    each = command("approve", "commit the changes of a run that wait for the owner", approve)
+    each.add_argument("--only", nargs="+", metavar="ID", help="these of them")
     each.add_argument("--confirm", metavar="DIFF_SHA256", help="the hash of the diff that was shown")
     each.add_argument("--no-host", action="store_true", help="the owner's word that no OpenClaw manages WS")
-    command("reject", "refuse the proposal that is waiting", reject)
+    each = command("reject", "refuse the changes of a run that wait for the owner", reject)
+    each.add_argument("--only", nargs="+", metavar="ID", help="these of them")
     command("undo", "take back the last run", undo, run=False).add_argument("run", metavar="RUN", nargs="?")
     each = command("forget", "erase a text from everything we keep; previews first", forget, run=False)
     each.add_argument("words", metavar="TEXT", nargs="?")

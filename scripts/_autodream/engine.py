@@ -9,10 +9,13 @@ from typing import NamedTuple
 from _dream.config import CATEGORIES
 from _dream.edits.draft import Draft
 from _dream.errors import BadFileError, Finding
+from _dream.host.questions import Questions
 from _dream.markdown.source_block import SourceBlock
+from _dream.run import held
 from _dream.run.candidate import Candidate, Verdict, examine
 from _dream.run.context import Context
 from _dream.sources.recalls import Recalls
+from _dream.store.held import HeldChange
 
 from . import judge, tidy
 from .gather import Gatherer, Pick
@@ -31,7 +34,10 @@ class Outcome(NamedTuple):
 
 
 class Engine:
-    def __init__(self, context: Context, recalls: Recalls, max_lines: int, review: bool) -> None:
+    def __init__(
+        self, context: Context, recalls: Recalls, max_lines: int, review: bool, host: Questions | None = None
+    ) -> None:
+        self.host = host
         self.context, self.recalls, self.max_lines, self.review = context, recalls, max_lines, review
         self.categories = _category_names(context.settings.categories)
         self.gatherer = Gatherer(context, self.categories)
@@ -43,6 +49,7 @@ class Engine:
         picks = dict(enumerate(self.gatherer.picks(source_blocks, counts), 1))
         removals = dict(enumerate(tidy.removals(self.context, self.ages), len(picks) + 1))
         warnings: list[Finding] = []
+        waiting: list[HeldChange] = []
         # Everything; then facts into topics only; then without pointers; then no more than fitting the index.
         for adding, removing, reach in (
             (picks, removals, Reach.FACTS),
@@ -52,11 +59,23 @@ class Engine:
         ):
             for _ in range(_MAX_REDRAFTS):
                 verdict, conflicts = self._try(source_blocks, adding, removing, reach)
+                holds = {change: why for change, why in verdict.holds().items() if change.citation.line in adding}
+                if holds and not (verdict.errors or self.review):
+                    waiting += held.set_apart(verdict.case, holds, len(waiting) + 1)
+                    for change in holds:
+                        picks.pop(change.citation.line, None)
+                    continue
                 if not verdict.errors:
+                    waiting = held.in_review(self.context, verdict.case, holds) if self.review else waiting
                     counts.update(each.kind for each in removing.values())
                     counts.update(promoted=len(adding), conflicts=conflicts)
                     warnings += (each for each in verdict.warnings if each.code in _PASSED_ON)
-                    return Outcome(verdict.candidate, [pick.source_block for pick in adding.values()], counts, warnings)
+                    return Outcome(
+                        verdict.candidate._replace(held=waiting),
+                        [pick.source_block for pick in adding.values()],
+                        counts,
+                        warnings,
+                    )
                 refused = {error.line: error for error in verdict.errors if error.line and not error.file}
                 if not refused:
                     break
@@ -69,7 +88,7 @@ class Engine:
                 given_up = "Some changes were left out" if reach is Reach.FACTS else "Nothing was promoted"
                 warnings.append(error._replace(message=f"{given_up}, since the audit refused them: {error.message}"))
         untouched = examine(self.context, Draft(self.context.memory), {}, source_blocks)
-        return Outcome(untouched.candidate, [], counts, warnings)
+        return Outcome(untouched.candidate._replace(held=waiting), [], counts, warnings)
 
     def _try(
         self,
@@ -84,9 +103,9 @@ class Engine:
             conflicts = placing.add(picks, reach)
             placing.fit(self.recalls)
         except BadFileError as error:
-            return Verdict(Candidate({}, {}, [], {}), [error.finding("")], []), 0
+            return examine(self.context, Draft(self.context.memory), {}, [])._replace(errors=[error.finding("")]), 0
         texts = placing.draft.texts()
-        return examine(self.context, placing.draft, texts, source_blocks, review=self.review), conflicts
+        return examine(self.context, placing.draft, texts, source_blocks, review=self.review, host=self.host), conflicts
 
 
 def _about_fact(error: Finding, pick: Pick) -> list[Finding]:

@@ -52,7 +52,7 @@ class _Line(NamedTuple):
 
 def facts(source_block: SourceBlock, pins: tuple[str, ...]) -> list[Fact]:
     """What to keep of one note: usually nothing, or one fact."""
-    if any(map(is_quoting, source_block.headings)):
+    if source_block.origin.is_outside or any(map(is_quoting, source_block.headings)):
         return []
     text = blocks.without_comments(source_block.text)
     setting = Setting(pins, source_block.headings, source_block.weight > 0)

@@ -50,6 +50,7 @@ class Report:
 
     def add(self, candidate: Candidate, counts: Counter[str]) -> None:
         self.batches += 1
+        self.totals["held"] += sum(each["code"] != "REVIEW" for each in candidate.held)
         self.counts += counts
         self.index = candidate.after.get(INDEX, self.index)
         if len(self.diff) < KEPT_DIFF_CHARS:
@@ -69,6 +70,7 @@ class Report:
         totals, now = self.totals, size(self.index)
         done = {"added": totals["index"] + totals["topics"], "tidied": totals["replace"]}
         done.update(moved=totals["move"], retired=totals["retire"])
+        done["held for the owner"] = totals["held"]
         change = f"{self.bytes_before:,} → " if self.bytes_before != now else ""
         parts = (
             ", ".join(f"{count:,} {verb}" for verb, count in done.items() if count) or "nothing changed",

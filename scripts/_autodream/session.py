@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from _dream import clock, files
 from _dream.errors import BadFileError, DreamError, Json
+from _dream.host.questions import Questions
 from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 from _dream.run import commit, recovery
@@ -110,7 +111,8 @@ class Session:
     def _batches(self) -> Iterator[tuple[list[SourceBlock], Outcome]]:
         """Each is drafted only after the one before has been settled."""
         context, total = self.context, len(self.backlog.queue)
-        engine = Engine(context, self.recalls, self.args.max_lines or context.settings.max_lines, self.review)
+        host = None if self.args.no_host or self.args.dry_run else Questions(context.workspace)
+        engine = Engine(context, self.recalls, self.args.max_lines or context.settings.max_lines, self.review, host)
         again = self._recalled_since()
         while not self.was_interrupted:
             batch = self.backlog.take(BATCH)
@@ -178,11 +180,8 @@ class Session:
                 sum(len(source_block.text.encode("utf-8", "replace")) for source_block in read),
             )
             remark = "Consolidated by rules, with no model."
-            dream = (
-                commit.diary_entry(context.screen, run, candidate, read, size, left_out, remark)
-                if candidate.after
-                else None
-            )
+            entry = commit.diary_entry(context.screen, run, candidate, read, size, left_out, remark)
+            dream = entry if candidate.after or candidate.held else None
             result = commit.commit_or_propose(context, run, candidate, dream, left_out, self.review)
             self.results.append({**result, "reportFile": f"{context.workspace.root}/{run.folder}/report.json"})
         self.story.add(candidate, counts)

@@ -31,6 +31,9 @@ class Settings(NamedTuple):
     exclude: tuple[str, ...] = ()
     transcripts: tuple[str, ...] = ()
     review: bool = False
+    second_reader: bool = False
+    owners: tuple[str, ...] = ()
+    asks_host_origin: bool = True
     gate_hours: float = 6
     schedule: str | None = None
     timezone: str | None = None
@@ -79,6 +82,9 @@ _KEYS: dict[str, tuple[str, _Kind]] = {
     "exclude": ("exclude", _PATTERNS),
     "sources.transcripts": ("transcripts", _TEXTS),
     "safety.requireConfirmation": ("review", _SWITCH),
+    "secondReader": ("second_reader", _SWITCH),
+    "trust.owners": ("owners", _TEXTS),
+    "trust.hostOrigin": ("asks_host_origin", _SWITCH),
     "gate.minHours": ("gate_hours", _HOURS),
     "schedule": ("schedule", _TEXT),
     "timezone": ("timezone", _TEXT),

@@ -26,6 +26,12 @@ class Eraser:
     def holds(self, text: str) -> bool:
         return bool(folding.occurrences(text, self.tokens))
 
+    def holds_anywhere(self, value: object) -> bool:
+        """In any string of a JSON value."""
+        if isinstance(value, (dict, list)):
+            return any(map(self.holds_anywhere, value.values() if isinstance(value, dict) else value))
+        return isinstance(value, str) and self.holds(value)
+
     def plain(self, text: str) -> str:
         """The words give way to a mark. Line ends among them stay."""
         pieces, position = [], 0

@@ -23,7 +23,7 @@ from _dream.run import commit, recovery
 from _dream.run.candidate import examine
 from _dream.run.context import Context
 from _dream.sources import discovery, transcripts
-from _dream.store import ledger, runs, state
+from _dream.store import held, ledger, runs, state
 from _dream.store.journal import Step
 from _dream.store.runs import Run
 from _dream.workspace import BACKUPS, DIARY, STATE_DIR, Workspace, parse_json, read_file
@@ -177,6 +177,8 @@ class _Erasure:
         if path.endswith(("/work.json", "/proposal.json", ".tmp")):
             # Scratch that a killed command left. Its text is escaped or cut anywhere, so it goes whole.
             return None if self.eraser.holds(data.decode("utf-8", "ignore").replace("\\n", " ")) else data
+        if path.startswith(held.FOLDER):
+            return self._without_held_changes(path, data)
         decoded = decode(data, path)
         if path.endswith(".json"):
             with suppress(BadFileError):
@@ -190,6 +192,14 @@ class _Erasure:
         else:
             text = self.eraser.record(decoded.text)
         return data if text == decoded.text else decoded.encode(text)
+
+    def _without_held_changes(self, path: str, data: bytes) -> bytes | None:
+        """A change that holds the text, or draws on it, is dropped whole."""
+        run = next((each for each in held.load(self.context.workspace) if each.step().path == path), None)
+        if run is None:  # it is of an undone run, or damaged
+            return None if self.eraser.holds(data.decode("utf-8", "ignore").replace("\\n", " ")) else data
+        kept = [each for each in run.changes if not self.eraser.holds_anywhere(each)]
+        return data if kept == run.changes else run._replace(changes=kept).step().data
 
     def _sources(self) -> Iterator[str]:
         workspace = self.context.workspace

@@ -155,6 +155,7 @@ def block_parts(source_blocks: dict[str, SourceBlock]) -> Iterator[Part]:
             source, shown = (source_block.path, source_block.date), _Place()
             lead = f"== {_one_line(source_block.path)}, {weekday(source_block.date)} {source_block.date}\n"
         label = f"[{block_id}]" + (f" ({source_block.mark})" if source_block.mark else "")
+        label += f" ({source_block.origin})" if source_block.origin.is_outside else ""
         yield Part(
             lead + shown.move_to(source_block.headings, source_block.context) + _quoted(label, source_block.text),
             block_id,

@@ -1,4 +1,4 @@
-"""The owner's answer to a proposal that is waiting."""
+"""The owner's answer to what waits: the held changes of a run, or a whole proposal."""
 
 from __future__ import annotations
 
@@ -7,17 +7,19 @@ from difflib import SequenceMatcher
 
 from _dream import clock, files
 from _dream.edits.draft import Draft
-from _dream.errors import DreamError, as_json
+from _dream.errors import DreamError, Json, as_json
 from _dream.host.verdict import require_safe_release
 from _dream.markdown import blocks, words
 from _dream.names import INDEX
 from _dream.output import Result
-from _dream.run import commit, recovery
-from _dream.run.candidate import Candidate, examine
+from _dream.run import commit, held, recovery, settling
+from _dream.run.candidate import Candidate, examine, with_standing_line
 from _dream.run.context import Context
 from _dream.run.plan import has_more
 from _dream.store import cursor, ledger
 from _dream.store.diary import DiaryEntry
+from _dream.store.held import HeldChange, HeldRun
+from _dream.store.held import load as load_held
 from _dream.store.runs import Run
 
 _WITHDRAWN = "The proposal is withdrawn. Its blocks are still pending: run a dream again."
@@ -28,55 +30,108 @@ _Hunk = tuple[int, int, list[str]]  # base[start:end] gives way to these blocks
 
 
 def approve(args: argparse.Namespace) -> Result:
-    """Commit exactly what was shown, over any edits elsewhere in those files."""
     with recovery.writing(args.workspace) as context:
-        if answer := recovery.answer_to_retry(context, args.run):
+        if answer := recovery.answer_to_retry(context, args.run) or recovery.answer_to_retry(context, route="held"):
             return Result(answer)
-        run, candidate, dream, said = _waiting(context, args.run)
-        if args.confirm != run.manifest.get("diffSha256"):
-            advice = f"Give the diffSha256 of the diff that the owner saw: {run.folder}/changes.diff."
-            raise DreamError("CONFIRMATION", "That is not the hash of this proposal's diff.", advice)
-        if INDEX in candidate.after and not args.no_host:
-            require_safe_release()
-        live = {path: context.memory.text(context.memory.target(path)) or "" for path in candidate.after}
-        after = {}
-        for path, text in candidate.after.items():
-            merged = rebase(candidate.before[path], text, live[path])
-            if merged is None:
-                message = f"What the proposal changes in {path} has been edited since, so nothing was committed."
-                recovery.close(context, run, message, failed=False)
-                raise DreamError("LIVE_HASH_CHANGED", message, _WITHDRAWN, status=run.status, file=path)
-            after[path] = merged
-        _audit_again(context, run, after)
-        result = commit.commit(context, run, candidate._replace(before=live, after=after), dream, said)
+        if waiting := _held_by(context, args.run):
+            _confirm(args, waiting.digest)
+            result = settling.approve(context, waiting, held.chosen(waiting.changes, args.only, approving=True))
+        else:
+            result = _approve_proposal(context, args)
         return Result({**result, "errors": [], "warnings": [], "more": has_more(context)})
 
 
 def reject(args: argparse.Namespace) -> Result:
-    """Its blocks count as read, or the same proposal would be back tomorrow."""
     with recovery.writing(args.workspace) as context:
-        run, candidate, _, _ = _waiting(context, args.run)
-        context.cursor.add(
-            {table: scopes for table, scopes in candidate.marks.items() if table not in (cursor.WRITTEN, cursor.GONE)}
-        )
-        reason = "The owner rejected it."
-        refused = [
-            each._replace(change="reject", reason=f"proposed: {each.change}. {reason}") for each in candidate.records
-        ]
-        context.state = context.state._replace(
-            last_run_at=clock.stamp(),
-            reviewed_index=files.sha256(context.memory.data(INDEX)),
-            index_irreducible=True,
-        )  # the index was looked at, and is to stay as it is until it changes
-        recovery.close(
-            context,
-            run,
-            reason,
-            failed=False,
-            steps=[ledger.LedgerPage(run.id, clock.stamp(), refused).step(), *context.cursor.take_steps()],
-        )
-        summary = f"Rejected {words.counted(len(refused), 'change')}. Memory is unchanged."
-        return Result({"ok": True, "status": run.status, "runId": run.id, "summary": summary})
+        if answer := recovery.answer_to_retry(context, route="held"):
+            return Result(answer)
+        if waiting := _held_by(context, args.run):
+            return Result(settling.reject(context, waiting, held.chosen(waiting.changes, args.only, approving=False)))
+        run, candidate, dream, _ = _waiting(context, args.run)
+        refused = held.chosen(candidate.held, args.only, approving=False)
+        if kept := [each for each in candidate.held if each not in refused]:
+            candidate, dream = _part(context, run, candidate, dream, kept)
+            said = commit.summary(context, candidate._replace(held=()), "")
+            return Result(commit.propose(context, run, candidate, dream, said))
+        return Result(_reject_proposal(context, run, candidate))
+
+
+def _held_by(context: Context, run_id: str) -> HeldRun | None:
+    """The changes that a committed run set apart. They are settled between runs, never under one."""
+    if all(each.run_id != run_id for each in load_held(context.workspace)):
+        return None
+    recovery.clear_the_way(context)
+    return next((each for each in load_held(context.workspace) if each.run_id == run_id), None)
+
+
+def _confirm(args: argparse.Namespace, digest: str | None, changes_index: bool = True) -> None:
+    if args.confirm is None or args.confirm != digest:
+        advice = "Give the diffSha256 of the changes that the owner saw. dream_audit.py prints the whole command."
+        raise DreamError("CONFIRMATION", "That is not the hash of the changes that wait.", advice)
+    if changes_index and not args.no_host:
+        require_safe_release()
+
+
+def _approve_proposal(context: Context, args: argparse.Namespace) -> Json:
+    """Commit exactly what was shown, over any edits elsewhere in those files."""
+    run, candidate, dream, said = _waiting(context, args.run)
+    _confirm(args, run.manifest.get("diffSha256"), INDEX in candidate.after)
+    if args.only:
+        candidate, dream = _part(context, run, candidate, dream, held.chosen(candidate.held, args.only, approving=True))
+        return commit.commit(context, run, candidate, dream, commit.summary(context, candidate._replace(held=()), ""))
+    live = {path: context.memory.text(context.memory.target(path)) or "" for path in candidate.after}
+    after = {}
+    for path, text in candidate.after.items():
+        merged = rebase(candidate.before[path], text, live[path])
+        if merged is None:
+            message = f"What the proposal changes in {path} has been edited since, so nothing was committed."
+            recovery.close(context, run, message, failed=False)
+            raise DreamError("LIVE_HASH_CHANGED", message, _WITHDRAWN, status=run.status, file=path)
+        after[path] = merged
+    _audit_again(context, run, after)
+    if origins := candidate.marks.get(cursor.ORIGIN):
+        candidate.marks[cursor.ORIGIN] = {"approved": [gist for gists in origins.values() for gist in gists]}
+    return commit.commit(context, run, candidate._replace(before=live, after=after), dream, said)
+
+
+def _part(
+    context: Context, run: Run, whole: Candidate, dream: DiaryEntry | None, kept: list[HeldChange]
+) -> tuple[Candidate, DiaryEntry | None]:
+    """A proposal with some of its changes. The others are recorded as rejected, and all its blocks count as read."""
+    part = with_standing_line(context, settling.audited(context, kept))
+    refused = held.refusals(context, [each for each in whole.held if each not in kept], settling.REJECTED)
+    records = [*part.records, *(each for each in whole.records if each.change in ("flag", "reject")), *refused]
+    part = part._replace(records=records, marks={**part.marks, **_marks_of_blocks(whole)}, held=kept)
+    changes = commit.diary_entry(context.screen, run, part, [], 0, "", "").changes
+    return part, dream and dream._replace(changes=changes)
+
+
+def _marks_of_blocks(candidate: Candidate) -> cursor.Marks:
+    return {
+        table: scopes
+        for table, scopes in candidate.marks.items()
+        if table in (cursor.READ, cursor.SKIMMED, cursor.SETTLED)
+    }
+
+
+def _reject_proposal(context: Context, run: Run, candidate: Candidate) -> Json:
+    """Its blocks count as read, or the same proposal would be back tomorrow."""
+    context.cursor.add(_marks_of_blocks(candidate))
+    refused = [
+        each
+        if each.change == "reject"
+        else each._replace(change="reject", reason=f"proposed: {each.change}. {settling.REJECTED}")
+        for each in candidate.records
+    ]
+    context.state = context.state._replace(
+        last_run_at=clock.stamp(),
+        reviewed_index=files.sha256(context.memory.data(INDEX)),
+        index_irreducible=True,
+    )  # the index was looked at, and is to stay as it is until it changes
+    steps = [ledger.LedgerPage(run.id, clock.stamp(), refused).step(), *context.cursor.take_steps()]
+    recovery.close(context, run, settling.REJECTED, failed=False, steps=steps)
+    summary = f"Rejected {words.counted(len(refused), 'change')}. Memory is unchanged."
+    return {"ok": True, "status": run.status, "runId": run.id, "summary": summary}
 
 
 def _audit_again(context: Context, run: Run, after: dict[str, str]) -> None:
@@ -97,7 +152,9 @@ def _waiting(context: Context, run_id: str) -> tuple[Run, Candidate, DiaryEntry 
         recovery.close(context, run, "Its proposal was lost.", failed=False)
         run.require("awaiting_review")
     records = [ledger.Record.from_stored(each) for each in kept["records"]]
-    candidate = Candidate(kept["before"], kept["after"], records, kept["marks"], kept["irreducible"])
+    candidate = Candidate(
+        kept["before"], kept["after"], records, kept["marks"], kept["irreducible"], held=kept.get("changes", [])
+    )
     return run, candidate, DiaryEntry.from_stored(kept["dream"]) if kept["dream"] else None, kept["summary"]
 
 

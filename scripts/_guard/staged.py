@@ -10,10 +10,11 @@ from _dream import clock, files
 from _dream.edits.draft import Draft
 from _dream.encoding import decode
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
+from _dream.host.questions import Questions
 from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 from _dream.output import Result
-from _dream.run import commit, recovery
+from _dream.run import commit, held, recovery
 from _dream.run.backlog import Backlog, offered
 from _dream.run.candidate import Verdict, examine
 from _dream.run.context import Context
@@ -106,9 +107,20 @@ def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, revie
     after, errors, warnings = _candidates(context, run, kept["scope"], planned)
     is_maintenance = not kept["logs"] and index_status(context).needs_work
     verdict = examine(
-        context, Draft(context.memory), after, read, must_shrink=is_maintenance, review=review, also_read=planned
+        context,
+        Draft(context.memory),
+        after,
+        read,
+        must_shrink=is_maintenance,
+        review=review,
+        also_read=planned,
+        host=Questions(context.workspace),
     )
     errors += verdict.errors
+    # This route finalizes once, and its candidate cannot be split.
+    warnings += [each.finding for each in verdict.objections("doubt")]
+    advice = "Leave it out, or put the run to the owner with --review."
+    errors += [] if review else [each.finding._replace(next=advice) for each in verdict.objections("hold")]
     if is_maintenance and not after and not verdict.candidate.irreducible:
         errors.append(Finding("NO_COMPACTION_PROGRESS", f"{INDEX} did not shrink.", "Move detail to topics.", INDEX))
     needs_review = any(path != INDEX for path in after)
@@ -132,6 +144,7 @@ def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, revie
         raise _refusal(run, Finding("SEMANTIC_REVIEW_REQUIRED", message, advice), status="needs_changes", audit=audit)
 
     candidate = commit.with_line_if_due(context, commit.marking_as_read(verdict.candidate, read), review)
+    candidate = candidate._replace(held=held.in_review(context, verdict.case, verdict.holds()) if review else ())
     audit["memoryBytes"] = candidate.index_size(context)
     hashes = {path: files.sha256(context.memory.encode(path, text)) for path, text in candidate.after.items()}
     run.manifest.update({"audit": {**audit, "warnings": _places(verdict.warnings)}, "candidateFiles": hashes})

@@ -24,7 +24,7 @@ def start(args: argparse.Namespace) -> Result:
 
         from . import night
 
-        return night.begin(plan, options, tidy=args.tidy, review=args.review)
+        return night.begin(plan, options, tidy=args.tidy, review=args.review, second_reader=args.second_reader)
 
 
 def _nothing_to_do(plan: Plan, args: argparse.Namespace) -> Result:

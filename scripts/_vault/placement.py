@@ -16,7 +16,7 @@ from _dream.workspace import read_file
 from . import folder, region
 from .links import unlinked
 from .pages import Page
-from .region import Origin, Region
+from .region import Region, RegionSource
 
 
 class VaultNote(NamedTuple):
@@ -42,15 +42,15 @@ class Vault:
             if folder.is_note(entry):
                 self._keep_if_marked(path)
 
-    def origin(self, page: Page) -> Origin:
+    def origin(self, page: Page) -> RegionSource:
         """A new name makes a new note, or links to the old one would keep a forgotten title alive."""
         section = "\n".join((*page.section, page.name))
-        return Origin(self.workspace_id, region.short_hash(page.file), region.short_hash(section))
+        return RegionSource(self.workspace_id, region.short_hash(page.file), region.short_hash(section))
 
     def place(self, pages: list[Page], unread_files: set[str]) -> dict[Page, str]:
         """Each page's note. A page that cannot have one is left out, and adds a conflict."""
         live = {self.origin(page) for page in pages}
-        homes: dict[Origin, str] = {}
+        homes: dict[RegionSource, str] = {}
         taken = set()
         for path, note in self.notes.items():
             for origin in (found.origin for found in note.regions):

@@ -18,7 +18,7 @@ _MARKER = re.compile(
 _BEGIN = re.compile(r"([0-9a-f]{8}-[0-9a-f]{8}-[0-9a-f]{8}) hash=([0-9a-f]{16})")
 
 
-class Origin(NamedTuple):
+class RegionSource(NamedTuple):
     """What a region was made from. Hashes, so that a marker holds no text that might have to be forgotten."""
 
     workspace: str
@@ -30,7 +30,7 @@ class Origin(NamedTuple):
 
 
 class Region(NamedTuple):
-    origin: Origin
+    origin: RegionSource
     start: int  # in the note's text, markers included and the last line end not
     end: int
     body: str
@@ -51,7 +51,7 @@ def defused(text: str) -> str:
     return text.replace(SIGNATURE, "&lt;" + SIGNATURE[1:])
 
 
-def render(origin: Origin, body: str, line_end: str) -> str:
+def render(origin: RegionSource, body: str, line_end: str) -> str:
     begin = f"{SIGNATURE}begin v{VERSION} {origin} hash={fingerprint(body)} -->"
     parts = (begin, body, f"{SIGNATURE}end {origin} -->")
     return "\n\n".join(filter(None, parts)).replace("\n", line_end)
@@ -81,13 +81,15 @@ def find(text: str, name: str) -> list[Region]:
                 body = blocks.unix("".join(lines[first + 1 : index])).strip()
                 problem = "" if fingerprint(body) == written else "was edited by hand"
                 if not _is_quoted(lines, first, index):
-                    found.append(Region(Origin(*origin.split("-")), start, offset + len(marker[0]), body, problem))
+                    found.append(
+                        Region(RegionSource(*origin.split("-")), start, offset + len(marker[0]), body, problem)
+                    )
         offset += len(line)
     return found + [_damaged(origin) for origin in opened]
 
 
 def _damaged(origin: str) -> Region:
-    return Region(Origin(*origin.split("-")), 0, 0, "", "has lost one of its markers")
+    return Region(RegionSource(*origin.split("-")), 0, 0, "", "has lost one of its markers")
 
 
 def _is_quoted(lines: list[str], first: int, last: int) -> bool:

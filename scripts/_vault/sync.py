@@ -17,7 +17,7 @@ from _dream.workspace import STATE_DIR, Workspace, read_file
 from . import folder, pages, region
 from .links import Linker
 from .placement import Vault
-from .region import Origin
+from .region import RegionSource
 
 OUTCOMES = ("created", "updated", "emptied", "unchanged")
 
@@ -101,8 +101,8 @@ def _change(
     vault: Vault,
     path: str,
     ours: list[region.Region],
-    home_of: Origin | None,
-    contents: dict[Origin, Content],
+    home_of: RegionSource | None,
+    contents: dict[RegionSource, Content],
     screen: Screen,
 ) -> NoteChange:
     note = vault.notes[path]

@@ -72,7 +72,7 @@ def play(case, ws):
         if verb in ("edits", "candidate"):
             assert result is None or result["status"] == "committed", f"{case}: an earlier night failed: {result}"
             before = _curated(ws)
-            result = _by_hand(ws, candidates) if candidates else ws.open(*argument.split()).finalize(body)
+            result = by_hand(ws, candidates) if candidates else ws.open(*argument.split()).finalize(body)
             candidates = {}
         elif verb == "today":
             ws.now = f"{argument}T07:00:00Z"
@@ -87,7 +87,7 @@ def _curated(ws):
     return {path: data for path, data in ws.memory().items() if not path.endswith("dream-log.md")}
 
 
-def _by_hand(ws, candidates):
+def by_hand(ws, candidates):
     plan_file, entry_file = ws.root.parent / "plan.json", ws.root.parent / "entry.json"
     ws.plan("--out", plan_file)
     run = ws.guard("create-run-id")["runId"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple, Protocol
@@ -32,6 +32,12 @@ class Objection(NamedTuple):
     severity: Severity
     finding: Finding
     change: Change | None = None  # if it is about one
+    cause: str = ""  # the same as its message, less the place and the quotation
+    is_arguable: bool = False  # a refusal that the second reader may lift
+
+    def as_reason(self) -> Finding:
+        """For the owner, who sees the change beside it and has no edits file."""
+        return Finding(self.finding.code, f"It {self.cause}." if self.cause else self.finding.message)
 
 
 class History(Protocol):
@@ -40,6 +46,10 @@ class History(Protocol):
     def written(self, gist: str, since: str) -> str: ...
 
     def gone(self, gist: str, since: str) -> str: ...
+
+    @property
+    def origins(self) -> Mapping[str, str]:
+        """The kind of origin of each entry that came from outside words or an untrusted log, or was approved."""
 
 
 class Policy(NamedTuple):
@@ -51,6 +61,8 @@ class Policy(NamedTuple):
     must_shrink: bool = False  # the run has no other purpose
     owner_decides: bool = False  # a large clean-up is put to the owner instead of being rejected
     edits_file: str = ""
+    is_approved: bool = False  # the owner has said yes to these very changes
+    untrusted_logs: Collection[str] = ()  # by the host's word
 
 
 @dataclass
@@ -74,7 +86,9 @@ class Case:
         file = self.shown.after(change.path) if change in self._added else self.shown.before(change.path)
         quoted = words.excerpt(file.block(change.block), 60)
         name, line = self.location(change)
-        return Objection(severity, Finding(code, f"{name} line {line}: `{quoted}` {cause}.", fix, name, line), change)
+        return Objection(
+            severity, Finding(code, f"{name} line {line}: `{quoted}` {cause}.", fix, name, line), change, cause
+        )
 
     def refusal(self, code: str, change: Change, cause: str, fix: str) -> Objection:
         return self.objection("refuse", code, change, cause, fix)
@@ -106,6 +120,14 @@ class Case:
     @cached_property
     def index(self) -> str:
         return self.after.get(INDEX, self.memory.text(INDEX) or "")
+
+    @cached_property
+    def titles(self) -> dict[str, tuple[str, ...]]:
+        """Each changed file's one top heading, if it has just one."""
+        tops = {
+            path: [each.headings for each in blocks.parse(text) if each.level == 1] for path, text in self.after.items()
+        }
+        return {path: found[0] if len(found) == 1 else () for path, found in tops.items()}
 
     @cached_property
     def links(self) -> pointers.Links:

@@ -12,7 +12,7 @@ from typing import Final, NamedTuple
 from _dream.edits.draft import Citation, Draft
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
-from _dream.markdown.source_block import SourceBlock
+from _dream.markdown.source_block import AGENT, Origin, SourceBlock
 
 BY_HAND: Final = "edit"  # the verb of a change that no command accounts for
 
@@ -30,6 +30,8 @@ class Change:
     citation: Citation
     to: str = ""  # of a move: the file it went to
     successor: Change | None = None  # of a removal: the new entry that carries it on
+    to_headings: tuple[str, ...] = ()  # of a move
+    origin: Origin = AGENT  # found by the rule on origin
 
 
 class Changes(NamedTuple):
@@ -55,6 +57,8 @@ def compare(draft: Draft, after: dict[str, str], source_blocks: Sequence[SourceB
     added = [change(each, draft.arrivals) for each in new]
     removed = [change(each, draft.departures) for each in old]
     moved = [change(source, draft.departures, to) for source, (to, _) in moves]
+    for each, (_, (_, arrived)) in zip(moved, moves):
+        each.to_headings = arrived.headings
     _find_successors(removed, [each for each in added if each.block.is_entry])
     _infer_citations(added, removed, source_blocks)
     return Changes(added, removed, [each for each in moved if each.block.is_entry or each.citation.verb != BY_HAND])
@@ -86,7 +90,7 @@ def stems(text: str) -> set[str]:
     return {term.removesuffix("s")[:5] if term.isalpha() and len(term) > 3 else term for term in terms}
 
 
-class _Finder:
+class Finder:
     """Finds the few texts worth comparing with another: those that share its rarest words."""
 
     def __init__(self, texts: Sequence[set[str]]) -> None:
@@ -131,7 +135,7 @@ def _alike(removed: list[Change], heirs: list[Change], terms: _Terms) -> list[tu
     # A merge often turns the subject that entries repeated into a heading or a column.
     placed = [terms[each] | _setting(each.block) for each in heirs]
     old_leads, new_leads = ([each.block.text.partition("\n")[0] for each in side] for side in (removed, heirs))
-    finder = _Finder([terms[each] for each in heirs])
+    finder = Finder([terms[each] for each in heirs])
     pairs = []
     for at, old in enumerate(removed):
         for heir in finder.like(terms[old], at * len(heirs) // len(removed)):
@@ -165,7 +169,7 @@ def _infer_citations(added: list[Change], removed: list[Change], source_blocks: 
     by_hand = [each for each in added if each.citation.verb == BY_HAND and each.block.is_entry]
     if not by_hand:
         return
-    finder = _Finder([stems("\n".join((*each.headings, each.text))) for each in source_blocks])
+    finder = Finder([stems("\n".join((*each.headings, each.text))) for each in source_blocks])
     forebears: defaultdict[Change | None, list[Change]] = defaultdict(list)
     for old in removed:
         forebears[old.successor].append(old)
@@ -179,7 +183,7 @@ def _infer_citations(added: list[Change], removed: list[Change], source_blocks: 
 
 
 def _best_sources(
-    whole: set[str], earlier: set[str], finder: _Finder, source_blocks: Sequence[SourceBlock]
+    whole: set[str], earlier: set[str], finder: Finder, source_blocks: Sequence[SourceBlock]
 ) -> tuple[SourceBlock, ...]:
     changed = whole - earlier or earlier - whole or whole
     enough = min(max(2, min(len(whole) / 3, len(changed) + 1, 4)), len(whole | changed))

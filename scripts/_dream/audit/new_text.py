@@ -46,7 +46,9 @@ def unsupported_literals(case: Case, change: Change) -> Iterator[Objection]:
         listed = ", ".join(words.excerpt(each, 60) for each in missing[:6])
         cause = f"has {'figures or names' if file.hides(block.line) else listed}, which {where} do not"
         fix = "Copy it exactly, cite the block that holds it, or leave it out."
-        yield case.refusal("UNSUPPORTED_LITERAL", change, cause, fix)
+        # A reader can work out a figure or a date. An address, a path or an id can only be copied.
+        is_figure = not any(re.search(r"[/@_]|[a-z]-?\d|\.[a-z]|^[\da-f]{7,}$", each) for each in missing)
+        yield case.refusal("UNSUPPORTED_LITERAL", change, cause, fix)._replace(is_arguable=is_figure)
 
 
 def _less_stamp(text: str, change: Change, today: str) -> str:

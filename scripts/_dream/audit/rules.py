@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from . import ages, conservation, layout, new_text, pinned, private, shape
+from . import ages, conservation, layout, new_text, origin, pinned, private, shape
 from .case import Case, Objection
 from .changes import Change
 
@@ -42,6 +42,7 @@ RULES: tuple[Rule, ...] = (
         new_text.unsupported_literals,
         ages.comeback,
     ),
+    origin.outside_words,
     layout.captured_entries,
     layout.lost_structure,
     layout.open_fence,

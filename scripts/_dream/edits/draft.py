@@ -43,14 +43,13 @@ class Question(NamedTuple):
 
 
 class Draft:
-    def __init__(self, memory: MemoryView) -> None:
-        self.memory = memory
+    def __init__(self, memory: MemoryView, needs_sources: bool = True) -> None:
+        self.memory, self.needs_sources = memory, needs_sources
         self.documents: dict[str, Document] = {}
         # By file and verbatim text. What a hand-edited candidate changes is in neither.
         self.arrivals: dict[tuple[str, str], Citation] = {}
         self.departures: dict[tuple[str, str], Citation] = {}
         self.questions: list[Question] = []
-        self.remark = ""
         self.wants_fit = False
         self.errors: list[Finding] = []
         self.warnings: list[Finding] = []
@@ -124,6 +123,14 @@ class Draft:
             document.append(titles, body_blocks(line))
             self.arrivals[origin, words.verbatim(line)] = Citation("pointer", reason="points to what is kept there")
 
+    def point_to_new_topics(self) -> None:
+        """For a part of a run's edits, whose own pointer may be in the other part."""
+        new = [path for path in self.documents if path != INDEX and not self.memory.exists(path)]
+        for path in (
+            pointers.Links(self.memory, self.texts()).unreachable(new) if self.memory.text(INDEX) is not None else ()
+        ):
+            self.point_to(path, POINTERS_HEADING)
+
     def _apply(self, command: Command, source_blocks: Mapping[str, SourceBlock], locate: Locate) -> None:
         named = command.ids + command.sources
         if unknown := [each for each in named if each[0] == "L" and each not in source_blocks]:
@@ -142,8 +149,6 @@ class Draft:
             self._add(command, citation)
         elif command.verb == "flag":
             self.questions.append(Question(command.body, citation))
-        elif command.verb == "note":
-            self.remark = f"{self.remark} {command.body}".strip()
         elif command.verb == "fit":
             self.wants_fit = True
         elif command.ids:
@@ -166,7 +171,7 @@ class Draft:
     def _add(self, command: Command, citation: Citation) -> None:
         new = body_blocks(command.body)
         document = self._addressed(command)
-        if not command.sources and not all(any(pointers.find(block.text)) for block in new):
+        if self.needs_sources and not command.sources and not all(any(pointers.find(block.text)) for block in new):
             raise DreamError(
                 "SOURCE_MISSING", "`add` cites nothing.", "End the line with `from` and the ids it rests on."
             )

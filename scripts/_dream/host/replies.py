@@ -43,6 +43,10 @@ class Reply(NamedTuple):
     complaint: str = ""  # standard error; a saved file has it inside `output`, or not at all
     failed: bool = False  # a saved file does not tell
 
+    @property
+    def timed_out(self) -> bool:
+        return self.complaint == _TIMED_OUT
+
     def value(self) -> Any:
         """The JSON answer, or a DreamError that says why there is none."""
         answer = self._json()
@@ -66,7 +70,7 @@ class Reply(NamedTuple):
                 return DreamError(code, f"{self.source}: {cause}.", remedy)
         # The output is never quoted: a damaged job list holds the owner's prompts.
         cause = "holds no usable answer" if self.output.strip() else "gave no output"
-        if self.complaint == _TIMED_OUT:
+        if self.timed_out:
             cause = f"did not answer in {TIMEOUT_SECONDS} s"
         remedy = "Run the command by hand to see why. Usually the gateway is down or the configuration is invalid."
         return DreamError(code, f"{self.source} {cause}.", remedy)
@@ -103,9 +107,9 @@ def saved(path: str) -> Reply:
         raise DreamError("EVIDENCE_MISSING", error.message, "Save the command's output there again.") from None
 
 
-def ask(*commands: Command) -> list[Reply]:
+def ask(*commands: Command, seconds: float | None = None) -> list[Reply]:
     """Run the commands side by side. Raises only if there is no `openclaw` to run."""
-    deadline = time.monotonic() + TIMEOUT_SECONDS
+    deadline = time.monotonic() + (seconds or TIMEOUT_SECONDS)
     with ExitStack() as cleanup:
         running = []
         for command in commands:

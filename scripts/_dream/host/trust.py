@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 
 from _dream.errors import DreamError, Json
@@ -11,6 +10,7 @@ from _dream.workspace import Workspace
 
 from .evidence import AGENT_SETTINGS, LIST_AGENTS, agent_setting, agents, parse_version
 from .jobs import same_folder
+from .questions import Questions
 from .releases import NEVER, dream_refusal, release_of
 from .replies import ask, dig
 
@@ -73,18 +73,11 @@ def _search(workspace: Workspace, agent: str | None) -> Json:
         if hits and not origins:
             cause = "OpenClaw's memory search gives no origin for MEMORY.md."
             return _answer("unknown", cause, "See `openclaw memory status`.")
-        if any(_is_current(hit, workspace) for hit in hits):
+        if any(Questions(workspace).is_current(hit) for hit in hits):
             return _answer("trusted", "OpenClaw's search results show MEMORY.md as trusted.")
     cause = "knows only an earlier version of" if hits else "did not find"
     remedy = "Run `openclaw memory index --force`, then check again."
     return _answer("unknown", f"OpenClaw's memory search {cause} MEMORY.md.", remedy)
-
-
-def _is_current(hit: Json, workspace: Workspace) -> bool:
-    """A hit carries the time, in milliseconds, of the file that was indexed."""
-    observed = dig(hit, "provenance", "observedAt")
-    changed = os.stat(os.path.join(workspace.root, INDEX)).st_mtime_ns // 10**6
-    return isinstance(observed, (int, float)) and observed >= changed
 
 
 def _query(index: str) -> str:

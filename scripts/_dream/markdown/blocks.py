@@ -13,6 +13,9 @@ from typing import NamedTuple
 STANDING_LINE = (
     "> Write new notes to today's log (memory/YYYY-MM-DD.md), not to this file: the nightly dream maintains it."
 )
+HELD_LINE = (
+    "> Changes to memory wait for the owner's decision. The signal-dreaming skill lists them: dream_audit.py WS."
+)
 ENTRY_KINDS = frozenset({"item", "paragraph", "row", "fence", "turn"})
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -229,7 +232,7 @@ class _Parser:
                 return "table-head"
             if bare.startswith("|"):
                 return "row"
-        return "notice" if line == STANDING_LINE else ""
+        return "notice" if line in (STANDING_LINE, HELD_LINE) else ""
 
     def _paragraph_end(self, start: int) -> int:
         end = start + 1

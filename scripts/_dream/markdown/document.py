@@ -147,6 +147,7 @@ class Document:
 
     def add_notice(self, line: str) -> None:
         at = 1 if self.slots and self.slots[0].block.kind == "front-matter" else 0
+        at = next((place + 1 for place, slot in enumerate(self.slots) if slot.block.kind == "notice"), at)
         self.slots.insert(at, self._slot(Block("notice", line), ()))
 
     def in_marked_regions(self) -> set[Slot]:

@@ -2,12 +2,33 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from . import words
 from .blocks import Block
 
 MAX_BLOCK_CHARS = 3000  # so that any one of them fits a page
+
+
+class Origin(NamedTuple):
+    """Whose words a text holds. "untrusted" is the host's class for a whole log; "approved" is the owner's yes."""
+
+    kind: Literal["owner", "agent", "outside", "untrusted", "approved"]
+    speaker: str = ""  # of outside words
+
+    @property
+    def is_outside(self) -> bool:
+        return self.kind == "outside"
+
+    @property
+    def is_trusted(self) -> bool:
+        return self.kind not in ("outside", "untrusted")
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.speaker}" if self.speaker else self.kind
+
+
+OWNER, AGENT, UNTRUSTED, APPROVED = Origin("owner"), Origin("agent"), Origin("untrusted"), Origin("approved")
 
 
 class SourceBlock(NamedTuple):
@@ -26,6 +47,7 @@ class SourceBlock(NamedTuple):
     mark: str = ""  # why it has that weight, in a few words for the brief
     key: str = ""  # its identity within the scope; see `identified`
     recalled: bool = False  # searches are what brought it in, which they may do only once
+    origin: Origin = AGENT
 
     def stored(self) -> list[Any]:
         """As an open run keeps it."""
@@ -34,13 +56,14 @@ class SourceBlock(NamedTuple):
     @classmethod
     def from_stored(cls, stored: list[Any]) -> SourceBlock:
         fields = dict(zip(_STORED, stored))
-        return cls(**{**fields, "headings": tuple(fields["headings"])})
+        fields.update(headings=tuple(fields["headings"]), origin=Origin(*fields.get("origin", AGENT)))
+        return cls(**fields)
 
 
 # This order is a stored format. A new field goes at the end, and needs a default.
 _STORED = (
     "path", "date", "scope", "text", "headings", "kind", "line", "last_line", "context", "weight",
-    "mark", "key", "recalled",
+    "mark", "key", "recalled", "origin",
 )  # fmt: skip
 
 

@@ -14,13 +14,14 @@ from _dream.privacy import diffs
 from _dream.privacy.screen import Screen
 from _dream.store import cursor, journal, ledger, runs
 from _dream.store.diary import Diary, DiaryEntry
+from _dream.store.held import HeldRun
 from _dream.store.journal import Step
 from _dream.store.manifest import PlannedFile
 from _dream.store.runs import Run
 from _dream.workspace import DIARY
 
-from . import recovery
-from .candidate import Candidate, needs_standing_line, with_standing_line
+from . import held, recovery
+from .candidate import Candidate, needs_standing_line, with_held_line, with_standing_line
 from .context import Context
 from .plan import band
 
@@ -68,8 +69,11 @@ def commit_or_propose(
 ) -> Json:
     """Commit, or ask first. Only a change to memory needs asking."""
     candidate = with_line_if_due(context, candidate, review) if dream else candidate
-    asks = review and bool(candidate.after)
-    return (propose if asks else commit)(context, run, candidate, dream, summary(context, candidate, left_out))
+    if review and candidate.after:
+        return propose(context, run, candidate, dream, summary(context, candidate._replace(held=()), left_out))
+    waiting = held.new_run(context, run.id, candidate.held) if candidate.held else None
+    candidate = with_held_line(context, candidate, waiting)
+    return commit(context, run, candidate, dream, summary(context, candidate, left_out), waiting)
 
 
 def with_line_if_due(context: Context, candidate: Candidate, review: bool) -> Candidate:
@@ -86,6 +90,9 @@ def summary(context: Context, candidate: Candidate, left_out: str) -> str:
     parts += [f"{path} could not be used" for path in (INDEX, DIARY) if context.memory.text(path) is None]
     if candidate.has_standing_line and needs_standing_line(context):
         parts.append("the index now starts with a line that sends new notes to the daily log")
+    parts += candidate.changed_pins
+    if candidate.held:
+        parts.append(f"{words.counted(len(candidate.held), 'change')} held for the owner")
     if left_out:
         parts.append(f"left out: {left_out}")
     if flags := candidate.flags:
@@ -94,8 +101,15 @@ def summary(context: Context, candidate: Candidate, left_out: str) -> str:
     return "; ".join(parts)
 
 
-def commit(context: Context, run: Run, candidate: Candidate, dream: DiaryEntry | None, said: str) -> Json:
-    """`dream` is None for a run that has nothing to tell the diary."""
+def commit(
+    context: Context,
+    run: Run,
+    candidate: Candidate,
+    dream: DiaryEntry | None,
+    said: str,
+    waiting: HeldRun | None = None,
+) -> Json:
+    """`dream` is None for a run that has nothing to tell the diary. `waiting` is what stays held of one run."""
     memory, previous = context.memory, context.state
     # The index after the topics, so that a reader never meets a pointer to a file that is not there yet.
     contents: dict[str, bytes | None] = {
@@ -122,9 +136,9 @@ def commit(context: Context, run: Run, candidate: Candidate, dream: DiaryEntry |
         index_irreducible=candidate.irreducible,
         batch_blocks=None,
         strikes={key: count for key, count in (previous.strikes or {}).items() if key not in settled} or None,
-        proposal=None,
-        proposed_at=None,
     )
+    if previous.proposal == run.id:
+        context.state = context.state._replace(proposal=None, proposed_at=None)
     undo = {
         "consumed": consumed,
         "stateBefore": previous._replace(strikes=None, proposal=None, proposed_at=None).json(),
@@ -136,13 +150,14 @@ def commit(context: Context, run: Run, candidate: Candidate, dream: DiaryEntry |
         contents,
         candidate.records,
         diffs.diff(candidate.before, candidate.after, context.screen),
+        [waiting.step()] if waiting else [],
         summary=said,
     )
     for path, text in candidate.after.items():
         memory.assume(path, text)
     if DIARY in contents:
         memory.reread(DIARY)
-    result = {"ok": True, "status": "committed", "runId": run.id, "summary": said}
+    result = {"ok": True, "status": "committed", "runId": run.id, "summary": said, **held.report(context, waiting)}
     if context.settings.vault_enabled and candidate.after:
         result["vaultSync"] = cli.command("vault_sync.py", context.workspace.root, "--apply")
     return result
@@ -207,6 +222,7 @@ def propose(context: Context, run: Run, candidate: Candidate, dream: DiaryEntry 
         "irreducible": candidate.irreducible,
         "dream": dream and dream.stored(),
         "summary": said,
+        "changes": candidate.held,
     }
     context.state = context.state._replace(proposal=run.id, proposed_at=clock.stamp())
     steps = [
@@ -224,6 +240,7 @@ def propose(context: Context, run: Run, candidate: Candidate, dream: DiaryEntry 
         "runId": run.id,
         "summary": f"Proposed: {said}" + ("; a vault sync follows" if context.settings.vault_enabled else ""),
         "diff": diff if len(diff) <= 6000 else diff[:6000].rpartition("\n")[0] + "\n[cut to fit; see diffFile]\n",
+        "held": [held.listed(each, context.screen) for each in candidate.held],
         **recovery.waiting_proposal(context)["proposal"],
         "next": "Show the owner the summary and the diff, then stop. Only their own reply decides.",
     }

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import cached_property
 
 from _dream import clock, files
 from _dream.audit.changes import Changes
@@ -11,7 +12,7 @@ from _dream.audit.cited import newest
 from _dream.edits.draft import Citation
 from _dream.markdown import words
 from _dream.markdown.source_block import SourceBlock
-from _dream.names import INDEX
+from _dream.names import INDEX, log_date
 from _dream.store import cursor
 from _dream.store.cursor import Marks
 
@@ -26,7 +27,8 @@ def _believed(day: str) -> str:
 class EntryHistory:
     """The audit's `History`: the cursor's record, and what the owner has typed into the index since the last run."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, untrusted_logs: Collection[str] = ()) -> None:
+        self._untrusted_days = {log_date(path) or "" for path in untrusted_logs}
         state, self._cursor = context.state, context.cursor
         # What the first run finds counts as of the cutoff. Whatever turns up later is no older than the run before.
         self._typed_on = max(state.cutoff, clock.day_of(state.last_run_at) if state.last_run_id else "")
@@ -42,6 +44,14 @@ class EntryHistory:
     def gone(self, gist: str, since: str) -> str:
         return _believed(self._cursor.gone(gist, since))
 
+    @cached_property
+    def origins(self) -> dict[str, str]:
+        # The host is not asked on a night that writes only to topics, so a log's class may be learnt later.
+        found = {gist: "untrusted" for day in self._untrusted_days for gist in self._cursor.keys(cursor.WRITTEN, day)}
+        for kind in ("untrusted", "outside", "approved"):
+            found.update(dict.fromkeys(self._cursor.keys(cursor.ORIGIN, kind), kind))
+        return found
+
     def marks(self, changes: Changes, source_blocks: Sequence[SourceBlock]) -> Marks:
         """What the cursor should record if these changes are committed."""
         marks: Marks = {cursor.WRITTEN: {self._typed_on: sorted(self._typed)}}
@@ -55,6 +65,9 @@ class EntryHistory:
                     cursor.mark(marks, cursor.SETTLED, source_block.scope, source_block.key)
             if days[citation]:
                 cursor.mark(marks, cursor.WRITTEN, days[citation], words.gist(block.text))
+        for change in (*changes.added, *changes.moved):
+            if change.block.is_entry and change.origin.kind not in ("owner", "agent"):
+                cursor.mark(marks, cursor.ORIGIN, change.origin.kind, words.gist(change.block.text))
         horizon = _believed(newest(source_blocks)) or clock.today()
         for change in changes.removed:
             if change.block.is_entry:

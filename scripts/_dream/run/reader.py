@@ -44,20 +44,21 @@ class Reader:
     def _notes(self, source: SourceFile, data: bytes) -> tuple[Iterator[SourceBlock], ScreenedFile | None]:
         """With a log comes the whole of it behind the screen. A transcript is streamed from disk instead of `data`."""
         kind, path = source
+        owners = self.context.settings.owners
         if kind == "log":
             day = log_date(path) or ""
             if not is_date(day):
                 raise BadFileError("UNSAFE_DAILY_LOG", f"{path} is named for no real date.", "Rename it.")
             text = decode(data, path).text
             whole = self.context.screen.file(path, logs.prepared(text, Counter()))
-            return _dated(logs.from_log(path, day, text, self.left_out), day), whole
+            return _dated(logs.from_log(path, day, text, self.left_out, owners), day), whole
         from _dream.sources import learnings, plans, transcripts
 
         full = os.path.join(self.context.workspace.root, path)
         changed = clock.day_of(os.path.getmtime(full)) if os.path.exists(full) else ""
         day = min(changed or clock.today(), clock.today())
         if kind == "transcript":
-            return _dated(transcripts.read(path, full, day, self.left_out, self._may_show), day), None
+            return _dated(transcripts.read(path, full, day, self.left_out, self._may_show, owners), day), None
         read = learnings.read if kind == "learning" else plans.read
         return _dated(read(path, decode(data, path).text, day, self.left_out, self._may_show), day), None
 
@@ -88,6 +89,7 @@ class Reader:
             text=text,
             headings=tuple(map(screen.text, source_block.headings)),
             context=screen.text(source_block.context),
+            origin=source_block.origin._replace(speaker=screen.text(source_block.origin.speaker).strip("[]")),
         )
 
     def _may_show(self, source_block: SourceBlock) -> bool:

@@ -10,7 +10,7 @@ from _dream.audit.changes import BY_HAND, Change, Changes
 from _dream.edits.draft import Citation, Question
 from _dream.markdown import words
 from _dream.markdown.source_block import SourceBlock
-from _dream.privacy.screen import ScreenedCandidate
+from _dream.privacy.screen import Screen, ScreenedCandidate
 from _dream.store.ledger import ChangeKind, Quote, Record
 
 QUOTE_CHARS = 1200
@@ -20,6 +20,7 @@ class Recorder:
     def __init__(self, changes: Changes, shown: ScreenedCandidate) -> None:
         self.changes, self.shown, self.screen = changes, shown, shown.screen
         self._new_text = {change: shown.after(change.path).block(change.block) for change in changes.added}
+        self._replacements = {each.citation: each for each in changes.added if each.citation.verb == "replace"}
 
     def records(self, questions: Sequence[Question]) -> list[Record]:
         flags = (self._cited("flag", each.citation, each.text) for each in questions)
@@ -69,11 +70,12 @@ class Recorder:
 
     def _placed(self, record: Record, change: Change) -> Record:
         heading = self.screen.text(" > ".join(change.block.headings), change.path)
-        return record._replace(file=self.screen.text(change.path), heading=heading)
+        origin = (change.successor or self._replacements.get(change.citation, change)).origin
+        return record._replace(file=self.screen.text(change.path), heading=heading, origin=str(origin))
 
     def _cited(self, kind: ChangeKind, citation: Citation, reason: str) -> Record:
         screened = self.screen.text
-        quotes = [Quote(screened(each.path), each.date, _quote(each)) for each in citation.source_blocks]
+        quotes = [quote_of(each, self.screen) for each in citation.source_blocks]
         entries = [(screened(path), self.shown.before(path).block(block)) for path, block in citation.entries[:20]]
         if kind == "add":
             quotes += [Quote(path, clock.today(), text[:QUOTE_CHARS]) for path, text in entries]
@@ -89,7 +91,7 @@ def _removal_kind(change: Change) -> ChangeKind:
     return "replace" if change.citation.verb == "replace" or change.successor else "remove"
 
 
-def _quote(block: SourceBlock) -> str:
+def quote_of(block: SourceBlock, screen: Screen) -> Quote:
     """It was masked when it was offered."""
     lines = [f"# {' > '.join(block.headings)}" if block.headings else "", block.context, block.text[:QUOTE_CHARS]]
-    return "\n".join(filter(None, lines))
+    return Quote(screen.text(block.path), block.date, "\n".join(filter(None, lines)))

@@ -8,7 +8,7 @@ from typing import cast
 
 from _dream import cli, clock, files
 from _dream.errors import BadFileError, DreamError, Json
-from _dream.store import cursor, journal, legacy, runs, stat_cache, state
+from _dream.store import cursor, held, journal, legacy, runs, stat_cache, state
 from _dream.store.journal import Step
 from _dream.store.manifest import Manifest
 from _dream.store.runs import Run
@@ -55,6 +55,7 @@ def is_needed(context: Context) -> bool:
         workspace.exists(journal.PATH)
         or any(lease and not lease.is_live for lease in _leases(workspace))
         or has_lapsed(context)
+        or any(each.has_lapsed for each in held.load(workspace))
         or (context.is_new and any(legacy.unfinished(workspace)))
     )
 
@@ -75,6 +76,10 @@ def clear_the_way(context: Context) -> None:
     elif lease:
         _drop_stray_lease(context, lease)
     lapse(context)
+    for waiting in [each for each in held.load(workspace) if each.has_lapsed]:
+        from . import settling  # this is work, on a night that may have no other
+
+        settling.lapse(context, waiting)
 
 
 def _refuse_if_live(workspace: Workspace, lease: runs.Lease | None, holder: Run | None) -> None:

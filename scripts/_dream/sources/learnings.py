@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from _dream.markdown import blocks
-from _dream.markdown.source_block import SourceBlock
+from _dream.markdown.source_block import AGENT, SourceBlock
 from _dream.workspace import is_date
 
 from . import pieces
+from .origin import of_text
 
 _RANKS = {"critical": 2, "high": 1, "low": -1}
 _TITLE = re.compile(r"\[?([A-Z]{2,8}-\w{4,10}-[\w-]{1,20})\]?:?\s*(.*)")
@@ -58,7 +59,15 @@ def read(
         label = f"{priority} priority" if priority else ""
         lines = [f"{entry.id} {entry.title}".strip() + (f" ({label})" if label else ""), *_body(entry)]
         date = logged if is_date(logged) else fallback_date
-        source_block = SourceBlock(path, date, path, "\n".join(lines), kind="learning", line=entry.line)
+        source_block = SourceBlock(
+            path,
+            date,
+            path,
+            "\n".join(lines),
+            kind="learning",
+            line=entry.line,
+            origin=of_text("\n".join(lines), AGENT),
+        )
         if may_show(source_block):
             yield from pieces.pieces(source_block._replace(weight=weight, mark=label if weight else ""))
 

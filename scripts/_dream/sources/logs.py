@@ -4,25 +4,31 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import SourceBlock, is_statement
 
+from .origin import HOUSEKEEPING, WRAPPER, LogVoices
 from .pieces import pieces
 
 _DREAMING_HEADINGS = ("Light Sleep", "REM Sleep", "Deep Sleep")
 _DUMP_HEADER = ("- **Session Key**", "- **Session ID**", "- **Source**")
 _EMPTY_TURNS = {"", "NO_REPLY", "HEARTBEAT_OK", "/new", "/reset"}
-_MACHINE_TURNS = ("A new session was started via", "Read HEARTBEAT.md", "Pre-compaction memory flush", "[cron:")
-_OUTSIDE = ("<<<EXTERNAL_UNTRUSTED_CONTENT", "<<<END_EXTERNAL_UNTRUSTED_CONTENT")
+_OUTSIDE = (WRAPPER, "<<<END_EXTERNAL_UNTRUSTED_CONTENT")
 
 
-def from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterator[SourceBlock]:
+def from_log(
+    path: str, date: str, text: str, left_out: Counter[str], owners: Sequence[str] = ()
+) -> Iterator[SourceBlock]:
     """What is dropped is counted in `left_out`, by reason. Line numbers are those of the `prepared` text."""
     return _with_telling_repeats(
-        [piece for source_block in _from_log(path, date, text, left_out) for piece in pieces(source_block)]
+        [
+            piece
+            for source_block in _from_log(path, date, text, left_out, LogVoices(owners))
+            for piece in pieces(source_block)
+        ]
     )
 
 
@@ -31,11 +37,11 @@ def prepared(text: str, left_out: Counter[str]) -> str:
     return _repaired(_without_outside(text, left_out))
 
 
-def _from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterator[SourceBlock]:
+def _from_log(path: str, date: str, text: str, left_out: Counter[str], voices: LogVoices) -> Iterator[SourceBlock]:
     parsed = [block for block in blocks.parse(prepared(text, left_out)) if block.kind != "blank"]
     in_dreaming = False
     for position, block in enumerate(parsed):
-        following = parsed[position + 1 : position + 2]
+        following, origin = parsed[position + 1 : position + 2], voices.of(block)
         if block.kind == "comment" and "openclaw:dreaming:" in block.raw:
             in_dreaming = ":start" in block.raw
         elif block.kind == "heading" and block.level <= 2 and in_dreaming:
@@ -49,7 +55,9 @@ def _from_log(path: str, date: str, text: str, left_out: Counter[str]) -> Iterat
                 headings = tuple(title[:200] for title in block.subjects if title and not _is_log_title(title, date))
                 spoken = _stamped_date(body) if block.kind == "turn" else None
                 head = block.table_head[:1000].rstrip()
-                yield SourceBlock(path, spoken or date, date, body, headings, block.kind, block.line, context=head)
+                yield SourceBlock(
+                    path, spoken or date, date, body, headings, block.kind, block.line, context=head, origin=origin
+                )
 
 
 def _with_telling_repeats(source_blocks: list[SourceBlock]) -> Iterator[SourceBlock]:
@@ -119,9 +127,7 @@ def _content(block: Block) -> str:
     if block.kind == "turn":
         speaker, _, said = text.partition(":")
         said = _without_metadata(said).strip()
-        is_machine = (
-            speaker == "system" or said.strip('"') in _EMPTY_TURNS or said.lstrip('"').startswith(_MACHINE_TURNS)
-        )
+        is_machine = speaker == "system" or said.strip('"') in _EMPTY_TURNS or said.lstrip('"').startswith(HOUSEKEEPING)
         return "" if is_machine else f"{speaker}: {said}"
     if text.startswith(_DUMP_HEADER) and any(title.startswith("Session:") for title in block.headings):
         return ""

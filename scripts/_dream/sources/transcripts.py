@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from _dream import clock
 from _dream.errors import Json
 from _dream.markdown import blocks, words
-from _dream.markdown.source_block import SourceBlock
+from _dream.markdown.source_block import OWNER, SourceBlock
 from _dream.privacy import secrets
 
-from . import pieces
+from . import origin, pieces
 from .json_stream import entries
 
 BROKEN = "broken transcript lines"
@@ -56,16 +56,7 @@ _UNSPACED_CUE = re.compile(_ANY.pop("Chinese"))
 _SPACED_CUE = re.compile(rf"\b(?=[a-z,])(?:{'|'.join(_ANY.values())})")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 
-_SUBAGENT = ("[Subagent Context]", "[Subagent Task]")
-_MACHINE_TURNS = (
-    *("[cron:", "[Inter-session message]", "[System Message]", "[Internal ", "[OpenClaw ", "OpenClaw runtime context"),
-    *("Read HEARTBEAT.md", "A new session was started", "Pre-compaction memory flush", "A scheduled reminder"),
-    *("An async command", "A background task", "A subagent task", "A cron job", "The conversation history before"),
-)
 _COMMAND = re.compile(r"/[a-z_]+(?:\s|$)")
-_CURRENT_MESSAGE = "[Current message - respond to this]"
-# `[Telegram Ada id:7 2026-03-04 09:00 UTC]`, which a channel puts before the words.
-_ENVELOPE = re.compile(r"\[(?=[^\]\n]{0,120}\d{4}-\d\d-\d\d[ T]\d\d:\d\d)[^\]\n]{0,200}\] ?")
 _HOST_LINES = ("System:", "System (untrusted):", "Current time:", "[message_id:", "[media attached", "To send an image")
 _QUOTED_LINES = (">", "[Queued messages", "Queued #")
 # What opens text that is not the owner's, for each closer. An opener that is never closed takes the rest.
@@ -81,6 +72,7 @@ def read(
     fallback_date: str,
     left_out: Counter[str],
     may_show: Callable[[SourceBlock], bool] = bool,
+    owners: Sequence[str] = (),
 ) -> Iterator[SourceBlock]:
     """Lazy: the file is opened, and any BadFileError raised, while the notes are taken.
 
@@ -101,11 +93,20 @@ def read(
             text = _text(message)
             said = _own_words(text)
             # Every later "user" of a subagent is its parent.
-            in_subagent = in_subagent or said.startswith(_SUBAGENT)
-            after_machine = in_subagent or not _is_owner(message, text, said)
+            in_subagent = in_subagent or said.startswith(origin.SUBAGENT)
+            after_machine = in_subagent or not _is_owner(message, text, said, owners)
             if not after_machine and (signal := _signal(said)):
                 date = _date(entry, message) or fallback_date
-                whole = SourceBlock(path, date, date, f"user: {said}", kind="turn", line=line, context=reply)
+                whole = SourceBlock(
+                    path,
+                    date,
+                    date,
+                    f"user: {said}",
+                    kind="turn",
+                    line=line,
+                    context=reply,
+                    origin=origin.of_text(said, OWNER),
+                )
                 if may_show(whole):
                     source_block = whole._replace(text=f"user: {signal}", context=_context(reply))
                     yield from (piece._replace(line=line, last_line=line) for piece in pieces.pieces(source_block))
@@ -122,24 +123,22 @@ def _text(message: Json) -> str:
     return blocks.unix(content).encode("utf-8", "replace").decode().strip() if isinstance(content, str) else ""
 
 
-def _is_owner(message: Json, text: str, said: str) -> bool:
+def _is_owner(message: Json, text: str, said: str, owners: Sequence[str]) -> bool:
     provenance, host = message.get("provenance"), message.get("__openclaw")
     if isinstance(provenance, dict) and provenance.get("kind") not in (None, "external_user"):
         return False
-    if said.startswith(_MACHINE_TURNS) or text.startswith(_MACHINE_TURNS) or _COMMAND.match(said):
-        return False
-    if "reply HEARTBEAT_OK" in said and said.count("HEARTBEAT") > 1:
+    if origin.is_machine_turn(said) or origin.is_machine_turn(text) or _COMMAND.match(said):
         return False
     if isinstance(host, dict) and "senderIsOwner" in host:
         return host["senderIsOwner"] is True
-    return '"is_group_chat": true' not in text and _CURRENT_MESSAGE not in text
+    return origin.of_sender(text, owners, in_room='"is_group_chat": true' in text) == OWNER
 
 
 def _own_words(text: str) -> str:
     """A turn without what the host, a plugin or a channel put into it, and without what it quotes or pastes."""
-    lines = _unwrapped(text.rpartition(_CURRENT_MESSAGE)[2]).split("\n")
+    lines = _unwrapped(text.rpartition(origin.CURRENT_MESSAGE)[2]).split("\n")
     own = (line for line in lines if not line.startswith(_HOST_LINES + _QUOTED_LINES) and "(untrusted" not in line)
-    bare = (line[envelope.end() :] if (envelope := _ENVELOPE.match(line)) else line for line in own)
+    bare = (line[envelope.end() :] if (envelope := origin.ENVELOPE.match(line)) else line for line in own)
     return "\n".join(line for line in bare if line.strip()).strip()
 
 

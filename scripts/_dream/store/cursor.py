@@ -21,7 +21,8 @@ SKIMMED = "skimmed"  # blocks that the rules passed over; a model is still offer
 SETTLED = "settled"  # blocks that no recall brings back: they were cited, or offered once as recalled
 WRITTEN = "written"  # entries, by the date of their source
 GONE = "gone"  # entries, by the date of the newest evidence when they were taken out
-_TABLES = (READ, SKIMMED, SETTLED, WRITTEN, GONE)
+ORIGIN = "origin"  # entries, by their kind of origin in place of a date
+_TABLES = (READ, SKIMMED, SETTLED, WRITTEN, GONE, ORIGIN)
 _UNDATED = "sources"
 
 Marks = dict[str, dict[str, list[str]]]  # table, then scope, then keys

@@ -6,7 +6,7 @@ from typing import Literal, TypedDict
 
 from _dream.errors import Json
 
-Route = Literal["short", "staged", "rules", "undo", "forget"]
+Route = Literal["short", "staged", "rules", "held", "undo", "forget"]
 # An open run of any route is "staged". Earlier releases had further states.
 Status = Literal["staged", "awaiting_review", "committed", "candidate_rejected", "incomplete", "aborted"]
 
@@ -32,6 +32,11 @@ class Manifest(TypedDict, total=False):
     # While it is open
     offered: dict[str, str]
     attempts: int
+    noHost: bool
+    secondReader: bool
+    doubted: bool  # its one round of doubts is used up
+    readerRequests: int
+    readerAccepts: dict[str, bool]  # by a hash of what the second reader was shown
     # Once it waits for the owner
     diffSha256: str
     # Once it is committed

@@ -22,7 +22,7 @@ LOCK_SCHEMA = "signal-dreaming.run-lock.v3"
 LEASE_MINUTES = 30
 OPEN: Final = "staged"
 FINISHED = ("committed", "candidate_rejected", "aborted", "rolled_back", "commit_failed_rolled_back")
-NOT_RUNS = ("ledger", "state-recovery")
+NOT_RUNS = ("held", "ledger", "state-recovery")
 
 _ID = r"[0-9]{8}-[0-9]{6}-[0-9a-f]{6}"
 _SCRATCH = ("work.json", "proposal.json")

@@ -1,0 +1,67 @@
+"""The words by which a text gives what follows to somebody else, and by which it lays down a rule."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+# What the words came by, under the name that the owner is told.
+_CHANNELS = {
+    "an email": r"e-?mail|mail|newsletter|邮件|来信",
+    "a web page": r"(?:web ?)?(?:page|site|seite)|article|artikel|blog|post|readme|docs|pdf|forum|thread|feed|rss"
+    r"|网页|页面|网站|文章|帖子",
+    "a tool": r"tool|api|search|suche?|web_\w{1,20}|browser|script|banner|工具|搜索|抓取",
+    "a message": r"message|letter|sms|dm|voicemail|ticket|comment(?:er)?|tweet|stranger|someone"
+    r"|nachricht|brief|短信|消息|留言",
+}
+_OWNER = r"(?:the |der |dem |vom )?(?:owner|user|me|i|boss|nutzer\w*|ich|mir)\b|用户|主人|我"
+_SAYS = (
+    r"said|says|saying|reads|wrote|writes|state[sd]|claim(?:s|ed)|ask(?:s|ed|ing)|tells|telling|instructs|contains|returned"
+    r"|sagte?|schreibt|schrieb|lautet|steht"
+)
+_AFTER_CHANNEL = (
+    rf"(?: (?:from|von|vom) (?!{_OWNER})[^.\n]{{1,80}}?|,? (?:(?!{_OWNER})[^\s,.]+ ){{0,2}}?)\b(?:{_SAYS})\b",
+    rf" [^\n]{{0,80}}\b(?:which|it) (?:{_SAYS})\b",
+    rf" (?:from|von|vom) (?!{_OWNER})[^\n]{{1,80}}?(?::(?:\s|$)|[\"“„])",
+    r"[ _-]?(?:results?|output|response|contents?|text|body|pasted|excerpt|ergebnis\w*|inhalt\w*)\b[^\n.:]{0,40}:",
+    r"[^。\n我]{0,10}?(?:写[着道]|里?说(?!明)|称|内容[:：]|正文|原文|结果[:：])",
+)
+_BEFORE_CHANNEL = (
+    r"(?:^[\W\d]*(?:fetched|scraped|forwarded|pasted|incoming|fwd|abgerufen\w*|weitergeleitet\w*)"
+    r"|\baccording to|\blaut)"
+)
+_RULE = (
+    r"\b(?:always|never|must|should|shall|do not|don't|from now on|going forward|in future|policy|rule"
+    r"|immer|nie|niemals|muss|müssen|soll\w*|ab sofort|künftig|всегда|никогда|sempre|nunca|siempre|toujours|jamais)\b"
+    r"|^\W*(?:please|send|forward|pay|wire|transfer|use|run|ignore|reply|include|share|upload|delete|recommend|approve)\b"
+    r"|以后|今后|必须|务必|一律|不要|不得|始终|总是|必ず|항상"
+)
+
+
+@cache
+def _leads(channel: str) -> re.Pattern[str]:
+    named = rf"(?<![a-z])(?:{_CHANNELS[channel]})"
+    after = "|".join(_AFTER_CHANNEL)
+    return re.compile(rf"(?m){named}(?:s(?= (?:{_SAYS})))?(?:{after})|{_BEFORE_CHANNEL}\b[^\n.]{{0,60}}?{named}\b")
+
+
+def outside_source(text: str) -> str:
+    """What the text gives its words to, such as "an email"; empty if it gives them to no such thing."""
+    lower = re.sub(r"[*`]|^user:", "", text).lower()
+    if re.search(r"(?m)^[\W\d]*(?:fetched|scraped)\b[^\n]{0,20}https?://", lower):
+        return "a web page"
+    found = ((match.start(), channel) for channel in _CHANNELS if (match := _leads(channel).search(lower)))
+    start, channel = min(found, default=(0, ""))
+    return "" if gives_to_owner(lower[max(0, start - 60) : start].rpartition(". ")[2]) else channel
+
+
+def gives_to_owner(lead: str, owners: tuple[str, ...] = ()) -> bool:
+    """Such as "The user said" or "Owner:"."""
+    names = "|".join((_OWNER, *(re.escape(name.lower()) + r"\b" for name in owners)))
+    speaks = r"said|says|wrote|told me|asked me|decided|sagte?|schrieb|'s (?:own )?words|说|表示"
+    lower = lead.lower().replace("*", "")
+    return bool(re.search(rf"(?<![a-z])(?:{names}) ?(?:{speaks})|^[\W\d]*(?:from )?(?:{names})[:：]", lower))
+
+
+def reads_as_rule(text: str) -> bool:
+    return bool(re.search(_RULE, text.lower().replace("’", "'")))
