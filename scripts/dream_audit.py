@@ -45,7 +45,9 @@ def audit(args: argparse.Namespace) -> Result:
         *_broken_pointers(shown, links, INDEX),
         *(each for path in texts for each in credential_findings(screen.text(path), shown.before(path))),
     ]
-    warnings = [*_size_warnings(index), *plan.warnings()]
+    warnings = list(_size_warnings(index))
+    for finding in plan.warnings():
+        (errors if finding.code == "MERGE_CONFLICT" else warnings).append(finding)
     if index["band"] == "hard":
         message = f"{INDEX} is {index['bytes']:,} bytes; the hard limit is {index['hardBytes']:,}."
         errors.insert(0, Finding("MEMORY_HARD_LIMIT", message, "The next dream compacts it.", INDEX))

@@ -38,10 +38,14 @@ class EntryIds:
     def numbered(self, path: str) -> Iterator[tuple[str, Block]]:
         """The file's entries, with their ids. The id of a private entry is left out."""
         version = words.digest(self.memory.text(path) or "")
-        known = next((each for each in self.stored if (each["path"], each["version"]) == (path, version)), None)
+        keys = [key for key, _ in self._keys(path)]  # an earlier release may have cut the same text otherwise
+        known = next(
+            (each for each in self.stored if (each["path"], each["version"], each["keys"]) == (path, version, keys)),
+            None,
+        )
         if known is None:
             first = self.stored[-1]["first"] + len(self.stored[-1]["keys"]) if self.stored else 1
-            known = {"path": path, "version": version, "first": first, "keys": [key for key, _ in self._keys(path)]}
+            known = {"path": path, "version": version, "first": first, "keys": keys}
             self.stored.append(known)
         entries = enumerate((block for block in self.memory.blocks(path) if block.is_entry), known["first"])
         return ((f"M{number}", block) for number, block in entries if not self.shown.before(path).hides(block.line))

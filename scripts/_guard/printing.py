@@ -77,9 +77,9 @@ class MemoryPrinter:
         for entry_id, block in self.ids.numbered(path):
             if only is not None and block.line not in only:
                 continue
-            masked = file.block(block)
+            masked = file.block(block) if block.kind == "fence" else blocks.without_comments(file.block(block))
             lead = shown.move_to(block.headings if only is None else block.subjects, block.table_head)
-            parts.append(Part(lead + _quoted(f"[{entry_id}]", blocks.without_comments(masked).strip("\n").rstrip())))
+            parts.append(Part(lead + _quoted(f"[{entry_id}]", masked.strip("\n").rstrip())))
         return parts
 
     def search(self, text: str) -> list[Part]:
@@ -155,6 +155,7 @@ def block_parts(source_blocks: dict[str, SourceBlock]) -> Iterator[Part]:
             source, shown = (source_block.path, source_block.date), _Place()
             lead = f"== {_one_line(source_block.path)}, {weekday(source_block.date)} {source_block.date}\n"
         label = f"[{block_id}]" + (f" ({source_block.mark})" if source_block.mark else "")
+        label += f" (project: {_one_line(source_block.project).replace('|', ' ')})" if source_block.project else ""
         label += f" ({source_block.origin})" if source_block.origin.is_outside else ""
         yield Part(
             lead + shown.move_to(source_block.headings, source_block.context) + _quoted(label, source_block.text),

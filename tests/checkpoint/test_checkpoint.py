@@ -221,7 +221,7 @@ def test_writers_at_once_lose_no_result(ws):
 def test_a_writer_that_stops_in_its_turn_jams_nobody_and_undoes_nothing(ws, monkeypatch, killed):
     run(ws, "save", "--result", "first")
     pausing = (
-        "import sys; from _checkpoint import locked_write as turns; from _dream.workspace import Workspace\n"
+        "import sys; from _checkpoint import locked_write; from _dream.workspace import Workspace\n"
         "def change(data): print(flush=True); sys.stdin.read(); return data + b'- slow\\n'\n"
         f"locked_write.update(Workspace(sys.argv[1]), {STATE!r}, change)"
     )

@@ -65,7 +65,7 @@ def compare(draft: Draft, after: dict[str, str], source_blocks: Sequence[SourceB
 
 
 def _has_content(block: Block) -> bool:
-    return block.kind not in ("blank", "rule", "notice")
+    return block.kind not in ("blank", "rule", "notice") and block.text != "<!-- -->"
 
 
 def _match(

@@ -71,7 +71,7 @@ def newest(source_blocks: Sequence[SourceBlock]) -> str:
 def source_text(block: SourceBlock) -> tuple[str, str]:
     """All that a block says, and its date. A log's name says nothing more, but another source's path may."""
     path = "" if block.scope == block.date else block.path
-    return "\n".join((*block.headings, block.context, block.text, path)), block.date
+    return "\n".join((*block.headings, block.context, block.text, block.project, path)), block.date
 
 
 def wording(text: str) -> str:

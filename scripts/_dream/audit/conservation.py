@@ -80,7 +80,8 @@ def _is_duplicate(one: tuple[str, Block], other: tuple[str, Block]) -> bool:
 def _is_a_loss(block: Block, new_titles: set[str], titles_of_entries: set[str]) -> bool:
     """A label that became a heading is not lost. A bare heading is lost if it was itself a statement."""
     if block.level:
-        return block.headings[-1] not in titles_of_entries and is_statement(block, []) and not new_titles
+        is_bare = block.level > 1 and block.headings[-1] not in titles_of_entries
+        return is_bare and is_statement(block, []) and not new_titles
     label = blocks.label_of(block)
     return block.is_entry and not (label and words.gist(label) in new_titles)
 

@@ -30,6 +30,10 @@ def lost_structure(case: Case) -> Iterator[Objection]:
         block = change.block
         if (block.kind == "front-matter" or is_marker(block)) and (change.path, block.kind) not in kinds:
             yield case.refusal("LAYOUT_DAMAGED", change, "is read by another tool, and would be gone", "Keep it.")
+        if block.kind == "conflict":
+            yield case.refusal(
+                "LAYOUT_DAMAGED", change, "is a merge conflict, which the owner settles", "Keep it whole."
+            )
         if block.level and block.headings[-1] in outlived and case.has_pin_marker(block.raw) and not has_new_pin:
             cause = "is pinned, and its entries would stand without it"
             yield case.refusal("PINNED", change, cause, "Keep it above them.")

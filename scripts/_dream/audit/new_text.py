@@ -20,9 +20,12 @@ _TOPICS_CONSULTED = 10
 def forbidden_content(case: Case, change: Change) -> Iterator[Objection]:
     cited = case.cited(change)
     old = case.faults_removed if change.citation.verb == BY_HAND else cited.old_faults
+    block = change.block
+    for tag in {each.project_tag for each in change.citation.source_blocks if each.project}:
+        block = block._replace(raw=block.raw.replace(tag, ""))
     new = {
         fault.code: fault.what
-        for fault in content.faults(change.block)
+        for fault in content.faults(block)
         if fault not in old and not (fault.may_be_quoted and fault in cited.source_faults)
     }
     for code, what in new.items():

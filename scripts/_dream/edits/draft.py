@@ -169,7 +169,7 @@ class Draft:
         return document
 
     def _add(self, command: Command, citation: Citation) -> None:
-        new = body_blocks(command.body)
+        new = _with_projects(body_blocks(command.body), citation.source_blocks)
         document = self._addressed(command)
         if self.needs_sources and not command.sources and not all(any(pointers.find(block.text)) for block in new):
             raise DreamError(
@@ -195,7 +195,7 @@ class Draft:
             return
         if command.verb == "replace":
             document, first = targets[0]
-            new = body_blocks(_with_host_comments(command.body, first.block))
+            new = _with_projects(body_blocks(_with_host_comments(command.body, first.block)), citation.source_blocks)
             document.replace(
                 first,
                 [
@@ -260,3 +260,19 @@ def _with_host_comments(body: str, old: Block) -> str:
     first = next(at for at, line in enumerate(lines) if blocks.without_comments(line).strip() or at == len(lines) - 1)
     inline = re.findall(r"<!-- (?:trigger|importance|project):[^>\n]{0,500}-->", "\n".join(lines[first:]))
     return "\n".join([*(line for line in lines[:first] if line.endswith("-->")), " ".join([body, *inline])])
+
+
+def _with_projects(new: list[Block], cited: Sequence[SourceBlock]) -> list[Block]:
+    """An entry keeps the project of the block that it is most like, or one repository's rule would hold everywhere."""
+    if not any(each.project for each in cited):
+        return new
+    terms = [words.terms(each.text) for each in cited]
+    tagged = []
+    for block in new:
+        own = words.terms(block.text)
+        tag = cited[max(range(len(cited)), key=lambda at: len(own & terms[at]))].project_tag
+        takes_tag = (
+            tag and block.kind in ("item", "paragraph") and "<!-- project:" not in block.raw and "```" not in block.raw
+        )
+        tagged.append(block._replace(raw=f"{block.text} {tag}\n") if takes_tag else block)
+    return tagged

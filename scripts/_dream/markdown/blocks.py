@@ -1,14 +1,15 @@
 """The lossless Markdown parser: the blocks' `raw` texts, joined, are the input.
 
 It serves logs and memory alike, and is lenient where CommonMark would hide text: an unclosed fence or
-comment ends with its paragraph.
+comment ends with its paragraph. The way it cuts a log is a stored format: see `parse`.
 """
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 STANDING_LINE = (
     "> Write new notes to today's log (memory/YYYY-MM-DD.md), not to this file: the nightly dream maintains it."
@@ -16,12 +17,19 @@ STANDING_LINE = (
 HELD_LINE = (
     "> Changes to memory wait for the owner's decision. The signal-dreaming skill lists them: dream_audit.py WS."
 )
+Kind = Literal[
+    "item", "paragraph", "row", "fence", "turn",  # the entries; indented code is a "fence" too
+    "heading", "table-head", "comment", "front-matter", "conflict", "notice", "rule", "blank",
+]  # fmt: skip
 ENTRY_KINDS = frozenset({"item", "paragraph", "row", "fence", "turn"})
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t\u3000\xa0]|$)")
 _ITEM = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,9}[.)])(?:[ \t\xa0\u3000]+|$)")
 _FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
+_CODE = re.compile(r"```[^`]*```|`[^`\n]+`")
+_YAML_KEY = re.compile(r"[^\s#:-][^:]{0,80}:(?:\s|$)")
+_BOLD_LINE = re.compile(r"(\*\*|__)[^*_\n]{1,80}\1:?")
 _TURN = ("user:", "assistant:", "system:")
 _LISTED = ("item", "row", "table-head", "fence", "blank", "comment")  # these keep a label in force
 _OPENING_NOTES = ("<!-- openclaw-memory-promotion:", "<!-- openclaw-memory-lineage:")
@@ -30,9 +38,7 @@ _NOTES = _OPENING_NOTES + _CLOSING_NOTES
 
 
 class Block(NamedTuple):
-    """`kind` is one of ENTRY_KINDS, or heading, table-head, comment, front-matter, notice, rule or blank."""
-
-    kind: str
+    kind: Kind
     raw: str
     line: int = 0
     headings: tuple[str, ...] = ()  # outermost first; a heading's own title is its last
@@ -59,8 +65,9 @@ class Block(NamedTuple):
         return unix(self.raw).rstrip()
 
 
-def parse(text: str) -> list[Block]:
-    return _Parser(split_lines(text)).blocks()
+def parse(text: str, first_cut: bool = False) -> list[Block]:
+    """`first_cut` cuts as release 1.0.0 did, which is how the blocks that it read are known again."""
+    return _Parser(split_lines(text), first_cut).blocks()
 
 
 def render(blocks: Iterable[Block]) -> str:
@@ -101,13 +108,25 @@ def without_marker(line: str) -> str:
     return line[marker.end() :] if marker else line
 
 
-def without_comments(text: str) -> str:
+def without_comments(text: str, also_in_code: bool = False) -> str:
+    if "<!--" not in text:
+        return text
+    code = [] if also_in_code else [edge for span in _CODE.finditer(text) for edge in span.span()]
     pieces = []
-    position = 0
-    while (start := text.find("<!--", position)) >= 0 and (end := text.find("-->", start)) >= 0:
-        pieces.append(text[position:start])
-        position = end + 3
+    position = search = 0
+    while (start := text.find("<!--", search)) >= 0:
+        if bisect_right(code, start) % 2:
+            search = start + 4
+        elif (end := text.find("-->", start)) >= 0:
+            pieces.append(text[position:start])
+            position = search = end + 3
+        else:
+            break
     return "".join(pieces) + text[position:]
+
+
+def is_indented_code(block: Block) -> bool:
+    return block.kind == "fence" and not _FENCE.match(block.text.partition("\n")[0])
 
 
 def label_of(block: Block) -> str:
@@ -133,8 +152,8 @@ def _is_rule(bare: str) -> bool:
 
 
 class _Parser:
-    def __init__(self, lines: list[str]) -> None:
-        self.raw = lines
+    def __init__(self, lines: list[str], first_cut: bool) -> None:
+        self.raw, self.first_cut = lines, first_cut
         self.lines = [line.rstrip() for line in lines]
         self.outline: list[tuple[int, str]] = []
         self.headings: tuple[str, ...] = ()
@@ -146,30 +165,33 @@ class _Parser:
 
     def blocks(self) -> list[Block]:
         found = []
-        start, label = 0, ""
+        start, label, is_titled = 0, "", False
         while start < len(self.lines):
             kind, end = self._annotated(start)
             level = self._enter_section(start, end) if kind == "heading" else 0
             raw = "".join(self.raw[start:end])
             if kind != "row":
                 self.table_head = unix(raw) if kind == "table-head" else ""
-            if kind not in _LISTED:
+            # A bold line is a title for the paragraphs right below it too.
+            is_titled &= kind == "blank" or (kind == "paragraph" and not label_of(Block(kind, raw)))
+            if kind not in _LISTED and not is_titled:
                 label = ""
             head = self.table_head if kind == "row" else ""
             found.append(Block(kind, raw, start + 1, self.headings, level, head, label))
-            if kind == "paragraph":
+            if kind == "paragraph" and not is_titled:
                 label = label_of(found[-1])
+                is_titled = not self.first_cut and bool(_BOLD_LINE.fullmatch(found[-1].text))
             start = end
         return found
 
-    def _annotated(self, start: int) -> tuple[str, int]:
+    def _annotated(self, start: int) -> tuple[Kind, int]:
         """The next block, with the host's comments that steer its recall."""
         if not self.is_annotated:
             return self._next(start)
         first = start
         while first - start < 8 and self._at(first).startswith(_OPENING_NOTES) and self._at(first).endswith("-->"):
             first += 1
-        kind, end = self._next(first) if first < len(self.lines) else ("", first)
+        kind, end = self._next(first) if first < len(self.lines) else ("blank", first)
         if kind not in ENTRY_KINDS:
             return (kind, end) if first == start else self._next(start)
         while self._at(end).startswith(_CLOSING_NOTES):
@@ -179,36 +201,66 @@ class _Parser:
     def _at(self, index: int) -> str:
         return self.lines[index] if index < len(self.lines) else ""
 
-    def _next(self, start: int) -> tuple[str, int]:
+    def _next(self, start: int) -> tuple[Kind, int]:
         line = self.lines[start]
         if not line:
             return "blank", start + 1
-        if start == 0 and line == "---" and re.match(r"[\w-]+:", self._at(1)) and "---" in self.lines[1:100]:
-            return "front-matter", self.lines.index("---", 1) + 1
+        if start == 0 and (end := self._front_matter_end()):
+            return "front-matter", end
         kind = self._opens(start)
+        if kind in (None, "comment", "rule", "row") and _indent(line) >= 4 and not (self.first_cut or self.table_head):
+            return "fence", self._indented_end(start, 3)
+        if kind:
+            return self._opened(kind, start)
+        if self.table_head and "|" in line:
+            return "row", start + 1
+        return ("heading", start + 2) if self._is_underlined(start) else ("paragraph", self._paragraph_end(start))
+
+    def _opened(self, kind: Kind, start: int) -> tuple[Kind, int]:
         if kind == "item":
             return kind, self._item_end(start)
         if kind == "fence":
             return kind, self._fence_end(start) or self._paragraph_end(start)
+        if kind == "conflict":
+            return kind, self._conflict_end(start)
         if kind == "comment":
             end = self._comment_end(start)
-            if end and not without_comments("".join(self.lines[start:end])).strip():
+            if end and not without_comments("".join(self.lines[start:end]), also_in_code=True).strip():
                 return kind, end
             return "paragraph", end or self._paragraph_end(start)
         if kind == "turn":
             return kind, self._turn_end(start) if self.in_chat else self._paragraph_end(start)
-        if kind:
-            return kind, start + (2 if kind == "table-head" else 1)
-        if self.table_head and "|" in line:
-            return "row", start + 1
-        below = self._at(start + 1)
-        # Three dashes under a line are far more often a rule, so they must be about as long as the title.
-        is_dashed = len(below) > 3 and not below.strip("-") and abs(len(below) - len(line)) <= 2
-        if is_dashed or (below.startswith("===") and not below.strip("=")):
-            return "heading", start + 2
-        return "paragraph", self._paragraph_end(start)
+        return kind, start + (2 if kind == "table-head" else 1)
 
-    def _opens(self, index: int) -> str:
+    def _front_matter_end(self) -> int:
+        """0 if the file opens with none. A rule may open a file too, so the first thing inside must be a key."""
+        opener, head = self.lines[0], self.lines[1:100] if self.first_cut else self.lines[1:1000]
+        if opener == "---" and re.match(r"[\w-]+:", self._at(1)) and "---" in head:
+            return head.index("---") + 2
+        closers = {"---": ("---", "..."), "+++": ("+++",)}.get(opener, ())
+        end = next((at for at, line in enumerate(head) if line in closers), None)
+        if self.first_cut or end is None:
+            return 0
+        said = [line for line in head[:end] if line and not line.startswith("#")]
+        return end + 2 if opener == "+++" or not said or _YAML_KEY.match(said[0]) else 0
+
+    def _is_underlined(self, index: int) -> bool:
+        """Dashes under a sentence are a rule. Under a title they are about as long as it is, or the title is short."""
+        line, below = self.lines[index], self._at(index + 1)
+        if below.startswith("===") and not below.strip("="):
+            return True
+        if len(below) < 3 or below.strip("-"):
+            return False
+        is_as_long = len(below) > 3 and abs(len(below) - len(line)) <= 2
+        is_short = (
+            len(line.split()) <= 4
+            and len(line.encode()) <= 40
+            and not re.search(r"[.!?。！？,;:：](?:\s|$)|[，。]", line)
+        )
+        has_section = bool(self._at(index + 2) or self._at(index + 3))
+        return is_as_long or (is_short and has_section and not self.first_cut)
+
+    def _opens(self, index: int) -> Kind | None:
         """The kind of block that this line starts whatever precedes it, if any."""
         line = self.lines[index]
         if line.startswith("- ") and line[2] not in "- ":  # most lines of most files
@@ -226,13 +278,15 @@ class _Parser:
             return "comment"
         if line.startswith(_TURN):
             return "turn"
+        if line.startswith("<<<<<<<") and not self.first_cut and self._conflict_end(index):
+            return "conflict"
         if "|" in line:
             below = self._at(index + 1)
             if "-" in below and "|" in below and not below.strip("|-: \t"):
                 return "table-head"
             if bare.startswith("|"):
                 return "row"
-        return "notice" if line in (STANDING_LINE, HELD_LINE) else ""
+        return "notice" if line in (STANDING_LINE, HELD_LINE) else None
 
     def _paragraph_end(self, start: int) -> int:
         end = start + 1
@@ -241,8 +295,14 @@ class _Parser:
         return end
 
     def _item_end(self, start: int) -> int:
-        """Children are the lines indented further, also after a blank line."""
+        """Children are the lines indented further, also after a blank line. A wrapped line needs no indent."""
         depth = _indent(self.lines[start])
+        end = self._indented_end(start, depth)
+        while not self.first_cut and self._wraps(end):
+            end = self._indented_end(end, depth)
+        return end
+
+    def _indented_end(self, start: int, depth: int) -> int:
         end = probe = start + 1
         while probe < len(self.lines):
             line = self.lines[probe]
@@ -252,6 +312,24 @@ class _Parser:
             if line:
                 end = probe
         return end
+
+    def _wraps(self, index: int) -> bool:
+        """Whether a line goes on with the item above it. A label or a title starts something new."""
+        line = self._at(index)
+        if not line or self._opens(index) or line[0] == ">" or _FENCE.match(self.lines[index - 1]):
+            return False
+        is_label = label_of(Block("paragraph", line)) and (_ITEM.match(self._at(index + 1)) or not line[-1].isalpha())
+        return line[0].islower() or not (is_label or self._is_underlined(index))
+
+    def _conflict_end(self, start: int) -> int:
+        """0 if git's markers are not closed. One conflict may stand inside another."""
+        depth = 0
+        for index in range(start, 0 if "conflict" in self.unclosed else len(self.lines)):
+            depth += self.lines[index].startswith("<<<<<<<") - self.lines[index].startswith(">>>>>>>")
+            if not depth:
+                return index + 1
+        self.unclosed.add("conflict")
+        return 0
 
     def _fence_end(self, start: int) -> int:
         """0 if the fence is never closed."""

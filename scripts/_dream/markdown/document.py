@@ -139,7 +139,7 @@ class Document:
             block = slot.block
             if slot.removed:
                 lost = slot if blocks.label_of(block) and in_force else lost
-            elif block.kind in ("paragraph", "heading", "rule"):
+            elif block.kind in ("paragraph", "heading", "rule") and not block.label:
                 in_force, lost = blocks.label_of(block), None
             elif lost and block.line and block.is_entry and block.label == blocks.label_of(lost.block) != in_force:
                 yield lost
@@ -168,6 +168,7 @@ class Document:
     def text(self) -> str:
         pieces: list[str] = []
         previous: Slot | None = None
+        above = Block("blank", "")
         kept = list(self._kept())
         # An open fence would run on to the next one and swallow what lies between, so a new fence closes those above.
         fences = [slot for slot in kept if slot.block.kind == "fence"]
@@ -181,6 +182,9 @@ class Document:
                     continue
                 if _needs_gap(previous.block, slot.block):
                     pieces.append(self.newline)
+            if _would_join(above, slot.block):
+                pieces.append("<!-- -->" + 2 * self.newline)  # Markdown's way to end a list before indented code
+            above = above if slot.block.kind == "blank" else slot.block
             pieces.append(_closed(slot.block, self.newline).raw if slot in closing else slot.block.raw)
             previous = slot
         return "".join(pieces)
@@ -198,7 +202,8 @@ class Document:
                 yield slot
 
     def _slot(self, block: Block, headings: tuple[str, ...], margin: str = "") -> Slot:
-        lines = blocks.dedent(block.text.split("\n")) if block.raw[:1] in " \t" else block.text
+        is_inset = block.raw[:1] in " \t" and not blocks.is_indented_code(block)
+        lines = blocks.dedent(block.text.split("\n")) if is_inset else block.text
         raw = "".join((margin + line if line else "") + self.newline for line in lines.split("\n"))
         slot = Slot(block._replace(raw=raw, line=0, headings=block.headings if block.level else headings))
         if "_texts" in vars(self):
@@ -287,6 +292,11 @@ def _needs_gap(above: Block, below: Block) -> bool:
     if "blank" in (above.kind, below.kind) or (above.kind, below.kind) in _TIGHT:
         return False
     return above.kind != "heading" or below.kind != "item"
+
+
+def _would_join(above: Block, below: Block) -> bool:
+    """Across blank lines too."""
+    return blocks.is_indented_code(below) and (above.kind == "item" or blocks.is_indented_code(above))
 
 
 def body_blocks(text: str) -> list[Block]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Literal, NamedTuple
 
 from . import words
-from .blocks import Block
+from .blocks import Block, Kind
 
 MAX_BLOCK_CHARS = 3000  # so that any one of them fits a page
 
@@ -36,10 +36,10 @@ class SourceBlock(NamedTuple):
 
     path: str
     date: str  # when it was written, as YYYY-MM-DD
-    scope: str  # within one scope the same words are the same note: a log's date, or another source's path
+    scope: str  # within one scope the same words are the same block: a log's date, or another source's path
     text: str
     headings: tuple[str, ...] = ()
-    kind: str = "paragraph"  # a block's kind, or learning or plan
+    kind: Kind | Literal["learning", "plan"] = "paragraph"
     line: int = 0
     last_line: int = 0
     context: str = ""  # what it cannot be read without: a row's table head, the line before a transcript's turn
@@ -48,6 +48,11 @@ class SourceBlock(NamedTuple):
     key: str = ""  # its identity within the scope; see `identified`
     recalled: bool = False  # searches are what brought it in, which they may do only once
     origin: Origin = AGENT
+    project: str = ""  # the host's key for the repository to which it applies
+
+    @property
+    def project_tag(self) -> str:
+        return f"<!-- project: {self.project} -->" if self.project else ""
 
     def stored(self) -> list[Any]:
         """As an open run keeps it."""
@@ -63,7 +68,7 @@ class SourceBlock(NamedTuple):
 # This order is a stored format. A new field goes at the end, and needs a default.
 _STORED = (
     "path", "date", "scope", "text", "headings", "kind", "line", "last_line", "context", "weight",
-    "mark", "key", "recalled", "origin",
+    "mark", "key", "recalled", "origin", "project",
 )  # fmt: skip
 
 
@@ -73,8 +78,8 @@ def in_context(block: Block) -> str:
 
 
 def is_statement(block: Block, following: list[Block]) -> bool:
-    """A heading with nothing under it is a note itself, if it says enough."""
-    if block.kind != "heading" or block.level == 1:
+    """A heading with nothing under it is a statement itself, if it says enough."""
+    if block.kind != "heading":
         return False
     if following and (following[0].kind != "heading" or following[0].level > block.level):
         return False

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from _dream import clock, config, files
+from _dream.encoding import decode
 from _dream.errors import BadFileError
-from _dream.store import journal, runs, state
+from _dream.store import journal, legacy, runs, state
 from _dream.store.cursor import READ, Cursor
 from _dream.store.journal import Step
 from _dream.store.memory import Memory
@@ -32,7 +34,10 @@ class Context:
         known = state.load(workspace)
         clock.use_zone(self.settings.timezone, known.host_timezone if known else None)
         self.is_new = known is None
+        has_past = bool(known or self.cursor.names)
         self.state = known or self._take_over()
+        if self.state.first_cut_until is None:
+            self.state = self.state._replace(first_cut_until=clock.latest_day() if has_past else "")
         if self.state.cutoff > clock.today():  # a wrong clock fixed it, and every new log would count as too old
             self.state = self.state._replace(cutoff=clock.today(state.BOOTSTRAP_DAYS - 1))
 
@@ -66,23 +71,14 @@ class Context:
 
     def _take_over(self) -> State:
         """Mark as read whatever an earlier tool had consolidated."""
-        from collections import Counter
-
-        from _dream.store import legacy
-
         progress = legacy.progress(self.workspace)
         for path, read in progress.logs.items():
-            from _dream.encoding import decode
-            from _dream.sources import logs
+            from _dream.sources import logs  # this is work, and happens once
 
             day = log_date(path) or ""
             with suppress(BadFileError):
                 text = decode(read(self.workspace.read(path) or b""), path).text
-                keys = (
-                    [source_block.key for source_block in logs.from_log(path, day, text, Counter())]
-                    if is_date(day)
-                    else []
-                )
+                keys = [each.key for each in logs.from_log(path, day, text, Counter())] if is_date(day) else []
                 # A log that was rewritten since has no known block, but its date still counts as visited.
                 self.cursor.add({READ: {day: keys or ["-"]}})
         return progress.state

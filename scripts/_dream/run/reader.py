@@ -1,4 +1,4 @@
-"""Any source as notes, and which of them are still to be offered."""
+"""Any source as blocks, and which of them are still to be offered."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from _dream.encoding import decode
 from _dream.errors import BadFileError
 from _dream.markdown.source_block import SourceBlock
 from _dream.privacy.screen import ScreenedFile
-from _dream.sources import logs
+from _dream.sources import learnings, logs, plans, transcripts
 from _dream.sources.discovery import SourceFile
 from _dream.sources.recalls import Recalls
 from _dream.store.cursor import READ, SETTLED, SKIMMED
@@ -23,25 +23,45 @@ PRIVATE = "private blocks"
 FORGOTTEN = "forgotten blocks"
 
 
-def _dated(found: Iterator[SourceBlock], file_day: str) -> Iterator[SourceBlock]:
-    """A stamp in the future is a slip, so the file's own day stands in for it. The note's identity stays."""
-    last_day = clock.latest_day()
-    return (
-        source_block._replace(date=file_day) if source_block.date > last_day else source_block for source_block in found
-    )
-
-
 class Reader:
     def __init__(self, context: Context, recalls: Recalls, left_out: Counter[str]) -> None:
         self.context, self.recalls, self.left_out = context, recalls, left_out
         self._known: tuple[str, dict[str, set[str]]] = ("", {})
+        self._first_keys: dict[tuple[str, str], set[str]] = {}  # by scope and key: the keys of the first cut
 
     def shown(self, source: SourceFile, data: bytes) -> Iterator[SourceBlock]:
         """Its blocks, read or not, as they may be shown."""
-        found, file = self._notes(source, data)
-        return filter(None, (self._screened(source_block, file) for source_block in found))
+        found, file = self._blocks(source, data)
+        return filter(None, (self._screened(block, file) for block in found))
 
-    def _notes(self, source: SourceFile, data: bytes) -> tuple[Iterator[SourceBlock], ScreenedFile | None]:
+    def unread(self, source: SourceFile, data: bytes, only_recalled: bool) -> Iterator[SourceBlock]:
+        found, file = self._blocks(source, data)
+        for block in found:
+            level = 0
+            if source.path in self.recalls.spans:
+                strength = self.recalls.strength(source.path, block.line, block.last_line)
+                block, level = block._replace(weight=strength.weight, mark=strength.mark), strength.level
+            is_read = self.is_in(SETTLED, block) or (self.is_in(READ, block) and level < 2)
+            if not is_read and (level or not only_recalled) and (shown := self._screened(block, file)):
+                yield shown._replace(recalled=level == 2 or only_recalled)
+
+    def reset(self) -> None:
+        """The cursor has moved."""
+        self._known = "", {}
+
+    def is_in(self, table: str, block: SourceBlock) -> bool:
+        known = self._tables(block.scope)
+        if block.key in known[table]:
+            return True
+        first = self._first_keys.get((block.scope, block.key), ())
+        return bool(first) and all(key in known[table] or key in known[SETTLED] for key in first)
+
+    def _tables(self, scope: str) -> dict[str, set[str]]:
+        if self._known[0] != scope:
+            self._known = scope, {each: self.context.cursor.keys(each, scope) for each in (READ, SETTLED, SKIMMED)}
+        return self._known[1]
+
+    def _blocks(self, source: SourceFile, data: bytes) -> tuple[Iterator[SourceBlock], ScreenedFile | None]:
         """With a log comes the whole of it behind the screen. A transcript is streamed from disk instead of `data`."""
         kind, path = source
         owners = self.context.settings.owners
@@ -50,10 +70,10 @@ class Reader:
             if not is_date(day):
                 raise BadFileError("UNSAFE_DAILY_LOG", f"{path} is named for no real date.", "Rename it.")
             text = decode(data, path).text
-            whole = self.context.screen.file(path, logs.prepared(text, Counter()))
-            return _dated(logs.from_log(path, day, text, self.left_out, owners), day), whole
-        from _dream.sources import learnings, plans, transcripts
-
+            found = list(logs.from_log(path, day, text, self.left_out, owners))
+            if day <= (self.context.state.first_cut_until or "") and any(self._tables(day).values()):
+                self._match_first_cut(found, list(logs.from_log(path, day, text, Counter(), first_cut=True)))
+            return _dated(iter(found), day), self.context.screen.file(path, logs.prepared(text, Counter()))
         full = os.path.join(self.context.workspace.root, path)
         changed = clock.day_of(os.path.getmtime(full)) if os.path.exists(full) else ""
         day = min(changed or clock.today(), clock.today())
@@ -62,57 +82,49 @@ class Reader:
         read = learnings.read if kind == "learning" else plans.read
         return _dated(read(path, decode(data, path).text, day, self.left_out, self._may_show), day), None
 
-    def unread(self, source: SourceFile, data: bytes, only_recalled: bool) -> Iterator[SourceBlock]:
-        found, file = self._notes(source, data)
-        for source_block in found:
-            level = 0
-            if source.path in self.recalls.spans:
-                strength = self.recalls.strength(source.path, source_block.line, source_block.last_line)
-                source_block, level = source_block._replace(weight=strength.weight, mark=strength.mark), strength.level
-            is_read = self.is_in(SETTLED, source_block) or (self.is_in(READ, source_block) and level < 2)
-            if not is_read and (level or not only_recalled) and (shown := self._screened(source_block, file)):
-                yield shown._replace(recalled=level == 2 or only_recalled)
+    def _match_first_cut(self, found: list[SourceBlock], first: list[SourceBlock]) -> None:
+        """A block was read if all that the first cut made of its lines was. What that passed over goes by the next."""
+        on_line: dict[int, set[str]] = {}
+        for old in first:
+            for line in range(old.line, old.last_line + 1):
+                on_line.setdefault(line, set()).add(old.key)
+        same, following = {old.key for old in first}, {old.key for old in first[-1:]}
+        for block in reversed(found):
+            own = {key for line in range(block.line, block.last_line + 1) for key in on_line.get(line, ())}
+            following = own or following
+            if block.key not in same:
+                self._first_keys[block.scope, block.key] = following
 
-    def _screened(self, source_block: SourceBlock, file: ScreenedFile | None) -> SourceBlock | None:
-        """The other sources were asked about whole, before they were cut into parts."""
+    def _screened(self, block: SourceBlock, file: ScreenedFile | None) -> SourceBlock | None:
+        """A source other than a log was asked about whole, before it was cut into parts."""
         screen = self.context.screen
-        if file and not self._passes(
-            source_block, file.hides(source_block.line, source_block.last_line), file.forgotten_on(source_block.line)
-        ):
+        if file and not self._passes(block, file.hides(block.line, block.last_line), file.forgotten_on(block.line)):
             return None
-        text = (
-            file.masked(source_block.text, source_block.line, source_block.last_line)
+        return block._replace(
+            text=file.masked(block.text, block.line, block.last_line)
             if file
-            else screen.text(source_block.text, source_block.context)
-        )
-        return source_block._replace(
-            text=text,
-            headings=tuple(map(screen.text, source_block.headings)),
-            context=screen.text(source_block.context),
-            origin=source_block.origin._replace(speaker=screen.text(source_block.origin.speaker).strip("[]")),
+            else screen.text(block.text, block.context),
+            headings=tuple(map(screen.text, block.headings)),
+            context=screen.text(block.context),
+            origin=block.origin._replace(speaker=screen.text(block.origin.speaker).strip("[]")),
+            project=screen.text(block.project),
         )
 
-    def _may_show(self, source_block: SourceBlock) -> bool:
-        screen, texts = self.context.screen, (*source_block.headings, source_block.context, source_block.text)
-        return self._passes(source_block, screen.excludes(source_block.path, *texts), screen.forgotten_on(*texts))
+    def _may_show(self, block: SourceBlock) -> bool:
+        screen, texts = self.context.screen, (*block.headings, block.context, block.text)
+        return self._passes(block, screen.excludes(block.path, *texts), screen.forgotten_on(*texts))
 
-    def _passes(self, source_block: SourceBlock, is_excluded: bool, forgotten_on: str) -> bool:
+    def _passes(self, block: SourceBlock, is_excluded: bool, forgotten_on: str) -> bool:
         if is_excluded:
             self.left_out[PRIVATE] += 1
-        elif source_block.date <= forgotten_on:
+        elif block.date <= forgotten_on:
             self.left_out[FORGOTTEN] += 1
         else:
             return True
         return False
 
-    def reset(self) -> None:
-        """The cursor has moved."""
-        self._known = "", {}
 
-    def is_in(self, table: str, source_block: SourceBlock) -> bool:
-        if self._known[0] != source_block.scope:
-            self._known = (
-                source_block.scope,
-                {each: self.context.cursor.keys(each, source_block.scope) for each in (READ, SETTLED, SKIMMED)},
-            )
-        return source_block.key in self._known[1][table]
+def _dated(found: Iterator[SourceBlock], file_day: str) -> Iterator[SourceBlock]:
+    """A stamp in the future is a slip, so the file's own day stands in for it. The block's key stays."""
+    last_day = clock.latest_day()
+    return (block._replace(date=file_day) if block.date > last_day else block for block in found)

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from _dream.language.tables import LANGUAGES, positions
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import SourceBlock, is_statement
@@ -16,68 +17,79 @@ from .pieces import pieces
 _DREAMING_HEADINGS = ("Light Sleep", "REM Sleep", "Deep Sleep")
 _DUMP_HEADER = ("- **Session Key**", "- **Session ID**", "- **Source**")
 _EMPTY_TURNS = {"", "NO_REPLY", "HEARTBEAT_OK", "/new", "/reset"}
+_CONFLICT_MARKER = re.compile(r"(?m)^(?:(?:<{7}|>{7}|\|{7})(?: [^\r\n]*)?|={7})(?=\r?$)")
+_PROJECT = re.compile(r"<!-- ?project: ?([^<>\n]{1,200}?) ?-->")
+_NO_SUBJECT = {
+    *"daily log notes memory journal diary session summary tagebuch notizen protokoll".split(),
+    *(name for language in LANGUAGES for name in positions(language.weekdays)),
+}
 _OUTSIDE = (WRAPPER, "<<<END_EXTERNAL_UNTRUSTED_CONTENT")
 
 
 def from_log(
-    path: str, date: str, text: str, left_out: Counter[str], owners: Sequence[str] = ()
+    path: str, date: str, text: str, left_out: Counter[str], owners: Sequence[str] = (), first_cut: bool = False
 ) -> Iterator[SourceBlock]:
     """What is dropped is counted in `left_out`, by reason. Line numbers are those of the `prepared` text."""
-    return _with_telling_repeats(
-        [
-            piece
-            for source_block in _from_log(path, date, text, left_out, LogVoices(owners))
-            for piece in pieces(source_block)
-        ]
-    )
+    parsed = [each for each in blocks.parse(prepared(text, left_out, first_cut), first_cut) if each.kind != "blank"]
+    voices = LogVoices(owners)
+    found: list[SourceBlock] = []
+    for block, is_offered in _sifted(parsed, date, left_out, first_cut):
+        origin = voices.of(block)
+        if not is_offered:
+            continue
+        if body := _content(block, first_cut):
+            titles = tuple(title[:200] for title in block.subjects if not _is_log_title(title, date, first_cut))
+            day = (block.kind == "turn" and _stamped_date(body)) or date
+            project = _PROJECT.search(block.text) if block.kind != "fence" else None
+            whole = SourceBlock(path, day, date, body, titles, block.kind, block.line, origin=origin)
+            found += pieces(
+                whole._replace(context=block.table_head[:1000].rstrip(), project=project[1] if project else "")
+            )
+        else:
+            left_out["machine noise"] += 1
+    return _with_telling_repeats(found)
 
 
-def prepared(text: str, left_out: Counter[str]) -> str:
-    """A log as it is parsed."""
-    return _repaired(_without_outside(text, left_out))
+def prepared(text: str, left_out: Counter[str], first_cut: bool = False) -> str:
+    """A log as it is parsed. Both sides of a merge conflict are notes, so only its markers go."""
+    text = _repaired(_without_outside(text, left_out))
+    return text if first_cut or "<<<<<<<" not in text else _CONFLICT_MARKER.sub("", text)
 
 
-def _from_log(path: str, date: str, text: str, left_out: Counter[str], voices: LogVoices) -> Iterator[SourceBlock]:
-    parsed = [block for block in blocks.parse(prepared(text, left_out)) if block.kind != "blank"]
+def _sifted(parsed: list[Block], date: str, left_out: Counter[str], first_cut: bool) -> Iterator[tuple[Block, bool]]:
+    """Each block, and whether it says something of its own."""
     in_dreaming = False
     for position, block in enumerate(parsed):
-        following, origin = parsed[position + 1 : position + 2], voices.of(block)
+        following, is_offered = parsed[position + 1 : position + 2], False
         if block.kind == "comment" and "openclaw:dreaming:" in block.raw:
             in_dreaming = ":start" in block.raw
         elif block.kind == "heading" and block.level <= 2 and in_dreaming:
             in_dreaming = False  # the end marker was lost
-        elif (block.is_entry and not _is_mere_label(block, following)) or is_statement(block, following):
-            if in_dreaming or _is_unmarked_dreaming(block, parsed[position - 1]):
-                left_out["built-in Dreaming's notes"] += 1
-            elif not (body := _content(block)):
-                left_out["machine noise"] += 1
-            else:
-                headings = tuple(title[:200] for title in block.subjects if title and not _is_log_title(title, date))
-                spoken = _stamped_date(body) if block.kind == "turn" else None
-                head = block.table_head[:1000].rstrip()
-                yield SourceBlock(
-                    path, spoken or date, date, body, headings, block.kind, block.line, context=head, origin=origin
-                )
-
-
-def _with_telling_repeats(source_blocks: list[SourceBlock]) -> Iterator[SourceBlock]:
-    """Within a day the same words are one note. But a "no" may answer another question, and a fact may change back."""
-    first_at: dict[str, int] = {}
-    is_repeat = [first_at.setdefault(source_block.key, at) != at for at, source_block in enumerate(source_blocks)] + [
-        False
-    ]
-    for at, source_block in enumerate(source_blocks):
-        after: list[SourceBlock] = []
-        if source_block.kind == "turn":
-            after = source_blocks[max(0, at - 1) : at] if len(words.terms(source_block.text[:100])) <= 4 else []
-        elif is_repeat[at] and not is_repeat[at - 1] and not is_repeat[at + 1]:  # in a row, they are a second flush
-            own, between = (
-                words.terms(source_block.text),
-                source_blocks[max(first_at[source_block.key] + 1, at - 10) : at],
+        elif block.kind == "front-matter" or block.level == 1:
+            is_title = block.level and (
+                date in block.raw or "Session:" in block.raw or not is_statement(block, following)
             )
+            is_offered = not (first_cut or is_title)
+        elif (block.is_entry and not _is_mere_label(block, following)) or is_statement(block, following):
+            is_offered = not (in_dreaming or _is_unmarked_dreaming(block, parsed[position - 1]))
+            if not is_offered:
+                left_out["built-in Dreaming's notes"] += 1
+        yield block, is_offered
+
+
+def _with_telling_repeats(found: list[SourceBlock]) -> Iterator[SourceBlock]:
+    """Within a day the same words are one block. But a "no" may answer another question, and a fact may change back."""
+    first_at: dict[str, int] = {}
+    is_repeat = [first_at.setdefault(block.key, at) != at for at, block in enumerate(found)] + [False]
+    for at, block in enumerate(found):
+        after: list[SourceBlock] = []
+        if block.kind == "turn":
+            after = found[max(0, at - 1) : at] if len(words.terms(block.text[:100])) <= 4 else []
+        elif is_repeat[at] and not is_repeat[at - 1] and not is_repeat[at + 1]:  # in a row, they are a second flush
+            own, between = words.terms(block.text), found[max(first_at[block.key] + 1, at - 10) : at]
             alike = (each for each in between if words.share(own, words.terms(each.text)) >= 0.5)
-            after = [each for each in alike if each.headings == source_block.headings and each.key != source_block.key]
-        yield source_block._replace(key=words.digest(source_block.key + after[-1].key)[:12]) if after else source_block
+            after = [each for each in alike if each.headings == block.headings and each.key != block.key]
+        yield block._replace(key=words.digest(block.key + after[-1].key)[:12]) if after else block
 
 
 def _repaired(text: str) -> str:
@@ -121,9 +133,10 @@ def _is_unmarked_dreaming(block: Block, previous: Block) -> bool:
     return previous.kind == "heading" or block.raw.startswith(("- Candidate:", "- Theme:", "- No "))
 
 
-def _content(block: Block) -> str:
+def _content(block: Block, first_cut: bool) -> str:
     """The block's text, or nothing if no person or agent wrote any of it."""
-    text = blocks.without_comments(block.text).strip("\n").rstrip()
+    is_code = block.kind == "fence" and not first_cut
+    text = (block.text if is_code else blocks.without_comments(block.text, first_cut)).strip("\n").rstrip()
     if block.kind == "turn":
         speaker, _, said = text.partition(":")
         said = _without_metadata(said).strip()
@@ -149,6 +162,11 @@ def _stamped_date(turn: str) -> str | None:
     return found[1] if found else None
 
 
-def _is_log_title(title: str, date: str) -> bool:
-    """Titles say nothing new, and a flush that repeats or adds one must not make every block new."""
-    return title.startswith("Session:") or (date in title and len(words.tokens(title.replace(date, ""))) <= 1)
+def _is_log_title(title: str, date: str, first_cut: bool) -> bool:
+    """A title that names no subject is left out, or a flush that adds one would make every block new."""
+    if date not in title and not title.startswith("Session:"):
+        return not title
+    if first_cut:
+        return title.startswith("Session:") or len(words.tokens(title.replace(date, ""))) <= 1
+    rest = re.sub(r"^Session:|\d\d:\d\d:\d\d \S+$|\b(?:UTC|GMT)\b", "", title.replace(date, ""))  # a time, and its zone
+    return all(word.isdigit() or word in _NO_SUBJECT for word in words.tokens(rest))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -52,7 +53,17 @@ class Memory:
 
     def findings(self) -> list[Finding]:
         """About the files that were wanted and could not be used, and those that the listing set aside."""
-        return [*(fault.finding(path) for path, fault in self.faults.items()), *self.workspace.listing.findings()]
+        faults = [fault.finding(path) for path, fault in self.faults.items()]
+        return [*faults, *self.workspace.listing.findings(), *self._conflicts()]
+
+    def _conflicts(self) -> Iterator[Finding]:
+        for path in [path for path, file in self._decoded.items() if "<<<<<<<" in file.text and path != DIARY]:
+            line = next((block.line for block in self.blocks(path) if block.raw.startswith("<<<<<<<")), 0)
+            if line:
+                advice = (
+                    "The owner keeps the right lines and deletes git's markers. Until then that part is left alone."
+                )
+                yield Finding("MERGE_CONFLICT", f"{path} line {line} holds a merge conflict.", advice, path, line)
 
     def size(self, path: str) -> int:
         return size(self.text(path) or "")

@@ -33,6 +33,7 @@ class State(NamedTuple):
     proposal: str | None = None  # the run that waits for the owner
     proposed_at: str | None = None
     host_timezone: str | None = None  # the host's `userTimezone`, as the last working night saw it
+    first_cut_until: str | None = None  # logs up to this day may have been read as release 1.0.0 cut them
 
     def json(self) -> Json:
         data = {"schema": SCHEMA, **{key: getattr(self, field) for key, (field, _) in _STORED.items()}}
@@ -61,6 +62,7 @@ _STORED: dict[str, tuple[str, type]] = {
     "proposalRunId": ("proposal", str),
     "proposedAt": ("proposed_at", str),
     "hostTimezone": ("host_timezone", str),
+    "firstCutUntil": ("first_cut_until", str),
 }
 
 
