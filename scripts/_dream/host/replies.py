@@ -109,6 +109,8 @@ def saved(path: str) -> Reply:
 
 def ask(*commands: Command, seconds: float | None = None) -> list[Reply]:
     """Run the commands side by side. Raises only if there is no `openclaw` to run."""
+    if not any(os.path.exists(os.path.join(folder, "openclaw")) for folder in os.get_exec_path()):
+        raise _not_found(FileNotFoundError())
     deadline = time.monotonic() + (seconds or TIMEOUT_SECONDS)
     with ExitStack() as cleanup:
         running = []
