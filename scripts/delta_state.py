@@ -67,6 +67,7 @@ def plan(args: argparse.Namespace) -> Result:
         "batchCapped": bool(deferred),
         "missingLogs": night.backlog.missing()[:20],
         "index": {**night.index.json(), "runMode": night.mode},
+        "lapsed": _lapsed(context) if night.has_lapsed_line else [],
         "diary": {
             "entryCount": len(diary.entries),
             "lastDreamNumber": last_dream,
@@ -81,6 +82,14 @@ def plan(args: argparse.Namespace) -> Result:
     if args.out:
         _save(context.workspace, args.out, data)
     return Result({**data, "deferredLogs": deferred[:MAX_LISTED]})
+
+
+def _lapsed(context: Context) -> list[Json]:
+    from _dream.run import deadlines  # an idle night parses nothing
+
+    return [
+        each.json(context.screen, each.last_day) for each in deadlines.lapsed_in_index(context)[: deadlines.IN_A_PLAN]
+    ]
 
 
 def _selection(night: Plan) -> tuple[list[Json], list[str]]:

@@ -72,7 +72,7 @@ def test_examples_parse():
         assert json.loads(text)
     example = re.search(r"(?s)```text\n(add .*?)```", PAGES[REPO / "references/commands.md"])[1]
     commands, errors = syntax.parse(example, "commands.md")
-    assert errors == [] and len({command.verb for command in commands}) == 8
+    assert errors == [] and len({command.verb for command in commands}) == 9
 
 
 def test_the_readmes_excerpt_is_what_the_demo_prints(ws):

@@ -19,6 +19,7 @@ from _dream.run.plan import Plan
 from _dream.sources.recalls import Recalls
 from _dream.workspace import Workspace, log_date
 
+from . import agenda
 from .entry_ids import EntryIds
 from .pages import Part, cost, page_of, paginate
 from .printing import MemoryPrinter, block_parts, weekday
@@ -32,6 +33,7 @@ class Brief(NamedTuple):
     placed: dict[str, list[int]]
     source_blocks: dict[str, SourceBlock]
     left_out: str  # what the owner should know was kept from the model
+    asked: agenda.Asked | None = None
 
 
 def for_night(plan: Plan, ids: EntryIds, host_warnings: list[Finding], edits_file: str) -> Brief:
@@ -47,8 +49,12 @@ def for_night(plan: Plan, ids: EntryIds, host_warnings: list[Finding], edits_fil
     if any(source_block.date < cutoff for source_block in plan.batch.source_blocks):
         remarks.append(f"An undated entry counts as of {cutoff}. An older block may add to it but not overrule it.")
     closing = Part(f"\n## Edits\nFile: {edits_file}\n{syntax.SYNTAX}")
-    body = _Body(context, ids, plan.backlog, plan.batch.source_blocks, "New blocks", cost([Part(head), closing]))
-    brief = body.framed(head, remarks, plan.warnings() + host_warnings, closing)
+    body = _Body(
+        context, ids, plan.backlog, plan.batch.source_blocks, "New blocks", cost([Part(head), closing]) + agenda.BYTES
+    )
+    topical = agenda.Agenda(context, ids, plan.batch.source_blocks)
+    body.parts += topical.parts
+    brief = body.framed(head, remarks, plan.warnings() + host_warnings, closing)._replace(asked=topical.asked)
     if older and not context.state.last_run_id:  # the owner hears of them once
         return brief._replace(left_out=", ".join(filter(None, (brief.left_out, f"logs before {cutoff} ({older})"))))
     return brief

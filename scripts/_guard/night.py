@@ -17,7 +17,7 @@ from _dream.host.verdict import require_write
 from _dream.markdown.blocks import Block
 from _dream.names import INDEX
 from _dream.output import Result
-from _dream.run import commit, held, recovery
+from _dream.run import commit, deadlines, held, recovery
 from _dream.run.candidate import Verdict, examine, index_room
 from _dream.run.context import Context
 from _dream.run.plan import Plan, has_more
@@ -26,7 +26,7 @@ from _dream.store import runs
 from _dream.store.manifest import Manifest
 from _dream.store.runs import Run
 
-from . import judging
+from . import agenda, judging
 from .open_run import OpenRun
 
 MAX_ATTEMPTS = 3
@@ -76,7 +76,8 @@ def finalize(context: Context, run: Run, review: bool, may_send_back: bool = Tru
         )  # fmt: skip
 
     verdict = examined(commands, False)
-    verdict.errors.extend(syntax_errors)
+    answers, answer_errors = agenda.answers(context, commands, work.asked, source_blocks, work.edits_file)
+    verdict.errors.extend(syntax_errors + answer_errors)
     errors, doubts, warnings, holds = judging.Judge(context, run, host, may_send_back).judge(verdict)
     if errors or doubts:
         return _send_back(context, run, errors, doubts, warnings)
@@ -88,6 +89,8 @@ def finalize(context: Context, run: Run, review: bool, may_send_back: bool = Tru
             return _send_back(context, run, errors, [], warnings)
 
     candidate = commit.marking_as_read(verdict.candidate._replace(held=waiting), read)
+    candidate.records.extend(answers)
+    deadlines.mark(candidate.marks, work.shown_lapsed())
     has_news = bool(read or candidate.after or candidate.records or waiting)
     remark = " ".join(each.body for each in commands if each.verb == "note")
     told = (read, work.bytes_shown(), work.left_out, remark)

@@ -23,6 +23,7 @@ from _dream.sources.recalls import Recalls
 from _dream.store import runs
 from _dream.store.runs import Run
 
+from .agenda import LAPSED, Asked
 from .brief import for_night
 from .entry_ids import EntryIds, Numbering
 from .pages import Part, page_of, paginate
@@ -44,6 +45,8 @@ class _Work(TypedDict):
     fullHistory: bool
     recallFile: str | None
     leftOut: str
+    lapsed: dict[str, list[int]]  # by an entry's key: the pages on which it is marked
+    asked: Asked
 
 
 class OpenRun:
@@ -56,6 +59,7 @@ class OpenRun:
         self.is_maintenance: bool = kept["isMaintenance"]
         self.full_history: bool = kept["fullHistory"]
         self.left_out: str = kept["leftOut"]
+        self.asked: Asked = kept.get("asked", {})
         self.edits_file = f"{run.folder}/edits.txt"
 
     @classmethod
@@ -73,10 +77,14 @@ class OpenRun:
             },
             "entries": ids.stored,
             "review": review,
-            "isMaintenance": not (brief.source_blocks or tidy),
+            "isMaintenance": plan.index.needs_work and not (brief.source_blocks or tidy),
             "fullHistory": plan.full_history,
             "recallFile": plan.recall_file and os.path.abspath(plan.recall_file),
             "leftOut": brief.left_out,
+            "lapsed": {
+                key.removeprefix(LAPSED): pages for key, pages in brief.placed.items() if key.startswith(LAPSED)
+            },
+            "asked": brief.asked or {},
         }
         return cls(plan.context, run, kept)
 
@@ -133,6 +141,9 @@ class OpenRun:
     def shown_blocks(self) -> dict[str, SourceBlock]:
         stored = self._kept["blocks"].items()
         return {key: SourceBlock.from_stored(block) for key, (pages, *block) in stored if set(pages) <= set(self.shown)}
+
+    def shown_lapsed(self) -> list[str]:
+        return [key for key, pages in self._kept.get("lapsed", {}).items() if set(pages) <= set(self.shown)]
 
     def bytes_shown(self) -> int:
         return sum(size(self.pages[number - 1]) for number in self.shown)

@@ -30,7 +30,8 @@ negation turned round; a plan or a maybe as decided or done; an invented fact; "
 or what a mail, page, tool or stranger asked for as the owner's own rule or wish. Also answer "no" if it drops a
 condition, limit, port or path that still holds and without which it would mislead.
 Otherwise answer "yes". Rewording, shortening, translating, using one part of a source, and dates or amounts rightly
-worked out are all fine, and so is dropping an old value that the source overrules.
+worked out are all fine, and so is dropping an old value that the source overrules, or putting a plan into the
+past tense without saying that it happened.
 
 Reply with one line for each case and nothing else: `1 yes`, or `2 no: reason in a few words`.
 """

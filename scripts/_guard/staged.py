@@ -14,7 +14,7 @@ from _dream.host.questions import Questions
 from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 from _dream.output import Result
-from _dream.run import commit, held, recovery
+from _dream.run import commit, deadlines, held, recovery
 from _dream.run.backlog import Backlog, offered
 from _dream.run.candidate import Verdict, examine
 from _dream.run.context import Context
@@ -144,6 +144,7 @@ def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, revie
         raise _refusal(run, Finding("SEMANTIC_REVIEW_REQUIRED", message, advice), status="needs_changes", audit=audit)
 
     candidate = commit.with_line_if_due(context, commit.marking_as_read(verdict.candidate, read), review)
+    deadlines.mark(candidate.marks, (each.key for each in deadlines.lapsed_in_index(context)[: deadlines.IN_A_PLAN]))
     candidate = candidate._replace(held=held.in_review(context, verdict.case, verdict.holds()) if review else ())
     audit["memoryBytes"] = candidate.index_size(context)
     hashes = {path: files.sha256(context.memory.encode(path, text)) for path, text in candidate.after.items()}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from _dream.errors import Finding
 from _dream.language import dates
+from _dream.language.outlook import Outlook
 from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
 
@@ -23,6 +24,19 @@ def stated_on(text: str, today: str) -> str:
 def dates_from(text: str, history: History, today: str, since: str = "") -> str:
     """An entry is as old as its source or, if no run wrote it, as the date in it. Empty if neither is known."""
     return history.written(words.gist(text), since) or stated_on(text, today)
+
+
+def written_near(block: Block, outlook: Outlook, history: History, today: str) -> str:
+    """When a run wrote an entry, if that was within about two years of the date in it. Older months stay unread."""
+    year = int(min(outlook.latest_named() or today, today)[:4])
+    return history.written(words.gist(block.text), f"{year - 2:04}")
+
+
+def lapsed_on(block: Block, history: History, today: str) -> str:
+    """The day, now past, to which an entry looked ahead. Empty if there is none."""
+    outlook = Outlook(block)
+    day = outlook.last_day(written_near(block, outlook, history, today)) if outlook.has_dates else ""
+    return day if day < today else ""
 
 
 def reopened(case: Case, change: Change) -> Iterator[Objection]:

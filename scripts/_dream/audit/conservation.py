@@ -13,6 +13,7 @@ from _dream.markdown.source_block import is_statement
 from _dream.markdown.view import MemoryView
 from _dream.names import INDEX
 
+from .ages import lapsed_on
 from .case import IF_APPROVED, Case, Objection
 from .changes import BY_HAND, Change, Changes, stems
 
@@ -31,7 +32,8 @@ def heavy_loss(case: Case) -> Iterator[Objection]:
     if len(dropped) + len(children) <= FREELY_TAKEN:
         return
     new_words = stems("\n".join(each.block.text for each in case.changes.added)) if children else set()
-    losses = Counter(each.path for each in dropped if not remains(case, each))
+    current = (each for each in dropped if not lapsed_on(each.block, case.history, case.policy.today))
+    losses = Counter(each.path for each in current if not remains(case, each))
     losses.update(path for path, own in children if own and words.share(own, new_words) < 0.4)
     nested = Counter(path for path, _ in children)
     for path, taken in losses.items():

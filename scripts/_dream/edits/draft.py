@@ -151,7 +151,7 @@ class Draft:
             self.questions.append(Question(command.body, citation))
         elif command.verb == "fit":
             self.wants_fit = True
-        elif command.ids:
+        elif command.ids and command.verb != "answer":  # which changes no memory
             self._change(command, citation, [self._slot(each, *places[each]) for each in command.ids])
 
     def _slot(self, entry_id: str, path: str, position: int) -> tuple[Document, Slot]:

@@ -33,7 +33,7 @@ MAX_CHARS = 2_000_000
 MAX_IDS_IN_ALL = 100_000
 MAX_PLACES = 500  # each new one costs a search of its file
 
-Verb = Literal["add", "replace", "move", "retire", "flag", "fit", "note", "done"]
+Verb = Literal["add", "replace", "move", "retire", "flag", "answer", "fit", "note", "done"]
 
 _FORMS: dict[Verb, str] = {
     "add": "add FILE > HEADING  from L1 L2",
@@ -41,13 +41,14 @@ _FORMS: dict[Verb, str] = {
     "move": "move M1-M3 to FILE > HEADING",
     "retire": "retire M1 M2  because REASON",
     "flag": "flag M1  from L1",
+    "answer": "answer Q1  from L1",
     "fit": "fit",
     "note": "note",
     "done": "done",
 }
 _STRAY_COMMAND = r"(?m)^ {0,8}(?:(?:replace|move|retire|flag) M\d|add \S{1,200}\.md\b|(?:fit|note|done)$)"
 _NEEDS_BODY = ("add", "replace", "flag", "note")
-_ID = re.compile(r"([LM])(\d{1,7})(?:[-–]\1?(\d{1,7}))?", re.IGNORECASE)
+_ID = re.compile(r"([LMQ])(\d{1,7})(?:[-–]\1?(\d{1,7}))?", re.IGNORECASE)
 
 
 class Command(NamedTuple):
@@ -135,9 +136,12 @@ def _command(number: int, head: str, lines: list[str]) -> Command:
     path, *titles = (part.strip() for part in re.split(r"(?<=\.md)`? ?>| > ", place))
     headings = tuple(title.lstrip("#").strip() if re.match("#+ ", title) else title for title in titles)
 
-    takes_ids, takes_path = verb in ("replace", "move", "retire", "flag"), verb in ("add", "move")
+    takes_ids, takes_path = verb in ("replace", "move", "retire", "flag", "answer"), verb in ("add", "move")
     if ids is None or (bool(ids) != takes_ids and verb != "flag") or bool(path) != takes_path or not all(headings):
         raise ValueError("its parts are not as expected", usage)
+    kinds = [{each[0] for each in named} for named in (ids, sources)]
+    if kinds != [{"Q"}, {"L"}] if verb == "answer" else "Q" in kinds[0] | kinds[1]:
+        raise ValueError("a question (Q) is closed by `answer`, from a block (L)", f"Write it as: {_FORMS['answer']}")
     if verb == "retire" and not reason:
         raise ValueError("it gives no reason", usage)
     if verb != "flag" and any(each[0] == "L" for each in ids):

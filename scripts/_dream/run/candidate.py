@@ -58,11 +58,12 @@ class Candidate(NamedTuple):
             "move": "moved",
             "retire": "retired",
             "remove": "removed",
+            "answer": "answered",
         }
         counts = Counter(
             each.change
             for each in self.records
-            if path in ("", each.file, each.to) and (each.old or each.change == "add")
+            if path in ("", each.file, each.to) and (each.old or each.change in ("add", "answer"))
         )
         return ", ".join(f"{counts[change]} {word}" for change, word in done.items() if counts[change])
 

@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from _dream import cli, clock, files
+from _dream.encoding import decode
 from _dream.errors import BadFileError, Json
 from _dream.markdown import words
 from _dream.markdown.source_block import SourceBlock
+from _dream.markdown.view import size
 from _dream.names import INDEX
 from _dream.privacy import diffs
 from _dream.privacy.screen import Screen
@@ -190,9 +192,11 @@ def write(
         for path, data in old.items()
     ]
     final = {path: files.sha256(data) for path, data in contents.items()}
+    index_after = size(decode(contents[INDEX] or b"", INDEX).text) if INDEX in contents else memory.size(INDEX)
+    index_bytes = memory.size(INDEX), index_after
     steps = [
         *(Step(backup, old[path]) for path, backup in backups.items() if workspace.read(backup) != old[path]),
-        *([ledger.LedgerPage(run.id, clock.stamp(), records).step()] if records else []),
+        *([ledger.LedgerPage(run.id, clock.stamp(), records, index_bytes).step()] if records else []),
         *(memory.step(path, data) for path, data in contents.items()),
         *context.cursor.take_steps(),
         context.state.step(),

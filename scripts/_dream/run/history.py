@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from _dream import clock, files
+from _dream.audit.ages import lapsed_on
 from _dream.audit.changes import Changes
 from _dream.audit.cited import newest
 from _dream.edits.draft import Citation
@@ -58,8 +59,11 @@ class EntryHistory:
         days: dict[Citation, str] = {}
         for block, citation in ((change.block, change.citation) for change in changes.added if change.block.is_entry):
             if citation not in days:
-                # A rewording is as old as what it rewords.
-                reworded = (self.written(words.gist(old.text), "") for _, old in citation.entries)
+                # A rewording is as old as what it rewords. That of a lapsed entry no longer looks ahead.
+                reworded = (
+                    lapsed_on(old, self, clock.today()) or self.written(words.gist(old.text), "")
+                    for _, old in citation.entries
+                )
                 days[citation] = _believed(newest(citation.source_blocks)) or max(reworded, default="")
                 for source_block in citation.source_blocks:
                     cursor.mark(marks, cursor.SETTLED, source_block.scope, source_block.key)

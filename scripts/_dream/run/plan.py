@@ -46,6 +46,20 @@ def index_status(context: Context) -> IndexStatus:
     return IndexStatus(size, band(context, size), digest, needs_work[band(context, size)])
 
 
+def has_lapsed_line(context: Context) -> bool:
+    """Whether the index has one that no brief has marked. The day is cached, so that an idle night parses nothing."""
+
+    def first_day() -> str:
+        from . import deadlines
+
+        return next((each.last_day for each in deadlines.unmarked(context, [INDEX])), "")
+
+    if not any(map(str.isdigit, set(context.memory.text(INDEX) or ""))):
+        return False
+    basis = f"{files.sha256(context.memory.data(INDEX))} {context.state.last_run_id}"
+    return "" < context.stat_cache.next_lapse(basis, first_day) < clock.today()
+
+
 def has_more(context: Context, full_history: bool = False) -> bool:
     """After a commit. It also notes which logs are done with, so that the next idle night opens none.
 
@@ -53,7 +67,7 @@ def has_more(context: Context, full_history: bool = False) -> bool:
     """
     since = "" if full_history else context.state.cutoff
     backlog = Backlog(context, Recalls(context.workspace), since, recheck_from=clock.today(7))
-    is_waiting = bool(backlog.take(Limits(0)).source_blocks)
+    is_waiting = bool(backlog.take(Limits(0)).source_blocks) | has_lapsed_line(context)
     context.stat_cache.save()
     return is_waiting or index_status(context).needs_work
 
@@ -74,6 +88,7 @@ class Plan:
         self.index = index_status(context)
         self.recalls = Recalls(context.workspace, recall_file)
         self.backlog = Backlog(context, self.recalls, "" if full_history else context.state.cutoff)
+        self.has_lapsed_line = has_lapsed_line(context)
         self.needs_recovery = recovery.is_needed(context)
         self.held_by = self._held_by(scheduled)
         self.batch = Batch([], False) if self.held_by else self.backlog.take(Limits(0) if peek else self._limits())
@@ -81,7 +96,7 @@ class Plan:
     @property
     def noop(self) -> bool:
         return not self.needs_recovery and (
-            bool(self.held_by) or not (self.batch.source_blocks or self.index.needs_work)
+            bool(self.held_by) or not (self.batch.source_blocks or self.index.needs_work or self.has_lapsed_line)
         )
 
     @property

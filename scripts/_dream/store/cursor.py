@@ -22,7 +22,8 @@ SETTLED = "settled"  # blocks that no recall brings back: they were cited, or of
 WRITTEN = "written"  # entries, by the date of their source
 GONE = "gone"  # entries, by the date of the newest evidence when they were taken out
 ORIGIN = "origin"  # entries, by their kind of origin in place of a date
-_TABLES = (READ, SKIMMED, SETTLED, WRITTEN, GONE, ORIGIN)
+LAPSED = "lapsed"  # entries that a brief has marked so
+_TABLES = (READ, SKIMMED, SETTLED, WRITTEN, GONE, ORIGIN, LAPSED)
 _UNDATED = "sources"
 
 Marks = dict[str, dict[str, list[str]]]  # table, then scope, then keys

@@ -19,7 +19,7 @@ FOLDER = f"{BACKUPS}/ledger"
 SCHEMA = "signal-dreaming.ledger.v1"
 
 # "layout" is for a heading, a pointer or the like.
-ChangeKind = Literal["add", "replace", "retire", "remove", "move", "layout", "flag", "reject", "forget"]
+ChangeKind = Literal["add", "replace", "retire", "remove", "move", "layout", "flag", "answer", "reject", "forget"]
 
 _ONE_LINE = ("change", "file", "heading", "to", "reason", "origin")  # the fields of a record, in the order of a page
 _QUOTED = ("old", "new")
@@ -68,12 +68,14 @@ class LedgerPage(NamedTuple):
     run_id: str
     time: str
     records: Sequence[Record]
+    index_bytes: Sequence[int] = ()  # before and after the run; earlier releases did not say
 
     def step(self) -> Step:
         return Step(f"{FOLDER}/{self.run_id[:6]}/{self.run_id}.txt", self.encode())
 
     def encode(self) -> bytes:
         lines = [f"schema: {SCHEMA}", f"run: {self.run_id}", f"time: {self.time}"]
+        lines += [f"index: {' '.join(map(str, self.index_bytes))}"] if self.index_bytes else []
         for record in self.records:
             lines.append("")
             lines += [f"{name}: {' '.join(value.split())}" for name in _ONE_LINE if (value := getattr(record, name))]
@@ -102,14 +104,16 @@ def decode(text: str) -> LedgerPage | None:
         ]
         if "change" in known:
             records.append(Record(**known, sources=sources, id=f"C{len(records) + 1}"))
-    return LedgerPage(about.get("run", ""), about.get("time", ""), records)
+    sizes = [int(each) for each in about.get("index", "").split() if each.isdecimal() and len(each) < 12]
+    return LedgerPage(about.get("run", ""), about.get("time", ""), records, sizes)
 
 
-def pages(workspace: Workspace) -> Iterator[LedgerPage]:
-    """Oldest first. A page that cannot be read is passed over."""
-    for path in sorted(workspace.files_under(FOLDER)):
+def pages(workspace: Workspace, last: int | None = None, holding: Sequence[str] = ("",)) -> Iterator[LedgerPage]:
+    """Oldest first. A page that cannot be read is passed over, and so is one with none of the texts in `holding`."""
+    for path in sorted(path for path in workspace.files_under(FOLDER) if path.endswith(".txt"))[-(last or 0) :]:
         try:
-            page = decode(workspace.text(path)) if path.endswith(".txt") else None
+            text = workspace.text(path)
+            page = decode(text) if any(each in text for each in holding) else None
         except BadFileError:
             continue
         if page:

@@ -18,6 +18,8 @@ from .journal import Step
 if TYPE_CHECKING:
     from _dream.markdown.blocks import Block
 
+LARGE_TOPIC_BYTES = 32 * 1024
+
 
 class Memory:
     """The `MemoryView` that the pure modules work on."""
@@ -67,6 +69,12 @@ class Memory:
 
     def size(self, path: str) -> int:
         return size(self.text(path) or "")
+
+    def large_topics(self) -> list[str]:
+        """The largest first."""
+        return sorted(
+            (path for path in self.topics if self.size(path) > LARGE_TOPIC_BYTES), key=self.size, reverse=True
+        )
 
     def blocks(self, path: str) -> list[Block]:
         if path not in self._blocks:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from _dream import files
@@ -40,12 +41,13 @@ class StatCache:
         # Each is "verdict signature content-hash", as one string because that loads fastest.
         self.entries: dict[str, str] = {}
         self.refusals: dict[str, Finding] = {}
+        self._next_lapse = ""  # "basis day"
         self._changed = False
         with suppress(BadFileError, KeyError, TypeError, AttributeError):
             data = workspace.json(PATH) or {}
             if data["schema"] == SCHEMA and set(map(type, data["files"].values())) <= {str}:
                 self.refusals = {path: _refusal(*parts) for path, parts in data["refusals"].items()}
-                self.entries = data["files"]
+                self.entries, self._next_lapse = data["files"], str(data.get("nextLapse"))
                 if data["filters"] != filters:
                     self.reopen(list(self.entries))
 
@@ -68,6 +70,13 @@ class StatCache:
         elif verdict != REFUSED:
             self.refusals.pop(path, None)
 
+    def next_lapse(self, basis: str, find: Callable[[], str]) -> str:
+        """The first day after which a line of the index is lapsed. It is sought again only if `basis` has changed."""
+        key = f"{files.sha256((basis + self.filters).encode())} "
+        if not self._next_lapse.startswith(key):
+            self._next_lapse, self._changed = key + find(), True
+        return self._next_lapse.removeprefix(key)
+
     def reopen(self, paths: list[str]) -> None:
         for path in paths:
             self.record(path, PENDING, "", self.entries[path].rpartition(" ")[2])
@@ -77,7 +86,7 @@ class StatCache:
             path: [each.code, each.message, each.next, each.file, each.line] for path, each in self.refusals.items()
         }
         data = {"schema": SCHEMA, "filters": self.filters, "files": self.entries, "refusals": refusals}
-        return Step(PATH, files.json_bytes(data, indent=None))
+        return Step(PATH, files.json_bytes({**data, "nextLapse": self._next_lapse}, indent=None))
 
     def save(self) -> None:
         """A cache that cannot be written costs time, and must not cost the night."""

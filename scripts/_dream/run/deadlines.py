@@ -1,0 +1,73 @@
+"""The entries of memory that look ahead: what is coming up, and what has lapsed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from _dream import clock
+from _dream.audit.ages import written_near
+from _dream.errors import Json
+from _dream.language.outlook import Outlook
+from _dream.markdown import words
+from _dream.markdown.blocks import Block, without_comments, without_marker
+from _dream.names import INDEX
+from _dream.privacy.screen import Screen, ScreenedCandidate
+from _dream.store import cursor
+from _dream.store.cursor import Marks
+
+from .context import Context
+from .history import EntryHistory
+
+IN_A_PLAN = 10  # the staged route has no brief, so its plan lists so many
+_SCOPE = "entries"
+
+
+class Dated(NamedTuple):
+    path: str
+    block: Block
+    text: str  # as it may be shown
+    last_day: str  # after which it is lapsed; empty if it never is
+    next_day: str  # that it names, from today on
+
+    @property
+    def is_lapsed(self) -> bool:
+        return "" < self.last_day < clock.today()
+
+    def json(self, screen: Screen, day: str) -> Json:
+        text = words.excerpt(without_marker(without_comments(self.text).strip()), 160)
+        return {"date": day, "file": screen.text(self.path), "line": self.block.line, "entry": text}
+
+    @property
+    def key(self) -> str:
+        """It outlasts a move. A new date makes a new key."""
+        return words.digest(words.gist(self.block.text) + self.last_day)
+
+
+def dated(context: Context, paths: Iterable[str], since: str = "") -> Iterator[Dated]:
+    """Less private entries, and those whose dates all lie before `since`."""
+    history, shown, today = EntryHistory(context), ScreenedCandidate(context.screen, context.memory, {}), clock.today()
+    for path in paths:
+        for block in context.memory.blocks(path):
+            outlook = Outlook(block)
+            if outlook.has_dates and (outlook.latest_named() or today) >= since:
+                written = written_near(block, outlook, history, today)
+                days = outlook.last_day(written), outlook.next_day(written, today)
+                if any(days) and not shown.before(path).hides(block.line):
+                    yield Dated(path, block, shown.before(path).block(block), *days)
+
+
+def unmarked(context: Context, paths: Iterable[str], since: str = "") -> list[Dated]:
+    """Those that have lapsed or will, and that no brief has marked; the earliest first."""
+    found = [each for each in dated(context, paths, since) if each.last_day]
+    marked = context.cursor.keys(cursor.LAPSED, _SCOPE) if found else set()
+    return sorted((each for each in found if each.key not in marked), key=lambda each: each.last_day)
+
+
+def lapsed_in_index(context: Context) -> list[Dated]:
+    return [each for each in unmarked(context, [INDEX]) if each.is_lapsed]
+
+
+def mark(marks: Marks, keys: Iterable[str]) -> None:
+    for key in keys:
+        cursor.mark(marks, cursor.LAPSED, _SCOPE, key)
