@@ -2,6 +2,7 @@
 """Run one night's dream, and give the owner control over what it did.
 
 A night:  start, read every page, write the edits file that the brief names, finalize.
+Direct:   night, which does all that with one request to the host's model.
 By hand:  create-run-id, begin, verify-before-write, edit the candidates, finalize with an entry file.
 """
 
@@ -24,6 +25,18 @@ def start(args: Namespace) -> Result:
     from _guard import start
 
     return start.start(args)
+
+
+def night(args: Namespace) -> Result:
+    from _guard import start
+
+    started = start.start(args, start.DIRECT_BRIEF_BYTES)
+    if started.data["noop"]:
+        args.success_form = "text"
+        return started._replace(text="NO_REPLY") if args.scheduled else started
+    from _guard import direct
+
+    return direct.dream(args, started.data["runId"])
 
 
 def page(args: Namespace) -> Result:
@@ -93,6 +106,15 @@ def forget(args: Namespace) -> Result:
     return forget.forget(args, notes_holding)
 
 
+def _add_night_options(each: Parser) -> None:
+    each.add_host_options()
+    each.add_argument("--full-history", action="store_true", help="also logs from before the first run's week")
+    each.add_argument("--tidy", action="store_true", help="open a run although no block is new")
+    each.add_argument("--review", action="store_true", help="put the result to the owner instead of committing")
+    each.add_argument("--second-reader", action="store_true", help="have the host's model check reworded entries")
+    each.add_argument("--recall-file", metavar="F", help="short-term-recall.json, or saved `memory promote --json`")
+
+
 def parser() -> Parser:
     root = Parser(prog="run_guard.py", description=__doc__)
     commands = root.add_subparsers(required=True, metavar="COMMAND")
@@ -103,15 +125,13 @@ def parser() -> Parser:
             each.add_argument("run", metavar="RUN", help="the run's id")
         return each
 
-    each = command("start", "open a run and print page 1 of its brief", start, "text", run=False).add_host_options()
-    each.add_argument("--full-history", action="store_true", help="also logs from before the first run's week")
-    each.add_argument("--tidy", action="store_true", help="open a run although no block is new")
-    each.add_argument("--review", action="store_true", help="put the result to the owner instead of committing")
-    each.add_argument("--second-reader", action="store_true", help="have the host's model check reworded entries")
-    each.add_argument("--recall-file", metavar="F", help="short-term-recall.json, or saved `memory promote --json`")
+    each = command("start", "open a run and print page 1 of its brief", start, "text", run=False)
+    _add_night_options(each)
     each.add_argument("--look", action="store_true", help="only show the recent days; open and change nothing")
     each.add_argument("--days", type=cli.whole_number(1), default=7, metavar="N", help="how far --look goes back (7)")
     each.add_argument("--page", type=int, default=1, metavar="N", help="which page of --look")
+
+    _add_night_options(command("night", "a whole night through the host's model, with no agent", night, run=False))
 
     each = command("page", "print a page of the brief, or more of memory", page, "text")
     each.add_argument("number", metavar="N", type=int, nargs="?", default=1)

@@ -101,8 +101,8 @@ class Judge:
             try:
                 reasons = second_reader.read(self.questions, self.context.settings.model, unread)
             except DreamError as error:
-                cause = "`openclaw` cannot be run." if error.code == "OPENCLAW_NOT_FOUND" else error.message
-                warnings.append(Finding("SECOND_READER_FAILED", f"No second reader tonight. {cause}", error.next_step))
+                message = f"No second reader tonight. {error.message}"
+                warnings.append(Finding("SECOND_READER_FAILED", message, error.next_step))
             known.update({key: not reason for key, reason in reasons.items()})
         return {
             each.change: "" if known[each.key] else self.context.screen.text(reasons.get(each.key, "as before"))

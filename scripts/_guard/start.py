@@ -10,13 +10,17 @@ from _dream.output import Result
 from _dream.run import recovery
 from _dream.run.plan import Plan
 
+DIRECT_BRIEF_BYTES = 80 * 1024  # with the protocol and what there is to mend, it must fit one argument
 
-def start(args: argparse.Namespace) -> Result:
+
+def start(args: argparse.Namespace, most_bytes: int | None = None) -> Result:
     """Clear what an earlier run left, find the new blocks, and print page 1 of the brief."""
     options = cli.host_options(args)
     with recovery.writing(args.workspace) as context:
         recovery.clear_the_way(context)
         context.establish()
+        if most_bytes and most_bytes < context.settings.brief_bytes:
+            context.settings = context.settings._replace(brief_bytes=most_bytes)
         plan = Plan(context, args.full_history, args.scheduled, args.recall_file)
         context.stat_cache.save()
         if plan.held_by or (plan.noop and not args.tidy):

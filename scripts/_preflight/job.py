@@ -1,11 +1,11 @@
-"""The nightly cron job: its message, its trigger and the `openclaw cron add` arguments for both kinds."""
+"""The nightly cron job: its message, its trigger and the `openclaw cron add` arguments for each kind."""
 
 from __future__ import annotations
 
 import json
 import os
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from _dream import files
 from _dream.cli import SCRIPTS, command, quote
@@ -25,6 +25,8 @@ _BY_PATH = " Here exec allows these scripts only by their own path: leave out py
 # It works on every release, and so outlasts an upgrade. From 2026.8 on, `openclaw doctor` calls it legacy.
 _EXEC_ANYWHERE = 'typeof exec === "function" ? await exec(args) : (await tools.call("exec", args)).result.details'
 _MANUAL = re.compile(r"Read `(/[^\n]{0,1024}?/SKILL\.md)`")
+
+Kind = Literal["gated-job", "direct-job", "model-free-job"]  # the first is an agent's turn behind a trigger
 
 
 class Job(NamedTuple):
@@ -48,9 +50,15 @@ class Job(NamedTuple):
         turn = ["--light-context", "--tools", tools, *model, "--trigger-script", self.trigger]
         return [*self._common(), *turn, "--message", self._message()]
 
+    def direct(self) -> list[str]:
+        return self._command(1800, "run_guard.py", "night", self.root, "--scheduled", "--second-reader", "--text")
+
     def model_free(self) -> list[str]:
-        argv = ["python3", os.path.join(SCRIPTS, "autodream.py"), self.root, "--scheduled"]
-        return [*self._common(), "--command-argv", json.dumps(argv, ensure_ascii=False), "--command-cwd", self.root]
+        return self._command(900, "autodream.py", self.root, "--scheduled")
+
+    def _command(self, seconds: int, script: str, *arguments: str) -> list[str]:
+        argv = json.dumps(["python3", os.path.join(SCRIPTS, script), *arguments], ensure_ascii=False)
+        return [*self._common(seconds), "--command-argv", argv, "--command-cwd", self.root]
 
     def differs_from(self, existing: Json) -> bool:
         """Whether the job in the host is unfit for this release or folder, or lacks what the settings ask for."""
@@ -80,7 +88,7 @@ class Job(NamedTuple):
         mode = self.settings.delivery_mode
         return mode == "announce" or (mode is None and bool(self.settings.delivery_channel))
 
-    def _common(self) -> list[str]:
+    def _common(self, seconds: int = 900) -> list[str]:
         settings = self.settings
         options = {
             "--name": "signal-dreaming",
@@ -89,7 +97,7 @@ class Job(NamedTuple):
             "--cron": settings.schedule or DEFAULT_SCHEDULE,
             "--tz": self.timezone,
             "--session": "isolated",
-            "--timeout-seconds": "900",
+            "--timeout-seconds": str(seconds),
             "--channel": settings.delivery_channel if self._announces else None,
             "--to": settings.delivery_to if self._announces else None,
         }
@@ -98,7 +106,7 @@ class Job(NamedTuple):
 
     def _message(self) -> str:
         """A light-context turn has no list of skills, and 2026.7 does not tell the model about NO_REPLY."""
-        start = command("run_guard.py", "start", self.root, "--scheduled")
+        start = command("run_guard.py", "start", self.root, "--scheduled", "--second-reader")
         start, by_path = (start.removeprefix("python3 "), _BY_PATH) if self.allowlist else (start, "")
         return (
             f"This is a scheduled signal-dreaming run. Workspace root: {self.root} . "
@@ -112,10 +120,17 @@ def has_model(job: Json) -> bool:
     return bool(job["payload"].get("kind") == "agentTurn")
 
 
+def kind_of(job: Json) -> Kind:
+    if has_model(job):
+        return "gated-job"
+    return "direct-job" if "run_guard.py" in str(job["payload"].get("argv")) else "model-free-job"
+
+
 def _names_a_lost_file(job: Json) -> bool:
     """The job has the skill's full path, which is wrong once the skill is installed somewhere else."""
     argv = job["payload"].get("argv")
-    scripts = [word for word in map(str, argv) if word.endswith("/autodream.py")] if isinstance(argv, list) else []
+    given = map(str, argv) if isinstance(argv, list) else ()
+    scripts = [word for word in given if word.endswith(("/autodream.py", "/run_guard.py"))]
     named = [*scripts, *_MANUAL.findall(str(job["payload"].get("message")))]
     return any(os.path.isabs(path) and not os.path.exists(path) for path in named)
 

@@ -19,7 +19,7 @@ from _dream.host.replies import ask, dig
 from _dream.output import Result
 from _dream.workspace import Workspace, read_file
 
-from .job import SHIPPED_TRIGGER, Job, has_model
+from .job import SHIPPED_TRIGGER, Job, Kind, kind_of
 
 _PLUGIN = os.path.join(SCRIPTS, "openclaw-plugin")
 _AGENTS_LINE = "The signal-dreaming skill keeps MEMORY.md. Write to today's log, and schedule no review of your own."
@@ -28,6 +28,13 @@ _AGENT_SCRIPTS = (
     *("run_guard.py", "delta_state.py", "checkpoint.py", "vault_sync.py"),
     *("transaction_list.py", "dream_audit.py", "preflight.py", "autodream.py"),
 )
+_JOBS: dict[Kind, str] = {
+    "gated-job": "An agent's turn, which can search memory. It costs about five model requests and one for the second "
+    "reader, and makes no model call on a night with nothing new.",
+    "direct-job": "One request to a model without tools, and one for the second reader. It costs about a seventh of "
+    "an agent's turn, and nothing on a night with nothing new.",
+    "model-free-job": "Fixed rules, with no model at all. It costs nothing, and keeps only what is clearly worded.",
+}
 
 
 class SetupStep(NamedTuple):
@@ -61,11 +68,12 @@ def report(workspace: Workspace, args: argparse.Namespace) -> Result:
     job = Job(workspace.root, settings, key, agent, evidence.release, zone, host.allowlist or args.allowlist)
 
     is_sandboxed = agent_setting(evidence.agent_settings, agent, "sandbox", "mode") in ("non-main", "all")
-    steps, alternatives = (_plan_sandboxed(host, job, writers), []) if is_sandboxed else _plan(host, job, writers)
+    steps = _plan(host, job, writers, is_sandboxed)
+    alternatives = list(_alternatives(host, job, writers[0] if writers else None, is_sandboxed))
     warnings = [*settings.warnings, *_doubts(host, agent), *_other_upkeep(host, workspace)]
     if is_sandboxed:
         message = "This agent's cron turns run in a sandbox, which has neither `openclaw` nor this machine's paths."
-        remedy = "Only the model-free job can work: the gateway runs it, outside the sandbox."
+        remedy = "Only the direct and the model-free job can work: the gateway runs them, outside the sandbox."
         warnings.append(Finding("AGENT_SANDBOXED", message, remedy))
     if refusal := dream_refusal(evidence.version):
         warnings.insert(0, refusal)
@@ -113,56 +121,50 @@ def _is_outdated(installed: object) -> bool:
         return True
 
 
-def _plan_sandboxed(host: Host, job: Job, writers: list[Json]) -> list[SetupStep]:
-    """Every mode of the sandbox covers an isolated cron turn, so a job with a model has to go."""
+def _plan(host: Host, job: Job, writers: list[Json], is_sandboxed: bool) -> list[SetupStep]:
+    """What is left to do, in order."""
     current = writers[0] if writers else None
-    steps = [*_configuration(host, needs_triggers=False), *_one_writer(host.evidence, writers)]
-    if current is None or has_model(current) or (_is_ours(current) and job.differs_from(current)):
-        commands = [*_make_way(current), _openclaw(*job.model_free()), *_revive(host.evidence, job)]
-        steps.append(SetupStep("job", "Add the nightly job that consolidates by fixed rules, with no model.", commands))
+    kind = _wanted(current, is_sandboxed)
+    is_new = current is None or kind != kind_of(current)
+    is_due = current is None or is_new or (_is_ours(current) and job.differs_from(current))
+    adds_turn = is_due and kind == "gated-job"
+    keeps_trigger = not is_due and "trigger" in (current or {})
+    steps = [*_configuration(host, adds_turn or keeps_trigger), *_one_writer(host.evidence, writers)]
+    if not is_sandboxed and (permits := _permits(job, adds_turn)):
+        steps.append(SetupStep("allowlist", "Let the agent run the skill's scripts in allowlist mode.", permits))
+    if is_new:
+        commands = [*_make_way(current), *_add(job, kind), *_revive(host.evidence, job)]
+        steps.append(SetupStep("job", f"Add the nightly job. {_JOBS[kind]}", commands))
+    elif is_due:
+        why = "Bring the job in line with the settings, the release and the skill's folder."
+        steps.append(SetupStep("job", why, _add(job, kind)))
     return steps
 
 
-def _plan(host: Host, job: Job, writers: list[Json]) -> tuple[list[SetupStep], list[SetupStep]]:
-    """What is left to do, in order, and what the owner might choose instead."""
-    current = writers[0] if writers else None
-    outdated = current is not None and _is_ours(current) and job.differs_from(current)
-    adds_turn = current is None or (outdated and has_model(current))
-    has_trigger = current is not None and "trigger" in current
-    revive = _revive(host.evidence, job)
+def _wanted(current: Json | None, is_sandboxed: bool) -> Kind:
+    """The owner's choice stands, unless it cannot work: every mode of the sandbox covers an isolated cron turn."""
+    kind = kind_of(current) if current else "gated-job"
+    return "model-free-job" if is_sandboxed and kind == "gated-job" else kind
 
-    steps = [*_configuration(host, adds_turn or has_trigger), *_one_writer(host.evidence, writers)]
-    if permits := _permits(job, adds_turn):
-        steps.append(SetupStep("allowlist", "Let the agent run the skill's scripts in allowlist mode.", permits))
-    if current is None:
-        why = "Add the nightly job. On a night with nothing new it makes no model call."
-        steps.append(SetupStep("job", why, [*_add_turn(job), *revive]))
-    elif outdated:
-        commands = _add_turn(job) if adds_turn else [_openclaw(*job.model_free())]
-        steps.append(
-            SetupStep("job", "Bring the job in line with the settings, the release and the skill's folder.", commands)
-        )
 
-    make_way = _make_way(current)
-    alternatives = []
-    if current and not adds_turn and not (has_model(current) and has_trigger):
-        why = (
-            "Your job wakes the model even when nothing is new. Replace it with one that does not."
-            if has_model(current)
-            else "In place of the model-free job: let the model consolidate, on nights with something new."
-        )
-        switch_on = [] if _triggers_work(host) else [_TRIGGERS_ON]
-        commands = [*switch_on, *_permits(job, approve=True), *make_way, *_add_turn(job), *revive]
-        alternatives.append(SetupStep("gated-job", why, commands))
-    if current is None or has_model(current):
-        why = "In place of the nightly job: consolidate by fixed rules, with no model at all."
-        commands = [*make_way, _openclaw(*job.model_free()), *revive]
-        alternatives.append(SetupStep("model-free-job", why, commands))
+def _alternatives(host: Host, job: Job, current: Json | None, is_sandboxed: bool) -> Iterator[SetupStep]:
+    """What the owner might choose instead."""
+    wanted = _wanted(current, is_sandboxed)
+    adds_turn = wanted == "gated-job" and (current is None or (_is_ours(current) and job.differs_from(current)))
+    is_ungated = wanted == "gated-job" and not adds_turn and "trigger" not in (current or {})
+    for kind, about in _JOBS.items():
+        commands = [*_make_way(current), *_add(job, kind), *_revive(host.evidence, job)]
+        if kind != "gated-job" and kind != wanted:
+            yield SetupStep(kind, f"In place of the nightly job: {about}", commands)
+        elif kind == "gated-job" and not is_sandboxed and (kind != wanted or is_ungated):
+            lead = (
+                "Your job wakes the model even when nothing is new." if is_ungated else "In place of the nightly job:"
+            )
+            switch_on = [] if _triggers_work(host) else [_TRIGGERS_ON]
+            yield SetupStep(kind, f"{lead} {about}", [*switch_on, *_permits(job, approve=True), *commands])
     if adds_turn and not job.allowlist:
-        why = "If exec may only run approved programs, print the steps for that mode."
         again = command("preflight.py", job.root, "--setup", "--allowlist", "--text")
-        alternatives.append(SetupStep("allowlist", why, [again]))
-    return steps, alternatives
+        yield SetupStep("allowlist", "If exec may only run approved programs, print the steps for that mode.", [again])
 
 
 def _configuration(host: Host, needs_triggers: bool) -> Iterator[SetupStep]:
@@ -176,7 +178,7 @@ def _configuration(host: Host, needs_triggers: bool) -> Iterator[SetupStep]:
         why = "Allow trigger scripts. Any job's trigger then runs unattended, with its agent's tools."
         steps.append(SetupStep("triggers", why, [_TRIGGERS_ON]))
     if commands := list(_plugin(host)):
-        why = "Install the plugin (optional). It guards the index, restores the checkpoint and records recalls."
+        why = "Install the plugin (optional). It guards the index, marks outdated hits and restores the checkpoint."
         if host.plugin_is_outdated:
             why = "Install the plugin again: the host's copy differs from the one in this skill."
         steps.append(SetupStep("plugin", why, commands))
@@ -223,7 +225,9 @@ def _permits(job: Job, approve: bool) -> list[str]:
     return [*([f"chmod +x {' '.join(lost)}"] if lost else []), *(allow if approve else [])]
 
 
-def _add_turn(job: Job) -> list[str]:
+def _add(job: Job, kind: Kind) -> list[str]:
+    if kind != "gated-job":
+        return [_openclaw(*(job.direct() if kind == "direct-job" else job.model_free()))]
     save = [] if job.trigger == SHIPPED_TRIGGER else [command("preflight.py", job.root, "--save-trigger")]
     return [*save, _openclaw(*job.with_model())]
 

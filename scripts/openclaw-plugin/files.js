@@ -1,6 +1,6 @@
 // Reading and replacing files without leaving the workspace or undoing another writer's change.
 //
-// Writers take turns by a protocol that _checkpoint/turns.py follows too. A writer creates a draft with a name of its
+// Writers take turns by a protocol that _checkpoint/locked_write.py follows too. A writer creates a draft with a name of its
 // own, and reads the file only once it has seen no other draft in the folder. Renaming the draft commits and ends the
 // turn. An old draft is deleted by whoever meets it: if its writer was only slow, its rename fails and it starts again.
 

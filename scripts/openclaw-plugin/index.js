@@ -2,6 +2,7 @@
 
 import { keepCopy, noteSubagentEnd } from "./checkpoint.js";
 import { REFUSAL, changesIndex, writtenPaths } from "./guard.js";
+import { searchIn, withMarks } from "./marks.js";
 import { logRecalls } from "./recalls.js";
 import { Sessions } from "./sessions.js";
 import { snapshot } from "./snapshot.js";
@@ -13,14 +14,23 @@ export default {
     const sessions = new Sessions(api);
 
     // The host blocks a tool call whose hook throws, so no fault may get out.
-    const on = (hook, handler) =>
-      api.on(hook, async (event, ctx) => {
-        try {
-          return await handler(event ?? {}, ctx ?? {});
-        } catch (error) {
-          api.logger?.warn?.(`signal-dreaming: ${hook} did nothing: ${error?.message ?? error}`);
-        }
-      });
+    const harmless = (hook, handler) => async (event, ctx) => {
+      try {
+        return await handler(event ?? {}, ctx ?? {});
+      } catch (error) {
+        api.logger?.warn?.(`signal-dreaming: ${hook} did nothing: ${error?.message ?? error}`);
+      }
+    };
+    const on = (hook, handler) => api.on(hook, harmless(hook, handler));
+
+    const markHits = async (event, ctx) => {
+      const search = searchIn(event);
+      // The host keeps MEMORY.md from a room, and a mark quotes it. Without a key, any session may be a room.
+      const workspace = search && ctx.sessionKey && sessions.audience(ctx) && sessions.workspace(ctx);
+      const result = workspace && (await withMarks(workspace, event.result, search));
+      if (result) return { result };
+    };
+    api.registerAgentToolResultMiddleware?.(harmless("tool_result", markHits), { runtimes: ["openclaw", "codex"] });
 
     on("before_tool_call", (event, ctx) => {
       const paths = writtenPaths(event);

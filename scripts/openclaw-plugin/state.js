@@ -23,7 +23,7 @@ const NOTHING = /^(?:[*_(]{0,2}(?:none|n\/a)\.?[*_)]{0,2}|-*|<!--[^>]*-->)$/i;
 const STAMP = /^[> *_]{0,6}last updated[*_]{0,2}:[*_]{0,2}(.*)/im;
 
 /** The text, and a way to save other text in the same encoding. */
-export function decode(data) {
+export function decode(data, name = STATE) {
   const mark = data.subarray(0, 2).toString("hex");
   const encoding = { fffe: "utf-16le", feff: "utf-16be" }[mark] ?? "utf-8";
   const encode = (text) => {
@@ -32,7 +32,7 @@ export function decode(data) {
   };
   const text = new TextDecoder(encoding, { ignoreBOM: true }).decode(data);
   if (text.includes("\0") || !encode(text).equals(data)) {
-    throw new Error(`${STATE} is in an unknown encoding. Save it as UTF-8.`);
+    throw new Error(`${name} is in an unknown encoding. Save it as UTF-8.`);
   }
   return { text, encode };
 }

@@ -1,8 +1,5 @@
 """The second reader, played by a fake host."""
 
-import json
-import shlex
-
 import pytest
 
 from _guard import second_reader
@@ -25,17 +22,6 @@ def home(tmp_path):
     return ws
 
 
-def replying(ws, *replies):
-    """Each request gets the next reply. Returns the file that collects the arguments."""
-    for number, reply in enumerate(replies):
-        (ws.fake.folder / f"reply{number}").write_text(json.dumps({"ok": True, "outputs": [{"text": reply}]}))
-    folder = shlex.quote(str(ws.fake.folder))
-    ws.fake.script(
-        "infer model run", f'cd {folder}; n=$(ls | grep -c ^asked); printf "%s\\n" "$@" > asked$n; cat reply$n'
-    )
-    return lambda: [file.read_text() for file in sorted(ws.fake.folder.glob("asked*"))]
-
-
 def finalize(night, edits):
     """Past any round of doubts, to what the reader makes of it."""
     result = night.finalize(edits + "done\n")
@@ -44,7 +30,7 @@ def finalize(night, edits):
 
 
 def test_a_no_goes_back_once_and_only_the_mended_entry_is_read_again(home):
-    asked = replying(home, "1 no: the roles are swapped\n2 yes", "```\n1 yes\n```")
+    asked = home.fake.model("1 no: the roles are swapped\n2 yes", "```\n1 yes\n```")
     home.configure(secondReader=True, model="a/b")
     home.fake.answer(AGENTS, [{"id": "ada", "workspace": str(home)}])
     night = home.open()
@@ -58,7 +44,7 @@ def test_a_no_goes_back_once_and_only_the_mended_entry_is_read_again(home):
 
 
 def test_what_fails_twice_is_held(home):
-    asked = replying(home, "1 no: swapped\n2 yes", "1 no: swapped")
+    asked = home.fake.model("1 no: swapped\n2 yes", "1 no: swapped")
     night = home.open("--second-reader")
     finalize(night, SWAPPED + GATE)
     result = finalize(night, SWAPPED + GATE)
@@ -68,14 +54,14 @@ def test_what_fails_twice_is_held(home):
 
 @pytest.mark.parametrize("flags", [(), ("--second-reader",)])
 def test_nothing_is_asked_unless_wanted_and_reworded(home, flags):
-    asked = replying(home, "1 no: bad")
+    asked = home.fake.model("1 no: bad")
     edits = "add MEMORY.md > Home  from L1\n  - Ines lent Tomas the ladder.\n" if flags else RIGHT
     assert finalize(home.open(*flags), edits)["status"] == "committed" and asked() == []
 
 
 @pytest.mark.parametrize("fault", ["rambles", "both", "half", "fails", "slow", "absent"])
 def test_a_bad_reader_costs_a_warning(home, fault, monkeypatch):
-    replying(home, {"both": "1 yes\n1 no\n2 yes", "half": "1 no: bad"}.get(fault, "What a lovely ladder!"))
+    home.fake.model({"both": "1 yes\n1 no\n2 yes", "half": "1 no: bad"}.get(fault, "What a lovely ladder!"))
     if fault in ("fails", "slow"):
         monkeypatch.setattr(second_reader, "_SECONDS", 0.2)
         home.fake.script("infer model run", "sleep 60" if fault == "slow" else "exit 1")
@@ -94,5 +80,5 @@ def test_a_bad_reader_costs_a_warning(home, fault, monkeypatch):
     ],
 )
 def test_it_may_accept_a_figure_but_no_path(home, edits, reply, status):
-    replying(home, reply)
+    home.fake.model(reply)
     assert finalize(home.open("--second-reader"), edits)["status"] == status

@@ -13,6 +13,7 @@ plugin.register({
   pluginConfig: config,
   logger: { warn: (line) => warnings.push(line) },
   on: (hook, handler) => handlers.set(hook, handler),
+  registerAgentToolResultMiddleware: (handler) => handlers.set("tool_result", handler),
   runtime: {
     agent: {
       resolveAgentWorkspaceDir(settings, agentId) {

@@ -110,7 +110,7 @@ def test_a_job_is_updated_when_the_skill_has_left_its_folder(ws, key, step):
 
 def test_each_kind_of_job_is_offered_in_place_of_the_other(ws):
     fake = ready(ws, OURS)
-    [(name, [model_free])] = setup(ws, key="alternatives").items()
+    [_, (name, [model_free])] = setup(ws, key="alternatives").items()
     assert name == "model-free-job"
     fake.jobs(as_added(model_free))
     [(name, commands)] = setup(ws, key="alternatives").items()

@@ -62,5 +62,15 @@ class FakeOpenClaw:
         program.write_text(f'#!/bin/sh\necho "$*" >> {log}\ncase "$*" in\n{cases}*) exit 1;;\nesac\n', encoding="utf-8")
         program.chmod(0o755)
 
+    def model(self, *replies):
+        """Each request gets the next reply. Returns a function that gives the arguments of each request so far."""
+        for number, reply in enumerate(replies):
+            (self.folder / f"reply{number}").write_text(json.dumps({"ok": True, "outputs": [{"text": reply}]}))
+        folder = shlex.quote(str(self.folder))
+        self.script(
+            "infer model run", f'cd {folder}; n=$(ls | grep -c ^asked); printf "%s\\n" "$@" > asked$n; cat reply$n'
+        )
+        return lambda: [file.read_text(encoding="utf-8") for file in sorted(self.folder.glob("asked*"))]
+
     def calls(self):
         return (self.folder / "calls").read_text(encoding="utf-8").splitlines()

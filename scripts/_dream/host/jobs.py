@@ -18,7 +18,8 @@ _PHRASES = ("signal-dreaming", "dream-protocol.md", "memory dream consolidation"
 _WRITING_COMMAND = re.compile(r"(?:autodream|run_guard)\.py|signal-dreaming (?:autodream|run[_-]guard)")
 _ONLY_LOOKS = re.compile(r"--(?:dry-run|stats|demo|look)\b")
 _BEFORE_WORKSPACE = re.compile(
-    r"(?i)(?:workspace(?:[ _]root)?[ \t]?[:=]|workspace root|autodream(?:\.py)?['\"]?|run_guard\.py['\"]? start)"
+    r"(?i)(?:workspace(?:[ _]root)?[ \t]?[:=]|workspace root"
+    r"|autodream(?:\.py)?['\"]?|run_guard\.py['\"]? (?:start|night))"
     r"(?: --scheduled)?[ \t]{0,4}`?(?=['\"]?[/~])"
 )
 _UPKEEP = re.compile(r"(?i)\b(?:updat|edit|fold|distil|curat|maint[ae]|consolidat|rewrit|writ|prun)")

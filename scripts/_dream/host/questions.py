@@ -49,8 +49,11 @@ class Questions:
     def reply(self, prompt: str, model: str | None, seconds: int) -> str:
         """One request without tools. Raises MODEL_FAILED if no text comes back."""
         prompt = prompt.encode("utf-8", "replace").decode().replace("\0", " ")
-        options = (*self._agent_option, *(("--model", model) if model else ()))
-        [answer] = ask(("infer", "model", "run", "--prompt", prompt, "--json", *options), seconds=seconds)
+        try:
+            options = (*self._agent_option, *(("--model", model) if model else ()))
+            [answer] = ask(("infer", "model", "run", "--prompt", prompt, "--json", *options), seconds=seconds)
+        except DreamError as error:
+            raise DreamError(error.code, "`openclaw` cannot be run.", "Put it on PATH, to reach a model.") from None
         outputs = dig(answer.object(), "outputs")
         texts = [dig(each, "text") for each in outputs] if isinstance(outputs, list) else []
         if text := "\n".join(each for each in texts if isinstance(each, str)).strip():
@@ -59,7 +62,7 @@ class Questions:
         if "api key" in f"{answer.output} {answer.complaint}".lower().replace("_", " ").replace("-", " "):
             cause = "has no working API key for the model"
         advice = "See what the host says to: openclaw infer model run --prompt hello --json"
-        raise DreamError("MODEL_FAILED", f"`openclaw infer model run` {cause}.", advice)
+        raise DreamError("MODEL_FAILED", f"`openclaw infer model run` {cause}.", advice, timedOut=answer.timed_out)
 
     def _search(self, paths: Collection[str]) -> list[Json]:
         """File names are searched too, so a day finds its logs, and a month most of its own."""

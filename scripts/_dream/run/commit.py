@@ -22,7 +22,7 @@ from _dream.store.manifest import PlannedFile
 from _dream.store.runs import Run
 from _dream.workspace import DIARY
 
-from . import held, recovery
+from . import held, recovery, superseding
 from .candidate import Candidate, needs_standing_line, with_held_line, with_standing_line
 from .context import Context
 from .plan import band
@@ -198,6 +198,7 @@ def write(
         *(Step(backup, old[path]) for path, backup in backups.items() if workspace.read(backup) != old[path]),
         *([ledger.LedgerPage(run.id, clock.stamp(), records, index_bytes).step()] if records else []),
         *(memory.step(path, data) for path, data in contents.items()),
+        *(superseding.steps(context, records) if records else []),
         *context.cursor.take_steps(),
         context.state.step(),
         *([Step(f"{run.folder}/changes.diff", diff.encode("utf-8", "replace"))] if diff else []),
