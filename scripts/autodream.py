@@ -130,9 +130,23 @@ def demo(args: argparse.Namespace) -> Result:
         with recovery.writing(folder) as context:
             logs = words.counted(len(context.workspace.listing.logs), "daily log")
             result = consolidate(Session(context, args))
+        page_file = _demo_page(folder)
     opening = f"A temporary copy of the sample: a tea shop's {logs}, and a hand-written {INDEX} that is too long."
     closing = "To see what it would do to yours: " + cli.command("autodream.py", "WORKSPACE", "--dry-run", "--force")
-    return result._replace(text=f"{opening}\n{result.text}\n\n{closing}")
+    return Result(
+        {**result.data, "html": page_file},
+        f"{opening}\n{result.text}\n\nAs a page: {page_file}\n{closing}",
+        result.bounded,
+    )
+
+
+def _demo_page(workspace: str) -> str:
+    """It outlasts the copy, so that the owner can open it."""
+    from _health import checks, page
+
+    descriptor, path = tempfile.mkstemp(prefix="signal-dreaming-demo-", suffix=".html")
+    os.close(descriptor)
+    return page.save(checks.Checkup(Context(Workspace(workspace)), {}), path)
 
 
 def _warnings(session: Session) -> list[Json]:

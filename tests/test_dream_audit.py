@@ -93,3 +93,44 @@ def test_output_stays_bounded_however_much_is_wrong(ws):
     ws.write("MEMORY.md", "".join(f"- memory/gone-{number}.md\n" for number in range(400)))
     assert audit(ws)["truncated"]["errors"] >= 400
     assert "BROKEN_POINTER" in ws.run("dream_audit", ws, "--text").stdout
+
+
+def test_health_says_what_is_coming_up_stale_and_large(ws):
+    lines = [
+        "Tax return due 2026-03-01.",
+        "Dentist on 2026-03-20.",
+        "Ben was born on 12 March 1990.",
+        "The lease runs until 2027-01-31.",
+        "Pump replaced 2026-03-04.",
+        "Notes: memory/big.md",
+    ]
+    ws.write("MEMORY.md", "".join(f"- {line}\n" for line in lines))
+    ws.write("memory/big.md", "- A line of some length.\n" * 1400)
+    result = audit(ws)
+    health = result["health"]
+    assert health["lapsed"] == [{"date": "2026-03-01", "file": "MEMORY.md", "line": 1, "entry": lines[0]}]
+    assert [each["date"] for each in health["upcoming"]] == ["2026-03-12", "2026-03-20"]
+    assert health["largeTopics"] == [{"file": "memory/big.md", "bytes": 35_000}]
+    assert "LAPSED_ENTRY" in [each["code"] for each in result["warnings"]]
+
+
+def test_the_page_is_private_and_keeps_text_as_text(ws, tmp_path):
+    ws.log("- The banner is <img src=x onerror=go()> until 2026-03-20.\n")
+    run = ws.dream("add MEMORY.md  from L1\n  - The banner is <img src=x onerror=go()> until 2026-03-20.\ndone\n")
+    file, before = tmp_path / "page.html", ws.tree()
+    for _ in range(2):
+        assert ws.json("dream_audit", ws, "--html", file)["html"] == str(file)
+        assert file.stat().st_mode & 0o777 == 0o600
+        file.chmod(0o644)
+    page = file.read_text("utf-8")
+    assert page.count("&lt;img src=x") == 3 and "<img" not in page and "<script" not in page
+    assert f"undo {ws} {run['runId']}" in page and "<polyline" in page and ws.tree() == before
+
+
+def test_the_page_overwrites_nothing_else(ws):
+    ws.write("MEMORY.md", "- The gate sticks.\n")
+    ws.write("site.html", "<p>Mine</p>")
+    before = ws.tree()
+    for name, code in (("MEMORY.md", "USAGE"), ("site.html", "FILE_EXISTS"), ("no/page.html", "MISSING_PATH")):
+        assert ws.json("dream_audit", ws, "--html", ws.root / name)["code"] == code
+    assert ws.tree() == before

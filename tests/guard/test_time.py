@@ -1,12 +1,14 @@
 """Lapsed entries, open questions and USER.md, through the real scripts."""
 
 import re
+import subprocess
+import sys
 
 import pytest
 
 from _dream.language.outlook import Outlook
 from _dream.markdown import blocks
-from support.scratch import codes
+from support.scratch import SCRIPTS, codes
 
 
 @pytest.mark.parametrize(
@@ -62,6 +64,13 @@ def test_a_lapsed_line_is_work_once(dentist):
     assert marked(night.brief) == ["Dentist on 2026-03-12."]
     assert night.finalize("done\n")["more"] is False
     assert dentist.start()["noop"] and marked(dentist.open("--tidy").brief) == []
+
+
+def test_an_idle_night_before_the_day_reads_no_dates(dentist):
+    dentist.now = "2026-03-11T07:00:00Z"
+    command = [sys.executable, "-X", "importtime", SCRIPTS / "run_guard.py", "start", dentist.root]
+    done = subprocess.run(command, capture_output=True, text=True, env=dentist.environment(), check=True)
+    assert "Nothing to do" in done.stdout and "_dream.run.plan" in done.stderr and "outlook" not in done.stderr
 
 
 def test_a_line_that_was_put_in_the_past_does_not_lapse_again(dentist):

@@ -101,7 +101,8 @@ def use_every_command(ws, random, value):
             ws.guard("undo")
     ws.run("autodream", ws, "--force", "--verbose", "--no-host")
     ws.json("vault_sync", ws, "--apply")
-    ws.json("dream_audit", ws)
+    ws.json("dream_audit", ws, "--html", ws.root.parent / "page.html")
+    ws.printed += (ws.root.parent / "page.html").read_text("utf-8")
     for run in ws.json("transaction_list", ws)["transactions"]:
         ws.json("transaction_list", ws, "--show", run["runId"])
     for words in (value, "is", "router", "password"):

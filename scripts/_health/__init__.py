@@ -1,0 +1,1 @@
+"""What dream_audit.py checks, and the page that shows it."""
