@@ -13,6 +13,7 @@ from pathlib import Path
 
 from install import NODE_BIN, openclaw_bin
 from model import Model, only_listen
+from parts import without_tools
 
 PORT = 18789
 
@@ -35,6 +36,7 @@ class Host:
         self.workspace = self.home / "Ada's work space"  # every printed command has to survive this name
         self.skill = self.workspace / "skills" / "signal-dreaming"
         self.model = Model()
+        self.model.without_tools = without_tools
         self._gateway = None
         self._numbers = itertools.count(1)
         for path in (self.home / ".openclaw", self.workspace / "memory", self.folder / "tmp"):

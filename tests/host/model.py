@@ -1,7 +1,7 @@
 """A scripted model behind the chat-completions API. It records every request that the host sends.
 
-A part is a generator: it yields a tool call and is sent the result, and what it returns is its reply.
-It plays when its cue appears in a user message.
+A part is a generator: it yields a tool call, or a list of them, and is sent the result or results. What it returns is
+its reply. It plays when its cue appears in a user message.
 """
 
 import json
@@ -19,7 +19,8 @@ def text_of(message):
 
 
 class Request:
-    def __init__(self, body):
+    def __init__(self, data):
+        body, self.bytes = json.loads(data), len(data)
         self.messages = body["messages"]
         self.tools = [tool["function"]["name"] for tool in body.get("tools") or []]
         self.text = "\n".join(map(text_of, self.messages))
@@ -48,15 +49,18 @@ class Turn:
                 self._steps = self.part(request)
                 call = next(self._steps)
             else:
-                self.results.append(request.said_by("tool")[-1])
-                call = self._steps.send(self.results[-1])
+                results = request.said_by("tool")[len(self.results) - len(self.calls) :]
+                self.results += results
+                call = self._steps.send(results if self._asked_for_several else results[0])
         except StopIteration as end:
             self.reply = end.value or "Done."
         except Exception as error:
             self.reply, self.error = "The script failed.", error
         else:
-            self.calls.append(call)
-            return call
+            self._asked_for_several = isinstance(call, list)
+            calls = call if self._asked_for_several else [call]
+            self.calls += calls
+            return calls
         self._ended.set()
         return self.reply
 
@@ -78,13 +82,13 @@ def only_listen(_request):
 class Model:
     def __init__(self):
         self.requests = []
+        self.without_tools = lambda request: None  # the reply to a request that has no tools, if it is not SUMMARY
         self._turns = []
         model = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
-                body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                stream = model._respond(Request(body))
+                stream = model._respond(Request(self.rfile.read(int(self.headers["Content-Length"]))))
                 self.send_response(200)
                 self.send_header("Content-Type", "text/event-stream")
                 self.end_headers()
@@ -108,14 +112,17 @@ class Model:
         self.requests.append(request)
         heard = "\n".join(request.said_by("user"))
         turn = next((turn for turn in self._turns if not turn.ended and turn.cue in heard), None)
-        unscripted = "Noted." if request.tools else SUMMARY
+        unscripted = "Noted." if request.tools else self.without_tools(request) or SUMMARY
         answer = turn.answer(request) if turn and request.tools else unscripted
         if isinstance(answer, str):
             delta, reason = {"content": answer}, "stop"
         else:
-            function = {"name": answer[0], "arguments": json.dumps(answer[1])}
-            call = {"index": 0, "id": f"call{len(self.requests)}", "type": "function", "function": function}
-            delta, reason = {"tool_calls": [call]}, "tool_calls"
+            functions = [{"name": name, "arguments": json.dumps(arguments)} for name, arguments in answer]
+            calls = [
+                {"index": at, "id": f"call{len(self.requests)}x{at}", "type": "function", "function": function}
+                for at, function in enumerate(functions)
+            ]
+            delta, reason = {"tool_calls": calls}, "tool_calls"
         tokens = len(request.text) // 4
         usage = {"prompt_tokens": tokens, "completion_tokens": 10, "total_tokens": tokens + 10}
         chunks = (

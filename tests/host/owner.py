@@ -54,7 +54,7 @@ def night(host, fact):
     return turn
 
 
-def dream_now(host):
-    turn = host.model.expect(NIGHT, dream)
+def dream_now(host, suffix=""):
+    turn = host.model.expect(NIGHT, lambda request: dream(request, suffix))
     host.openclaw("cron", "run", host.job()["id"], "--wait")
     return turn.wait(5)

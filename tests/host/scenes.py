@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import night_scenes
 from gateway import wait_for
 from owner import NOT_SOON, OFTEN, choose, configure, dream_now, night, set_up, stays_quiet
 from parts import NIGHT, calls, json_in
@@ -97,7 +98,7 @@ def busy_night(host):
     configure(host, OFTEN)
     assert set_up(host) == ["job"]
     turn = night(host, "The greenhouse pump was replaced, for 140 euros.")
-    assert [tool for tool, _ in turn.calls] == ["read", "exec", "write", "exec"], turn.calls
+    assert [tool for tool, _ in turn.calls] == ["read", "read", "exec", "write", "exec"], turn.calls
     assert "cron" not in turn.requests[0].tools and "quince" not in turn.requests[0].system
     assert "quince" in host.index()
 
@@ -251,7 +252,7 @@ def recall(host):
     host.log(f"- {ignored}", days_ago=2)
     host.log(f"- {searched}", days_ago=1)
     try:
-        before = dream_now(host).results[1]
+        before = dream_now(host).results[2]
         assert "clover" in before and searched not in before, before
 
         host.openclaw("memory", "index")
@@ -261,12 +262,15 @@ def recall(host):
         hits = (host.workspace / "logs/signal-dreaming/recalls.jsonl").read_text().splitlines()
         assert len(hits) == len(set(hits)) == len(queries), hits
 
-        after = dream_now(host).results[1]
+        after = dream_now(host).results[2]
         assert f"(recalled 3x; queries: 3; days: 1) | - {searched}" in after, after
         assert "clover" in after and ignored not in after, after
         assert searched in host.index()
     finally:
         configure(host, NOT_SOON)
+
+
+SCENES += night_scenes.SCENES
 
 
 @scene

@@ -113,7 +113,7 @@ def test_each_kind_of_job_is_offered_in_place_of_the_other(ws):
     [_, (name, [model_free])] = setup(ws, key="alternatives").items()
     assert name == "model-free-job"
     fake.jobs(as_added(model_free))
-    [(name, commands)] = setup(ws, key="alternatives").items()
+    [(name, commands), _] = setup(ws, key="alternatives").items()
     assert name == "gated-job" and option(commands[-1], "--declaration-key") == OURS["declarationKey"]
     fake.jobs(job("signal-dreaming-old"))
     assert setup(ws, key="alternatives")["model-free-job"] == ["openclaw cron disable signal-dreaming-old", model_free]
