@@ -27,6 +27,7 @@ class Settings(NamedTuple):
     soft_bytes: int = 8192
     hard_bytes: int = 10240
     brief_bytes: int = 80 * 1024
+    whole_memory: bool = False
     keep_runs: int | None = None
     exclude: tuple[str, ...] = ()
     transcripts: tuple[str, ...] = ()
@@ -78,6 +79,7 @@ _KEYS: dict[str, tuple[str, _Kind]] = {
     "index.softBytes": ("soft_bytes", _whole(256)),
     "index.hardBytes": ("hard_bytes", _whole(256)),
     "brief.maxBytes": ("brief_bytes", _whole(4096)),
+    "brief.wholeMemory": ("whole_memory", _SWITCH),
     "backups.keepRuns": ("keep_runs", _whole(1)),
     "exclude": ("exclude", _PATTERNS),
     "sources.transcripts": ("transcripts", _TEXTS),

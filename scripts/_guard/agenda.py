@@ -17,7 +17,7 @@ from _dream.run.records import quote_of
 from _dream.store.ledger import Record
 
 from .entry_ids import EntryIds
-from .nearest import Nearest
+from .nearest import closest
 from .pages import Part, cost
 
 BYTES = 1000  # of an ordinary brief
@@ -35,7 +35,7 @@ Asked = dict[str, list[str]]  # by a question's id: its file, its entry and its 
 class Agenda:
     def __init__(self, context: Context, ids: EntryIds, news: Sequence[SourceBlock]) -> None:
         """Made after memory is printed: of the topics, it looks into those that the brief has numbered."""
-        self._context, self._ids, self._news, self._nearest = context, ids, news, Nearest(news)
+        self._context, self._ids, self._news = context, ids, news
         self.asked: Asked = {}
         self.parts = [*self._lapsed(), *self._questions(), *self._profile(), *self._large_topics()]
 
@@ -54,7 +54,7 @@ class Agenda:
     def _questions(self) -> list[Part]:
         """Those that the news may answer, then the latest."""
         waiting = dict(enumerate(questions.still_open(self._context, _LEDGER_PAGES), 1))
-        near = self._nearest.ranked({at: f"{flag.reason} {flag.old}" for at, (_, flag) in waiting.items()})
+        near = closest(self._news, {at: f"{flag.reason} {flag.old}" for at, (_, flag) in waiting.items()})
         parts = []
         for number in dict.fromkeys((*near, *reversed(waiting))):
             flag = waiting[number].flag
@@ -77,7 +77,7 @@ class Agenda:
             for block in parsed
             if block.is_entry and not file.hides(block.line) and not file.forgotten_on(block.line)
         }
-        parts = (Part(f"  | {words.excerpt(lines[line], 130)}") for line in self._nearest.ranked(lines))
+        parts = (Part(f"  | {words.excerpt(lines[line], 130)}") for line in closest(self._news, lines))
         return _section(f"{_PROFILE} (never written: `flag` a line that is out of date)", parts, _PROFILE_BYTES)
 
     def _large_topics(self) -> list[Part]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import TypedDict
@@ -34,6 +34,12 @@ class EntryIds:
         self.stored = stored if stored is not None else []
         self._live: dict[str, list[tuple[str, int]]] = {}
         self._looked_up: dict[int, tuple[_Places, _Places]] = {}
+        self._by_line: dict[str, tuple[list[int], list[tuple[str, Block]]]] = {}
+
+    def topic_texts(self) -> dict[str, str]:
+        """Of the topics that may be named."""
+        paths = (path for path in self.memory.topics if not self.shown.screen.excludes(path))
+        return {path: text for path in paths if (text := self.memory.text(path))}
 
     def numbered(self, path: str) -> Iterator[tuple[str, Block]]:
         """The file's entries, with their ids. The id of a private entry is left out."""
@@ -49,6 +55,24 @@ class EntryIds:
             self.stored.append(known)
         entries = enumerate((block for block in self.memory.blocks(path) if block.is_entry), known["first"])
         return ((f"M{number}", block) for number, block in entries if not self.shown.before(path).hides(block.line))
+
+    def at(self, path: str, line: int) -> tuple[str, Block] | None:
+        """The entry that this line is part of, unless it is private."""
+        if path not in self._by_line:
+            entries = list(self.numbered(path))
+            self._by_line[path] = [block.line for _, block in entries], entries
+        starts, entries = self._by_line[path]
+        position = bisect_right(starts, line) - 1
+        return entries[position] if position >= 0 and line <= entries[position][1].last_line else None
+
+    def texts_of(self, entry_ids: set[str]) -> set[tuple[str, str]]:
+        """The file and the `text_key` of each, which hold even if the file has been numbered again."""
+        keys = ((each["path"], pair) for each in self.stored for pair in enumerate(each["keys"], each["first"]))
+        return {(path, key[:16]) for path, (number, key) in keys if f"M{number}" in entry_ids}
+
+    @staticmethod
+    def text_key(block: Block) -> str:
+        return words.digest(" ".join(block.raw.split()))
 
     def locate(self, entry_id: str) -> tuple[str, int]:
         if self._is_private(entry_id):
@@ -102,7 +126,7 @@ class EntryIds:
             parsed = self.memory.blocks(path)
             sections = {titles: words.digest("\n".join(titles))[:6] for titles in {block.headings for block in parsed}}
             self._live[path] = [
-                (words.digest(" ".join(block.raw.split())) + sections[block.headings], position)
+                (self.text_key(block) + sections[block.headings], position)
                 for position, block in enumerate(parsed)
                 if block.is_entry
             ]

@@ -1,63 +1,118 @@
-"""Which files and entries a new block is likeliest to bear on, by the rare words that they share."""
+"""Which places in memory a new text is likeliest to bear on, by the rare words that they share.
+
+This runs over all of memory, so it works on lines and parses nothing. tests/bench/brief.py measures the weights.
+"""
 
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from heapq import nlargest
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from _dream.markdown import words
+from _dream.markdown import blocks, words
 from _dream.markdown.source_block import SourceBlock
 
-if TYPE_CHECKING:
-    from typing import TypeVar
+_MATCHES = 16  # kept for each text
+_VISITS = 500  # lines scored for each text, by its rarest words first; so time is linear in both sides
+_CONTEXT = 0.4  # the weight of a word that is only in the blocks before
+_NEXT_BEST = 0.9  # what is left of a match's worth for each better match of the same block
+_ENDING = re.compile(r"(?<=...)(?:ie[sd]|ing|e[sd]|[esy])$")
 
-    Key = TypeVar("Key", bound=Hashable)
 
-_TERMS_PER_BLOCK = 8
-_MATCHES_PER_BLOCK = 3
-_COMMON = 50
+class Spot(NamedTuple):
+    path: str
+    line: int
+
+
+class _Stems(dict[str, str]):
+    def __missing__(self, term: str) -> str:
+        self[term] = found = stem(term)
+        return found
+
+
+def stem(term: str) -> str:
+    """The same for most forms of a word. Cutting it short serves the languages whose endings are not listed."""
+    return _ENDING.sub("", term[:10])[:6] if term.isalpha() else term
 
 
 class Nearest:
-    def __init__(self, source_blocks: Sequence[SourceBlock]) -> None:
-        self.queries = [
-            words.terms("\n".join((*source_block.headings, source_block.text))) for source_block in source_blocks
-        ]
-        self.wanted: set[str] = set().union(*self.queries)
-        self.beyond_ascii = {term for term in self.wanted if not term.isascii()}
+    def __init__(self, texts: Sequence[str], files: Mapping[str, str]) -> None:
+        self._stem = _Stems().__getitem__
+        self._queries = [set(map(self._stem, words.terms(text))) for text in texts]
+        self._asked = Counter(chain.from_iterable(self._queries))
+        self._wanted = set(self._asked)
+        self._is_ascii = all(map(str.isascii, self._wanted))
+        self._lines: list[tuple[str, int]] = []
+        self._brevity: list[float] = []  # a long line shares more words by chance, and takes more room
+        self._holders: defaultdict[str, list[int]] = defaultdict(list)
+        for path, text in files.items() if self._wanted else ():
+            self._read(path, text)
 
-    def ranked(self, texts: Mapping[Key, str]) -> list[Key]:
-        """Each block's best matches. Every block's best comes before any block's second best."""
-        held = [self._wanted_in(text) for text in texts.values()] if self.wanted else []
-        counts = Counter(chain.from_iterable(held))
-        queries = [_telling(query, counts) for query in self.queries]
-        holders: dict[str, list[int]] = {term: [] for query in queries for term in query}
-        asked = set(holders)
-        for position, terms in enumerate(held):
-            for term in terms & asked:
-                holders[term].append(position)
-        best: dict[int, tuple[int, float]] = {}
-        for query in queries:
-            scores: defaultdict[int, float] = defaultdict(float)
-            for term in query:
-                weight = math.log(1 + len(texts) / counts[term])
-                for holder in holders[term]:
-                    scores[holder] += weight
-            for place, holder in enumerate(sorted(scores, key=scores.__getitem__, reverse=True)[:_MATCHES_PER_BLOCK]):
-                best[holder] = min(best.get(holder, (_MATCHES_PER_BLOCK, 0.0)), (place, -scores[holder]))
-        keys = list(texts)
-        return [keys[holder] for holder in sorted(best, key=best.__getitem__)]
+    def matches(self, number: int, before: Sequence[int] = ()) -> list[tuple[Spot, float]]:
+        """For one of the texts, best first. Those `before` it say what it is about, where it does not."""
+        query = self._queries[number]
+        context = {term for each in before for term in self._queries[each]} - query
+        scores: defaultdict[int, float] = defaultdict(float)
+        for terms, weight in ((query, 1.0), (context, _CONTEXT)):
+            for holders, worth in self._telling(terms):
+                for holder in holders:
+                    scores[holder] += weight * worth * self._brevity[holder]
+        best = nlargest(_MATCHES, scores, key=scores.__getitem__)
+        return [(Spot(*self._lines[each]), scores[each] / (len(query) + 5) ** 0.4) for each in best]
+
+    def _telling(self, terms: set[str]) -> Iterator[tuple[list[int], float]]:
+        """The lines that hold each term, and what it is worth: less if memory, or tonight's talk, is full of it."""
+        visits = _VISITS
+        for count, term in sorted((len(self._holders[term]), term) for term in terms if term in self._holders):
+            if count > visits and visits < _VISITS:
+                return
+            rarity = math.log(1 + len(self._lines) / count)
+            yield self._holders[term][-_VISITS:], rarity**1.5 / self._asked[term] ** 0.15
+            visits -= count
+
+    def _read(self, path: str, text: str) -> None:
+        """A line counts as holding the words of its file's name and of the heading above it."""
+        name = above = self._wanted_in(path.removeprefix("memory/").removesuffix(".md"))
+        for number, line in enumerate(blocks.unix(text).split("\n"), 1):
+            if line[:1] == "#" and line.lstrip("#")[:1] in (" ", "\t"):
+                above = name | self._wanted_in(line)
+            elif line:
+                position = len(self._lines)
+                self._lines.append((path, number))
+                self._brevity.append((len(line) + 40) ** -0.8)
+                for term in self._wanted_in(line) | above:
+                    self._holders[term].append(position)
 
     def _wanted_in(self, text: str) -> set[str]:
-        """This runs over all of memory, so it cuts a text properly only if the quick way could miss something."""
-        found = self.wanted.intersection(words.ascii_tokens(text))
-        return found | (self.beyond_ascii & words.terms(text)) if self.beyond_ascii and not text.isascii() else found
+        """It cuts a text properly only if the quick way could miss something."""
+        terms = words.ascii_tokens(text) if self._is_ascii or text.isascii() else words.terms(text)
+        return self._wanted.intersection(map(self._stem, terms))
 
 
-def _telling(query: set[str], counts: Counter[str]) -> list[str]:
-    """Its rarest terms. A common word decides little and costs much, so it counts only if there is no other."""
-    rarest = sorted((counts[term], term) for term in query if term in counts)[:_TERMS_PER_BLOCK]
-    return [term for place, (count, term) in enumerate(rarest) if count <= _COMMON or place == 0]
+def ranked(source_blocks: Sequence[SourceBlock], files: Mapping[str, str]) -> list[Spot]:
+    """What the blocks bear on, likeliest first. A file with one good match is likely to hold more."""
+    # The figures in a log's headings are its date and the time of day.
+    nearest = Nearest(
+        [re.sub(r"\d+", " ", " ".join(each.headings)) + "\n" + each.text for each in source_blocks], files
+    )
+    worth: defaultdict[Spot, float] = defaultdict(float)
+    best_in: defaultdict[str, float] = defaultdict(float)
+    first = 0  # of the blocks under this heading
+    for number, source_block in enumerate(source_blocks):
+        if (source_block.path, source_block.headings) != (source_blocks[first].path, source_blocks[first].headings):
+            first = number
+        for place, (spot, score) in enumerate(nearest.matches(number, [first, number - 1] if number > first else [])):
+            worth[spot] = max(worth[spot], score * _NEXT_BEST**place)
+            best_in[spot.path] = max(best_in[spot.path], worth[spot])
+    return sorted(worth, key=lambda spot: worth[spot] * math.sqrt(best_in[spot.path]), reverse=True)
+
+
+def closest(source_blocks: Sequence[SourceBlock], texts: Mapping[int, str]) -> list[int]:
+    """The keys of the texts that the blocks bear on, likeliest first."""
+    keys = list(texts)
+    listed = "\n".join("- " + " ".join(text.split()) for text in texts.values())
+    return [keys[spot.line - 1] for spot in ranked(source_blocks, {"": listed})] if texts else []

@@ -78,6 +78,7 @@ def finalize(context: Context, run: Run, review: bool, may_send_back: bool = Tru
     verdict = examined(commands, False)
     answers, answer_errors = agenda.answers(context, commands, work.asked, source_blocks, work.edits_file)
     verdict.errors.extend(syntax_errors + answer_errors)
+    verdict.raised.extend(work.unseen_entries(verdict.case))
     errors, doubts, warnings, holds = judging.Judge(context, run, host, may_send_back).judge(verdict)
     if errors or doubts:
         return _send_back(context, run, errors, doubts, warnings)
@@ -112,7 +113,7 @@ def _send_back(
         run.save({"attempts": attempts})
         status = "needs_changes"
         again = cli.command("run_guard.py", "finalize", context.workspace.root, run.id)
-        advice = f"Write the whole edits file again, mended (tries left: {MAX_ATTEMPTS - attempts}), then run: {again}"
+        advice = f"Edit just those lines of the edits file (tries left: {MAX_ATTEMPTS - attempts}), then run: {again}"
     else:
         recovery.close(context, run, f"Its edits were refused {attempts} times ({errors[0].code}).", failed=True)
         status = "candidate_rejected"

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from contextlib import suppress
 from typing import Any, TypedDict, cast
 
 from _dream import cli, files
+from _dream.audit.case import Case, Objection
 from _dream.edits import syntax
 from _dream.errors import BadFileError, DreamError, Finding
 from _dream.markdown import words
@@ -23,6 +25,7 @@ from _dream.sources.recalls import Recalls
 from _dream.store import runs
 from _dream.store.runs import Run
 
+from . import unseen
 from .agenda import LAPSED, Asked
 from .brief import for_night
 from .entry_ids import EntryIds, Numbering
@@ -30,6 +33,7 @@ from .pages import Part, page_of, paginate
 from .printing import MemoryPrinter
 
 SCHEMA = "signal-dreaming.work.v1"
+_ENTRY_ID = r"(?m)^\[(M\d+)\]"  # no text of the users' starts a line
 
 
 class _Work(TypedDict):
@@ -40,6 +44,7 @@ class _Work(TypedDict):
     shown: list[int]
     blocks: dict[str, list[Any]]  # by id: the pages that it stands on, then the stored block
     entries: list[Numbering]
+    lookedUp: list[str]  # the ids that `page --file` and `--find` have shown
     review: bool
     isMaintenance: bool
     fullHistory: bool
@@ -65,7 +70,7 @@ class OpenRun:
     @classmethod
     def begin(cls, plan: Plan, run: Run, warnings: list[Finding], tidy: bool, review: bool) -> OpenRun:
         ids = EntryIds(plan.context.memory, plan.context.screen)
-        brief = for_night(plan, ids, warnings, f"{plan.context.workspace.root}/{run.folder}/edits.txt")
+        brief = for_night(plan, ids, warnings, f"{plan.context.workspace.root}/{run.folder}/edits.txt", tidy)
         run.manifest["offered"] = offered(plan.batch.source_blocks)
         kept: _Work = {
             "schema": SCHEMA,
@@ -76,6 +81,7 @@ class OpenRun:
                 for block_id, source_block in brief.source_blocks.items()
             },
             "entries": ids.stored,
+            "lookedUp": [],
             "review": review,
             "isMaintenance": plan.index.needs_work and not (brief.source_blocks or tidy),
             "fullHistory": plan.full_history,
@@ -109,6 +115,8 @@ class OpenRun:
         root, count = self.context.workspace.root, len(self.pages)
         if number < count:
             advice = f"Next: {cli.command('run_guard.py', 'page', root, self.run.id, str(number + 1))}"
+            if number == 1 and count > 2:
+                advice = f"Ask for pages 2 to {count} together, in one turn: this command with each number.\n{advice}"
         else:
             advice = f"Write the edits file, then run: {cli.command('run_guard.py', 'finalize', root, self.run.id)}"
         brief = f"Run {self.run.id}, page {number} of {count}\n{text}\n\n{advice}"
@@ -132,6 +140,7 @@ class OpenRun:
             parts = printer.file(path)
         pages, _ = paginate(parts)
         brief = page_of(pages, number)
+        self._kept["lookedUp"] = sorted({*self._kept.get("lookedUp", []), *re.findall(_ENTRY_ID, brief)})
         if number < len(pages):
             rest = (self.run.id, str(number + 1), f"--file={file}" if file else f"--find={text}")
             brief += f"\n\nMore: {cli.command('run_guard.py', 'page', self.context.workspace.root, *rest)}"
@@ -144,6 +153,14 @@ class OpenRun:
 
     def shown_lapsed(self) -> list[str]:
         return [key for key, pages in self._kept.get("lapsed", {}).items() if set(pages) <= set(self.shown)]
+
+    def unseen_entries(self, case: Case) -> list[Objection]:
+        """Doubts that quote an entry with its id, which the next edits file may use."""
+        read = "\n".join(self.pages[number - 1] for number in self.shown)
+        doubts = unseen.doubts(case, self.ids, {*re.findall(_ENTRY_ID, read), *self._kept.get("lookedUp", [])})
+        if doubts:
+            self._save()
+        return doubts
 
     def bytes_shown(self) -> int:
         return sum(size(self.pages[number - 1]) for number in self.shown)

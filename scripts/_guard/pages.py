@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from _dream.errors import DreamError
@@ -17,25 +17,42 @@ class Part(NamedTuple):
 
     text: str
     block_id: str = ""
+    is_frame: bool = False  # not worth a page of its own
 
 
 def paginate(parts: Iterable[Part]) -> tuple[list[str], dict[str, list[int]]]:
     """The pages, and those on which each block stands, counted from 1."""
-    pages: list[list[str]] = [[]]
-    placed: dict[str, list[int]] = {}
+    pages: list[list[Part]] = [[]]
     room = PAGE_UNITS
+    for piece, units in _pieces(parts):
+        if units > room:
+            pages.append(_taken_along(pages[-1], PAGE_UNITS - units) if piece.is_frame else [])
+            room = PAGE_UNITS - sum(_units(each.text) for each in pages[-1])
+        pages[-1].append(piece)
+        room -= units
+    placed: dict[str, list[int]] = {}
+    for number, page in enumerate(pages, 1):
+        for block_id in dict.fromkeys(piece.block_id for piece in page if piece.block_id):
+            placed.setdefault(block_id, []).append(number)
+    return ["\n".join(piece.text for piece in page) for page in pages], placed
+
+
+def _pieces(parts: Iterable[Part]) -> Iterator[tuple[Part, int]]:
     for part in parts:
-        units = _units(part.text)
-        for piece in part.text.split("\n") if units > PAGE_UNITS else [part.text]:
-            units = units if piece is part.text else _units(piece)
-            if units > room:
-                pages.append([])
-                room = PAGE_UNITS
-            pages[-1].append(piece)
-            room -= units
-            if part.block_id and len(pages) not in placed.setdefault(part.block_id, []):
-                placed[part.block_id].append(len(pages))
-    return ["\n".join(page) for page in pages], placed
+        if (units := _units(part.text)) <= PAGE_UNITS:
+            yield part, units
+        else:
+            yield from ((part._replace(text=line), _units(line)) for line in part.text.split("\n"))
+
+
+def _taken_along(page: list[Part], room: int) -> list[Part]:
+    """Takes the page's end off it, from its last entry or block on, if that fits in `room`."""
+    start = max((at for at, piece in enumerate(page) if not piece.is_frame), default=0)
+    end = page[start:]
+    if not start or sum(_units(piece.text) for piece in end) > room:
+        return []
+    del page[start:]
+    return end
 
 
 def cost(parts: Iterable[Part]) -> int:

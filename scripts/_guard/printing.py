@@ -17,15 +17,16 @@ from _dream.markdown.view import size
 from _dream.names import INDEX
 from _dream.privacy import secrets
 
+from . import nearest
 from .entry_ids import EntryIds
-from .nearest import Nearest
 from .pages import Part, cost
 
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _LINE_CHARS = 1500
 _LAYOUT_BYTES = 1800
 _OUTLINE_BYTES = 300
-_EXCERPTED_FILES = 9
+_OUTLINED_FILES = 9
+_MISFITS = 20  # entries that are too long for what room is left, before the search for a shorter one ends
 
 
 class MemoryPrinter:
@@ -33,36 +34,44 @@ class MemoryPrinter:
         self.ids, self.memory, self.screen, self.left_out = ids, ids.memory, ids.shown.screen, left_out
         self._counted: set[str] = set()  # a file may be tried whole, and then printed in part
 
-    def overview(self, source_blocks: Sequence[SourceBlock], budget: int) -> list[Part]:
-        """The layout; then whole files, nearest the notes first, while they fit; then excerpts of the next nearest."""
-        texts = {
-            path: text
-            for path in self.memory.topics
-            if not self.screen.excludes(path) and (text := self.memory.text(path))
-        }
-        sizes = {path: size(text) for path, text in texts.items()}
-        index_size = size(self.memory.text(INDEX) or "")
-        is_small = (index_size + sum(sizes.values())) * 1.15 + 80 * len(sizes) < budget
-        nearest = Nearest(() if is_small else source_blocks)
-        near = nearest.ranked(texts)
-        paths = list(dict.fromkeys((*near, *texts)))
-        parts = [Part(_layout(paths, sizes, min(_LAYOUT_BYTES, budget // 8)))] if texts else []
-        room = budget - cost(parts)
-        reserve = 0 if is_small or not near else budget // 4
+    def whole(self, budget: int) -> list[Part] | None:
+        """All of memory, if it fits."""
+        texts = self.ids.topic_texts()
+        paths = [INDEX, *texts] if self.memory.text(INDEX) else list(texts)
+        if sum(size(self.memory.text(path) or "") for path in paths) > budget:
+            return None
+        parts = [*_layout(list(texts), texts, budget), *(part for path in paths for part in self.file(path))]
+        return parts if cost(parts) <= budget else None
+
+    def overview(self, source_blocks: Sequence[SourceBlock], budget: int, for_topics: int | None = None) -> list[Part]:
+        """The map of the topics; whole files, nearest the blocks first, while they fit; then the nearest entries.
+
+        With `for_topics`, only the index is whole, and the topics' entries get at most so many bytes.
+        """
+        texts = self.ids.topic_texts()
+        files = {INDEX: index, **texts} if (index := self.memory.text(INDEX)) else texts
+        spots = nearest.ranked(source_blocks, files)
+        near = dict.fromkeys(spot.path for spot in spots)
+        paths = [path for path in {**near, **texts} if path != INDEX]
+        parts = _layout(paths, texts, budget)
+        room = budget - cost(parts) - 120  # the last line
+        reserve = budget // 4 if near else 0
         rest = []
-        for path in (INDEX, *paths) if index_size else paths:
+        for path in (INDEX, *paths) if index else paths:
             limit = room if path == INDEX else room - reserve
-            # A file's ids and quoting add to its size; the first test spares parsing those that cannot fit.
-            whole = self.file(path) if sizes.get(path, index_size) * 1.1 + 40 < limit else []
-            if whole and cost(whole) <= limit:
+            # A file's ids and quoting add to its size; this test spares parsing those that cannot fit.
+            may_fit = (path == INDEX or for_topics is None) and size(files[path]) * 1.1 + 40 < limit
+            if may_fit and cost(whole := self.file(path)) <= limit:
                 parts += whole
                 room -= cost(whole)
             else:
                 rest.append(path)
-        excerpted = [path for path in rest if path == INDEX or path in near][:_EXCERPTED_FILES]
-        parts += self._excerpts(excerpted, nearest, room)
+        if for_topics is not None and INDEX not in rest:
+            room = min(room, for_topics)
+        parts += self._excerpts([path for path in rest if path == INDEX or path in near], spots, room)
         if rest:
-            parts.append(Part(f"Not shown whole: {words.counted(len(rest), 'file')}."))
+            count = words.counted(len(rest), "file")
+            parts.append(Part(f"Not shown whole: {count}. `page --find` searches them.", is_frame=True))
         return parts
 
     def file(self, path: str, only: set[int] | None = None) -> list[Part]:
@@ -95,27 +104,35 @@ class MemoryPrinter:
                 parts += self.file(path, lines) if lines else []
         return parts
 
-    def _excerpts(self, paths: list[str], nearest: Nearest, room: int) -> list[Part]:
-        """Each file's outline, and as many of the nearest entries as there is room for."""
-        outlines = {}
-        for path in paths:
-            outline = self._outline(path, room // 2 if path == INDEX else min(_OUTLINE_BYTES, room // 4))
-            if size(outline) + size(path) + 20 < room:
+    def _excerpts(self, paths: list[str], spots: list[nearest.Spot], room: int) -> list[Part]:
+        """The outlines of the nearest files, and as many of the nearest entries as there is room for."""
+        outlines = {INDEX: self._outline(INDEX, room // 2)} if INDEX in paths else {}
+        spare = room // 8
+        for path in [path for path in paths if path != INDEX][:_OUTLINED_FILES]:
+            if outline := self._outline(path, min(_OUTLINE_BYTES, spare)):
                 outlines[path] = outline
-                room -= size(outline) + size(path) + 20
-        entries = {(path, block.line): block for path in outlines for _, block in self.ids.numbered(path)}
-        texts = {key: " ".join((*block.subjects[-1:], block.raw)) for key, block in entries.items()}
-        chosen: dict[str, set[int]] = {path: set() for path in outlines}
-        for path, line in nearest.ranked(texts):
-            block = entries[path, line]
-            price = size(block.raw + block.table_head + " > ".join(block.subjects)) + 4 * block.raw.count("\n") + 20
+                spare -= size(outline)
+        room -= sum(size(path + outline) + 14 for path, outline in outlines.items())
+        chosen: dict[str, set[int]] = {path: set() for path in paths}
+        places: set[tuple[str, tuple[str, ...]]] = set()
+        misfits = 0
+        for path, line in spots:
+            if path not in chosen or not (entry := self.ids.at(path, line)) or entry[1].line in chosen[path]:
+                continue
+            entry_id, block = entry
+            price = size(_quoted(f"[{entry_id}]", block.text)) + 1 + (block.kind == "row") * size(block.table_head)
+            price += 0 if (path, block.subjects) in places else size(_heading(block.subjects)) + 5
+            price += 0 if chosen[path] or path in outlines else size(path) + 14
             if price <= room:
-                chosen[path].add(line)
+                chosen[path].add(block.line)
+                places.add((path, block.subjects))
                 room -= price
+            elif (misfits := misfits + 1) == _MISFITS:
+                break
         parts = []
-        for path, outline in outlines.items():
+        for path in (path for path in paths if chosen[path] or path in outlines):
             title, *shown = self.file(path, chosen[path])
-            parts += [Part(f"{title.text}\n{outline}".rstrip()), *shown]
+            parts += [Part(f"{title.text}\n{outlines.get(path, '')}".rstrip()), *shown]
         return parts
 
     def _outline(self, path: str, limit: int) -> str:
@@ -176,16 +193,18 @@ def _quoted(label: str, text: str) -> str:
     return f"{label} | " + "\n  | ".join(wrapped)
 
 
-def _layout(paths: list[str], sizes: dict[str, int], limit: int) -> str:
+def _layout(paths: list[str], texts: dict[str, str], budget: int) -> list[Part]:
+    """The map of the topics. If there are too many, it names the first of `paths`."""
+    limit = min(_LAYOUT_BYTES, budget // 8)
     listed: list[str] = []
     for path in paths:
-        item = f"{_one_line(path)} {sizes[path]:,}"
+        item = f"{_one_line(path)} {size(texts[path]):,}"
         limit -= size(item) + 2
         if limit < 0:
             break
         listed.append(item)
     more = f"; and {len(paths) - len(listed)} more" if len(listed) < len(paths) else ""
-    return f"Topics, with bytes | {'; '.join(sorted(listed))}{more}"
+    return [Part(f"Topics, with bytes | {'; '.join(sorted(listed))}{more}")] if paths else []
 
 
 def _holds(block: Block, shown: str, wanted: list[str]) -> bool:

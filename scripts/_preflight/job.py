@@ -110,7 +110,8 @@ class Job(NamedTuple):
         start, by_path = (start.removeprefix("python3 "), _BY_PATH) if self.allowlist else (start, "")
         return (
             f"This is a scheduled signal-dreaming run. Workspace root: {self.root} . "
-            f"Read `{os.path.join(SKILL, 'SKILL.md')}` and follow it, starting with `{start}`. "
+            f"Read `{SKILL}/SKILL.md` and `{SKILL}/references/dream-protocol.md` and follow them, "
+            f"starting with `{start}`. Make those three calls together, in your first turn. "
             f"Pass yieldMs {YIELD_MS} with every exec call.{by_path} "
             "If there is nothing to do, reply with exactly NO_REPLY."
         )

@@ -15,7 +15,7 @@ export const REFUSAL =
   "Nothing was written: MEMORY.md is kept by the signal-dreaming skill, and after a direct edit OpenClaw may leave " +
   "it out of every later prompt. Do not change it by another route. Add the fact or correction to today's log, " +
   "memory/YYYY-MM-DD.md, and the next dream will fold it in. If the index must be right now, write the log entry, " +
-  "then run the skill's `run_guard.py start <workspace> --tidy` and follow its brief.";
+  "then run the skill's `run_guard.py start <workspace>` and follow its brief.";
 
 /** Every path that a tool call would write, move or delete, as the model spelled it. */
 export function writtenPaths({ toolName, params, derivedPaths }) {

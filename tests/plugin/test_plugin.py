@@ -62,7 +62,7 @@ def test_the_index_is_guarded_in_every_spelling(ws, host, tmp_path, exists):
     ]
     answers = host.fire(*calls)
     assert [one["event"] for one, answer in zip(calls, answers) if not answer] == []
-    assert "today's log" in answers[0]["blockReason"] and "--tidy" in answers[0]["blockReason"]
+    assert "today's log" in answers[0]["blockReason"] and "run_guard.py start" in answers[0]["blockReason"]
 
 
 def test_letter_case_counts_as_the_disk_counts_it(ws, host):
