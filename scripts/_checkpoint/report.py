@@ -124,7 +124,9 @@ def _age_hours(document: Checkpoint) -> float | None:
 def _when(hours: float | None) -> str:
     if hours is None:
         return 'has no usable "Last updated" time, so its age is unknown'
-    span = f"{int(hours * 60)} min" if hours < 1 else f"{int(hours)} h" if hours < 48 else f"{int(hours / 24)} days"
+    span = f"{int(hours)} h" if hours < 48 else f"{int(hours / 24)} days"
+    if hours < 1:
+        span = f"{int(hours * 60)} min"
     return f"was saved {span} ago"
 
 

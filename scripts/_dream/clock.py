@@ -68,7 +68,9 @@ def parse(text: object) -> datetime | None:
         return None
     try:
         moment = datetime.fromisoformat(text.strip().replace("Z", "+00:00"))
-        return moment if moment.tzinfo else moment.replace(tzinfo=_zone) if _zone else moment.astimezone()
+        if moment.tzinfo:
+            return moment
+        return moment.replace(tzinfo=_zone) if _zone else moment.astimezone()
     except (ValueError, OverflowError):
         return None
 

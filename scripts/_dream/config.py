@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from . import clock
@@ -173,8 +174,6 @@ def _invalid(file: str, key: str, expected: str) -> DreamError:
 
 
 def _unknown(file: str, key: str) -> Finding:
-    from difflib import get_close_matches
-
     nearest = get_close_matches(key, [*_KEYS, *_GROUPS], n=1, cutoff=0)[0]
     message = f"{file}: {key[:80]} is not a setting; the nearest is {nearest}."
     return Finding("CONFIG_UNKNOWN_KEY", message, "Rename or remove it.", file)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container
 from functools import cache
+from unicodedata import normalize
 
 DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 IMPORTS = "imports"  # the host copies other agents' memory there, and overwrites it at the next import
@@ -43,8 +44,6 @@ def folded(name: str) -> str:
     """Equal for names that macOS takes for the same file."""
     if name.isascii():
         return name.lower()
-    from unicodedata import normalize
-
     return normalize("NFC", name).casefold()
 
 

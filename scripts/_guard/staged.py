@@ -116,11 +116,8 @@ def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, revie
         also_read=planned,
         host=Questions(context.workspace),
     )
-    errors += verdict.errors
-    # This route finalizes once, and its candidate cannot be split.
-    warnings += [each.finding for each in verdict.objections("doubt")]
-    advice = "Leave it out, or put the run to the owner with --review."
-    errors += [] if review else [each.finding._replace(next=advice) for each in verdict.objections("hold")]
+    refusals, doubts = _judged(verdict, review)
+    errors, warnings = errors + refusals, warnings + doubts
     if is_maintenance and not after and not verdict.candidate.irreducible:
         errors.append(Finding("NO_COMPACTION_PROGRESS", f"{INDEX} did not shrink.", "Move detail to topics.", INDEX))
     needs_review = any(path != INDEX for path in after)
@@ -149,22 +146,32 @@ def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, revie
     audit["memoryBytes"] = candidate.index_size(context)
     hashes = {path: files.sha256(context.memory.encode(path, text)) for path, text in candidate.after.items()}
     run.manifest.update({"audit": {**audit, "warnings": _places(verdict.warnings)}, "candidateFiles": hashes})
-    dream = DiaryEntry(
+    result = commit.commit_or_propose(context, run, candidate, _diary_entry(context, entry, kept["logs"]), "", review)
+    more = result["status"] == "committed" and has_more(context)
+    outcome = {"errors": [], "warnings": audit["warnings"], "more": more}
+    state = context.state.outline()
+    return {**result, **outcome, "manifest": _manifest(run).data, "audit": audit, "state": state}
+
+
+def _diary_entry(context: Context, entry: Json, logs: list[Json]) -> DiaryEntry:
+    return DiaryEntry(
         time=entry["timestamp"],
         trigger=entry["trigger"],
         duration=f"~{entry['durationMinutes']:g} minutes",
         signal=[
             f"Changed daily logs: {entry['newLogCount']}",
-            f"Read: {sum(log.get('selectedBytes', 0) for log in kept['logs']):,} bytes",
+            f"Read: {sum(log.get('selectedBytes', 0) for log in logs):,} bytes",
         ],
         changes=[context.screen.text(each) for each in entry["changes"][:40]],
         note=context.screen.text(entry["note"]),
     )
-    result = commit.commit_or_propose(context, run, candidate, dream, "", review)
-    more = result["status"] == "committed" and has_more(context)
-    outcome = {"errors": [], "warnings": audit["warnings"], "more": more}
-    state = context.state.outline()
-    return {**result, **outcome, "manifest": _manifest(run).data, "audit": audit, "state": state}
+
+
+def _judged(verdict: Verdict, review: bool) -> tuple[list[Finding], list[Finding]]:
+    """Errors, and the doubts. This route finalizes once, and its candidate cannot be split."""
+    advice = "Leave it out, or put the run to the owner with --review."
+    holds = [] if review else [each.finding._replace(next=advice) for each in verdict.objections("hold")]
+    return verdict.errors + holds, [each.finding for each in verdict.objections("doubt")]
 
 
 def _read_plan(path: str, workspace: Workspace) -> Json:

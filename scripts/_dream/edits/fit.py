@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -108,6 +108,42 @@ def _rank(titles: Sequence[str]) -> int:
     return _DATED if is_passing(titles) else _OTHER
 
 
+def _runs(index: Document, is_loose: Callable[[Block], bool]) -> list[list[Slot]]:
+    """The entries, with those that continue one another together. Another tool's region is left out."""
+    foreign = index.in_marked_regions()
+    runs: list[list[Slot]] = []
+    for slot in index.live():
+        if slot.block.is_entry and slot not in foreign:
+            if runs and _continues(runs[-1][-1].block, slot.block) and not is_loose(slot.block):
+                runs[-1].append(slot)
+            else:
+                runs.append([slot])
+    return runs
+
+
+def _much_pinned(entries: Iterable[Slot], pinned: Pins) -> set[tuple[str, ...]]:
+    """The sections in which over a third of the entries from before tonight are pinned."""
+    lead: Counter[tuple[str, ...]] = Counter()
+    for slot in entries:
+        if slot.position is not None:
+            lead[slot.block.headings] += 2 if pinned.hold(slot.block) else -1
+    return set(+lead)
+
+
+def _movable(run: list[Slot], pinned: Pins, links: pointers.Links) -> list[Slot]:
+    movable = [slot for slot in run if not _stays(slot.block, pinned, links)]
+    if movable[:1] == run[:1] and len(movable) < len(run) and blocks.label_of(run[0].block):
+        return movable[1:]  # what stays needs its label
+    return movable
+
+
+def _adjusted(rank: int, value: float, is_loose: bool, is_opening: bool, is_among_pins: bool) -> int:
+    """What was written tonight, the opening paragraph and the neighbours of many pins are the last to go."""
+    if value != math.inf and rank == _OTHER and is_loose:
+        return _LOOSE
+    return _CORE if value == math.inf or is_opening or (rank == _OTHER and is_among_pins) else rank
+
+
 def _groups(
     draft: Draft,
     index: Document,
@@ -116,35 +152,20 @@ def _groups(
     is_loose: Callable[[Block], bool],
 ) -> Iterator[_Group]:
     links = pointers.Links(draft.memory, dict.fromkeys(draft.documents, ""))
-    foreign = index.in_marked_regions()
     pinned = Pins(pins, (slot.block for slot in index.slots))
-    runs: list[list[Slot]] = []
-    pin_lead: Counter[tuple[str, ...]] = Counter()  # above 0 in a section of which over a third is pinned
-    for slot in index.live():
-        if slot.block.is_entry and slot not in foreign:
-            if not is_loose(slot.block) and slot.position is not None:
-                pin_lead[slot.block.headings] += 2 if pinned.hold(slot.block) else -1
-            if runs and _continues(runs[-1][-1].block, slot.block) and not is_loose(slot.block):
-                runs[-1].append(slot)
-            else:
-                runs.append([slot])
+    runs = _runs(index, is_loose)
+    much_pinned = _much_pinned((slot for run in runs for slot in run if not is_loose(slot.block)), pinned)
     title = next((slot.block.headings for slot in index.slots if slot.block.level == 1 and slot.position is None), ())
-    sections = {path: titles_below_title(path, index) for path in {run[0].block.headings for run in runs}}
     for run in runs:
         first = run[0].block
-        titles = sections[first.headings]
+        titles = titles_below_title(first.headings, index)
         titles = titles[1:] if title and titles[:1] == title else titles  # the title of an index that is new
-        movable = [slot for slot in run if not _stays(slot.block, pinned, links)]
-        if movable[:1] == run[:1] and len(movable) < len(run) and blocks.label_of(first):
-            movable.pop(0)  # what stays needs its label
+        movable = _movable(run, pinned, links)
         if not movable:
             continue
-        value, rank = max(worth(slot.block) for slot in movable), _rank(titles)
+        value = max(worth(slot.block) for slot in movable)
         is_opening = run is runs[0] and not titles and first.kind == "paragraph"
-        if value != math.inf and rank == _OTHER and is_loose(first):
-            rank = _LOOSE
-        elif value == math.inf or is_opening or (rank == _OTHER and pin_lead[first.headings] > 0):
-            rank = _CORE
+        rank = _adjusted(_rank(titles), value, is_loose(first), is_opening, first.headings in much_pinned)
         raw = "".join(slot.block.raw for slot in movable)
         yield _Group(movable, titles, rank, value, size(raw), raw.count("\n"))
 

@@ -58,7 +58,9 @@ class HostFacts:
     def timezone(self) -> str | None:
         """The host's `userTimezone`: empty if it has none, and None if the host did not say."""
         name = dig(self.agent_settings, "defaults", "userTimezone")
-        return None if self.agent_settings is None else name if isinstance(name, str) else ""
+        if self.agent_settings is None:
+            return None
+        return name if isinstance(name, str) else ""
 
     @property
     def has_plugin(self) -> bool:
@@ -97,7 +99,9 @@ def gather(options: HostOptions) -> HostFacts:
         # The switch that counts belongs to whichever plugin holds the memory slot.
         switch = dig(evidence.plugins, "entries", owner, "config", "dreaming", "enabled")
         evidence.memory_plugin = owner
-        evidence.dreaming = "unset" if switch is None else "off" if switch is False else "on"
+        evidence.dreaming = "off" if switch is False else "on"
+        if switch is None:
+            evidence.dreaming = "unset"
     return evidence
 
 

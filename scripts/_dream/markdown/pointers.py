@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from _dream.names import INDEX, folded
 
@@ -53,6 +54,13 @@ def written(path: str) -> str:
     return path if re.fullmatch(f"{_NAME}+", path) else f"`{path}`"
 
 
+def _target(syntax: str, written: str) -> str:
+    target = written.strip().removeprefix("./")
+    if syntax == "link":
+        return unquote(target)
+    return target[target.rindex("memory/") :] if syntax == "name" and "workspace/memory/" in target else target
+
+
 def _matches(text: str) -> Iterator[tuple[tuple[int, int], Pointer]]:
     if ".md" not in text and "[[" not in text and "memory/" not in text:
         return
@@ -62,18 +70,12 @@ def _matches(text: str) -> Iterator[tuple[tuple[int, int], Pointer]]:
     while match := pattern.search(text, position):
         position = match.end()
         syntax = match.lastgroup or ""
-        target = match[syntax].strip().removeprefix("./")
         if syntax == "name" and (inner := re.search(r"[^\x00-\x7f]memory/", match[0])):
             position = match.start() + inner.start() + 1  # glued to Chinese text
             continue
         if syntax == "wiki" and (bisect_right(code, match.start()) % 2 or not is_page_name(match[syntax])):
             continue
-        if syntax == "link" and "%" in target:
-            from urllib.parse import unquote
-
-            target = unquote(target)
-        if syntax == "name" and "workspace/memory/" in target:
-            target = target[target.rindex("memory/") :]
+        target = _target(syntax, match[syntax])
         outside = target.startswith(("/", "~")) or (syntax == "bare" and text[match.start() - 1 : match.start()] == "/")
         firm = syntax != "name" and not outside and not target.endswith("/")
         yield match.span(syntax), Pointer(target, firm, syntax == "wiki")

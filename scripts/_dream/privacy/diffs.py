@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from difflib import unified_diff
 from typing import NamedTuple
 
 from _dream.markdown import blocks, words
@@ -21,8 +22,6 @@ class _Hunk(NamedTuple):
 
 
 def unified(path: str, old: list[str], new: list[str]) -> list[str]:
-    from difflib import unified_diff
-
     return list(unified_diff(old, new, f"a/{path}", f"b/{path}", n=1, lineterm=""))
 
 

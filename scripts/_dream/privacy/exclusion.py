@@ -9,6 +9,7 @@ from _dream.errors import DreamError
 from _dream.markdown import words
 
 from . import folding
+from .expressions import Expression
 
 _WORD_START = "(?<![a-z0-9])"
 
@@ -39,8 +40,6 @@ def _start(pattern: str) -> str:
 def _search(pattern: str) -> Callable[[str], bool] | None:
     if not set(pattern) & set(r".^$*+?{[(|\\"):
         return None
-    from .expressions import Expression
-
     try:
         try:
             expression = Expression(f"{_start(pattern)}(?:{pattern})" if _start(pattern) else pattern)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
+from html import unescape
 
 from _dream.markdown import words
 
@@ -37,8 +38,6 @@ def readings(text: str) -> list[str]:
     """The text as it is typed and, if that differs, as it is rendered: `**Ben** Carter` also reads `Ben Carter`."""
     rendered = _MARKUP.sub("", text)
     if "&" in rendered:
-        from html import unescape
-
         rendered = unescape(rendered)
     return [text] if rendered == text else [text, rendered]
 

@@ -239,16 +239,25 @@ class Backlog:
             if verdict == stat_cache.REFUSED and path in known.refusals:
                 self.refused[path] = known.refusals[path]
                 continue
-            day = "" if path in others else logs[path][:10]
-            is_huge = status is not None and status.st_size > HUGE_LOG_BYTES
-            rank = 1 if path in others else 2 if day < since else int(is_huge)
-            is_older = rank == 2 and (self.for_rules or not self.context.cursor.has_visited(day))
-            self.older += is_older and not known.entries.get(path, "").startswith(self._settled)
-            if not is_older or (levels and verdict != stat_cache.OLDER):
-                trusted = signature if status and not stat_cache.is_racy(status) else ""
-                source = SourceFile(others.get(path, "log"), path)
-                self.queue.append(QueuedFile(rank, day, is_side_log(path), source, trusted, is_older))
+            source = SourceFile(others.get(path, "log"), path)
+            is_recalled = bool(levels) and verdict != stat_cache.OLDER
+            self._enqueue(source, status, signature, since, is_recalled)
         self.queue.sort()
+
+    def _enqueue(
+        self, source: SourceFile, status: os.stat_result | None, signature: str, since: str, is_recalled: bool
+    ) -> None:
+        """Ordinary logs go first, then huge ones and other sources, then the logs from before `since`."""
+        path = source.path
+        day = self.logs[path][:10] if source.kind == "log" else ""
+        is_early = bool(day) and day < since
+        is_huge = status is not None and status.st_size > HUGE_LOG_BYTES
+        rank = 2 if is_early else int(is_huge or not day)
+        is_older = is_early and (self.for_rules or not self.context.cursor.has_visited(day))
+        self.older += is_older and not self.context.stat_cache.entries.get(path, "").startswith(self._settled)
+        if not is_older or is_recalled:
+            trusted = signature if status and not stat_cache.is_racy(status) else ""
+            self.queue.append(QueuedFile(rank, day, is_side_log(path), source, trusted, is_older))
 
     def _weighty(self) -> list[SourceBlock]:
         recalled = [each for each in self.queue if each.source.path in self.recalls.spans]

@@ -29,9 +29,9 @@ class IndexStatus(NamedTuple):
 
 
 def band(context: Context, size: int) -> str:
-    return (
-        "healthy" if size <= context.settings.soft_bytes else "soft" if size <= context.settings.hard_bytes else "hard"
-    )
+    if size <= context.settings.soft_bytes:
+        return "healthy"
+    return "soft" if size <= context.settings.hard_bytes else "hard"
 
 
 def index_status(context: Context) -> IndexStatus:

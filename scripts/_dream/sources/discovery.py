@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from _dream.config import Settings
@@ -106,8 +107,6 @@ def _has_wildcard(text: str) -> bool:
 
 def _matches(root: str, pattern: str) -> list[str]:
     """Unlike `glob`, it keeps to the bounds of `_walk`, and no wildcard matches a link."""
-    from fnmatch import fnmatchcase
-
     paths = ["/" if pattern.startswith("/") else root]
     for part in filter(None, pattern.replace("\0", "\ufffd").split("/")):
         tops = paths[:MAX_FOLDERS]

@@ -30,7 +30,9 @@ class Strength(NamedTuple):
     @property
     def level(self) -> int:
         """1 brings in a block from before the bootstrap; 2 also brings back one that was read and not kept."""
-        return 0 if self.queries < 2 else 1 if self.days < 2 else 2
+        if self.queries < 2:
+            return 0
+        return 1 if self.days < 2 else 2
 
 
 class _Span(NamedTuple):

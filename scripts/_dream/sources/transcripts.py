@@ -199,6 +199,6 @@ def _date(entry: Json, message: Json) -> str | None:
     """The owner's local day, as a daily log would be named."""
     for stamp in (entry.get("timestamp"), message.get("timestamp")):
         with suppress(OverflowError):
-            if day := clock.day_of(stamp / 1000 if type(stamp) is int else stamp if isinstance(stamp, str) else None):
+            if type(stamp) in (int, str) and (day := clock.day_of(stamp / 1000 if type(stamp) is int else stamp)):
                 return day
     return None

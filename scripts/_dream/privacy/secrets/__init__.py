@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from . import cues, lists, shapes
+from . import assignments, cues, lists, sentences, shapes
 from .languages import STEMS, words
 from .scan import MASK, MUTED_MASK, Secret, compiled
 
@@ -54,8 +54,6 @@ def may_announce(text: str) -> bool:
 def _by_cue(text: str, lower: str) -> Iterator[Secret]:
     lower = lower.replace(MASK, MUTED_MASK)
     for start, end, in_line in cues.by_line(text, lower):
-        from . import assignments, sentences
-
         found = list(assignments.in_line(text, lower, start, end, in_line))
         yield from found
         yield from sentences.in_line(text, lower, start, end, in_line, found)

@@ -5,6 +5,7 @@ The tie is firm, so almost any value counts, even a plain word.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from . import values
@@ -47,31 +48,55 @@ def _is_run(cues: Sequence[Cue], lower: str) -> bool:
     return not (lower[cues[0].end : cues[1].start] + lower[cues[1].end : cues[2].start]).strip(" :：=")
 
 
+def _follows_a_user(before: str) -> bool:
+    return any(user in before for user in words("user")) and bool(compiled(_PAIR).search(before))
+
+
+def _may_be_a_verb(before: str) -> bool:
+    """Of the bare word "pass": it neither starts its line nor follows the name of something that is guarded."""
+    return before.strip(" \t-*>") != "" and not compiled(r"\b{{guarded}} $").search(before[-16:])
+
+
+def _links(lower: str, cue: Cue, end: int) -> Iterator[tuple[re.Match[str], str]]:
+    """Each sign or verb that may tie the cue to a value, with what stands between the two."""
+    _, after, word, _ = cue
+    reach = 100 if lower.count(word, after, min(end, after + 100)) < 5 else 12  # Crowded cues would reread it all.
+    for link in compiled(_LINK).finditer(lower, after, min(end, after + reach)):
+        aside = lower[after : link.start()].strip(" \t*_`\"')]）")
+        if aside and not (compiled(_ASIDE).fullmatch(aside) or _is_chinese_aside(word, aside)):
+            return
+        yield link, aside
+
+
+def _value_below(text: str, end: int, role: str) -> Secret | None:
+    below = compiled(r"\s{1,9}(?:```\w*\s{1,9})?(?=\S{1,200}\r?(?:\n|\Z))").match(text, end)
+    return _value(text, below.end(), line_end(text, below.end()), role, _NEAR) if below else None
+
+
+def _linked_value(text: str, link: re.Match[str], end: int, cue: Cue, firm: bool, is_assigned: bool) -> Secret | None:
+    tie = _SAID if firm else _NEAR
+    secret = _value(text, link.end(), end, cue.role, _ASSIGNED if is_assigned else tie)
+    if not secret and firm and cue.word.endswith(("phrase", "口令", "密码")):
+        return _phrase(text, link.end(), end)
+    return secret
+
+
 def _announced(text: str, lower: str, cue: Cue, start: int, end: int) -> Secret | None:
-    at, after, word, role = cue
+    at, after, _, role = cue
     if role == "login":
         name = compiled(_LOGIN_NAME).match(lower, after, end)
         return _value(text, name.end(), end, "password", _NEAR) if name else None
     before = lower[max(start, at - 80) : at]
-    has_user = role.startswith("pass") and any(user in before for user in words("user"))
-    paired = has_user and compiled(_PAIR).search(before)
-    doubtful = role == "pass" and not paired and before.strip(" \t-*>") != ""
-    doubtful = doubtful and not compiled(r"\b{{guarded}} $").search(before[-16:])
+    paired = role.startswith("pass") and _follows_a_user(before)
+    doubtful = role == "pass" and not paired and _may_be_a_verb(before)
     if doubtful and before[-1] not in '_"' and lower[after : after + 1] != "=":
         return None
-    reach = 100 if lower.count(word, after, min(end, after + 100)) < 5 else 12  # Crowded cues would reread it all.
-    for link in compiled(_LINK).finditer(lower, after, min(end, after + reach)):
-        aside, said = lower[after : link.start()].strip(" \t*_`\"')]）"), link[0].rstrip(" \t*")
-        if aside and not (compiled(_ASIDE).fullmatch(aside) or _is_chinese_aside(word, aside)):
-            break
-        firm = not doubtful and compiled(r"[:=：|>→]|{{says change}}").search(said)
-        tie = _ASSIGNED if link[0] == "=" and not aside else _SAID if firm else _NEAR
+    for link, aside in _links(lower, cue, end):
+        said = link[0].rstrip(" \t*")
         if said.endswith(":") and text[link.end() : min(end, link.end() + 9)] in ("", "\r"):
-            below = compiled(r"\s{1,9}(?:```\w*\s{1,9})?(?=\S{1,200}\r?(?:\n|\Z))").match(text, end)
-            return _value(text, below.end(), line_end(text, below.end()), role, _NEAR) if below else None
-        if secret := _value(text, link.end(), end, role, tie):
-            return secret
-        if firm and word.endswith(("phrase", "口令", "密码")) and (secret := _phrase(text, link.end(), end)):
+            return _value_below(text, end, role)
+        firm = not doubtful and bool(compiled(r"[:=：|>→]|{{says change}}").search(said))
+        if secret := _linked_value(text, link, end, cue, firm, is_assigned=link[0] == "=" and not aside):
             return secret
     gap = compiled(r"[*`]{0,3}(?:'s)?[ \t]{1,8}|(?<![a-z])").match(lower, after, end)
     verb = text[at:after] in ("pin", "Pin") or (role == "pass" and not paired)  # "Pin 2024 first", "Pass --force"

@@ -55,16 +55,14 @@ def in_line(
     # A cue has one value, so what is found or already masked stands between it and any other.
     taken = [secret.start for secret in announced]
     for at, stop in _candidates(text, start, end) if cues else ():
-        position = bisect_left(starts, at)
-        earlier = [cue for cue in cues[max(0, position - _MOST_CUES) : position] if 0 <= at - cue.end <= _REACH]
-        later = [cue for cue in cues[position : position + _MOST_CUES] if 0 <= cue.start - stop <= _REACH]
+        near = _within_reach(cues, bisect_left(starts, at), at, stop)
         known = bisect_left(taken, at)
-        if not (earlier or later) or taken[known : known + 1] == [at]:
+        if not near or taken[known : known + 1] == [at]:
             continue
         if not (grade := _grade(text[at:stop])) and stop - at < _SHORTEST_TOKEN:
             continue
         value = _in_sentence(text, lower, at, stop, start, end)
-        for cue in (*reversed(earlier), *later):
+        for cue in near:
             spent = cue.start < at and ((known and taken[known - 1] > cue.start) or MUTED_MASK in lower[cue.end : at])
             if (grade == ODD or not spent) and (
                 kind := _kind(cue, text[cue.end : min(end, cue.end + 20)], value, grade)
@@ -151,12 +149,34 @@ def _piece() -> str:
     return "|".join([*phrases, "[-=]>", r"[\wß-ÿ]+(?:[.@'-]+\w+)*", *chinese, r"""[^\s*`"'“”„‘’「」«»]"""])
 
 
+def _within_reach(cues: Sequence[Cue], position: int, start: int, end: int) -> list[Cue]:
+    """The cues before a value, nearest first, and then those after it."""
+    earlier = [cue for cue in cues[max(0, position - _MOST_CUES) : position] if 0 <= start - cue.end <= _REACH]
+    later = [cue for cue in cues[position : position + _MOST_CUES] if 0 <= cue.start - end <= _REACH]
+    return [*reversed(earlier), *later]
+
+
+def _is_secret_number(value: _Value, role: str, hold: int) -> bool:
+    is_year = len(value.text) == 4 and value.text.startswith(("19", "20"))
+    needed = _BESIDE if not is_year and (role == "pin" or len(value.text) >= 6) else _OFFERED
+    return hold >= needed and not compiled(r" ?{{unit}}|[,.]\d").match(value.after)
+
+
+def _is_token_after(value: _Value, role: str, hold: int) -> bool:
+    """A "key" is many things, so its value has to end the clause."""
+    is_plain = role == "token" or bool(compiled(_ENDS_CLAUSE).match(value.after))
+    return is_plain and _is_token(value.text, role, hold)
+
+
 def _kind(cue: Cue, after_cue: str, value: _Value, grade: int) -> str | None:
     """Return the kind of credential that `cue` makes of `value`, if any."""
     is_earlier = cue.start < value.start
-    between = value.before[len(value.before) - (value.start - cue.end) :] if is_earlier else ""
-    between = between if is_earlier else value.after[: cue.start - value.end]
-    hold = _hold_after_cue(value, _pieces(between)) if is_earlier else _hold_before_cue(value, between)
+    if is_earlier:
+        between = value.before[len(value.before) - (value.start - cue.end) :]
+        hold = _hold_after_cue(value, _pieces(between))
+    else:
+        between = value.after[: cue.start - value.end]
+        hold = _hold_before_cue(value, between)
     if compiled(_SENTENCE_END).search(between) and hold != _OFFERED:  # As in "Reset the PIN. It is now ..."
         return None
     if cue.role in ("login", "enter"):
@@ -164,21 +184,29 @@ def _kind(cue: Cue, after_cue: str, value: _Value, grade: int) -> str | None:
     if is_topic := _is_topic(cue.word, after_cue):
         hold = min(hold, _LOOSE)
     if cue.role in ("token", "key"):
-        # "Key" means many things, so its value has to end the clause.
-        is_plain = cue.role == "token" or compiled(_ENDS_CLAUSE).match(value.after)
-        return "token" if is_plain and _is_token(value.text, cue.role, hold) else None
+        return "token" if _is_token_after(value, cue.role, hold) else None
     if not grade:
         return None
     if value.text.isdigit():
-        is_year = len(value.text) == 4 and value.text.startswith(("19", "20"))
-        needed = _BESIDE if not is_year and (cue.role == "pin" or len(value.text) >= 6) else _OFFERED
-        is_quantity = compiled(r" ?{{unit}}|[,.]\d").match(value.after)
-        return cue.role if hold >= needed and not is_quantity else None
+        return cue.role if _is_secret_number(value, cue.role, hold) else None
     if cue.role == "pin" or (is_topic and value.text.isalnum()):
         return None
     if grade == WORD:
         return "password" if hold >= _BESIDE and _stands_out(value, hold, is_earlier) else None
     return "password" if hold >= {NAME: _OFFERED, LIKELY: _BESIDE, ODD: _LOOSE}[grade] else None
+
+
+def _hold_after_verb(said: list[str]) -> int:
+    """The verb or sign is the last of what is said between the cue and the value."""
+    clause = _last_clause(said[:-1])
+    if clause and clause[-1] in among("label") and clause[-1] not in among("user"):
+        return _NAMED
+    # The verb belongs to the cue if no other clause has begun, or if that clause only points back at the cue.
+    if len(clause) == len(said) - 1:
+        return _OFFERED
+    if not among("again change says").issuperset(clause):
+        return _LOOSE
+    return _BESIDE if said[-1] in among("use") else _OFFERED
 
 
 def _hold_after_cue(value: _Value, between: list[str]) -> int:
@@ -191,15 +219,7 @@ def _hold_after_cue(value: _Value, between: list[str]) -> int:
     if lead in among("into") and _last_clause(said) == said and _tells_of_a_change(value):
         return _BESIDE if lead == "in" and not value.quoted else _OFFERED  # "In" more often says where.
     if lead in _SIGNS or lead in among("says use change"):
-        clause = _last_clause(said[:-1])
-        if clause and clause[-1] in among("label") and clause[-1] not in among("user"):
-            return _NAMED
-        # The verb belongs to the cue if no other clause has begun, or if that clause only points back at the cue.
-        if len(clause) == len(said) - 1:
-            return _OFFERED
-        if not among("again change says").issuperset(clause):
-            return _LOOSE
-        return _BESIDE if lead in among("use") else _OFFERED
+        return _hold_after_verb(said)
     if lead in among("label into"):
         return _NAMED
     ends_clause = compiled(_ENDS_CLAUSE).match(value.after)
@@ -231,17 +251,22 @@ def _hold_before_cue(value: _Value, between: str) -> int:
     return _LOOSE
 
 
+def _is_first_of_pair(before: str, name: str, after: str) -> bool:
+    """As the name is in "with ada / ..."."""
+    is_name = name[:1].isascii() and name[:1].isalnum() and name not in ROLES and name not in among(_LINKING)
+    is_introduced = before in among("also use says lists user") or before in _SIGNS or before in ("as", "als")
+    return is_name and is_introduced and (after in among("also") or after in "/,:")
+
+
 def _opens_a_login(value: _Value, grade: int, cue: Cue) -> bool:
     """A login takes a name too, so a value must be the second of a pair, or look like nothing but a password."""
     if grade < NAME or len(value.text) < 6 or compiled(r" ?{{unit}}").match(value.after):
         return False
     pieces = ["", "", "", *_pieces(value.before[-60:])]
     third, name, lead = pieces[-3:]
-    is_name = name[:1].isascii() and name[:1].isalnum() and name not in ROLES and name not in among(_LINKING)
-    if is_name and (lead in among("also") or lead in "/,:"):
-        introduced = third in among("also use says lists user") or third in _SIGNS or third in ("as", "als")
-        if introduced and (grade >= LIKELY or value.text.isdigit() or cue.role == "login" or "@" in name):
-            return True
+    is_password = grade >= LIKELY or value.text.isdigit() or cue.role == "login" or "@" in name
+    if is_password and _is_first_of_pair(third, name, lead):
+        return True
     is_tool = lead in among("also use") or lead in _SIGNS or lead in among("says") or lead == "/"
     takes_no_name = cue.start < value.start and compiled("unlock|decrypt|entsperr|解锁").search(value.before[-_REACH:])
     return is_tool and grade >= (LIKELY if takes_no_name else ODD)
