@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from _guard.pages import PAGE_UNITS, Part, paginate
-from support.scratch import Night, codes, offered
+from support.scratch import Night, Scratch, codes, offered
 
 WORDS = ["".join(letters) for letters in product("bdfgklmn", "aiou", "prtvxz", "aiou")]
 FERRY = "- The island ferry leaves from pier 4.\n"
@@ -27,18 +27,14 @@ def fill(ws, topics, index=2000):
         ws.write(f"memory/topic-{number}.md", f"# Topic\n## Notes\n{lines(rng, 5000)}")
 
 
-def brief_bytes(ws, *flags):
-    night = ws.open(*flags)
-    ws.guard("fail", night.id)
-    return len(night.brief.encode())
+def test_ten_times_the_memory_costs_the_same(tmp_path_factory):
+    def brief_bytes(topics):
+        ws = Scratch(tmp_path_factory.mktemp("ws"))
+        fill(ws, topics)
+        ws.log(lines(Random(4), 3000))
+        return len(ws.open().brief.encode())
 
-
-def test_ten_times_the_memory_costs_the_same(ws):
-    ws.log(lines(Random(4), 3000))
-    fill(ws, 20)
-    small = brief_bytes(ws)
-    fill(ws, 200)
-    large = brief_bytes(ws)
+    small, large = brief_bytes(20), brief_bytes(200)
     assert 12_000 < small < 18_500 and large < 18_500 and abs(large - small) < small / 10
 
 
