@@ -100,7 +100,11 @@ def _part(
     """A proposal with some of its changes. The others are recorded as rejected, and all its blocks count as read."""
     part = with_standing_line(context, settling.audited(context, kept))
     refused = held.refusals(context, [each for each in whole.held if each not in kept], settling.REJECTED)
-    records = [*part.records, *(each for each in whole.records if each.change in ("flag", "reject")), *refused]
+    records = [
+        *part.records,
+        *(each for each in whole.records if each.change in ("flag", "answer", "reject")),
+        *refused,
+    ]
     part = part._replace(records=records, marks={**part.marks, **_marks_of_blocks(whole)}, held=kept)
     changes = commit.diary_entry(context.screen, run, part, [], 0, "", "").changes
     return part, dream and dream._replace(changes=changes)
@@ -110,7 +114,7 @@ def _marks_of_blocks(candidate: Candidate) -> cursor.Marks:
     return {
         table: scopes
         for table, scopes in candidate.marks.items()
-        if table in (cursor.READ, cursor.SKIMMED, cursor.SETTLED)
+        if table in (cursor.READ, cursor.SKIMMED, cursor.SETTLED, cursor.LAPSED)
     }
 
 

@@ -146,3 +146,10 @@ def test_the_brief_names_an_outgrown_topic(ws):
     ws.write("memory/big.md", "- A line of some length.\n" * 1400)
     ws.log("- The gate sticks.\n")
     assert re.search(r"Over 32 KB.*memory/big.md", ws.open().brief)
+
+
+@pytest.mark.parametrize("verb", ["approve", "reject"])
+def test_a_lapsed_line_is_proposed_only_once(dentist, verb):
+    proposed = dentist.open("--review").finalize("retire {M:Dentist}  because it has passed\ndone\n")
+    assert dentist.shell(proposed[verb]).returncode == 0
+    assert dentist.start()["noop"]

@@ -56,7 +56,7 @@ def has_lapsed_line(context: Context) -> bool:
 
     if not any(map(str.isdigit, set(context.memory.text(INDEX) or ""))):
         return False
-    basis = f"{files.sha256(context.memory.data(INDEX))} {context.state.last_run_id}"
+    basis = f"{files.sha256(context.memory.data(INDEX))} {context.state.last_run_id} {context.state.last_run_at}"
     return "" < context.stat_cache.next_lapse(basis, first_day) < clock.today()
 
 
