@@ -59,7 +59,13 @@ def compare(draft: Draft, after: dict[str, str], source_blocks: Sequence[SourceB
     moved = [change(source, draft.departures, to) for source, (to, _) in moves]
     for each, (_, (_, arrived)) in zip(moved, moves):
         each.to_headings = arrived.headings
-    _find_successors(removed, [each for each in added if each.block.is_entry])
+    mended = {each.citation: each for each in added if each.citation.verb == "rename" and each.citation.body}
+    for each in removed:
+        each.successor = mended.get(each.citation)
+    _find_successors(
+        [each for each in removed if each.citation.verb != "rename"],
+        [each for each in added if each.block.is_entry and each.citation not in mended],
+    )
     _infer_citations(added, removed, source_blocks)
     return Changes(added, removed, [each for each in moved if each.block.is_entry or each.citation.verb != BY_HAND])
 

@@ -36,6 +36,8 @@ def unsupported_literals(case: Case, change: Change) -> Iterator[Objection]:
     block, verb = change.block, change.citation.verb
     if verb in ("title", "pointer") or (not block.is_entry and layout_key(block) in case.layout_before):
         return
+    if verb == "rename" and change.citation.body:  # a mended pointer, whose new words are the name of a file
+        return
     file = case.shown.after(change.path)
     text = file.masked(block.text, block.line, block.last_line)
     text = pointers.blanked(text, lambda pointer: case.links.resolve(pointer, change.path))

@@ -57,7 +57,7 @@ def broken_pointers(case: Case) -> Iterator[Objection]:
 
 def unreachable_topics(case: Case) -> Iterator[Objection]:
     links = case.links
-    new_topics = [path for path in case.after if path != INDEX and not case.memory.exists(path)]
+    new_topics = [path for path in case.after if path in links.topics and not case.memory.exists(path)]
     for path in links.unreachable(new_topics) if case.memory.text(INDEX) is not None else ():
         fix = f"Add a line to {INDEX} that names {pointers.written(path)}."
         finding = Finding("TOPIC_UNREACHABLE", f"Nothing in the index leads to the new {path}.", fix, path)

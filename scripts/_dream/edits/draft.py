@@ -13,11 +13,13 @@ from _dream.errors import DreamError, Finding
 from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.document import Document, Slot, body_blocks, is_passing, titles_below_title
+from _dream.markdown.pointers import title_of
 from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import MemoryView
 from _dream.names import INDEX, folded
 from _dream.privacy import secrets
 
+from . import rename
 from .syntax import Command, Verb
 
 POINTERS_HEADING = ("Topics",)  # for a pointer that belongs under no other
@@ -55,10 +57,11 @@ class Draft:
         self.warnings: list[Finding] = []
         # By section of the index and the file that its entries went to, if any: a slot that one of them left.
         self._vacated: dict[tuple[tuple[str, ...], str], Slot] = {}
+        self.heirs: dict[str, set[str]] = {}  # by file: the files that its entries went to
         self._unlinked: list[str] = []  # topics that a move made
 
     def texts(self) -> dict[str, str]:
-        """The files that would change."""
+        """The files that would change. A topic whose text is empty is deleted."""
         drafted = {path: document.text() for path, document in self.documents.items()}
         return {path: text for path, text in drafted.items() if text != self.memory.text(path)}
 
@@ -66,7 +69,8 @@ class Draft:
         self, commands: Sequence[Command], source_blocks: Mapping[str, SourceBlock], locate: Locate, file: str
     ) -> None:
         """A command that fails is reported under its line in `file`, and the others go on."""
-        for command in commands:
+        # Renames come last, so that they carry along what the other commands wrote under either name.
+        for command in sorted(commands, key=lambda command: command.verb == "rename"):
             try:
                 self._apply(command, source_blocks, locate)
             except DreamError as error:
@@ -80,6 +84,10 @@ class Draft:
                     fix = "Take its list too, or keep the label."
                     self.errors.append(Finding("LAYOUT_DAMAGED", message, fix, file, why.line))
         self._leave_pointers()
+        if any(command.ids or command.old_path for command in commands):
+            for document in list(self.documents.values()):
+                document.drop_emptied_headings()
+                rename.drop_if_emptied(self, document, Citation("rename", reason="its file was left empty"))
 
     def document(self, path: str) -> Document:
         path = self.memory.target(path)
@@ -101,6 +109,7 @@ class Draft:
             self.departures.setdefault((origin.path, key), why)  # a twin that was retired keeps its reason
             if (origin.path, key) in self.arrivals:
                 self.arrivals[to.path, key] = self.arrivals[origin.path, key]
+        self.heirs.setdefault(origin.path, set()).add(to.path)
         carried = replace(why, entries=tuple((origin.path, slot.block) for slot in slots))
         leads = ""
         for label, run in groupby(slots, lambda slot: slot.block.label):
@@ -109,13 +118,13 @@ class Draft:
             own = [label] if label and label != leads else []
             path = [secrets.mask(title) for title in (*titles, *own)]
             to.append(path, moving)
-            self._claim_headings(to, path, carried)
+            self.claim_headings(to, path, carried)
             leads = blocks.label_of(moving[-1])
 
     def point_to(self, path: str, titles: Sequence[str], origin: str = INDEX, even_again: bool = False) -> None:
         """Leave a pointer, unless `origin` has one."""
         document = self.document(origin)
-        links = pointers.Links(self.memory, dict.fromkeys(self.documents, ""))
+        links = pointers.Links(self.memory, dict.fromkeys(self.documents, "drafted"))
         name = posixpath.basename(path)[:-3]
         naming = (slot.block.raw for slot in document.live() if name in slot.block.raw)
         if even_again or not any(path in links.topics_named(text, origin) for text in naming):
@@ -151,6 +160,8 @@ class Draft:
             self.questions.append(Question(command.body, citation))
         elif command.verb == "fit":
             self.wants_fit = True
+        elif command.verb == "rename":
+            rename.apply(self, command, citation)
         elif command.ids and command.verb != "answer":  # which changes no memory
             self._change(command, citation, [self._slot(each, *places[each]) for each in command.ids])
 
@@ -160,9 +171,9 @@ class Draft:
             raise DreamError("ID_REUSED", f"an earlier command already changed {entry_id}.", "Change each entry once.")
         return document, document.original[position]
 
-    def _addressed(self, command: Command) -> Document:
-        document = self.document(command.path)
-        if rivals := document.sections_named(command.headings):
+    def addressed(self, path: str, titles: Sequence[str]) -> Document:
+        document = self.document(path)
+        if rivals := document.sections_named(titles):
             paths = [secrets.mask(" > ".join(titles_below_title(each, document))) for each in rivals[:2]]
             message = f"{document.path} has several such sections, among them `{paths[0]}` and `{paths[1]}`."
             raise DreamError("AMBIGUOUS_HEADING", message, "Name the heading above it too.")
@@ -170,7 +181,7 @@ class Draft:
 
     def _add(self, command: Command, citation: Citation) -> None:
         new = _with_projects(body_blocks(command.body), citation.source_blocks)
-        document = self._addressed(command)
+        document = self.addressed(command.path, command.headings)
         if self.needs_sources and not command.sources and not all(any(pointers.find(block.text)) for block in new):
             raise DreamError(
                 "SOURCE_MISSING", "`add` cites nothing.", "End the line with `from` and the ids it rests on."
@@ -183,13 +194,11 @@ class Draft:
         if fresh:
             document.append(command.headings, fresh)
             self._claim(document, fresh, citation)
-            self._claim_headings(document, command.headings, citation)
+            self.claim_headings(document, command.headings, citation)
 
     def _change(self, command: Command, citation: Citation, targets: list[tuple[Document, Slot]]) -> None:
-        destination = self._addressed(command) if command.verb == "move" else None
-        for document, slot in targets:
-            if document.path == INDEX:
-                self._vacated[slot.block.headings, destination.path if destination else ""] = slot
+        destination = self.addressed(command.path, command.headings) if command.verb == "move" else None
+        self.note_leaving(targets, destination.path if destination else "")
         if destination:
             self._move_sections(targets, destination, command.headings, citation)
             return
@@ -219,8 +228,14 @@ class Draft:
             own = titles_below_title(headings, origin) if is_mixed or not titles else ()
             path = own if own[:1] == tuple(titles) else (*titles, *own)
             self.move(origin, [slot for _, slot in run], to, path, citation)
-        if to.path != INDEX and not self.memory.exists(to.path):
-            self._unlinked.append(to.path)
+
+    def note_leaving(self, leaving: Sequence[tuple[Document, Slot]], to: str) -> None:
+        """The index will point to where its entries went, and to a topic that they made."""
+        for document, slot in leaving:
+            if document.path == INDEX:
+                self._vacated[slot.block.headings, to] = slot
+        if to not in ("", INDEX) and not self.memory.exists(to):
+            self._unlinked.append(to)
 
     def _leave_pointers(self) -> None:
         """After the last command, since a later one may fill a section again or point the way itself."""
@@ -242,13 +257,8 @@ class Draft:
         for block in new:
             self.arrivals.setdefault((document.path, words.verbatim(block.text)), citation)
 
-    def _claim_headings(self, document: Document, titles: Sequence[str], citation: Citation) -> None:
+    def claim_headings(self, document: Document, titles: Sequence[str], citation: Citation) -> None:
         self._claim(document, [block for block in document.new_headings if block.headings[-1] in titles], citation)
-
-
-def title_of(path: str) -> str:
-    name = re.sub(r"(?<!\d)-|-(?!\d)|_", " ", posixpath.basename(path)[:-3]).strip() or "Topic"
-    return name[0].upper() + name[1:]
 
 
 def _with_host_comments(body: str, old: Block) -> str:

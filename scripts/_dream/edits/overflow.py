@@ -10,10 +10,11 @@ from _dream.errors import BadFileError
 from _dream.markdown import pointers, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.document import DATE, Document, Slot
+from _dream.markdown.pointers import title_of
 from _dream.names import INDEX, folded, log_name
 from _dream.privacy import secrets
 
-from .draft import POINTERS_HEADING, Draft, title_of
+from .draft import POINTERS_HEADING, Draft
 
 VOLUME_CHARS = 32_000  # a topic that grew for ever would make every later night slower
 

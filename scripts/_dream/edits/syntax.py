@@ -18,6 +18,7 @@ add memory/garden.md > Pump  from L12 L14
 replace M7 M31  from L15
   - text that takes the place of the first id; the others go (a mere rewording needs no `from`)
 move M12-M14 to memory/projects.md > Active
+rename memory/a.md to memory/b.md  (or FILE > HEADING to FILE > HEADING; merges, and mends pointers)
 retire M40  because <reason>
 flag M22  from L20
   a question for the owner; changes no memory, and needs no id
@@ -31,14 +32,16 @@ MAX_IDS = 20_000  # in one command
 MAX_LINES = 10_000
 MAX_CHARS = 2_000_000
 MAX_IDS_IN_ALL = 100_000
+MAX_RENAMES = 50  # each one costs a search of all memory
 MAX_PLACES = 500  # each new one costs a search of its file
 
-Verb = Literal["add", "replace", "move", "retire", "flag", "answer", "fit", "note", "done"]
+Verb = Literal["add", "replace", "move", "rename", "retire", "flag", "answer", "fit", "note", "done"]
 
 _FORMS: dict[Verb, str] = {
     "add": "add FILE > HEADING  from L1 L2",
     "replace": "replace M1 M2  from L1",
     "move": "move M1-M3 to FILE > HEADING",
+    "rename": "rename FILE to FILE, or rename FILE > HEADING to FILE > HEADING",
     "retire": "retire M1 M2  because REASON",
     "flag": "flag M1  from L1",
     "answer": "answer Q1  from L1",
@@ -46,8 +49,9 @@ _FORMS: dict[Verb, str] = {
     "note": "note",
     "done": "done",
 }
-_STRAY_COMMAND = r"(?m)^ {0,8}(?:(?:replace|move|retire|flag) M\d|add \S{1,200}\.md\b|(?:fit|note|done)$)"
+_STRAY_COMMAND = r"(?m)^ {0,8}(?:(?:replace|move|retire|flag) M\d|(?:add|rename) \S{1,200}\.md\b|(?:fit|note|done)$)"
 _NEEDS_BODY = ("add", "replace", "flag", "note")
+_TAKES_REASON = ("retire", "replace", "rename")
 _ID = re.compile(r"([LMQ])(\d{1,7})(?:[-–]\1?(\d{1,7}))?", re.IGNORECASE)
 
 
@@ -60,6 +64,8 @@ class Command(NamedTuple):
     headings: tuple[str, ...] = ()
     reason: str = ""
     body: str = ""
+    old_path: str = ""  # what a `rename` renames
+    old_headings: tuple[str, ...] = ()
 
 
 def parse(text: str, file: str) -> tuple[list[Command], list[Finding]]:
@@ -85,6 +91,8 @@ def parse(text: str, file: str) -> tuple[list[Command], list[Finding]]:
             errors.append(Finding("EDIT_SYNTAX", f"{file} line {number}: `{shown}`: {cause}.", fix, file, number))
     if len({(command.path, command.headings) for command in commands if command.path}) > MAX_PLACES:
         return [], [_too_large(file, f"{MAX_PLACES} different places to add or move to")]
+    if sum(command.verb == "rename" for command in commands) > MAX_RENAMES:
+        return [], [_too_large(file, f"{MAX_RENAMES} renames")]
     if not finished:
         fix = "End it with a line `done`, so that a cut-off file cannot pass for a whole one."
         errors.append(Finding("EDITS_UNFINISHED", f"{file} has no `done`.", fix, file, text.count("\n") + 1))
@@ -116,37 +124,68 @@ def _command(number: int, head: str, lines: list[str]) -> Command:
     if verb is None or head[0].isspace():
         fix = f"Start a command ({', '.join(_FORMS)}) in column 1, and indent its body by two spaces."
         raise ValueError("not a command", fix)
-    usage = f"Write it as: {_FORMS[verb]}"
-    body = dedent(lines)
+    rest, body = _body(verb, rest, dedent(lines))
+    rest, _, reason = f" {rest}".partition(" because ") if verb in _TAKES_REASON else (f" {rest}", "", "")
+    rest, sources = _split_sources(rest)
+    if not sources:
+        reason, sources = _split_sources(reason)
+    command = Command(verb, number, sources=sources, reason=reason.strip(), body=body)
+    return _with_places(command, rest) if verb == "rename" else _with_targets(command, rest)
+
+
+def _misuse(verb: Verb, cause: str = "its parts are not as expected") -> ValueError:
+    return ValueError(cause, f"Write it as: {_FORMS[verb]}")
+
+
+def _body(verb: Verb, rest: str, body: str) -> tuple[str, str]:
+    """What is left of the command's own line, and its body."""
     if verb != "note" and "```" not in body and (stray := re.search(_STRAY_COMMAND, body)):
         raise ValueError(f"`{stray[0].split()[0]}` is indented, and so part of its body", "Start it in column 1.")
     if verb == "note":
         body, rest = f"{rest}\n{body}".strip(), ""
     if bool(body) != (verb in _NEEDS_BODY):
         if body:
-            raise ValueError(f"`{verb}` takes no body", usage)
+            raise _misuse(verb, f"`{verb}` takes no body")
         raise ValueError(f"`{verb}` needs a body", "Put the text on the next line, indented by two spaces.")
+    return rest, body
 
-    rest, _, reason = f" {rest}".partition(" because ") if verb in ("retire", "replace") else (f" {rest}", "", "")
-    rest, sources = _split_sources(rest)
-    if not sources:
-        reason, sources = _split_sources(reason)
-    listed, _, place = rest.partition(" to ") if verb == "move" else ("", "", rest) if verb == "add" else (rest, "", "")
-    ids = _ids(listed)
-    path, *titles = (part.strip() for part in re.split(r"(?<=\.md)`? ?>| > ", place))
-    headings = tuple(title.lstrip("#").strip() if re.match("#+ ", title) else title for title in titles)
 
+def _with_targets(command: Command, rest: str) -> Command:
+    verb, listed, place = command.verb, rest, ""
+    if verb == "move":
+        listed, _, place = rest.partition(" to ")
+    elif verb == "add":
+        listed, place = "", rest
+    ids, (path, headings) = _ids(listed), _place(place)
     takes_ids, takes_path = verb in ("replace", "move", "retire", "flag", "answer"), verb in ("add", "move")
     if ids is None or (bool(ids) != takes_ids and verb != "flag") or bool(path) != takes_path or not all(headings):
-        raise ValueError("its parts are not as expected", usage)
-    kinds = [{each[0] for each in named} for named in (ids, sources)]
+        raise _misuse(verb)
+    kinds = [{each[0] for each in named} for named in (ids, command.sources)]
     if kinds != [{"Q"}, {"L"}] if verb == "answer" else "Q" in kinds[0] | kinds[1]:
-        raise ValueError("a question (Q) is closed by `answer`, from a block (L)", f"Write it as: {_FORMS['answer']}")
-    if verb == "retire" and not reason:
-        raise ValueError("it gives no reason", usage)
+        raise _misuse("answer", "a question (Q) is closed by `answer`, from a block (L)")
+    if verb == "retire" and not command.reason:
+        raise _misuse(verb, "it gives no reason")
     if verb != "flag" and any(each[0] == "L" for each in ids):
-        raise ValueError("only entries (M) can be changed; logs (L) are never written", usage)
-    return Command(verb, number, ids, sources, path.strip("`").removeprefix("./"), headings, reason.strip(), body)
+        raise _misuse(verb, "only entries (M) can be changed; logs (L) are never written")
+    return command._replace(ids=ids, path=path, headings=headings)
+
+
+def _with_places(command: Command, rest: str) -> Command:
+    """A heading may hold the word "to", so it counts only before the name of a file."""
+    cuts = (each.span() for each in re.finditer(r" to (?=`?(?:\./)?(?:memory/|MEMORY\.md))", rest))
+    start, end = next(cuts, (len(rest), len(rest)))
+    (old_path, old_headings), (path, headings) = _place(rest[:start]), _place(rest[end:])
+    if not (old_path and path and all(old_headings + headings)) or bool(old_headings) != bool(headings):
+        raise _misuse("rename")
+    if any(each[0] == "Q" for each in command.sources):
+        raise _misuse("rename", "a question (Q) is no source")
+    return command._replace(path=path, headings=headings, old_path=old_path, old_headings=old_headings)
+
+
+def _place(text: str) -> tuple[str, tuple[str, ...]]:
+    path, *titles = (part.strip() for part in re.split(r"(?<=\.md)`? ?>| > ", text))
+    headings = tuple(title.lstrip("#").strip() if re.match("#+ ", title) else title for title in titles)
+    return path.strip("`").removeprefix("./"), headings
 
 
 def _split_sources(text: str) -> tuple[str, tuple[str, ...]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from . import blocks, words
@@ -60,7 +60,7 @@ class Document:
 
     def append(self, headings: Sequence[str], new: Sequence[Block]) -> None:
         """Put blocks at the end of a section, which is made if need be. No heading means the opening section."""
-        start, in_table = self._section(headings), new[0].kind == "row" and not new[0].table_head
+        start, in_table = self.section(headings), new[0].kind == "row" and not new[0].table_head
         heading = self.slots[start] if start >= 0 else None
         at = self._after_last_addition(heading, in_table) or self._end_of(start, in_table)
         path = heading.block.headings if heading else ()
@@ -131,6 +131,41 @@ class Document:
             heading.removed = True
             dropped.append(heading.block)
         return dropped
+
+    def drop_emptied_headings(self, spared: Container[tuple[str, ...]] = ()) -> None:
+        """Each heading that has lost all that stood under it. The file's title stays."""
+        kept, lost = [False] * 7, [False] * 7  # by level: what lies between here and the next heading of that level
+        for slot in reversed(self.slots):
+            level = slot.block.level
+            if level and lost[level] and not kept[level] and titles_below_title(slot.block.headings, self):
+                slot.removed = slot.removed or slot.block.headings not in spared
+            if slot.block.kind not in LAYOUT:
+                (lost if slot.removed else kept)[:] = [True] * 7
+            if level:
+                kept[level:] = lost[level:] = [False] * (7 - level)
+
+    @property
+    def is_emptied(self) -> bool:
+        """Whether it has lost something, and has nothing left but its title."""
+        left = (slot.block for slot in self.live() if slot.block.kind not in LAYOUT)
+        is_bare = all(block.level == 1 and len(self.tops) <= 1 for block in left)
+        return is_bare and any(slot.removed for slot in self.slots)
+
+    def clear(self) -> None:
+        for slot in self.slots:
+            slot.removed = True
+
+    def tree(self, titles: Sequence[str]) -> list[Slot]:
+        """A section's heading and all that stands under it. Nothing if there is no such section."""
+        start, missing, _ = self._find(titles)
+        found = [] if missing or start < 0 else self.slots[start : self._end_of_tree(start)]
+        return [slot for slot in found if not slot.removed]
+
+    def rewrite(self, slot: Slot, block: Block) -> None:
+        """Other words in the same place."""
+        slot.block = block
+        vars(self).pop("_texts", None)
+        self._named.clear()
 
     def orphaning_labels(self) -> Iterator[Slot]:
         """Labels that were taken out above a list that stays, and that would now fall to the label before."""
@@ -249,7 +284,8 @@ class Document:
         self._named[key] = self.slots[start] if start >= 0 else None
         return start, (), []
 
-    def _section(self, titles: Sequence[str]) -> int:
+    def section(self, titles: Sequence[str]) -> int:
+        """Where its heading stands. It is made if need be."""
         start, missing, _ = self._find(titles)
         for title in missing:
             parent = self.slots[start].block if start >= 0 else Block("heading", "")

@@ -12,6 +12,7 @@ from urllib.parse import unquote
 
 from _dream.names import INDEX, folded
 
+from . import words
 from .blocks import without_comments
 from .view import MemoryView
 
@@ -24,6 +25,7 @@ _POINTER = (  # compiled when a text first needs it
     r"|(?<![\w./-])(?P<name>[\w./-]{1,200}\.md)(?![A-Za-z0-9])"
 )
 _ANCHOR = re.compile(r"#[\w%-]{1,200}")
+_WIKI_ANCHOR = re.compile(r"#[^\[\]|\n]{1,200}")
 _CODE = re.compile(r"```[^`]*```|`[^`\n]*`")
 _TEMPLATE = re.compile(r"YYYY|[<>{}*$]|\.\.\.|/[xX]{3}")
 
@@ -52,6 +54,46 @@ def blanked(text: str, exists: Callable[[Pointer], object] = lambda _: False) ->
 def written(path: str) -> str:
     """`path` in a form that `find` reads back."""
     return path if re.fullmatch(f"{_NAME}+", path) else f"`{path}`"
+
+
+def title_of(path: str) -> str:
+    name = re.sub(r"(?<!\d)-|-(?!\d)|_", " ", posixpath.basename(path)[:-3]).strip() or "Topic"
+    return name[0].upper() + name[1:]
+
+
+def is_bare(text: str) -> bool:
+    """Whether an entry is one pointer, and says at most one word beyond the name of its file."""
+    named = {each.target for each in find(text)}
+    return len(named) == 1 and len(words.terms(blanked(text, bool)) - words.terms(" ".join(named))) <= 1
+
+
+def redirected(text: str, origin: str, new_place: Callable[[Pointer, str], tuple[str, str] | None]) -> str:
+    """Each pointer in its own syntax. `new_place` takes one with its anchor, and gives a file and perhaps a heading."""
+    pieces, position = [], 0
+    for (start, end), pointer in _matches(text):
+        anchor = (_WIKI_ANCHOR if pointer.wiki else _ANCHOR).match(text, end)
+        if start >= position and (place := new_place(pointer, anchor[0][1:] if anchor else "")):
+            path, heading = place
+            if text.endswith(f"/{pointer.target}", start, end):  # what leads to the workspace stays
+                start = end - len(pointer.target)
+            pieces += [text[position:start], _respelled(path, pointer, text[max(0, start - 4) : start], origin)]
+            position = end
+            if anchor and heading:
+                pieces.append("#" + (heading if pointer.wiki else "-".join(re.findall(r"[\w-]+", heading.lower()))))
+                position = anchor.end()
+    return "".join(pieces) + text[position:]
+
+
+def _respelled(path: str, old: Pointer, lead: str, origin: str) -> str:
+    is_link = lead.rstrip("<").endswith(("](", "]: "))
+    if old.wiki:
+        name = path if "/" in old.target else posixpath.basename(path)
+        return name if old.target.endswith(".md") else name[:-3]
+    if not old.target.startswith("memory/") and (is_link or path.count("/") == 1):
+        path = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(origin) or ('' if is_link else 'memory')}")
+    if is_link:
+        return re.sub(r"[ ()%]", lambda letter: f"%{ord(letter[0]):02X}", path)
+    return path if lead.endswith(("`", '"')) else written(path)
 
 
 def _target(syntax: str, written: str) -> str:
@@ -87,12 +129,13 @@ def is_page_name(name: str) -> bool:
 
 
 class Links:
-    """Resolves pointers in memory as it would be with `changed` written over it."""
+    """Resolves pointers in memory as it would be with `changed` written over it. An empty text is a file that goes."""
 
     def __init__(self, memory: MemoryView, changed: dict[str, str] | None = None) -> None:
         self.memory = memory
         self.changed = changed or {}
-        self.topics = {*memory.topics, *self.changed} - {INDEX}
+        self.gone = {path for path, text in self.changed.items() if not text and path != INDEX}
+        self.topics = {*memory.topics, *self.changed} - {INDEX} - self.gone
 
     @cached_property
     def _by_name(self) -> dict[str, str]:
@@ -109,7 +152,8 @@ class Links:
         for base in ("", posixpath.dirname(origin), "memory"):
             path = posixpath.normpath(posixpath.join(base, target))
             path = path if path in self.topics else self._accented.get(folded(path), path)
-            if path in self.topics or (not path.startswith(("/", "..")) and self.memory.exists(path)):
+            is_ours = not path.startswith(("/", "..")) and path not in self.gone
+            if path in self.topics or (is_ours and self.memory.exists(path)):
                 return path
         return self._by_name.get(folded(target)) if pointer.wiki or "/" not in target else None
 

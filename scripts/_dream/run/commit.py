@@ -113,10 +113,10 @@ def commit(
 ) -> Json:
     """`dream` is None for a run that has nothing to tell the diary. `waiting` is what stays held of one run."""
     memory, previous = context.memory, context.state
-    # The index after the topics, so that a reader never meets a pointer to a file that is not there yet.
+    # Topics, the index, then the topics that go, so that a reader never meets a pointer to a file that is not there.
     contents: dict[str, bytes | None] = {
-        path: memory.encode(path, candidate.after[path])
-        for path in sorted(candidate.after, key=lambda path: (path == INDEX, path))
+        path: memory.encode(path, text) if text or path == INDEX else None
+        for path, text in sorted(candidate.after.items(), key=lambda file: (not file[1], file[0] == INDEX, file[0]))
     }
     number = previous.last_dream
     if dream and (diary_text := memory.text(DIARY)) is not None:

@@ -48,7 +48,7 @@ class Recorder:
         """Less the new entries that the record of an old one shows: by the command that replaced it, or by likeness."""
         removed = self.changes.removed
         replacing = Counter(each.citation for each in removed if each.citation.verb == "replace")
-        heirs = {(each.path, each.successor) for each in removed if each.citation.verb == BY_HAND}
+        heirs = {(each.path, each.successor) for each in removed if each.citation.verb in (BY_HAND, "rename")}
         for change in (each for each in self.changes.added if each.block.is_entry):
             replacing[change.citation] -= 1
             if replacing[change.citation] < 0 and (change.path, change) not in heirs:

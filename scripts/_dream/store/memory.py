@@ -110,7 +110,10 @@ class Memory:
         self._data[path] = self.encode(path, text)
         self._decoded[path] = self._decoded[path]._replace(text=text)
         self._blocks.pop(path, None)
-        if path != INDEX and path not in self.topics:
+        if path != INDEX and not text:
+            self._data[path] = None
+            self.topics[:] = [each for each in self.topics if each != path]
+        elif path != INDEX and path not in self.topics:
             self.topics.append(path)
 
     def reread(self, path: str) -> None:
