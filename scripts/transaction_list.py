@@ -1,213 +1,50 @@
 #!/usr/bin/env python3
-"""List the runs, show one run's diff, or tell where an entry came from or went. It changes nothing."""
+"""List the runs, show one run's diff, or tell what changed and why. It changes nothing."""
 
 from __future__ import annotations
 
 import argparse
-import os
+from contextlib import suppress
 
-from _dream import cli, config
+from _dream import cli, clock, config
 from _dream.cli import Parser
-from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
-from _dream.markdown import words
-from _dream.names import INDEX
+from _dream.errors import DreamError
 from _dream.output import Result
-from _dream.privacy import diffs
-from _dream.privacy.screen import Screen, ScreenedCandidate
-from _dream.store import journal, ledger, legacy, runs
-from _dream.store.memory import Memory
+from _dream.privacy.screen import Screen
+from _dream.store import state
 from _dream.store.runs import Run
-from _dream.workspace import BACKUPS, Workspace
-
-MAX_LISTED = 20
-PAGE_RUNS = 12  # with these three, a page fits the output
-MAX_UNFINISHED = 4
-MAX_TARGETS = 6
-DIFF_CHARS = 9000
-
-_COUNTERPARTS = (("version", "schema"), ("workspace", "root"), ("entries", "plannedFiles"))
-_V2_RECOVERY = {"planned": "abort", "committing": "rollback", "committed": "rollback-available"}
+from _dream.workspace import Workspace, is_date
+from _history import inventory, story
 
 
 def answer(args: argparse.Namespace) -> Result:
     workspace = Workspace(args.workspace)
-    screen = Screen(config.load(workspace).exclude)
+    settings, known = config.load(workspace), None
+    with suppress(DreamError):  # the history is wanted most when the state is damaged
+        known = state.load(workspace)
+    clock.use_zone(settings.timezone, known.host_timezone if known else None)
+    screen = Screen(settings.exclude)
     if args.show is not None:
-        return show(Run.load(workspace, args.show), screen, args.page)
-    return inventory(workspace, screen, args.page) if args.why is None else why(workspace, screen, args.why)
+        return inventory.show(Run.load(workspace, args.show), screen, args.page)
+    if args.since is not None:
+        return story.since(workspace, screen, args.since, args.page)
+    if args.why is not None:
+        return story.why(workspace, screen, args.why)
+    return inventory.inventory(workspace, screen, args.page)
 
 
-def inventory(workspace: Workspace, screen: Screen, page: int) -> Result:
-    """Unfinished runs first, then the newest. One bad manifest fails the listing, but hides no other run."""
-    locks = _locks(workspace)
-    errors, intent = [], None
-    if len(locks) > 1:
-        message = f"Both {legacy.V2_LOCK} and {runs.LOCK} are there, so two releases have been writing."
-        advice = f"Stop the older release. `start` clears a lock after {runs.LEASE_MINUTES} minutes."
-        errors.append(Finding("LOCK_CONFLICT", message, advice))
-    try:
-        intent = journal.pending(workspace)
-    except DreamError as error:
-        errors.append(error.finding(journal.PATH))
-    interrupted = intent.run_id if intent else None
-    items, snapshots = [], []
-    for name in reversed(runs.folders(workspace)):
-        try:
-            if run := Run.find(workspace, name):
-                items.append(_item(run, screen, any(lock["runId"] == name for lock in locks), name == interrupted))
-            elif os.path.isdir(workspace.path(f"{BACKUPS}/{name}")) and name != interrupted:
-                snapshots.append(name)
-        except BadFileError as error:
-            errors.append(error.finding(f"{BACKUPS}/{name}/manifest.json"))
-        except DreamError:
-            snapshots.append(name)  # not named like a run of any release
-    items.sort(key=lambda item: str(item["createdAt"]), reverse=True)  # V2's ids need not sort by time
-    items.sort(key=lambda item: not item["unfinished"])
-    warnings = [
-        Finding("STALE_LOCK", f"The {lock['format']} lock names no unfinished run.", "`start` clears it in time.")
-        for lock in locks
-        if not any(item["unfinished"] and item["runId"] == lock["runId"] for item in items)
-    ]
-    data: Json = {"ok": not errors}
-    if errors:
-        data.update(errors[0].json(), mode="audit-only", error=errors[0].json(), errors=as_json(errors[:5]))
-    data.update(
-        workspace=workspace.root,
-        activeLock=locks[-1] if locks else None,
-        interruptedCommit=interrupted,
-        unfinished=[item for item in items if item["unfinished"]][:MAX_UNFINISHED],
-        total=len(items),
-        pages=-(-len(items) // PAGE_RUNS),
-        transactions=items[(page - 1) * PAGE_RUNS : page * PAGE_RUNS],
-        legacySnapshots=snapshots[: 2 * MAX_LISTED],
-        warnings=as_json(warnings),
-    )
-    return Result(data)
-
-
-def _locks(workspace: Workspace) -> list[Json]:
-    return [
-        {
-            "format": name,
-            "runId": lease.run_id,
-            "acquiredAt": lease.taken_at,
-            "recovery": lease.is_for_recovery,
-            "expired": not lease.is_live,
-        }
-        for name, lease in (("v2", legacy.v2_lease(workspace)), ("v3", runs.lease(workspace)))
-        if lease
-    ]
-
-
-def _item(run: Run, screen: Screen, is_locked: bool, is_interrupted: bool) -> Json:
-    manifest: Json = dict(run.manifest)  # of any release
-    is_v2 = manifest.get("version") == 2 and "workspace" in manifest and "entries" in manifest
-    is_v3 = manifest.get("schema") == runs.MANIFEST_SCHEMA and "root" in manifest and "plannedFiles" in manifest
-    is_mixed = any(v2 in manifest and v3 in manifest for v2, v3 in _COUNTERPARTS)
-    if is_v2 == is_v3 or is_mixed or manifest.get("runId") != run.id:
-        message = f"{run.folder}/manifest.json is neither V2 nor V3, mixes the two, or names another run."
-        raise BadFileError("MANIFEST_SCHEMA", message, "Inspect that folder, and move it out of the backups.")
-    if is_v2:
-        remedy = _V2_RECOVERY.get(run.status, "none")
-    elif run.is_unfinished and run.status != "awaiting_review":
-        remedy = "manual-reconciliation" if run.status == "incomplete" else "manual-inspection"
-    else:
-        remedy = "none"
-    targets = legacy.targets(run.manifest)
-    item = {
-        "runId": run.id,
-        "format": "v2" if is_v2 else "v3",
-        "status": "ready_to_commit" if is_interrupted and run.status == runs.OPEN else run.status,
-        "createdAt": manifest.get("createdAt" if is_v2 else "startedAt"),
-        "reviewedAt": manifest.get("reviewedAt"),
-        "locked": is_locked,
-        "unfinished": run.is_unfinished,
-        "targets": [screen.text(str(target["path"])) for target in targets[:MAX_TARGETS]],
-        "recovery": remedy,
-    }
-    if len(targets) > MAX_TARGETS:
-        item["moreTargets"] = len(targets) - MAX_TARGETS
-    if is_v2:  # V2's own script is not ours to name; `start` closes or finishes its run by the hashes
-        item["command"] = cli.command("run_guard.py", "start", run.workspace.root) if run.is_unfinished else None
-    return {**item, **{key: manifest[key] for key in ("route", "undoneBy") if key in manifest}}
-
-
-def show(run: Run, screen: Screen, page: int) -> Result:
-    stored = run.workspace.text(f"{run.folder}/changes.diff")
-    diff = diffs.screened(stored, run.text_before, screen) if stored else _diff_from_copies(run, screen)
-    pages = max(1, -(-len(diff) // DIFF_CHARS))
-    if page > pages:
-        raise DreamError("USAGE", f"There is no page {page}.", f"Ask for a page from 1 to {pages}.")
-    part = diff[(page - 1) * DIFF_CHARS : page * DIFF_CHARS]
-    summary = run.manifest.get("summary") or run.manifest.get("rejectionReason") or ""
-    summary = "; ".join(map(screen.text, str(summary).split("; ")))
-    data = {
-        "ok": True,
-        "runId": run.id,
-        "status": run.status,
-        "summary": summary,
-        "page": page,
-        "pages": pages,
-        "diff": part,
-    }
-    return Result(data, f"Run {run.id} ({run.status}), page {page} of {pages}. {summary}\n{part}".rstrip())
-
-
-def _diff_from_copies(run: Run, screen: Screen) -> str:
-    """Earlier releases kept the files before and after, but no diff."""
-    old, new = legacy.copies(run.manifest)
-    paths = [
-        each["path"]
-        for each in legacy.targets(run.manifest)
-        if run.workspace.exists(f"{run.folder}/{new}/{each['path']}")
-    ]
-    before = {path: run.workspace.text(f"{run.folder}/{old}/{path}.bak") for path in paths}
-    return diffs.diff(before, {path: run.workspace.text(f"{run.folder}/{new}/{path}") for path in paths}, screen)
-
-
-def why(workspace: Workspace, screen: Screen, text: str) -> Result:
-    """Newest first. The sources are quoted from the ledger, so they outlast the logs."""
-    wanted = " ".join(words.tokens(text))
-    if not wanted:
-        raise DreamError("USAGE", "--why needs some words.", "Give a few words of the entry.")
-
-    def holds(entry: str) -> bool:
-        return wanted in " ".join(words.tokens(entry))
-
-    memory = Memory(workspace)
-    shown = ScreenedCandidate(screen, memory, {})
-    current = [
-        {"file": path, "line": block.line, "text": shown.before(path).block(block)[:500]}
-        for path in (INDEX, *memory.topics)
-        if holds(memory.text(path) or "")
-        for block in memory.blocks(path)
-        if block.is_entry and holds(shown.before(path).block(block))
-    ]
-    history = [
-        {
-            "runId": page.run_id,
-            "time": page.time,
-            **{key: value for key, value in record._asdict().items() if value},
-            "sources": [source._asdict() for source in record.sources],
-        }
-        for page in ledger.pages(workspace)
-        for record in (each.screened(screen) for each in page.records)
-        if holds(record.old) or holds(record.new)
-    ][::-1]
-    if history:
-        message = f"{words.counted(len(history), 'recorded change')}; {'still' if current else 'no longer'} in memory."
-    else:
-        message = (
-            "It is in memory, and no run wrote it." if current else "Neither memory nor the ledger holds those words."
-        )
-    return Result({"ok": True, "message": message, "current": current[:MAX_LISTED], "history": history[:MAX_LISTED]})
+def day(text: str) -> str:
+    if not is_date(text):
+        raise argparse.ArgumentTypeError("must be a day, written like 2026-03-04")
+    return text
 
 
 def parser() -> Parser:
     root = Parser(prog="transaction_list.py", description=__doc__).add_workspace().handle(answer)
     question = root.add_mutually_exclusive_group()
     question.add_argument("--show", metavar="RUN", help="print that run's diff")
-    question.add_argument("--why", metavar="TEXT", help="where the entry with these words came from, or went")
+    question.add_argument("--why", metavar="TEXT", help="the story of the entry with these words")
+    question.add_argument("--since", type=day, metavar="DATE", help="what changed on that day and after it")
     root.add_argument("--page", type=cli.whole_number(1), default=1, metavar="N", help="of a long list or diff")
     return root
 

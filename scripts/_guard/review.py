@@ -20,6 +20,7 @@ from _dream.store import cursor, ledger
 from _dream.store.diary import DiaryEntry
 from _dream.store.held import HeldChange, HeldRun
 from _dream.store.held import load as load_held
+from _dream.store.journal import Step
 from _dream.store.runs import Run
 
 _WITHDRAWN = "The proposal is withdrawn. Its blocks are still pending: run a dream again."
@@ -120,7 +121,7 @@ def _marks_of_blocks(candidate: Candidate) -> cursor.Marks:
 
 def _reject_proposal(context: Context, run: Run, candidate: Candidate) -> Json:
     """Its blocks count as read, or the same proposal would be back tomorrow."""
-    context.cursor.add(_marks_of_blocks(candidate))
+    undo = {"schema": commit.UNDO_SCHEMA, "consumed": context.cursor.add(_marks_of_blocks(candidate))}
     refused = [
         each
         if each.change == "reject"
@@ -133,6 +134,7 @@ def _reject_proposal(context: Context, run: Run, candidate: Candidate) -> Json:
         index_irreducible=True,
     )  # the index was looked at, and is to stay as it is until it changes
     steps = [ledger.LedgerPage(run.id, clock.stamp(), refused).step(), *context.cursor.take_steps()]
+    steps.append(Step(f"{run.folder}/undo.json", files.json_bytes(undo, indent=None)))
     recovery.close(context, run, settling.REJECTED, failed=False, steps=steps)
     summary = f"Rejected {words.counted(len(refused), 'change')}. Memory is unchanged."
     return {"ok": True, "status": run.status, "runId": run.id, "summary": summary}

@@ -173,7 +173,7 @@ def test_a_move_keeps_each_subject_and_leaves_no_bare_heading(ws):
     edits = "move M1-M2 to memory/yard.md > Old\nmove M3 to memory/history.md\nretire M4 M5  because over\ndone\n"
     assert "added" not in ws.dream(edits, "--tidy")["summary"]
     assert ws.read("MEMORY.md").partition("\n\n")[2] == (
-        "# Memory\n\n## Pump\n- Yard: memory/yard.md\n\n## Shed\n- Yard: memory/yard.md\n\n## Chores\n\n"
+        "# Memory\n\n## Pump\n- Yard: memory/yard.md\n\n## Shed\n- Yard: memory/yard.md\n\n"
         "## Topics\n- History: memory/history.md\n"
     )
     assert ws.read("memory/yard.md") == (

@@ -99,6 +99,16 @@ def test_a_rename_can_be_reviewed(home):
     assert "memory/falcon.md" not in home.memory() and "8081" in home.read("memory/osprey.md")
 
 
+def test_a_rename_is_approved_while_another_change_is_turned_down(home):
+    edits = "rename memory/falcon.md to memory/osprey.md\nadd MEMORY.md > Projects  from L1\n  - Falcon is Osprey.\n"
+    proposal = home.open("--review").finalize(edits + "done\n")
+    moves = [each["id"] for each in proposal["held"] if each["change"] == "move"]
+    assert home.guard("approve", proposal["runId"], "--confirm", proposal["diffSha256"], "--only", *moves, "--no-host")[
+        "ok"
+    ]
+    assert "memory/falcon.md" not in home.memory() and "falcon" not in home.read("MEMORY.md").lower()
+
+
 def test_an_emptied_heading_goes_and_one_that_was_always_empty_stays(home):
     home.append("memory/falcon.md", "\n## Ideas\n")
     home.dream("retire {M:rack 4}  because it was sold\ndone\n")

@@ -130,6 +130,22 @@ def undo(ws):
     return partial(ws.guard, "undo")
 
 
+def rename(ws):
+    night = established(ws).open()
+    night.edits_file.write_text("rename memory/garden.md to memory/allotment.md\ndone\n")
+    return partial(ws.guard, "finalize", night.id)
+
+
+def undo_earlier(ws):
+    earlier = short_commit(ws)()["runId"]
+    ws.dream("retire {M:Beans}  because they were picked\ndone\n", "--tidy")
+    return partial(ws.guard, "undo", earlier)
+
+
+def undo_rejection(ws):
+    return partial(ws.guard, "undo", reject(ws)()["runId"])
+
+
 def forget(ws):
     assert short_commit(ws)()["ok"]
     return partial(ws.guard, "forget", "spare key", "--confirm", ws.guard("forget", "spare key")["token"])

@@ -45,11 +45,7 @@ _Terms = dict[Change, set[str]]
 
 
 def compare(draft: Draft, after: dict[str, str], source_blocks: Sequence[SourceBlock]) -> Changes:
-    old = [(path, block) for path in after for block in draft.memory.blocks(path) if _has_content(block)]
-    new = [(path, block) for path, text in after.items() for block in blocks.parse(text) if _has_content(block)]
-    _, old, new = _match(old, new, lambda path, block: (path, block.headings, block.raw))
-    _, old, new = _match(old, new, lambda path, block: (path, block.headings, words.verbatim(block.text)))
-    moves, old, new = _match(old, new, lambda _, block: words.verbatim(block.text))
+    old, new, moves = between(draft.memory.blocks, after)
 
     def change(placed: _Placed, reasons: dict[tuple[str, str], Citation], to: str = "") -> Change:
         return Change(*placed, reasons.get((placed[0], words.verbatim(placed[1].text)), Citation(BY_HAND)), to)
@@ -68,6 +64,18 @@ def compare(draft: Draft, after: dict[str, str], source_blocks: Sequence[SourceB
     )
     _infer_citations(added, removed, source_blocks)
     return Changes(added, removed, [each for each in moved if each.block.is_entry or each.citation.verb != BY_HAND])
+
+
+def between(
+    before: Callable[[str], list[Block]], after: dict[str, str]
+) -> tuple[list[_Placed], list[_Placed], list[tuple[_Placed, _Placed]]]:
+    """The blocks that go, those that come, and those that move."""
+    old = [(path, block) for path in after for block in before(path) if _has_content(block)]
+    new = [(path, block) for path, text in after.items() for block in blocks.parse(text) if _has_content(block)]
+    _, old, new = _match(old, new, lambda path, block: (path, block.headings, block.raw))
+    _, old, new = _match(old, new, lambda path, block: (path, block.headings, words.verbatim(block.text)))
+    moves, old, new = _match(old, new, lambda _, block: words.verbatim(block.text))
+    return old, new, moves
 
 
 def _has_content(block: Block) -> bool:

@@ -26,7 +26,7 @@ def _is_allowed(case: Case, change: Change) -> bool:
     if citation.verb == "retire":
         return False
     if citation.verb == "rename":  # it changes only where a pointer leads
-        return change.successor is not None
+        return change.successor is not None or not case.has_pin_marker(change.block.text)
     lines = [line for line in change.block.text.split("\n") if wording(line).strip()]
     gone = [line for line in lines if not _stands(case, change, line)]
     if not (citation.source_blocks and citation.body):

@@ -161,6 +161,24 @@ class Document:
         found = [] if missing or start < 0 else self.slots[start : self._end_of_tree(start)]
         return [slot for slot in found if not slot.removed]
 
+    def restore(self, block: Block, after: Slot | None, has_gap: bool) -> Slot:
+        """Put a block back as it was. A heading goes to the end of the section, so that it takes in nothing else."""
+        at = self._index(after) + 1 if after else 0
+        while at < len(self.slots) and block.kind != "front-matter":
+            below = self.slots[at].block
+            is_passed = below.kind in ("notice", "front-matter") or (below.kind == "blank" and has_gap)
+            if block.level > 1 or (block.level and after):
+                is_passed = not below.level or below.level > block.level or (below.level == 1 and not after)
+            if not (is_passed or self.slots[at].removed or (below.kind == "row" and block.kind != "row")):
+                break
+            at += 1
+            has_gap = has_gap and below.kind != "blank"
+        slot = Slot(block._replace(line=0))
+        self.slots.insert(at, slot)
+        slot.last_seen_at = at
+        self._named.clear()
+        return slot
+
     def rewrite(self, slot: Slot, block: Block) -> None:
         """Other words in the same place."""
         slot.block = block

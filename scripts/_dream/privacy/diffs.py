@@ -72,6 +72,22 @@ def rewritten(
     return "".join(words.printable(line) + "\n" for line in result)
 
 
+def applied(stored: str, originals: Mapping[str, str]) -> dict[str, str]:
+    """Each of these files that the diff names, after it. The new lines are as screened; the others are exact."""
+    result = {}
+    for path, hunks in (each for each in _files(stored) if each[0] in originals):
+        old, new, at = _lines(originals[path]), [], 0
+        for hunk in hunks:
+            new += old[at : hunk.start]
+            at = hunk.start
+            for line in hunk.lines:
+                if not line.startswith("-"):
+                    new += [line[1:]] if line.startswith("+") else old[at : at + 1]
+                at += not line.startswith("+")
+        result[path] = "".join(f"{line}\n" for line in (*new, *old[at:]))
+    return result
+
+
 def _lines(text: str) -> list[str]:
     return blocks.unix(text).removesuffix("\n").split("\n") if text else []
 

@@ -22,7 +22,7 @@ from _dream.store.manifest import PlannedFile
 from _dream.store.runs import Run
 from _dream.workspace import DIARY
 
-from . import held, recovery, superseding
+from . import held, recovery, subjects, superseding
 from .candidate import Candidate, needs_standing_line, with_held_line, with_standing_line
 from .context import Context
 from .plan import band
@@ -54,14 +54,17 @@ def diary_entry(
         f"Read: {words.counted(len(source_blocks), 'block')}, {bytes_read:,} bytes",
     ]
     names = dict.fromkeys(map(screen.text, sorted(candidate.after)))
-    changed = [f"{name}: {candidate.tally(name)}" for name in names if candidate.tally(name)]
+    about = {name: subjects.of_file(candidate, name) for name in names if candidate.tally(name)}
+    changed = [f"{name}: {candidate.tally(name)}" + f" ({', '.join(own)})" * bool(own) for name, own in about.items()]
+    named = list(dict.fromkeys(each for own in about.values() for each in own))[: subjects.MAX_NAMED]
     return DiaryEntry(
         time=clock.now().strftime("%Y-%m-%d %H:%M"),
         trigger="auto" if run.manifest.get("scheduled") else "manual",
         duration=f"~{seconds} seconds" if seconds < 120 else f"~{round(seconds / 60)} minutes",
         signal=signal + ([f"Left out: {left_out}"] if left_out else []),
         changes=changed[:20] or ["Nothing worth keeping"],
-        note=screen.text(remark) or "No remark.",
+        note=subjects.without_dead_values(candidate, screen.text(remark))
+        or (f"Changed: {', '.join(named)}." if named else "No remark."),
         questions=candidate.questions()[:20],
     )
 

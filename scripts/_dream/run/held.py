@@ -184,7 +184,7 @@ def _by_citation(changes: Sequence[Change]) -> defaultdict[Citation, list[Change
     """Entries only: headings and pointers are made again when a change is drafted."""
     found: defaultdict[Citation, list[Change]] = defaultdict(list)
     for change in changes:
-        if change.block.is_entry and change.citation.verb != "pointer":
+        if change.block.is_entry and change.citation.verb not in ("pointer", "rename"):
             found[change.citation].append(change)
     return found
 

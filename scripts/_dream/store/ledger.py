@@ -7,8 +7,11 @@ A field is `name: value`; a text follows its name on lines that start with `| `.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import date, timedelta
 from typing import Any, Literal, NamedTuple
 
+from _dream import clock
 from _dream.errors import BadFileError
 from _dream.privacy.screen import Screen
 from _dream.workspace import BACKUPS, Workspace
@@ -22,6 +25,7 @@ SCHEMA = "signal-dreaming.ledger.v1"
 ChangeKind = Literal["add", "replace", "retire", "remove", "move", "layout", "flag", "answer", "reject", "forget"]
 
 _ONE_LINE = ("change", "file", "heading", "to", "reason", "origin")  # the fields of a record, in the order of a page
+_LONGEST_WAIT = timedelta(days=8)  # a page is named for its run's start, in UTC, and a proposal may wait a week
 _QUOTED = ("old", "new")
 
 
@@ -52,7 +56,7 @@ class Record(NamedTuple):
     def from_stored(cls, stored: list[Any]) -> Record:
         change, file, heading, to, reason, old, new, sources = stored[:8]
         origin = "".join(stored[8:9])  # 1.0.0 had none
-        quotes = [Quote(path=path, date=date, quote=quote) for path, date, quote in sources]
+        quotes = [Quote(path=path, date=day, quote=quote) for path, day, quote in sources]
         return cls(change, file, heading, to=to, reason=reason, old=old, new=new, sources=quotes, origin=origin)
 
     def screened(self, screen: Screen) -> Record:
@@ -71,7 +75,7 @@ class LedgerPage(NamedTuple):
     index_bytes: Sequence[int] = ()  # before and after the run; earlier releases did not say
 
     def step(self) -> Step:
-        return Step(f"{FOLDER}/{self.run_id[:6]}/{self.run_id}.txt", self.encode())
+        return Step(_path(self.run_id), self.encode())
 
     def encode(self) -> bytes:
         lines = [f"schema: {SCHEMA}", f"run: {self.run_id}", f"time: {self.time}"]
@@ -108,16 +112,34 @@ def decode(text: str) -> LedgerPage | None:
     return LedgerPage(about.get("run", ""), about.get("time", ""), records, sizes)
 
 
-def pages(workspace: Workspace, last: int | None = None, holding: Sequence[str] = ("",)) -> Iterator[LedgerPage]:
-    """Oldest first. A page that cannot be read is passed over, and so is one with none of the texts in `holding`."""
-    for path in sorted(path for path in workspace.files_under(FOLDER) if path.endswith(".txt"))[-(last or 0) :]:
-        try:
-            text = workspace.text(path)
-            page = decode(text) if any(each in text for each in holding) else None
-        except BadFileError:
-            continue
-        if page:
+def pages(
+    workspace: Workspace, last: int | None = None, holding: Sequence[str] = ("",), since: str = ""
+) -> Iterator[LedgerPage]:
+    """Oldest first, from the owner's day `since` on.
+
+    A page that cannot be read is passed over, and so is one with none of the texts in `holding`.
+    """
+    first = _path(f"{date.fromisoformat(since) - _LONGEST_WAIT:%Y%m%d}").removesuffix(".txt") if since > "2000" else ""
+    paths = sorted(path for path in workspace.files_under(FOLDER) if path.endswith(".txt") and path >= first)
+    for page in filter(None, (_read(workspace, path, holding) for path in paths[-(last or 0) :])):
+        if not since or clock.day_of(page.time) >= since:
             yield page
+
+
+def records_of(workspace: Workspace, run_id: str) -> Sequence[Record]:
+    page = _read(workspace, _path(run_id))
+    return page.records if page else ()
+
+
+def _path(run_id: str) -> str:
+    return f"{FOLDER}/{run_id[:6]}/{run_id}.txt"
+
+
+def _read(workspace: Workspace, path: str, holding: Sequence[str] = ("",)) -> LedgerPage | None:
+    with suppress(BadFileError):
+        text = workspace.text(path)
+        return decode(text) if any(each in text for each in holding) else None
+    return None
 
 
 def _fields(section: str) -> list[tuple[str, str, list[str]]]:

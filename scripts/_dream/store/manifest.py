@@ -47,6 +47,8 @@ class Manifest(TypedDict, total=False):
     stateSha256: str | None
     undoes: str
     undoneBy: str
+    reverts: str  # the run of which it took back some or all changes, leaving later work
+    revertedIds: list[str]
     # Once it is rejected
     rejectedAt: str
     rejectionReason: str

@@ -85,7 +85,7 @@ def links(ws):
     ws.write("memory/seals.md", "- back to memory/pump.md\n")
     ws.write("memory/projects/shed.md", "- [Pump](../pump.md)\n")
     ws.write("memory/orphan.md", "- memory/orphan.md\n")
-    return pointers.Links(Memory(Workspace(str(ws))), {"memory/new.md": ""})
+    return pointers.Links(Memory(Workspace(str(ws))), {"memory/new.md": "# New\n"})
 
 
 def test_broken(links):

@@ -105,6 +105,8 @@ def use_every_command(ws, random, value):
     ws.printed += (ws.root.parent / "page.html").read_text("utf-8")
     for run in ws.json("transaction_list", ws)["transactions"]:
         ws.json("transaction_list", ws, "--show", run["runId"])
+        ws.guard("undo", run["runId"], *random.choice([(), ("--only", "C1")]))
+    ws.json("transaction_list", ws, "--since", "2026-01-01")
     for words in (value, "is", "router", "password"):
         ws.json("transaction_list", ws, "--why", words)
     ws.guard("forget", "zeppelin is router")

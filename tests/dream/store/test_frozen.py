@@ -63,6 +63,16 @@ def test_the_ledger_the_diffs_and_the_checkpoint_are_read(thaw):
     assert ws.json("dream_audit", ws)["ok"]
 
 
+def test_one_change_of_an_earlier_run_is_undone(thaw):
+    ws = thaw("staged")
+    next_night(ws)
+    (change,) = ws.json("transaction_list", ws, "--why", "drips pump")["history"]
+    assert ws.guard("undo", change["runId"], "--only", change["id"])["status"] == "undone"
+    assert (
+        "pump drips" in ws.read("MEMORY.md") and NEW in ws.read("MEMORY.md") and "Leeks" in ws.read("memory/garden.md")
+    )
+
+
 def test_what_was_forgotten_stays_forgotten(thaw):
     ws = thaw("staged")
     ws.append("memory/2026-03-10.md", "- Jonas owes us a ladder still.\n")

@@ -1,0 +1,1 @@
+"""What transaction_list.py tells: the runs, one run's diff, and the ledger in words."""

@@ -1,0 +1,185 @@
+"""Undoing an earlier run or a part of it, and the ledger and the diary in words."""
+
+from random import Random
+
+import pytest
+
+from _dream.store import ledger
+from support.in_process import InProcess
+from support.scenes import DIARY, INDEX, garden, short_commit
+from support.scratch import offered
+
+LATER = "add memory/garden.md > Beds  from {L:Kale}\n  - Kale is in bed 5.\ndone\n"
+
+
+def later_night(ws, edits=LATER):
+    ws.now = "2026-03-12T07:00:00Z"
+    ws.log("- Kale is in bed 5.\n- The greenhouse pump was sold.\n", "2026-03-11")
+    return ws.dream(edits)["runId"]
+
+
+def last_change(ws, text):
+    change = ws.json("transaction_list", ws, "--why", text)["history"][0]
+    return change["runId"], "--only", change["id"]
+
+
+def curated(ws):
+    return {path: data for path, data in ws.memory().items() if path != DIARY and "2026" not in path}
+
+
+@pytest.fixture
+def first(ws):
+    return short_commit(ws)()["runId"]
+
+
+def test_an_earlier_run_is_undone_and_later_work_stays(ws, first):
+    later_night(ws)
+    before = ws.memory()
+    assert ws.guard("undo", first)["status"] == "undone"
+    assert ws.read("MEMORY.md").endswith(INDEX) and "memory/people.md" not in ws.memory()
+    assert ws.read("memory/garden.md") == "# Garden\n\n## Beds\n- Beans are in bed 2.\n- Kale is in bed 5.\n"
+    assert ws.start()["noop"] and ws.guard("undo", first)["code"] == "NOTHING_TO_UNDO"
+    assert ws.guard("undo")["ok"] and ws.memory() == before
+
+
+def test_the_owners_own_edits_stay(ws, first):
+    ws.append("memory/people.md", "- Sam has a dog.\n")
+    ws.write("MEMORY.md", ws.read("MEMORY.md").replace("Alder", "Birch"))
+    assert ws.shell(ws.guard("undo")["next"].partition("run: ")[2]).returncode == 0
+    assert "Sam" in ws.read("memory/people.md") and "Mira" not in ws.read("memory/people.md")
+    assert all(text in ws.read("MEMORY.md") for text in ("pump drips", "Birch", "Mira", "memory/people.md"))
+
+
+def test_the_entry_in_the_way_is_named_and_the_others_can_be_undone(ws, first):
+    later = later_night(ws, "replace {M:pump}  from {L:sold}\n  - The greenhouse pump was sold.\ndone\n")
+    before = ws.tree()
+    refusal = ws.guard("undo", first)
+    assert refusal["code"] == "LIVE_HASH_CHANGED" and "pump was replaced" in refusal["message"] and ws.tree() == before
+    assert ws.guard("undo", *last_change(ws, "leeks"))["ok"] and "Leeks" not in ws.read("memory/garden.md")
+    assert ws.guard("undo", later)["ok"] and ws.guard("undo", first)["ok"] and ws.read("MEMORY.md").endswith(INDEX)
+
+
+def test_an_entry_that_only_moved_is_in_nobodys_way(ws, first):
+    later_night(ws, "rename memory/garden.md to memory/plot.md\ndone\n")
+    assert ws.guard("undo", first)["ok"] and ws.read("memory/plot.md") == "# Plot\n\n## Beds\n- Beans are in bed 2.\n"
+
+
+def test_an_entry_returns_with_its_exact_bytes_and_all_that_stood_over_it(ws):
+    table = "## Access\r\n| What | How |\r\n|---|---|\r\n| Shed  | password: Zq81hf7Tk2x |\r\n"
+    garden(ws)
+    ws.write("memory/garden.md", f"# Garden\r\n\r\n{table}\r\n## Beds\r\n- Beans are in bed 2.\r\n")
+    ws.dream("retire {M:Shed}  because it is gone\nretire {M:Alder}  because they closed\ndone\n")
+    later_night(ws)
+    assert "Access" not in ws.read("memory/garden.md")
+    result = ws.guard("undo", *last_change(ws, "shed"))
+    assert "Zq81" not in str(result) and "Alder" not in ws.read("MEMORY.md")
+    assert ws.read("memory/garden.md").startswith("# Garden\r\n\r\n## Access\r\n")
+    assert table.partition("\n")[2] + "\r\n## Beds" in ws.read("memory/garden.md")
+
+
+def test_entries_that_were_merged_come_back_together(ws):
+    garden(ws).dream("replace {M:drips} {M:Alder}\n  - The greenhouse pump drips; seeds come from Alder.\ndone\n")
+    assert ws.guard("undo", "--only", "c2")["ids"] == ["C1", "C2"] and ws.read("MEMORY.md").endswith(INDEX)
+
+
+def test_an_earlier_rename_is_undone(ws):
+    before = curated(garden(ws))
+    renamed = ws.dream("rename memory/garden.md to memory/plot.md\ndone\n")["runId"]
+    later_night(ws, "retire {M:Alder}  because they closed\ndone\n")
+    assert ws.guard("undo", renamed)["warnings"] == [] and curated(ws).keys() == before.keys()
+    assert curated(ws)["memory/garden.md"] == before["memory/garden.md"] and "plot" not in ws.read("MEMORY.md")
+
+
+def test_forgotten_text_never_returns(ws):
+    run = garden(ws).dream("retire {M:Alder} {M:drips}  because they are old\ndone\n")["runId"]
+    ws.forget("come from Alder")
+    assert ws.guard("undo", run, "--only", "C2")["code"] == "FORGOTTEN"
+    assert [each["code"] for each in ws.guard("undo", run)["warnings"]] == ["FORGOTTEN"]
+    assert "drips" in ws.read("MEMORY.md") and not any(text in ws.read("MEMORY.md") for text in ("Alder", "forgotten"))
+
+
+@pytest.mark.parametrize("ids", ["C99", "C3-C1", "M1", ","])
+def test_an_unknown_id_changes_nothing(ws, first, ids):
+    before = ws.tree()
+    assert ws.guard("undo", first, "--only", ids)["code"] == "UNKNOWN_ID" and ws.tree() == before
+
+
+@pytest.mark.parametrize("has_list", [True, False], ids=["this release", "1.0.0"])
+def test_undoing_a_rejection_offers_its_blocks_again(ws, has_list):
+    run = short_commit(ws, "--review")()["runId"]
+    assert ws.guard("reject", run)["ok"] and ws.start()["noop"]
+    if not has_list:
+        (ws.root / f".backup/memory-dreams/{run}/undo.json").unlink()
+    assert ws.guard("undo", run)["ok"] and ws.guard("undo", run)["code"] == "NOTHING_TO_UNDO"
+    assert offered(ws.open().brief) == ["- The greenhouse pump was replaced.", "- Leeks are in bed 4."]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_undoing_runs_by_name_puts_every_entry_back_in_its_section(tmp_path, seed):
+    def places():
+        found = set()
+        for path, data in curated(ws).items():
+            for section in data.decode().split("\n## ")[1:]:
+                title, *lines = section.split("\n")
+                found |= {(path, title, line) for line in lines if "Item" in line}
+        return found
+
+    random, ws = Random(seed), InProcess(tmp_path / "workspace")
+    garden(ws).append("MEMORY.md", "- A: memory/a.md\n- B: memory/b.md\n")
+    for name in "ab":
+        sections = (f"\n## Part {part}\n- Item {name}{part}x.\n- Item {name}{part}y.\n" for part in "pq")
+        ws.write(f"memory/{name}.md", f"# {name.upper()}\n" + "".join(sections))
+    before, runs = places(), []
+    for _ in range(3):
+        path, title, line = random.choice(sorted(places()))
+        other = f"memory/{random.choice('abc')}.md"
+        edits = [f"retire {{M:{line}}}  because old", f"move {{M:{line}}} to {other} > Part q"]
+        edits += [f"rename {path} > {title} to {other} > Part r"] * (title != "Part r")
+        edits += [f"rename {path} to {other}"] * (path != other)
+        runs.append(ws.dream(f"{random.choice(edits)}\ndone\n", "--tidy")["runId"])
+    ws.dream("retire {M:Alder}  because they closed\ndone\n", "--tidy")
+    for run in reversed(runs):
+        assert ws.guard("undo", run).get("code") in (None, "NOTHING_TO_UNDO")
+    assert places() == before and "Alder" not in ws.read("MEMORY.md")
+
+
+def test_since_tells_old_beside_new_from_that_day_on(ws, first):
+    later_night(ws)
+    told = ws.run("transaction_list", ws, "--since", "2026-03-10", "--text").stdout
+    assert 'C1 replaced "The greenhouse pump drips." with "The greenhouse pump was replaced." in MEMORY.md' in told
+    (change,) = ws.json("transaction_list", ws, "--since", "2026-03-11")["changes"]
+    assert (change["date"], change["id"]) == ("2026-03-12", "C1") and "Kale" in change["said"]
+    assert ws.json("transaction_list", ws, "--since", "last week")["code"] == "USAGE"
+    assert ws.json("transaction_list", ws, "--since", "0001-01-01")["ok"]
+
+
+def test_since_is_paged_and_opens_no_older_page(tmp_path, monkeypatch):
+    ws = InProcess(tmp_path / "workspace")
+    for day in ("2026-01-05", "2026-03-09"):
+        records = [ledger.Record("add", "MEMORY.md", new=f"- {number} {'🌱' * 500}") for number in range(60)]
+        step = ledger.LedgerPage(f"{day.replace('-', '')}-070000-000000", f"{day}T07:00:00Z", records).step()
+        ws.write(step.path, step.data)
+    read, decode = [], ledger.decode
+    monkeypatch.setattr(ledger, "decode", lambda text: read.append(text) or decode(text))
+    count = ws.json("transaction_list", ws, "--since", "2026-03-01")["pages"]
+    assert count > 1 and len(read) == 1
+    pages = [ws.json("transaction_list", ws, "--since", "2026-03-01", "--page", at + 1) for at in range(count)]
+    assert [each["id"] for page in pages for each in page["changes"]] == [f"C{at + 1}" for at in range(60)]
+
+
+@pytest.mark.parametrize("text", ["pump greenhouse", "the PUMP in the greenhouse?", "home pumps"])
+def test_why_takes_words_in_any_order_and_tells_the_story_by_date(ws, first, text):
+    later_night(ws, "replace {M:pump}  from {L:sold}\n  - The greenhouse pump was sold.\ndone\n")
+    story = ws.json("transaction_list", ws, "--why", text)["story"]
+    assert [line[:10] for line in story] == ["2026-03-10", "2026-03-12"] and "memory/2026-03-11.md" in story[1]
+
+
+def test_the_diary_names_subjects_and_no_dead_value(ws):
+    garden(ws).log("- Beans are in bed 7 now.\n- Seeds come from Birch.\n")
+    edits = (
+        "replace {M:Beans}  from L1\n  - Beans are in bed 7.\nreplace {M:Alder}  from L2\n  - Seeds come from Birch.\n"
+    )
+    ws.dream(edits + "note\n  Birch took over from Alder.\ndone\n")
+    assert "memory/garden.md: 1 replaced (Beans)" in ws.read(DIARY) and "Birch took over from …." in ws.read(DIARY)
+    later_night(ws)
+    assert ws.read(DIARY).endswith("Changed: Beds.\n")
