@@ -95,7 +95,7 @@ def test_an_entry_that_resembles_a_replaced_one_has_its_own_record(home):
         "add memory/van.md  from L1\n  - The van is in bay 5.\ndone\n"
     )
     assert [(each["change"], each["file"]) for each in why(home, "in bay 5")["history"]] == [("add", "memory/van.md")]
-    assert "- MEMORY.md: 1 replaced\n- memory/van.md: 1 added\n" in home.read("memory/dream-log.md")
+    assert "- MEMORY.md: 1 replaced (Home)\n- memory/van.md: 1 added (Van)\n" in home.read("memory/dream-log.md")
 
 
 def test_why_follows_a_move(home):
