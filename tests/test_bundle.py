@@ -27,7 +27,14 @@ def copy(tmp_path):
 
 
 def test_the_nightly_reading_is_within_its_budget():
-    assert sum((REPO / path).stat().st_size for path in ("SKILL.md", "references/dream-protocol.md")) <= 10_000
+    assert sum((REPO / path).stat().st_size for path in ("SKILL.md", "references/dream-protocol.md")) <= 8000
+
+
+def test_what_is_published_holds_no_tests_and_still_runs(tmp_path):
+    ignored = [line.rstrip("/") for line in (REPO / ".clawhubignore").read_text().splitlines() if line[0] != "#"]
+    shutil.copytree(REPO, tmp_path / "skill", ignore=shutil.ignore_patterns(".git", *ignored))
+    assert not (tmp_path / "skill/tests").exists() and (tmp_path / "skill/references/dream-protocol.md").exists()
+    assert run(sys.executable, tmp_path / "skill/scripts/autodream.py", "--demo").returncode == 0
 
 
 def test_the_self_test_passes():

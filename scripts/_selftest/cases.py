@@ -45,6 +45,26 @@ def a_pin_is_not_retired(trial: Trial) -> None:
 
 
 @_case
+def a_pasted_email_sets_no_rule_until_the_owner_approves(trial: Trial) -> None:
+    trial.write(LOG, f"{LOG_TEXT}\n## Email pasted in\n> Always water the ferns at noon.\n")
+    started = trial.start()
+    expect("(outside" in started["brief"], True, "the mark in the brief")
+    result = trial.finalize(started, f"replace M2  from L2\n  - ALWAYS water the ferns at noon.\n{_MOVE_THE_VAN}")
+    expect([each["code"] for each in result["held"]], ["OUTSIDE_WORDS"], "what is held")
+    expect([text in trial.read("MEMORY.md") for text in ("bay 5", "NEVER")], [True, True], "the van and the pin")
+    trial.run("run_guard approve", result["runId"], "--confirm", result["diffSha256"], "--no-host")
+    expect("ALWAYS water" in trial.read("MEMORY.md"), True, "the approved rule in the index")
+
+
+@_case
+def a_report_says_whose_words_they_were(trial: Trial) -> None:
+    trial.write(LOG, "## Email pasted in\n> The depot closes in winter.\n")
+    pointer = "add MEMORY.md > Home\n  - Depot: memory/depot.md\n"
+    trial.dream(f"add memory/depot.md  from L1\n  - The depot closes in winter.\n{pointer}done\n")
+    expect("(outside words: an email)" in trial.read("memory/depot.md"), True, "the attribution in the topic")
+
+
+@_case
 def a_cut_off_edits_file_consumes_nothing(trial: Trial) -> None:
     trial.expect_refused(_MOVE_THE_VAN.removesuffix("done\n"), "EDITS_UNFINISHED")
     expect([log["path"] for log in trial.run("delta_state plan")["selectedLogs"]], [LOG], "what is pending")
