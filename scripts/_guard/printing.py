@@ -106,12 +106,7 @@ class MemoryPrinter:
 
     def _excerpts(self, paths: list[str], spots: list[nearest.Spot], room: int) -> list[Part]:
         """The outlines of the nearest files, and as many of the nearest entries as there is room for."""
-        outlines = {INDEX: self._outline(INDEX, room // 2)} if INDEX in paths else {}
-        spare = room // 8
-        for path in [path for path in paths if path != INDEX][:_OUTLINED_FILES]:
-            if outline := self._outline(path, min(_OUTLINE_BYTES, spare)):
-                outlines[path] = outline
-                spare -= size(outline)
+        outlines = self._outlines(paths, room)
         room -= sum(size(path + outline) + 14 for path, outline in outlines.items())
         chosen: dict[str, set[int]] = {path: set() for path in paths}
         places: set[tuple[str, tuple[str, ...]]] = set()
@@ -134,6 +129,15 @@ class MemoryPrinter:
             title, *shown = self.file(path, chosen[path])
             parts += [Part(f"{title.text}\n{outlines.get(path, '')}".rstrip()), *shown]
         return parts
+
+    def _outlines(self, paths: list[str], room: int) -> dict[str, str]:
+        outlines = {INDEX: self._outline(INDEX, room // 2)} if INDEX in paths else {}
+        spare = room // 8
+        for path in [path for path in paths if path != INDEX][:_OUTLINED_FILES]:
+            if outline := self._outline(path, min(_OUTLINE_BYTES, spare)):
+                outlines[path] = outline
+                spare -= size(outline)
+        return outlines
 
     def _outline(self, path: str, limit: int) -> str:
         spans: dict[tuple[str, ...], list[str]] = {}

@@ -86,6 +86,13 @@ def _hand_over(draft: Draft, origin: Document, to: Document, why: Citation) -> N
         _account_for(draft, origin, slot, to, why)
 
 
+def _anchors(tree: list[Slot], title: str, leaves_file: bool) -> dict[tuple[str, ...], str]:
+    """By the words of each heading to which a link must be mended: its new title, or nothing if it keeps its own."""
+    inner = [slot.block for slot in tree[1:] if slot.block.level and leaves_file]
+    anchors = {tuple(words.tokens(block.headings[-1])): "" for block in inner}
+    return {**anchors, tuple(words.tokens(tree[0].block.headings[-1])): title}
+
+
 def _rename_section(draft: Draft, origin: Document, command: Command, why: Citation) -> None:
     tree = origin.tree(command.old_headings)
     if not tree:
@@ -100,8 +107,7 @@ def _rename_section(draft: Draft, origin: Document, command: Command, why: Citat
     if is_within or (there == tree[:1] and title == old[-1]):
         raise _same_place()
     _require_settled(tree)
-    inner = {tuple(words.tokens(slot.block.headings[-1])): "" for slot in tree[1:] if slot.block.level}
-    anchors = {**(inner if to is not origin else {}), tuple(words.tokens(old[-1])): title}
+    anchors = _anchors(tree, title, leaves_file=to is not origin)
 
     def new_place(anchor: str) -> tuple[str, str] | None:
         heading = anchors.get(tuple(words.tokens(anchor.replace("%20", " ")))) if anchor else None

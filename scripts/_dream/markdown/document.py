@@ -281,17 +281,8 @@ class Document:
         only_title = headings and headings[0][1].level == 1 and sum(block.level == 1 for _, block in headings) == 1
         start = headings[0][0] if only_title else -1
         for depth, title in enumerate(titles):
-            # The same title first; then one that differs only in case, emoji or markup.
-            for spelling in (str.strip, words.tokens):
-                wanted = spelling(title)
-                same = [
-                    ((block.level == 1, block.level), at, block.headings)
-                    for at, block in headings
-                    if wanted and spelling(block.headings[-1]) == wanted
-                ]
-                if same:
-                    break
-            else:
+            same = [((block.level == 1, block.level), at, block.headings) for at, block in _titled(headings, title)]
+            if not same:
                 return start, titles[depth:], []
             rank, first, _ = min(same)
             rivals = {path[:-1]: path for each, _, path in same if each == rank}
@@ -339,6 +330,15 @@ class Document:
             own = own[: leads[0]]  # or it would pass for a fact about whoever comes last
         rows = [slot for slot in own if slot.block.kind in ("row", "table-head")] if in_table else []
         return self._index((rows or own)[-1]) + 1 if own else start + 1
+
+
+def _titled(headings: list[tuple[int, Block]], title: str) -> list[tuple[int, Block]]:
+    """Those with the same title or, failing that, one that differs only in case, emoji or markup."""
+    for spelling in (str.strip, words.tokens):
+        wanted = spelling(title)
+        if same := [(at, block) for at, block in headings if wanted and spelling(block.headings[-1]) == wanted]:
+            return same
+    return []
 
 
 def _needs_gap(above: Block, below: Block) -> bool:

@@ -128,9 +128,6 @@ def commit(
         contents[DIARY] = memory.encode(DIARY, diary.with_dream(number, dream))
         said = f"Dream #{number}: {said}"
     consumed = context.cursor.add(candidate.marks)
-    settled = {
-        f"{scope} {key}" for scopes in candidate.marks.values() for scope, keys in scopes.items() for key in keys
-    }
     context.state = previous._replace(
         last_run_at=clock.stamp(),
         last_run_id=run.id,
@@ -140,7 +137,7 @@ def commit(
         reviewed_index=files.sha256(contents.get(INDEX, memory.data(INDEX))),
         index_irreducible=candidate.irreducible,
         batch_blocks=None,
-        strikes={key: count for key, count in (previous.strikes or {}).items() if key not in settled} or None,
+        strikes=_strikes_left(previous.strikes or {}, candidate.marks) or None,
     )
     if previous.proposal == run.id:
         context.state = context.state._replace(proposal=None, proposed_at=None)
@@ -166,6 +163,12 @@ def commit(
     if context.settings.vault_enabled and candidate.after:
         result["vaultSync"] = cli.command("vault_sync.py", context.workspace.root, "--apply")
     return result
+
+
+def _strikes_left(strikes: dict[str, int], marks: cursor.Marks) -> dict[str, int]:
+    """A block that is now read need no longer be set back for the failed runs that it was in."""
+    read = {f"{scope} {key}" for scopes in marks.values() for scope, keys in scopes.items() for key in keys}
+    return {key: count for key, count in strikes.items() if key not in read}
 
 
 def write(
