@@ -18,7 +18,7 @@ from _dream.names import INDEX
 from _dream.privacy.screen import ScreenedCandidate
 
 from . import content
-from .changes import Change, Changes
+from .changes import Change, Changes, Finder, stems
 from .cited import CitedText, source_text, wording
 from .literals import Evidence
 
@@ -80,6 +80,8 @@ class Case:
     is_irreducible: bool = False  # found by the rule on size: pins and pointers alone exceed the hard limit
     _cited: dict[Citation, CitedText] = field(default_factory=dict)
     _topics: dict[str, Evidence] = field(default_factory=dict)
+    _entries: dict[str, tuple[list[Block], Finder]] = field(default_factory=dict)
+    _familiar: dict[str, set[str]] = field(default_factory=dict)
 
     def objection(self, severity: Severity, code: str, change: Change, cause: str, fix: str) -> Objection:
         """It quotes the change, and names the line at which to mend it."""
@@ -109,6 +111,27 @@ class Case:
         if path not in self._topics:
             self._topics[path] = Evidence([(self.memory.text(path) or "", "")])
         return self._topics[path]
+
+    def entries_like(self, path: str, terms: set[str]) -> list[Block]:
+        """The few entries of a file, as it was, that share the rarest of the terms."""
+        if path not in self._entries:
+            entries = [block for block in self.memory.blocks(path) if block.is_entry]
+            self._entries[path] = entries, Finder([stems(block.text) for block in entries])
+        entries, finder = self._entries[path]
+        return [entries[at] for at in sorted(finder.like(terms, len(entries)))]
+
+    def blocks_like(self, terms: set[str]) -> list[SourceBlock]:
+        return [self.source_blocks[at] for at in sorted(self._block_finder.like(terms, 0))]
+
+    @cached_property
+    def _block_finder(self) -> Finder:
+        return Finder([stems(block.text) for block in self.source_blocks])
+
+    def familiar(self, path: str) -> set[str]:
+        """The words of a file and of the index, where the names stand that a log calls "she" or "the shop"."""
+        if path not in self._familiar:
+            self._familiar[path] = stems("\n".join(self.memory.text(each) or "" for each in (INDEX, path)))
+        return self._familiar[path]
 
     def has_pin_marker(self, text: str) -> bool:
         return words.has_whole_word(text, self.policy.pins)

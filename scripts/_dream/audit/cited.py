@@ -7,14 +7,17 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from _dream.edits.draft import Citation
+from _dream.language import cues, quantities, voices
 from _dream.language.tables import NEGATIONS
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import SourceBlock, in_context
 
 from . import content
-from .changes import stems
+from .changes import Finder, stems
 from .literals import Evidence
+
+_MAX_PASSAGE = 2000
 
 
 class CitedText:
@@ -33,13 +36,68 @@ class CitedText:
         return NEGATIONS.intersection(words.tokens(self.citation.body))
 
     @cached_property
-    def evidence(self) -> Evidence:
+    def sources(self) -> list[tuple[str, str]]:
         entries = ((in_context(block), _diary_date(block)) for _, block in self.citation.entries)
-        return Evidence([*map(source_text, self.citation.source_blocks), *entries])
+        return [*map(source_text, self.citation.source_blocks), *entries]
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence(self.sources)
 
     @cached_property
     def source_stems(self) -> set[str]:
         return stems("\n".join(source_text(source_block)[0] for source_block in self.citation.source_blocks))
+
+    @cached_property
+    def log_text(self) -> str:
+        return "\n".join(f"{each.context}\n{each.text}" for each in self.citation.source_blocks)
+
+    @cached_property
+    def text(self) -> str:
+        """Of its blocks and its entries, with their headings."""
+        logs = (source_text(each)[0] for each in self.citation.source_blocks)
+        return "\n".join((*logs, *(in_context(block) for _, block in self.citation.entries)))
+
+    @cached_property
+    def all_stems(self) -> set[str]:
+        return stems(self.text)
+
+    @cached_property
+    def entry_count(self) -> int:
+        """Of its new text."""
+        return len(list(blocks.entries(self.citation.body)))
+
+    @cached_property
+    def lays_down_rule(self) -> bool:
+        return voices.reads_as_rule(self.text) or cues.has(cues.INSISTS, self.text)
+
+    @cached_property
+    def is_settled(self) -> bool:
+        return cues.has(cues.SETTLES, self.log_text)
+
+    @cached_property
+    def counted(self) -> set[str]:
+        """The words that follow a figure."""
+        return stems(" ".join(re.findall(r"\d[ -]([^\W\d]+)", quantities.as_digits(self.text.lower()))))
+
+    @cached_property
+    def rates(self) -> dict[str, set[int]]:
+        return quantities.rates(self.text.lower())
+
+    def passage(self, terms: set[str]) -> str:
+        """The sentence of its blocks that has most of the terms, with any that adds two more, in their order."""
+        said, finder = self._sentences
+        chosen: list[int] = []
+        for at in sorted(finder.like(terms, 0), key=lambda at: (-len(terms & finder.texts[at]), -at)):
+            if len(terms & finder.texts[at]) >= (2 if chosen else 1):
+                chosen.append(at)
+                terms = terms - finder.texts[at]
+        return "\n".join(said[at] for at in sorted(chosen))[:_MAX_PASSAGE]
+
+    @cached_property
+    def _sentences(self) -> tuple[list[str], Finder]:
+        said = [sentence for block in self.citation.source_blocks for sentence in sentences(block.text)]
+        return said, Finder([stems(sentence) for sentence in said])
 
     @cached_property
     def body_stems(self) -> set[str]:
@@ -62,6 +120,12 @@ class CitedText:
             for source_block in self.citation.source_blocks
             for fault in content.faults(Block("paragraph", source_block.text))
         }
+
+
+def sentences(text: str) -> list[str]:
+    """The full stop of a title, such as `Dr.`, ends none."""
+    parts = re.split(r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)(?<!Mrs\.)(?<!Prof\.)(?<!\d\.)\s|(?<=[。！？])|\n", text)
+    return [blocks.without_marker(part.strip()) for part in parts if part.strip()]
 
 
 def newest(source_blocks: Sequence[SourceBlock]) -> str:

@@ -85,7 +85,12 @@ class Evidence:
             is_known = not is_decimal and any(each[2:] in self._dates for each in dates.short_readings(match))
             return " ; " if is_known and not match.string[match.start() - 1 : match.start()].isalpha() else match[0]
 
-        return dates.SHORT.sub(unless_known, dates.without(text, spans))
+        text = re.sub(
+            r"(?<!\d)(\d\d?) ?[月월]",
+            lambda month: " ; " if (0, int(month[1]), 0) in self._dates else month[0],
+            dates.without(text, spans),
+        )
+        return dates.SHORT.sub(unless_known, text)
 
     def _is_quoted(self, each: dates.Written, as_written: str) -> bool:
         """What reads like a date, such as "may 5", may be none, and then its words are in the source too."""
@@ -134,22 +139,36 @@ class Evidence:
 
     def _has_part(self, part: str) -> bool:
         part = part.strip("._-~@")
-        is_name = "@" in part or "_" in part or _EXTENSION.search(part[-10:])
+        is_name = bool("@" in part or "_" in part or _EXTENSION.search(part[-10:]))
         if part in NOT_FIGURES or not (is_name or re.search(r"\d", part)):
             return True
         if part in self._names and not _NUMBER.fullmatch(part):
             return True
         if len(part) < 60 and re.fullmatch(_FIGURE, part):
             return self._has_quantity(part)
+        return any(holds(self, part) for holds in (_NAME_FORMS if is_name else _ID_FORMS))
+
+    def _is_login(self, part: str) -> bool:
+        """`pi@nas.local`, from a user and a host that are given apart. A mail address must stand whole."""
         user, at, host = part.rpartition("@")
-        if at and (host.endswith((".local", ".lan")) or not _EXTENSION.search(host[-10:])):  # a login, not an address
-            return user in self._names and host in self._names
-        if is_name:
-            return part.endswith(".js") and (part[:-3] in self._bare or part.replace(".", "") in self._bare)
-        stem = re.sub(r"(?:-[a-z]+){1,3}$", "", part[:200])  # as in A4-sized
+        is_local = host.endswith((".local", ".lan")) or not _EXTENSION.search(host[-10:])
+        return bool(at) and is_local and user in self._names and host in self._names
+
+    def _is_library(self, part: str) -> bool:
+        """`Node.js`, from `Node` or `nodejs`."""
+        return part.endswith(".js") and (part[:-3] in self._bare or part.replace(".", "") in self._bare)
+
+    def _is_compound(self, part: str) -> bool:
+        """`A4-sized` from `A4`, and `node24` from `Node 24`."""
+        stem = re.sub(r"(?:-[a-z]+){1,3}$", "", part[:200])
+        return stem in self._names or re.sub(r"[._-]", "", stem) in self._joined
+
+    def _is_prefixed(self, part: str) -> bool:
         prefixed = re.fullmatch(r"(?:pre|post|mid|late|early|non|sub)-([^-]+)", part)
-        is_prefixed = bool(prefixed and self._has_part(prefixed[1]))
-        return stem in self._names or re.sub(r"[._-]", "", stem) in self._joined or part in self._hashes or is_prefixed
+        return bool(prefixed and self._has_part(prefixed[1]))
+
+    def _is_short_hash(self, part: str) -> bool:
+        return part in self._hashes
 
     def _has_quantity(self, part: str) -> bool:
         """A number with a unit, or a range. A day of the month, as in `the 9th`, counts as a date."""
@@ -290,6 +309,11 @@ class Evidence:
             if not re.fullmatch(r"\d{1,3}(?:,\d{3})+|[\d.]+,\d\d?", match[1]):
                 found.update(match[1].split(","))
         return found
+
+
+# The other forms in which new text may give a name, or an id, that its sources hold.
+_NAME_FORMS = (Evidence._is_login, Evidence._is_library)
+_ID_FORMS = (Evidence._is_compound, Evidence._is_prefixed, Evidence._is_short_hash)
 
 
 def _narrow(text: str) -> str:

@@ -10,8 +10,9 @@ from _dream.markdown import pointers, words
 
 from . import content
 from .case import Case, Objection, layout_key
-from .changes import BY_HAND, Change
+from .changes import BY_HAND, Change, stems
 from .literals import Evidence
+from .origin import of_entry
 
 _STAMP = "|".join(language.stamps for language in LANGUAGES if language.stamps)
 _TOPICS_CONSULTED = 10
@@ -43,6 +44,8 @@ def unsupported_literals(case: Case, change: Change) -> Iterator[Objection]:
     text = pointers.blanked(text, lambda pointer: case.links.resolve(pointer, change.path))
     text = _less_stamp(text, change, case.policy.today)
     missing = case.cited(change).evidence.missing(text)
+    if missing and verb != BY_HAND and (beside := list(_neighbours(case, change))):
+        missing = Evidence([*case.cited(change).sources, *beside]).missing(text)
     for evidence in _wider_evidence(case, change) if missing and verb == BY_HAND else ():
         also_missing = set(evidence.missing(text))
         missing = [each for each in missing if each in also_missing]
@@ -68,3 +71,18 @@ def _wider_evidence(case: Case, change: Change) -> Iterator[Evidence]:
     yield case.background
     for path in sorted(case.links.topics_named(change.block.text, change.path))[:_TOPICS_CONSULTED]:
         yield case.topic_evidence(path)
+
+
+def _neighbours(case: Case, change: Change) -> Iterator[tuple[str, str]]:
+    """What stands in the section of a cited block, or in the entry's own, and is spoken of in the entry.
+
+    That takes a word which the cited sources lack. Otherwise a neighbour's figure could stand in for the right one.
+    """
+    own = {each for each in stems(change.block.text) - case.cited(change).all_stems if each.isalpha()}
+    sections = {(each.path, each.headings) for each in change.citation.source_blocks if each.headings}
+    for block in case.blocks_like(own):
+        if (block.path, block.headings) in sections and block.origin.is_trusted:
+            yield block.text, block.date
+    for entry in case.entries_like(change.path, own):
+        if entry.headings == change.block.headings and not of_entry(case, change.path, entry):
+            yield case.shown.before(change.path).block(entry), ""

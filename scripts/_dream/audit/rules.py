@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from . import ages, conservation, layout, new_text, origin, pinned, private, shape
+from . import ages, conservation, layout, new_text, origin, pinned, private, shape, wording
 from .case import Case, Objection
 from .changes import Change
 
@@ -41,6 +41,7 @@ RULES: tuple[Rule, ...] = (
         new_text.forbidden_content,
         new_text.unsupported_literals,
         ages.comeback,
+        wording.doubts,
     ),
     origin.outside_words,
     layout.captured_entries,

@@ -186,7 +186,7 @@ class Draft:
             raise DreamError(
                 "SOURCE_MISSING", "`add` cites nothing.", "End the line with `from` and the ids it rests on."
             )
-        fresh = [block for block in new if not (block.is_entry and document.holds(command.headings, block))]
+        fresh = [block for block in _once(new) if not (block.is_entry and document.holds(command.headings, block))]
         if len(fresh) < len(new):
             self.warnings.append(
                 Finding("ALREADY_THERE", f"Line {command.line}: {document.path} has that entry already.")
@@ -204,7 +204,8 @@ class Draft:
             return
         if command.verb == "replace":
             document, first = targets[0]
-            new = _with_projects(body_blocks(_with_host_comments(command.body, first.block)), citation.source_blocks)
+            body = _once(body_blocks(_with_host_comments(command.body, first.block)))
+            new = _with_projects(body, citation.source_blocks)
             document.replace(
                 first,
                 [
@@ -259,6 +260,15 @@ class Draft:
 
     def claim_headings(self, document: Document, titles: Sequence[str], citation: Citation) -> None:
         self._claim(document, [block for block in document.new_headings if block.headings[-1] in titles], citation)
+
+
+def _once(new: list[Block]) -> list[Block]:
+    """Without the entries that repeat an earlier one under the same heading and label."""
+    first: dict[object, Block] = {}
+    for at, block in enumerate(new):
+        is_step = block.raw[:1].isdigit()  # a numbered list may well say "Rinse" twice
+        first.setdefault((block.subjects, words.verbatim(block.text)) if block.is_entry and not is_step else at, block)
+    return list(first.values())
 
 
 def _with_host_comments(body: str, old: Block) -> str:

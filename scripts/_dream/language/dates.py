@@ -18,11 +18,11 @@ _NUMERIC = (
     r"(?P<y>20\d\d)-(?P<m>0\d|1[0-2])(?![\d-])",
 )
 _CHINESE = (
-    r"(?:(?P<y>\d{4}) ?年 ?)?(?P<m>\d\d?) ?月 ?(?P<d>\d\d?)(?!\d)(?: ?[日号])?",
+    r"(?:(?P<y>\d{4}) ?[年년] ?)?(?P<m>\d\d?) ?[月월] ?(?P<d>\d\d?)(?!\d)(?: ?[日号일])?",
     r"(?P<y>\d{4}) ?年 ?(?P<m>\d\d?) ?月",
 )
 _NAMED = (
-    r"(?P<d>\d\d?)(?:st|nd|rd|th|\.)? (?:of |de )?(?P<name>{})(?![a-zä])(?:\.?,? (?:de )?(?P<y>20\d\d)(?!\d))?",
+    r"(?P<d>\d\d?)(?:st|nd|rd|th|\.)? (?:of |de )?(?P<name>{})(?![a-zä])(?!(?<=may) (?:be|have|not|need)\b)(?:\.?,? (?:de )?(?P<y>20\d\d)(?!\d))?",
     r"(?<![a-z])(?P<name>{})\.? (?:the )?(?P<d>\d\d?)(?:st|nd|rd|th)?(?![a-z\d]|[.,:]\d)"
     r"(?:,? (?P<y>20\d\d)(?!\d))?",
     r"(?<![a-z])(?P<name>{})\.? (?P<y>20\d\d)(?![\d-])",
@@ -61,7 +61,11 @@ def written(text: str) -> list[Written]:
     """`text` is lower case."""
     months = _month_names()
     names = "|".join(sorted((name for name in months if name in text), key=len, reverse=True))
-    patterns = [*_NUMERIC, *(_CHINESE if "月" in text else ()), *(each.format(names) for each in _NAMED if names)]
+    patterns = [
+        *_NUMERIC,
+        *(_CHINESE if "月" in text or "월" in text else ()),
+        *(each.format(names) for each in _NAMED if names),
+    ]
     found = []
     for pattern in patterns:
         for match in re.finditer(r"(?<!\d)(?<!\d[.:])" + pattern, text):
@@ -99,6 +103,22 @@ def without(text: str, spans: list[Written]) -> str:
 def derivable(text: str, written_on: date | None) -> set[Day]:
     """Every year, month and day that a lower-case source could mean. Where it is ambiguous, each reading counts."""
     in_digits = quantities.as_digits(text)
+    parts = _spelled_out(text, in_digits, written_on)
+    if written_on is None:
+        return parts
+    years = {written_on.year + shift for language in LANGUAGES for shift in _values(text, language.years)}
+    parts |= {(year, month, day) for year in years for known, month, day in parts if not known}
+    days = _named_days(text, written_on) | set(_real([each for each in parts if each[2]], written_on))
+    months = set(_real([(year, month, 1) for year, month, day in parts if not day], written_on))
+    anchors = sorted(filter(_is_ordinary, days), key=lambda day: (abs(day - written_on), day))[:_MAX_ANCHORS]
+    days |= {*_spans(in_digits, anchors), *_working_days(in_digits, anchors), *_ends(text, written_on, months)}
+    whole = {(day.year, day.month, day.day) for day in days}
+    whole |= {each for each in parts if not each[0]}  # February 29 is a date in any year
+    return whole | {(day.year, day.month, 0) for day in months} | {(year, 0, 0) for year in years}
+
+
+def _spelled_out(text: str, in_digits: str, written_on: date | None) -> set[Day]:
+    """The dates that stand in a text, whole or in part."""
     parts: set[Day] = set()
     for form in {text, in_digits}:
         spans = written(form)
@@ -109,24 +129,62 @@ def derivable(text: str, written_on: date | None) -> set[Day]:
         if written_on:
             parts.update(_days_of_month(rest, written_on))
     parts.update((0, month, 0) for _, _, month in _phrases(text, _month_names()))
+    feasts = (each for language in LANGUAGES for each in _values(text, language.feasts))
+    parts.update((0, *divmod(each, 100)) for each in feasts)
     parts.update((0, int(month), 0) for month in re.findall(r"(?<!\d)(\d\d?) ?月", in_digits))
     compact = re.findall(r"(?<!\d)(20\d\d)([01]\d)([0-3]\d)(?:\d{4}|\d{6})?(?!\d)", text)
-    parts.update((int(year), int(month), int(day)) for year, month, day in compact)
-    if written_on is None:
-        return parts
-    shifts = {shift for language in LANGUAGES for _, _, shift in _phrases(text, spelled(language.years))}
-    years = {written_on.year + shift for shift in shifts}
-    parts |= {(year, month, day) for year in years for known, month, day in parts if not known}
-    named = {written_on, *(day for each in relative(text, written_on) for day in each.candidates)}
-    for language in LANGUAGES:
-        named.update(written_on + timedelta(shift) for _, _, shift in _phrases(text, spelled(language.loose_days)))
-    days = named | set(_real([each for each in parts if each[2]], written_on))
-    months = set(_real([(year, month, 1) for year, month, day in parts if not day], written_on))
-    anchors = sorted(filter(_is_ordinary, days), key=lambda day: (abs(day - written_on), day))[:_MAX_ANCHORS]
-    days |= {*_spans(in_digits, anchors), *_ends(text, written_on, months)}
-    whole = {(day.year, day.month, day.day) for day in days}
-    whole |= {each for each in parts if not each[0]}  # February 29 is a date in any year
-    return whole | {(day.year, day.month, 0) for day in months} | {(year, 0, 0) for year in years}
+    return parts | {(int(year), int(month), int(day)) for year, month, day in compact}
+
+
+def _named_days(text: str, today: date) -> set[date]:
+    """The day of writing, and those that a text names by their distance from it."""
+    loose = (today + timedelta(shift) for language in LANGUAGES for shift in _values(text, language.loose_days))
+    return {today, *loose, *(day for each in relative(text, today) for day in each.candidates)}
+
+
+def _values(text: str, table: dict[str, int]) -> set[int]:
+    return {value for _, _, value in _phrases(text, spelled(table))}
+
+
+def _working_days(text: str, anchors: list[date]) -> Iterator[date]:
+    """Where `three business days` end, with no regard for holidays."""
+    names = "|".join(language.working_days for language in LANGUAGES if language.working_days)
+    for count in set(re.findall(rf"(?<![\d.,])(\d\d?) ?(?:{names})", text)):
+        for anchor in anchors:
+            following = (anchor + timedelta(days) for days in range(1, 2 * int(count) + 3))
+            yield from [day for day in following if day.weekday() < 5][int(count) - 1 : int(count)]
+
+
+def is_calendar_word(word: str) -> bool:
+    return word in _month_names() or word.removesuffix("s") in _weekday_names() or word in _weekday_names()
+
+
+def weekdays(text: str) -> set[int]:
+    """Those that a lower-case text names, also as in `Tuesdays` and `dienstags`. Monday is 0."""
+    names = {name: day for name, day in _weekday_names().items() if name in text and name not in ("sat", "sun")}
+    return {day for _, _, day in _phrases(text, {**names, **{f"{name}s": day for name, day in names.items()}})}
+
+
+def weekdays_meant(text: str, written_on: date) -> set[int]:
+    """Those of the days that a lower-case source could mean. Its own day counts only if it names no weekday."""
+    days = set(_real([each for each in derivable(text, written_on) if each[0] and each[2]], written_on))
+    short = {day for name, day in _weekday_names().items() if re.search(rf"\b{name}\b", text)}
+    return short | {day.weekday() for day in (days - {written_on} if weekdays(text) else days)}
+
+
+def has_wrong_weekday(text: str, near: date) -> bool:
+    """Whether a weekday's name stands right before a date that falls on another."""
+    for each in written(text):
+        lead = re.search(r"([^\W\d]+),? (?:the |den |der )?$", text[max(0, each.start - 20) : each.start])
+        if each.day and lead and lead[1] in _weekday_names():
+            if all(day.weekday() != _weekday_names()[lead[1]] for day in _real([each[2:]], near)):
+                return True
+    return False
+
+
+@cache
+def _weekday_names() -> dict[str, int]:
+    return {name: day for language in LANGUAGES for name, day in positions(language.weekdays).items()}
 
 
 def relative(text: str, written_on: date) -> list[Relative]:
@@ -239,7 +297,7 @@ def _days(text: str, today: date, language: Language) -> Iterator[Relative]:
     for start, end, offset in _phrases(text, spelled(language.days)):
         day = today + timedelta(offset)
         yield Relative(start, end, [day], day.isoformat())
-    if not any(unit in text for unit in language.units):
+    if not language.ago or not any(unit in text for unit in language.units):
         return
     for pattern, sign in ((language.ago, -1), (language.ahead, 1)):
         for match in re.finditer(pattern, text):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 from _dream.markdown import words
 
-from .tables import CURRENCY_SIGNS, LANGUAGES, SCALES, SHORT_UNITS, TEMPERATURES, UNITS, positions, spelled
+from .tables import CURRENCY_SIGNS, LANGUAGES, PERIODS, SCALES, SHORT_UNITS, TEMPERATURES, UNITS, positions, spelled
 
 _LONGEST_RUN = 16
 NUMBER = r"\d+(?:[.,]\d+)*"
@@ -18,8 +19,8 @@ TIME = (
     r"(?:(?:(?P<morning>[上早凌][午上晨])|(?P<evening>下午|[今明昨傍]晚|晚上)) ?)?"
     r"(?<!\d)(?<!\d[:.])(?P<hour>[01]?\d|2[0-4])"
     r"(?:(?:[:h]|\.(?=\d\d ?(?:[ap]\.?m|uhr)))(?P<minute>[0-5]\d)(?::\d\d)?(?!\d)"
-    r"|(?= ?(?:[ap]\.?m|uhr|o'clock)(?![a-z])| ?点))"
-    r"(?: ?(?P<half>[ap])\.?m(?![a-z])| ?(?:uhr|o'clock)(?![a-z])| ?点(?P<past>半|[0-5]?\d(?!\d))?)?"
+    r"|(?= ?(?:[ap]\.?m|uhr|o'clock)(?![a-z])| ?[点時시](?![間간])))"
+    r"(?: ?(?P<half>[ap])\.?m(?![a-z])| ?(?:uhr|o'clock)(?![a-z])| ?[点時시](?P<past>半|[0-5]?\d(?!\d))?)?"
 )
 HALF_A_DAY = 12 * 60
 COUNT = "count"  # the measure of a number that has only a scale, such as 8k
@@ -66,6 +67,31 @@ def as_digits(text: str) -> str:
     return text
 
 
+def in_words(text: str) -> Iterator[tuple[str, str]]:
+    """The numbers that a lower-case text spells out, each with the next word. Not "a", "one", "both" or "second"."""
+    for start, end, run in _runs(text):
+        number, following = text[start:end], re.match(r"[ -]([^\W\d]+)", text[end : end + 30])
+        if following and run[-1] not in (0, 1) and re.split("[ -]", number)[-1] in _cardinals():
+            yield re.sub("^an? ", "", number), following[1]
+
+
+def rates(text: str) -> dict[str, set[int]]:
+    """Each figure of a lower-case text that is given per hour, per acre or the like, with those periods."""
+    periods, found = positions(PERIODS), defaultdict(set)
+    per = r"(?: ?/ ?| (?:per|an?|each|every|pro|im|am|je) | (?=[a-zäö]+(?:ly|lich)\b))"
+    for figure, period in re.findall(
+        rf"(?<![\d.,])({NUMBER})[a-z]{{0,4}}(?: [^\W\d]{{1,20}}){{0,3}}?{per}({'|'.join(periods)})\b", text
+    ):
+        found[figure].add(periods[period])
+    return found
+
+
+@cache
+def _cardinals() -> set[str]:
+    lists = (",".join((language.numbers, *language.more_numbers)) for language in LANGUAGES)
+    return {word for each in lists for item in each.split(",") if (word := item.partition("|")[0]) < "\u3000"}
+
+
 def value(count: str) -> int | None:
     """Of one numeral or number word."""
     digits = as_digits(count)
@@ -95,6 +121,7 @@ def _runs(text: str) -> Iterator[tuple[int, int, list[int]]]:
         if not values or (values[0] >= 100 and text[max(0, match.start() - 2) : match.start()].strip()[-1:].isdigit()):
             continue
         gap = text[end : match.start()] if match.start() - end <= len(" and ") else "."
+        gap = "." if match[0] in ("a", "an") else gap  # a dozen a day is not thirteen
         if run and not (len(run) < _LONGEST_RUN and (gap in ("", " ", "-") or (gap == " and " and run[-1] >= 100))):
             yield start, end, run
             run = []
@@ -119,18 +146,23 @@ def _values(token: str) -> list[int]:
 
 def _totals(run: list[int], is_chinese: bool) -> Iterator[int]:
     """`Two three` is two numbers and `twenty three` is one. A dozen stands in the run as -12."""
-    if is_chinese and len(run) > 2 and max(run) < 10:
-        yield int("".join(map(str, run)))  # read out digit by digit, as years are
-        return
-    if is_chinese and len(run) > 2 and run[-1] < 10 and run[-2] >= 100:
-        run = [*run, run[-2] // 10]  # 三百五 is 350
+    if is_chinese and len(run) > 2:
+        if max(run) < 10:
+            return iter([int("".join(map(str, run)))])  # read out digit by digit, as years are
+        if run[-1] < 10 and run[-2] >= 100:
+            run = [*run, run[-2] // 10]  # 三百五 is 350
+    # Chinese counts in groups of four digits, and multiplies by ten as it does by a hundred.
+    return _summed(run, 10 if is_chinese else 100, 10**4 if is_chinese else 1000)
+
+
+def _summed(run: list[int], least_multiplier: int, closes_from: int) -> Iterator[int]:
     total = group = current = 0
     for position, number in enumerate(run):
-        if number >= 1000 and not (is_chinese and number == 1000):
+        if number >= closes_from:
             part = group + current
             total = ((total + part) or 1) * number if total < number else total + (part or 1) * number
             group = current = 0
-        elif number >= 100 or number < 0 or (is_chinese and number == 10):
+        elif number >= 100 or number < 0 or number == least_multiplier:
             group, current = group + (current or 1) * abs(number), 0
         elif position and current and not (current >= 20 and current % 10 == 0 and number < 10):
             yield total + group + current

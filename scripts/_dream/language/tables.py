@@ -21,6 +21,8 @@ class Language(NamedTuple):
     year_end: str = ""
     loose_days: dict[str, int] = {}  # noqa: RUF012 (good as evidence, too unsure to rewrite)
     units: dict[str, int] = {}  # noqa: RUF012 (a NamedTuple default, never changed)
+    feasts: dict[str, int] = {}  # noqa: RUF012 (the month times 100, plus the day)
+    working_days: str = ""  # what follows their count
     weekdays: str = ""  # from Monday
     weekday_shifts: dict[str, int] = {}  # noqa: RUF012
     weekend: str = ""
@@ -53,6 +55,8 @@ ENGLISH = Language(
     year_end="end of the year|end of year|end of this year|year end|year-end|eoy|new year's eve",
     loose_days={"yday|overnight": -1, "tmrw|tmr|tomorow|tommorow|next day|next morning": 1},
     units={"day": 1, "week": 7},
+    feasts={"christmas eve": 1224, "christmas": 1225, "boxing day": 1226, "new year": 101, "halloween": 1031},
+    working_days="business day|working day|workday",
     weekdays="monday|mon,tuesday|tues|tue,wednesday|wed,thursday|thurs|thu,friday|fri,saturday|sat,sunday|sun",
     weekday_shifts={"last ": -1, "next ": 1},
     weekend="weekend",
@@ -78,7 +82,11 @@ ENGLISH = Language(
     idioms={
         r"(?<![\d.])(\d{1,9}) and 1 half": r"\1.5",
         r"\b1 hour and 1 half": "90 minutes",
+        r"\bhalf(?= of\b| the\b)": "50% ; half",
         r"\bhalf(?: 1)?\b(?! past)": "0.5",
+        r"\b(?:1 )?quarter\b(?! (?:past|to)\b)": "quarter ; 25%",
+        r"\b3[ -]quarters\b": "3 quarters ; 75%",
+        r"(?<![\w.,])([2-9]0)'?s\b": r"\1s ; 19\1s",
         r"\bnoon\b|\bmidday\b": "12:00",
         r"\bmidnight\b": "00:00",
         r"\b(?:1 )?fortnight(?:ly)?\b|\bbiweekly\b|\bevery other week\b": "2 weeks",
@@ -103,6 +111,8 @@ GERMAN = Language(
     month_end="ende|monatsende",
     year_end="jahresende|ende des jahres|silvester",
     units={"tag": 1, "woche": 7},
+    feasts={"heiligabend": 1224, "weihnachten": 1225, "neujahr": 101},
+    working_days="werktag|arbeitstag",
     weekdays="montag,dienstag,mittwoch,donnerstag,freitag,samstag|sonnabend,sonntag",
     weekday_shifts={"letzten |vergangenen ": -1, "nächsten |kommenden ": 1},
     weekend="wochenende",
@@ -150,6 +160,8 @@ CHINESE = Language(
     month_end="月底|月末",
     year_end="年底|年末",
     units={"天": 1, "周": 7, "星期": 7},
+    feasts={"元旦": 101, "国庆": 1001},
+    working_days="个?工作日|営業日",
     weekdays="周一|星期一|礼拜一,周二|星期二|礼拜二,周三|星期三|礼拜三,周四|星期四|礼拜四,周五|星期五|礼拜五,"
     "周六|星期六|礼拜六,周日|周天|星期日|星期天|礼拜天",
     weekday_shifts={"上|上个": -1, "本|这|这个": 0, "下|下个": 1, "上上": -2, "下下": 2},
@@ -171,12 +183,16 @@ CHINESE = Language(
 # Enough for the audit to accept "yesterday" as its date in other languages that users write.
 OTHERS = Language(
     days={
-        "позавчера|anteontem|anteayer|avant-hier|一昨日": -2,
-        "вчера|ontem|ayer|hôm qua|어제": -1,
+        "позавчера|anteontem|anteayer|avant-hier|antes de ayer|antes de ontem|l'altro ieri|一昨日|おととい|그저께|그제": -2,
+        "вчера|ontem|ayer|ieri|hôm qua|어제": -1,
         "завтра|amanhã|mañana|demain|domani|ngày mai|내일": 1,
+        "послезавтра|depois de amanhã|pasado mañana|après-demain|dopodomani|ngày kia|明後日|あさって|모레": 2,
     },
     weeks={},
     months={},
+    # Less those that are also English or German words.
+    numbers=",,deux|dois|duas|два|две|двух,trois|tres|três|три|трёх,quatre|cuatro|quatro|четыре,cinq|cinco|пять,"
+    "seis|шесть,siete|sete|семь,huit|ocho|oito|восемь,neuf|nueve|nove|девять,dix|diez|десять",
     month_names="января|janeiro|enero|janvier,февраля|fevereiro|febrero|février,марта|março|marzo|mars,"
     "апреля|abril|avril,мая|maio|mayo,июня|junho|junio|juin,июля|julho|julio|juillet,августа|agosto|août,"
     "сентября|setembro|septiembre|septembre,октября|outubro|octubre|octobre,ноября|novembro|noviembre|novembre,"
@@ -211,6 +227,7 @@ UNITS = {
     "mass": {"mcg|μg|微克": 1, "mg|毫克": 1000, "g|gram|grams|gramm|克": 10**6, "kg|kilo|kilos|公斤|千克": 10**9},
     "volume": {"ml|毫升": 1, "l|litre|litres|liter|liters|升": 1000},
     "length": {"mm|毫米": 1, "cm|厘米": 10, "metre|metres|meter|meters|米": 1000, "km|公里": 10**6},
+    "gallons": {"gal|gallon|gallons": 1},
     "miles": {"mi|mile|miles": 1},
     "bytes": {"byte|bytes": 1, "kb|kib": 1000, "mb|mib": 10**6, "gb|gib|gigs": 10**9, "tb|tib": 10**12},
     "percent": {"%|percent|prozent": 1},
@@ -221,6 +238,12 @@ UNITS = {
     "sterling": {"£|gbp|英镑": 1},
     "yuan or yen": {"¥|cny|rmb|yuan|jpy|yen|元|块": 1},
 }
+# What a rate is counted by.
+PERIODS = (
+    "s|sec|second|sekunde|秒,min|minute|分钟,h|hr|hour|hourly|stunde|小时,d|day|daily|night|nightly|tag|täglich|天,"
+    "wk|week|weekly|woche|wöchentlich|周,mo|month|monthly|monat|monatlich|月,yr|year|yearly|annually|annum|jahr|jährlich|年,"
+    "ha|hectare|hektar|公顷,acre"
+)
 # What a scale or unit of one letter may mean besides.
 SHORT_UNITS = {"m": ("metre", "min", "mb"), "w": ("week",), "g": ("gb",), "k": ("kb", "km"), "b": ("byte",)}
 TEMPERATURES = ("celsius", "fahrenheit")

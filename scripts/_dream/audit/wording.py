@@ -1,0 +1,231 @@
+"""The checks of the words. Each can be wrong about an honest rewording, so it doubts and never refuses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import date
+from typing import NamedTuple
+
+from _dream.language import cues, dates, quantities, voices
+from _dream.markdown import pointers, words
+
+from . import ages, swaps
+from .case import Case, Objection
+from .changes import BY_HAND, Change, stems
+from .claim import Claim, clauses
+
+_CAPITALISED = r"(?<![\w`/.@#-])[^\W\d_a-zß-ÿа-я\u0530-\uffff][^\W\d_]{2,}(?![\w`/@])"
+_OPENS = r"(?:^|(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)[.!?:;|\n(—–\"“]|\s-|\])[\s*_\"“']*$"
+_DETAIL = r"`[^`\n]+`|(?<![\w/])[~.]?/[\w./-]{3,}|\b[Pp]ort \d+|端口 ?\d+"
+
+
+class Check(NamedTuple):
+    code: str
+    cause: Callable[[Claim], str]  # empty if it has no doubt
+    fix: str
+
+
+def doubts(case: Case, change: Change) -> Iterator[Objection]:
+    """The first doubt alone: the writer is shown the source, and reads the entry again whole."""
+    citation = change.citation
+    is_reworded = citation.verb in ("add", "replace", BY_HAND) and (citation.source_blocks or citation.entries)
+    if not is_reworded or not change.block.is_entry or change.block.kind == "fence" or case.policy.is_approved:
+        return
+    claim = Claim(case, change)
+    # A hand edit's sources are only a guess, and nothing can be said to be missing from a guess.
+    for check in CHECKS if citation.verb != BY_HAND else _WITHOUT_SOURCES:
+        if cause := check.cause(claim):
+            is_hidden = case.shown.after(change.path).hides(change.block.line)
+            yield case.objection(
+                "doubt", check.code, change, "departs from its source" if is_hidden else cause, check.fix
+            )
+            return
+
+
+def _stray_text(claim: Claim) -> str:
+    prose = re.sub(r"`[^`]*`", "", claim.raw)
+    for what, pattern in (("a literal \\n", r"\\n(?![a-z]*[\\.]\w)"), ("JSON", r'\{\s*"[^"\n]+"\s*:')):
+        if re.search(pattern, prose) and not re.search(pattern, claim.cited.text):
+            return f"holds {what}, which its source does not"
+    return ""
+
+
+def _unrelated(claim: Claim) -> str:
+    own = {each for each in claim.stems if len(each) > 2 or not each.isascii()}
+    shared = claim.stems & claim.cited.all_stems
+    if len(own) < 2 or claim.is_translation:
+        return ""
+    if len(own & shared) * 10 <= len(own) and not any(each.isdigit() for each in shared):
+        return "has next to nothing in common with what it cites or replaces"
+    return ""
+
+
+def _unfounded_pin(claim: Claim) -> str:
+    has_marker = claim.case.has_pin_marker
+    if not has_marker(claim.raw) or has_marker(claim.cited.text) or claim.cited.lays_down_rule:
+        return ""
+    is_pinned = any(claim.case.pins[path].hold(old) for path, old in claim.citation.entries if path in claim.case.pins)
+    return "" if is_pinned else "would be pinned, but its source lays down no rule"
+
+
+def _names(text: str) -> list[re.Match[str]]:
+    found = re.finditer(_CAPITALISED, text)
+    return [each for each in found if not each[0].isupper() and not dates.is_calendar_word(each[0].lower())]
+
+
+def _unknown_name(claim: Claim) -> str:
+    """A capital marks a name inside a sentence, or where its neighbours show that it took another name's place."""
+    if claim.is_translation and cues.language(claim.cited.text) in ("zh", "ja", "ko", "other"):
+        return ""  # names are spelled anew
+    text, known = claim.text, claim.cited.all_stems | stems(" ".join((claim.change.path, *claim.change.block.subjects)))
+    is_german = "de" in (cues.language(text), cues.language(text) or cues.language(claim.cited.text))
+    for name in (each for each in _names(text) if not stems(each[0]) <= known):
+        before = text[: name.start()]
+        is_inside = re.search(rf"{cues.TITLES} $", before) if is_german else not re.search(_OPENS, before)
+        is_new = is_inside and not stems(name[0]) <= claim.case.familiar(claim.change.path)
+        if is_new or (not is_german and _stands_in(name, claim.passage)):
+            return f"names {name[0]}, which its source does not"
+    return ""
+
+
+def _stands_in(name: re.Match[str], source: str) -> bool:
+    """Whether it has the two words beside it that another name has in the source, which the entry leaves out."""
+    text = name.string
+    left, right = words.tokens(text[: name.start()])[-2:], words.tokens(text[name.end() :])[:2]
+    is_inside = not re.search(_OPENS, text[: name.start()])
+    for rival in (each for each in _names(source) if each[0].lower() not in text.lower()):
+        was_left, was_right = words.tokens(source[: rival.start()])[-2:], words.tokens(source[rival.end() :])[:2]
+        is_alike = (len(right) == 2 and right == was_right) or (len(left) == 2 and left == was_left and is_inside)
+        if is_alike and not cues.is_common(rival[0].lower()) and not cues.is_common(name[0].lower()):
+            return True
+    return False
+
+
+def _swapped(claim: Claim) -> str:
+    source = claim.passage
+    names = {each[0] for each in _names(source)} & {each[0] for each in _names(claim.text)}
+    if cues.language(source) == "de":
+        names = set(re.findall(rf"{cues.TITLES} (\w+)", source)) & names
+    pair = swaps.swapped(source, claim.text, names | set(re.findall(r"`[^`\s]+`", source)))
+    return f"seems to have {pair[0]} and {pair[1]} the other way round" if pair else ""
+
+
+def _proposal_as_fact(claim: Claim) -> str:
+    """It is the words after the hedge that are in question or, where the verb comes last, its whole sentence."""
+    without_the_month = re.sub(r"(?<=\w )May\b", "", claim.text)
+    if claim.cited.is_settled or cues.has(cues.LEAVES_OPEN, without_the_month):
+        return ""
+    for sentence in claim.passage.lower().split("\n"):
+        if hedge := re.search(cues.PROPOSES, sentence):
+            proposed = stems(sentence[hedge.end() :] if hedge[0].isascii() else sentence)
+            if len(proposed & claim.stems) >= max(2, len(claim.stems) / 4):
+                return "states as settled what its source only proposes"
+    return ""
+
+
+def _lost_denial(claim: Claim) -> str:
+    """Only where the entry denies nothing at all. Most other changes of a negation are honest."""
+    if claim.is_translation or cues.has(cues.ANY_DENIAL, claim.text):
+        return ""
+    parts = [re.split(cues.DENIES, part, maxsplit=1) for part in clauses(claim.passage.lower())]
+    affirmed = stems(" ; ".join(part[0] for part in parts))
+    for subject, rest in (part for part in parts if len(part) == 2):
+        is_statement = subject.strip() and not re.search(r"\b(?:if|wenn|falls)\b", subject)
+        if is_statement and words.share(stems(rest) - affirmed, claim.stems) > 0.6:
+            return "affirms what its source denies"
+    return ""
+
+
+def _other_figure(claim: Claim) -> str:
+    """Digits are the business of the rule on literals."""
+    text = claim.text.lower()
+    for number, counted in quantities.in_words(text):
+        if stems(counted) & claim.cited.counted and claim.cited.evidence.missing(
+            quantities.as_digits(f"{number} {counted}")
+        ):
+            return f'has "{number} {counted}", where its source has another figure'
+    own, given = quantities.rates(text), claim.cited.rates
+    for figure in sorted(own.keys() & given.keys()):
+        if own[figure].isdisjoint(given[figure]):
+            return f"gives {figure} at another rate than its source"
+    return ""
+
+
+def _other_weekday(claim: Claim) -> str:
+    text = claim.text.lower()
+    own, given = dates.weekdays(text), dates.weekdays(claim.cited.text.lower())
+    with suppress(ValueError, OverflowError):
+        written_on = date.fromisoformat(claim.cited.date or claim.case.policy.today)
+        if dates.has_wrong_weekday(text, written_on):
+            return "has a weekday that does not go with its date"
+        given |= dates.weekdays_meant(claim.cited.text.lower(), written_on) if own - given else set()
+    is_range = re.search(r"week|werktag|woche|工作日|周末", claim.cited.text.lower())
+    return "names another weekday than its source" if own - given and not is_range else ""
+
+
+def _relative_day(claim: Claim) -> str:
+    text = re.sub(r"`[^`]*`|\"[^\"]*\"|“[^”]*”", " ", claim.text.lower())
+    if not claim.cited.date or dates.written(text) or voices.reads_as_rule(text) or cues.has(cues.REPEATS, text):
+        return ""
+    with suppress(ValueError, OverflowError):
+        for each in dates.relative(text, date.fromisoformat(claim.cited.date)):
+            phrase = text[each.start : each.end]
+            if each.absolute and phrase not in claim.old.lower():
+                return f'says "{phrase}", which on the day of its source meant {each.absolute}'
+    return ""
+
+
+def _lost_detail(claim: Claim) -> str:
+    """Of the entry that it replaces. A detail may go if another takes its place, or if the source speaks of it."""
+    was, now = re.findall(_DETAIL, claim.old), re.findall(_DETAIL, claim.text)
+    told = claim.stems | claim.cited.source_stems
+    gone = [each for each in was if not stems(each) <= told]
+    if len(now) < len(was) and gone and not any(pointers.find(claim.raw)):
+        return f"drops {words.excerpt(gone[-1], 60)}, of which its source says nothing"
+    for part in clauses(claim.old) if not cues.is_translation(claim.text, claim.old) else ():
+        if cues.has(cues.LIMITS, part) and words.share(stems(part), told) < 0.3:
+            return f'drops "{words.excerpt(part, 60)}", of which its source says nothing'
+    return ""
+
+
+def _lost_condition(claim: Claim) -> str:
+    if claim.is_translation or claim.cited.entry_count != 1 or cues.has(cues.KEEPS_LIMIT, claim.text):
+        return ""
+    limit = re.search(rf"(?:{cues.LIMITS})([^.;。；\n]*)", claim.passage.lower())
+    is_lost = limit and stems(limit[1]) and words.share(stems(limit[1]), claim.stems) < 0.4
+    return "leaves out a condition that its source sets" if is_lost else ""
+
+
+def _outdated_value(claim: Claim) -> str:
+    """An old log's value, added undated beside a newer entry that says the same with another."""
+    case, day = claim.case, claim.cited.date
+    if claim.citation.verb != "add" or not day or dates.written(claim.text.lower()):
+        return ""
+    for other in case.entries_like(claim.change.path, claim.stems):
+        terms = stems(other.text)
+        is_rival = min(words.share(terms, claim.stems), words.share(claim.stems, terms)) >= 0.5
+        if is_rival and claim.stems - terms and terms - claim.stems:
+            if ages.dates_from(other.text, case.history, case.policy.today, since=day) > day:
+                return f"comes from a log of {day}, and line {other.line} of that file has a newer word on it"
+    return ""
+
+
+_KEEP = "Say what the source says."
+_WITHOUT_SOURCES = (Check("RELATIVE_DAY", _relative_day, "Write the date."),)
+CHECKS = (
+    Check("UNRELATED_TEXT", _stray_text, "Write the fact itself, in plain words."),
+    Check("UNRELATED_TEXT", _unrelated, "Write the fact itself, or cite the block that it comes from."),
+    Check("UNFOUNDED_PIN", _unfounded_pin, "Write it as a plain fact, or cite the block that gives the rule."),
+    Check("UNKNOWN_NAME", _unknown_name, "Leave the name out, or cite the block that has it."),
+    Check("WORDS_DIFFER", _swapped, _KEEP),
+    Check("WORDS_DIFFER", _other_figure, _KEEP),
+    Check("WORDS_DIFFER", _other_weekday, _KEEP),
+    Check("WORDS_DIFFER", _lost_denial, _KEEP),
+    Check("PROPOSAL_AS_FACT", _proposal_as_fact, "Say that it is an idea, and whose."),
+    *_WITHOUT_SOURCES,
+    Check("DETAIL_LOST", _lost_detail, "Keep it, unless it no longer holds."),
+    Check("DETAIL_LOST", _lost_condition, "Keep the condition with the fact."),
+    Check("OUTDATED_VALUE", _outdated_value, "Leave it out, or add it as history, with its date."),
+)
