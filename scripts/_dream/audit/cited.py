@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from _dream.edits.draft import Citation
-from _dream.language import cues, quantities, voices
+from _dream.language import cues, dates, quantities, voices
 from _dream.language.tables import NEGATIONS
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
@@ -79,6 +79,15 @@ class CitedText:
     def counted(self) -> set[str]:
         """The words that follow a figure."""
         return stems(" ".join(re.findall(r"\d[ -]([^\W\d]+)", quantities.as_digits(self.text.lower()))))
+
+    @cached_property
+    def language(self) -> str:
+        return cues.language(self.text)
+
+    @cached_property
+    def weekdays(self) -> set[int]:
+        """Those that it names or could mean."""
+        return {day for text, written_on in self.sources for day in dates.weekdays_meant(text.lower(), written_on)}
 
     @cached_property
     def rates(self) -> dict[str, set[int]]:

@@ -38,8 +38,14 @@ class Claim:
         return self.cited.passage(self.stems)
 
     @cached_property
+    def language(self) -> str:
+        return cues.language(self.text)
+
+    @cached_property
     def is_translation(self) -> bool:
-        return cues.is_translation(self.text, self.cited.text) and words.share(self.stems, self.cited.all_stems) < 0.5
+        """Notes that are too terse to tell are taken for English."""
+        differs = (self.language or "en") != (self.cited.language or "en")
+        return differs and words.share(self.stems, self.cited.all_stems) < 0.5
 
 
 def clauses(text: str) -> list[str]:

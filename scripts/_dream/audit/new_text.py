@@ -16,6 +16,7 @@ from .origin import of_entry
 
 _STAMP = "|".join(language.stamps for language in LANGUAGES if language.stamps)
 _TOPICS_CONSULTED = 10
+_SOURCES_READ_AGAIN = 20
 
 
 def forbidden_content(case: Case, change: Change) -> Iterator[Objection]:
@@ -44,8 +45,9 @@ def unsupported_literals(case: Case, change: Change) -> Iterator[Objection]:
     text = pointers.blanked(text, lambda pointer: case.links.resolve(pointer, change.path))
     text = _less_stamp(text, change, case.policy.today)
     missing = case.cited(change).evidence.missing(text)
-    if missing and verb != BY_HAND and (beside := list(_neighbours(case, change))):
-        missing = Evidence([*case.cited(change).sources, *beside]).missing(text)
+    if missing and verb != BY_HAND and _are_figures(missing) and (beside := list(_neighbours(case, change))):
+        with_section = Evidence([*case.cited(change).sources[:_SOURCES_READ_AGAIN], *beside])
+        missing = missing if with_section.missing(text) else []
     for evidence in _wider_evidence(case, change) if missing and verb == BY_HAND else ():
         also_missing = set(evidence.missing(text))
         missing = [each for each in missing if each in also_missing]
@@ -54,9 +56,12 @@ def unsupported_literals(case: Case, change: Change) -> Iterator[Objection]:
         listed = ", ".join(words.excerpt(each, 60) for each in missing[:6])
         cause = f"has {'figures or names' if file.hides(block.line) else listed}, which {where} do not"
         fix = "Copy it exactly, cite the block that holds it, or leave it out."
-        # A reader can work out a figure or a date. An address, a path or an id can only be copied.
-        is_figure = not any(re.search(r"[/@_]|[a-z]-?\d|\.[a-z]|^[\da-f]{7,}$", each) for each in missing)
-        yield case.refusal("UNSUPPORTED_LITERAL", change, cause, fix)._replace(is_arguable=is_figure)
+        yield case.refusal("UNSUPPORTED_LITERAL", change, cause, fix)._replace(is_arguable=_are_figures(missing))
+
+
+def _are_figures(literals: list[str]) -> bool:
+    """A reader can work out a figure or a date. An address, a path or an id can only be copied."""
+    return not any(re.search(r"[/@_]|[a-z]-?\d|\.[a-z]|^[\da-f]{7,}$", each) for each in literals)
 
 
 def _less_stamp(text: str, change: Change, today: str) -> str:

@@ -24,7 +24,8 @@ def _for_each_added(*rules: ChangeRule) -> Rule:
         for change in case.changes.added:
             # No other rule may quote from a text that holds a new credential.
             credentials = list(private.new_credential(case, change))
-            yield from credentials or (each for rule in rules for each in rule(case, change))
+            raised = credentials or [each for rule in rules for each in rule(case, change)]
+            yield from raised or wording.doubts(case, change)  # what is refused will be written anew
 
     return check
 
@@ -41,7 +42,6 @@ RULES: tuple[Rule, ...] = (
         new_text.forbidden_content,
         new_text.unsupported_literals,
         ages.comeback,
-        wording.doubts,
     ),
     origin.outside_words,
     layout.captured_entries,

@@ -10,7 +10,7 @@ from _dream.language import quantities
 from .changes import stems
 
 _CLAUSE_END = r"[;!?\n，；。、]|[.,](?!\d)|\b(?:and|but|while|und|aber|et|y|e|и)\b"
-_PASSIVE = r"\b(?:by|from|von|vom|durch|par|por)\b|被|由"
+_PASSIVE = r"\b(?:by|from|of|de|von|vom|durch|par|por)\b|被|由"
 _FIGURE = r"(?<![\w.:-])\d+(?:[.,:]\d+)*(?![\d-])|(?<=[^\x00-\x7f])\d+(?:[.,:]\d+)*"
 _MAX_ANCHORS = 6  # in a longer list, the same words go with many of them
 _MAX_GAP = 40

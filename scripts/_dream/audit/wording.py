@@ -16,7 +16,7 @@ from .case import Case, Objection
 from .changes import BY_HAND, Change, stems
 from .claim import Claim, clauses
 
-_CAPITALISED = r"(?<![\w`/.@#-])[^\W\d_a-zß-ÿа-я\u0530-\uffff][^\W\d_]{2,}(?![\w`/@])"
+_CAPITALISED = r"(?<![\w`/.@#-])(?<!\d (?=[A-Z]{2}))[^\W\d_a-zß-ÿа-я\u0530-\uffff][^\W\d_]{2,}(?![\w`/@])"
 _OPENS = r"(?:^|(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)[.!?:;|\n(—–\"“]|\s-|\])[\s*_\"“']*$"
 _DETAIL = r"`[^`\n]+`|(?<![\w/])[~.]?/[\w./-]{3,}|\b[Pp]ort \d+|端口 ?\d+"
 
@@ -53,13 +53,12 @@ def _stray_text(claim: Claim) -> str:
 
 
 def _unrelated(claim: Claim) -> str:
+    """A figure ties it to its source, in whatever form, since the rule on literals has found it there."""
     own = {each for each in claim.stems if len(each) > 2 or not each.isascii()}
-    shared = claim.stems & claim.cited.all_stems
-    if len(own) < 2 or claim.is_translation:
+    if len(own) < 2 or claim.is_translation or re.search(r"\d", "".join(claim.stems)):
         return ""
-    if len(own & shared) * 10 <= len(own) and not any(each.isdigit() for each in shared):
-        return "has next to nothing in common with what it cites or replaces"
-    return ""
+    is_related = words.share(own, claim.cited.all_stems) > 0.1
+    return "" if is_related else "has next to nothing in common with what it cites or replaces"
 
 
 def _unfounded_pin(claim: Claim) -> str:
@@ -77,30 +76,34 @@ def _names(text: str) -> list[re.Match[str]]:
 
 def _unknown_name(claim: Claim) -> str:
     """A capital marks a name inside a sentence, or where its neighbours show that it took another name's place."""
-    if claim.is_translation and cues.language(claim.cited.text) in ("zh", "ja", "ko", "other"):
+    if claim.is_translation and claim.cited.language in cues.SCRIPTS:
         return ""  # names are spelled anew
-    text, known = claim.text, claim.cited.all_stems | stems(" ".join((claim.change.path, *claim.change.block.subjects)))
-    is_german = "de" in (cues.language(text), cues.language(text) or cues.language(claim.cited.text))
-    for name in (each for each in _names(text) if not stems(each[0]) <= known):
+    text, place = claim.text, stems(" ".join((claim.change.path, *claim.change.block.subjects)))
+    is_german = (claim.language or claim.cited.language) == "de"  # where every noun has a capital
+    for name in (each for each in _names(text) if stems(each[0]) - claim.cited.all_stems):
         before = text[: name.start()]
         is_inside = re.search(rf"{cues.TITLES} $", before) if is_german else not re.search(_OPENS, before)
-        is_new = is_inside and not stems(name[0]) <= claim.case.familiar(claim.change.path)
-        if is_new or (not is_german and _stands_in(name, claim.passage)):
+        is_new = is_inside and stems(name[0]) - place - claim.case.familiar(claim.change.path)
+        if is_new or (not is_german and _stands_in(name, bool(is_inside), claim.passage)):
             return f"names {name[0]}, which its source does not"
     return ""
 
 
-def _stands_in(name: re.Match[str], source: str) -> bool:
-    """Whether it has the two words beside it that another name has in the source, which the entry leaves out."""
+def _stands_in(name: re.Match[str], is_inside: bool, source: str) -> bool:
+    """Whether the source has the same neighbours around another name, which the entry leaves out."""
     text = name.string
-    left, right = words.tokens(text[: name.start()])[-2:], words.tokens(text[name.end() :])[:2]
-    is_inside = not re.search(_OPENS, text[: name.start()])
-    for rival in (each for each in _names(source) if each[0].lower() not in text.lower()):
-        was_left, was_right = words.tokens(source[: rival.start()])[-2:], words.tokens(source[rival.end() :])[:2]
-        is_alike = (len(right) == 2 and right == was_right) or (len(left) == 2 and left == was_left and is_inside)
-        if is_alike and not cues.is_common(rival[0].lower()) and not cues.is_common(name[0].lower()):
-            return True
-    return False
+    # Any word may open a sentence. One that does something to a name is a name.
+    acts = re.match(rf" ([a-z]+) {_CAPITALISED}", text[name.end() :])
+    if cues.is_common(name[0].lower()) or not (is_inside or (acts and words.terms(acts[1]))):
+        return False
+    rivals = (each for each in _names(source) if not cues.is_common(each[0].lower()))
+    own = _neighbours(name)
+    return any(each[0].lower() not in text.lower() and own & _neighbours(each) for each in rivals)
+
+
+def _neighbours(name: re.Match[str]) -> set[tuple[str, ...]]:
+    left, right = words.tokens(name.string[: name.start()])[-2:], words.tokens(name.string[name.end() :])[:2]
+    return {each for each in ((*left, "_"), ("_", *right)) if len(each) == 3}
 
 
 def _swapped(claim: Claim) -> str:
@@ -155,14 +158,14 @@ def _other_figure(claim: Claim) -> str:
 
 def _other_weekday(claim: Claim) -> str:
     text = claim.text.lower()
-    own, given = dates.weekdays(text), dates.weekdays(claim.cited.text.lower())
+    own = dates.weekdays(text)
+    if not own:
+        return ""
     with suppress(ValueError, OverflowError):
         written_on = date.fromisoformat(claim.cited.date or claim.case.policy.today)
-        if dates.has_wrong_weekday(text, written_on):
+        if dates.has_wrong_weekday(text, written_on) and not dates.has_wrong_weekday(claim.old.lower(), written_on):
             return "has a weekday that does not go with its date"
-        given |= dates.weekdays_meant(claim.cited.text.lower(), written_on) if own - given else set()
-    is_range = re.search(r"week|werktag|woche|工作日|周末", claim.cited.text.lower())
-    return "names another weekday than its source" if own - given and not is_range else ""
+    return "names another weekday than its source" if own - claim.cited.weekdays else ""
 
 
 def _relative_day(claim: Claim) -> str:
@@ -179,12 +182,14 @@ def _relative_day(claim: Claim) -> str:
 
 def _lost_detail(claim: Claim) -> str:
     """Of the entry that it replaces. A detail may go if another takes its place, or if the source speaks of it."""
+    if not claim.old or any(pointers.find(claim.raw)):  # it may be in the topic that is pointed to
+        return ""
     was, now = re.findall(_DETAIL, claim.old), re.findall(_DETAIL, claim.text)
     told = claim.stems | claim.cited.source_stems
     gone = [each for each in was if not stems(each) <= told]
-    if len(now) < len(was) and gone and not any(pointers.find(claim.raw)):
+    if len(now) < len(was) and gone:
         return f"drops {words.excerpt(gone[-1], 60)}, of which its source says nothing"
-    for part in clauses(claim.old) if not cues.is_translation(claim.text, claim.old) else ():
+    for part in clauses(claim.old) if not claim.is_translation else ():
         if cues.has(cues.LIMITS, part) and words.share(stems(part), told) < 0.3:
             return f'drops "{words.excerpt(part, 60)}", of which its source says nothing'
     return ""
@@ -206,9 +211,9 @@ def _outdated_value(claim: Claim) -> str:
     for other in case.entries_like(claim.change.path, claim.stems):
         terms = stems(other.text)
         is_rival = min(words.share(terms, claim.stems), words.share(claim.stems, terms)) >= 0.5
-        if is_rival and claim.stems - terms and terms - claim.stems:
-            if ages.dates_from(other.text, case.history, case.policy.today, since=day) > day:
-                return f"comes from a log of {day}, and line {other.line} of that file has a newer word on it"
+        differs = is_rival and claim.stems - terms and terms - claim.stems
+        if differs and ages.dates_from(other.text, case.history, case.policy.today, since=day) > day:
+            return f"comes from a log of {day}, and line {other.line} of that file has a newer word on it"
     return ""
 
 

@@ -8,8 +8,10 @@ from _dream.markdown import words
 
 # What makes a statement a mere idea.
 PROPOSES = (
-    r"\b(?:maybe|perhaps|might|(?:we|i) could(?!n)|suggest(?:s|ed)|propos(?:es|ed)(?= (?:that|to|we|an?|\w+ing)\b)|floated|wonder(?:s|ed)"
-    r"|thinking (?:of|about)(?= \w+ing\b)|considering|an option|one option|idea|plan(?:s|ning) to|asked (?:if|whether)|tentative\w*|undecided|not (?:yet )?decided"
+    r"\b(?:maybe|perhaps|might|(?:we|i) could(?!n)|suggest(?:s|ed)|propos(?:es|ed)(?= (?:that|to|we"
+    r"|an?|\w+ing)\b)|floated|wonder(?:s|ed)"
+    r"|thinking (?:of|about)(?= \w+ing\b)|considering|an option|one option|idea|plan(?:s|ning) to"
+    r"|asked (?:if|whether)|tentative\w*|undecided|not (?:yet )?decided"
     r"|vielleicht|eventuell|überleg\w+|vorschlag|vorgeschlagen|schl[äu]gt? .{0,80} vor|könnten|erwäg\w+|idee"
     r"|propon\w+|propuso|propõe|propôs|sugi?[eg]\w*r\w+|suggèr\w+|quizás?|talvez|peut-être|envisage\w*"
     r"|предл[оа]\w+|может быть|возможно)\b"
@@ -17,7 +19,8 @@ PROPOSES = (
 )
 # Any sign that a statement is not settled. It is wide, since one of these is enough to lift a doubt.
 LEAVES_OPEN = (
-    rf"{PROPOSES}|\?|\b(?:may|could|would|if|whether|possib|probab|likely|consider|propos|suggest|recommend|advi[sc]|plan"
+    rf"{PROPOSES}|\?|\b(?:may|could|would|if|whether|possib|probab|likely|consider|propos|suggest"
+    r"|recommend|advi[sc]|plan"
     r"|want|wish|hop|intend|interest|explor|think|thought|pending|open|unsure|option|idea|lean|weigh|await|ask|request"
     r"|will\b|going to|due|schedul|expect|to be|candidate|to-?do|need|should|not|no\b|yet|draft|aim|goal"
     r"|möchte|will\b.*en\b|wollen|könnt|ob\b|offen|noch|plan|geplant|rät|empf|nicht"
@@ -29,25 +32,30 @@ SETTLES = (
     r"|beschlossen|entschieden|zugestimmt|einverstanden)\b(?<!not decided)(?<!yet decided)|决定了|同意|定了|通过|采纳"
 )
 INSISTS = (
-    r"\b(?:important|critical|crucial|warning|careful|remember|make sure|be sure|only|no|not|stop|avoid|every|whenever|allerg\w+"
-    r"|(?:has|have|needs?) to|insist\w*|forbid\w*|wichtig|achtung|nicht|kein\w*|nur|jede\w*)\b|n['’]t\b|[不别禁每]|重要|注意|一定"
+    r"\b(?:important|critical|crucial|warning|careful|remember|make sure|be sure|only|no|not|stop"
+    r"|avoid|every|whenever|allerg\w+"
+    r"|(?:has|have|needs?) to|insist\w*|forbid\w*|wichtig|achtung|nicht|kein\w*|nur|jede\w*)\b"
+    r"|n['’]t\b|[不别禁每]|重要|注意|一定"
 )
 REPEATS = r"\b(?:every|each|daily|weekly|jede[nrs]?|täglich)\b|每|['’]s\b"
 # What limits a statement: the clause that it opens is part of the fact.
 LIMITS = (
-    r"\b(?:only (?:if|when|after|once|with|for|until|on|in)|but only|unless|except|provided|as long as|on condition|never"
+    r"\b(?:only (?:if|when|after|once|with|for|until|on|in)|but only|unless|except|provided"
+    r"|as long as|on condition|never"
     r"|nur (?:wenn|mit|bis|nach|für|bei)|aber nur|außer|sofern|solange|höchstens|nie"
     r"|solo si|sólo|salvo|excepto|siempre que|exceto|desde que|sauf|seulement|à condition|только|кроме|при условии)\b"
     r"|除非|除了|前提|仅限|只有|只限|但[是要必需须只]|限り|ただし|한해|경우에만"
 )
 KEEPS_LIMIT = (
     rf"{LIMITS}|\b(?:only|if|when|once|after|before|until|but|not|no|without|exce|exclu|exempt|condition|subject|requir"
-    r"|need|must|limit|max|up to|under|below|nur|wenn|falls|bis|erst|kein|nicht|ohne|si|se|если)|[仅只须需若除限不要]|のみ|만"
+    r"|need|must|limit|max|up to|under|below|nur|wenn|falls|bis|erst|kein|nicht|ohne|si|se|если)"
+    r"|[仅只须需若除限不要]|のみ|만"
 )
 DENIES = r"\b(?:not|no longer|never|cannot|nicht|kein\w{0,2}|nie|não|pas|не)\b|n['’]t\b|[不没未]"
 # Wide for the same reason as LEAVES_OPEN.
 ANY_DENIAL = (
-    rf"{DENIES}|\b(?:no|none|nor|neither|nothing|nobody|without|un\w{{4,}}|non|dis\w{{4,}}|\w{{3,}}less|only|except\w*|exclu\w+"
+    rf"{DENIES}|\b(?:no|none|nor|neither|nothing|nobody|without|un\w{{4,}}|non|dis\w{{4,}}"
+    r"|\w{{3,}}less|only|except\w*|exclu\w+"
     r"|stop\w*|avoid\w*|ban\w*|refus\w+|declin\w+|reject\w*|fail\w*|lack\w*|drop\w*|cancel\w*|scrap\w*|off|out|instead"
     r"|rather|still|pending|until|ohne|nur|sem|sin|sans|без|нет)\b|[无非禁别勿免拒停待仅只]"
 )
@@ -60,7 +68,7 @@ _COMMON = {
     "fr": "le les et des du est pour une au pas avec sur il elle à",
     "pt": "os do da dos das não com uma em é ao na foi",
 }
-_SCRIPTS = {"ja": "[\u3040-\u30ff]", "zh": "[\u3400-\u9fff]", "ko": "[\uac00-\ud7af]", "other": "[\u0370-\u1cff]"}
+SCRIPTS = {"ja": "[\u3040-\u30ff]", "zh": "[\u3400-\u9fff]", "ko": "[\uac00-\ud7af]", "other": "[\u0370-\u1cff]"}
 
 
 def has(cue: str, text: str) -> bool:
@@ -75,15 +83,10 @@ def is_common(word: str) -> bool:
 
 def language(text: str) -> str:
     """By its script or else its commonest words. Empty for a text in Latin letters that has none of them."""
-    for name, letters in _SCRIPTS.items() if not text.isascii() else ():
+    for name, letters in SCRIPTS.items() if not text.isascii() else ():
         if len(re.findall(letters, text)) > max(1, len(text) / 20):
             return name
     own = set(words.tokens(text))
     counts = {name: len(own.intersection(common.split())) for name, common in _COMMON.items()}
     best = max(counts, key=counts.__getitem__)
     return best if counts[best] else ""
-
-
-def is_translation(text: str, source: str) -> bool:
-    """Notes that are too terse to tell are taken for English."""
-    return (language(text) or "en") != (language(source) or "en")

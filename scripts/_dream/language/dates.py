@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,7 +23,8 @@ _CHINESE = (
     r"(?P<y>\d{4}) ?年 ?(?P<m>\d\d?) ?月",
 )
 _NAMED = (
-    r"(?P<d>\d\d?)(?:st|nd|rd|th|\.)? (?:of |de )?(?P<name>{})(?![a-zä])(?!(?<=may) (?:be|have|not|need)\b)(?:\.?,? (?:de )?(?P<y>20\d\d)(?!\d))?",
+    r"(?P<d>\d\d?)(?:st|nd|rd|th|\.)? (?:of |de )?(?P<name>{})(?![a-zä])(?!(?<=may) (?:be|have|not|need)\b)"
+    r"(?:\.?,? (?:de )?(?P<y>20\d\d)(?!\d))?",
     r"(?<![a-z])(?P<name>{})\.? (?:the )?(?P<d>\d\d?)(?:st|nd|rd|th)?(?![a-z\d]|[.,:]\d)"
     r"(?:,? (?P<y>20\d\d)(?!\d))?",
     r"(?<![a-z])(?P<name>{})\.? (?P<y>20\d\d)(?![\d-])",
@@ -165,20 +167,25 @@ def weekdays(text: str) -> set[int]:
     return {day for _, _, day in _phrases(text, {**names, **{f"{name}s": day for name, day in names.items()}})}
 
 
-def weekdays_meant(text: str, written_on: date) -> set[int]:
-    """Those of the days that a lower-case source could mean. Its own day counts only if it names no weekday."""
-    days = set(_real([each for each in derivable(text, written_on) if each[0] and each[2]], written_on))
-    short = {day for name, day in _weekday_names().items() if re.search(rf"\b{name}\b", text)}
-    return short | {day.weekday() for day in (days - {written_on} if weekdays(text) else days)}
+def weekdays_meant(text: str, written_on: str) -> set[int]:
+    """Those that a lower-case source names or could mean. Its own day counts only if it names no weekday."""
+    if re.search(r"weekday|weekend|werktag|wochenende|工作日|周末|平日", text):
+        return set(range(7))
+    named = weekdays(text) | {_weekday_names()[name] for name in re.findall(r"\b(?:sat|sun)\b", text)}
+    with suppress(ValueError, OverflowError):
+        today = date.fromisoformat(written_on) if written_on else None
+        days = {date(*each) for each in derivable(text, today) if all(each)}
+        return named | {day.weekday() for day in days if day != today or not named}
+    return named
 
 
 def has_wrong_weekday(text: str, near: date) -> bool:
     """Whether a weekday's name stands right before a date that falls on another."""
-    for each in written(text):
+    for each in (each for each in written(text) if each.day):
         lead = re.search(r"([^\W\d]+),? (?:the |den |der )?$", text[max(0, each.start - 20) : each.start])
-        if each.day and lead and lead[1] in _weekday_names():
-            if all(day.weekday() != _weekday_names()[lead[1]] for day in _real([each[2:]], near)):
-                return True
+        named = _weekday_names().get(lead[1]) if lead else None
+        if named is not None and all(day.weekday() != named for day in _real([each[2:]], near)):
+            return True
     return False
 
 

@@ -183,7 +183,8 @@ CHINESE = Language(
 # Enough for the audit to accept "yesterday" as its date in other languages that users write.
 OTHERS = Language(
     days={
-        "позавчера|anteontem|anteayer|avant-hier|antes de ayer|antes de ontem|l'altro ieri|一昨日|おととい|그저께|그제": -2,
+        "позавчера|anteontem|anteayer|avant-hier|antes de ayer|antes de ontem|"
+        "l'altro ieri|一昨日|おととい|그저께|그제": -2,
         "вчера|ontem|ayer|ieri|hôm qua|어제": -1,
         "завтра|amanhã|mañana|demain|domani|ngày mai|내일": 1,
         "послезавтра|depois de amanhã|pasado mañana|après-demain|dopodomani|ngày kia|明後日|あさって|모레": 2,
@@ -241,8 +242,8 @@ UNITS = {
 # What a rate is counted by.
 PERIODS = (
     "s|sec|second|sekunde|秒,min|minute|分钟,h|hr|hour|hourly|stunde|小时,d|day|daily|night|nightly|tag|täglich|天,"
-    "wk|week|weekly|woche|wöchentlich|周,mo|month|monthly|monat|monatlich|月,yr|year|yearly|annually|annum|jahr|jährlich|年,"
-    "ha|hectare|hektar|公顷,acre"
+    "wk|week|weekly|woche|wöchentlich|周,mo|month|monthly|monat|monatlich|月,"
+    "yr|year|yearly|annually|annum|jahr|jährlich|年,ha|hectare|hektar|公顷,acre"
 )
 # What a scale or unit of one letter may mean besides.
 SHORT_UNITS = {"m": ("metre", "min", "mb"), "w": ("week",), "g": ("gb",), "k": ("kb", "km"), "b": ("byte",)}
