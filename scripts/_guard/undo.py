@@ -11,6 +11,7 @@ from _dream.edits.draft import Draft
 from _dream.encoding import decode
 from _dream.errors import DreamError, Finding, Json, as_json
 from _dream.markdown import words
+from _dream.names import INDEX
 from _dream.output import Result
 from _dream.privacy import diffs
 from _dream.run import commit, recovery
@@ -76,6 +77,8 @@ def _edited(context: Context, run: Run) -> list[str]:
 def _rewind(context: Context, target: Run, kept: Json) -> Json:
     """As if it had never run: its files, the diary, the state and the cursor."""
     contents = {each["path"]: backup(context, target, each) for each in target.manifest["plannedFiles"]}
+    # The files that go come last, as in any commit.
+    contents = dict(sorted(contents.items(), key=lambda file: (file[1] is None, file[0] in (INDEX, DIARY))))
     restored = {path: decode(data or b"", path).text for path, data in contents.items() if path != DIARY}
     verdict = _examined(context, target, restored)
     _reopen(context, kept["consumed"])

@@ -92,6 +92,13 @@ def test_a_rename_does_not_expose_a_private_file(home):
     assert "PRIVATE_EXPOSED" in codes(home.open("--tidy").finalize("rename memory/falcon.md to memory/a.md\ndone\n"))
 
 
+def test_a_file_that_only_the_owner_may_read_stays_so(home):
+    (home.root / "memory/falcon.md").chmod(0o600)
+    home.dream("rename memory/falcon.md to memory/osprey.md\ndone\n")
+    assert not (home.root / "memory/osprey.md").stat().st_mode & 0o077
+    assert home.guard("undo")["ok"] and not (home.root / "memory/falcon.md").stat().st_mode & 0o077
+
+
 def test_a_rename_can_be_reviewed(home):
     proposal = home.open("--review").finalize("rename memory/falcon.md to memory/osprey.md\ndone\n")
     assert "memory/falcon.md" in home.memory()

@@ -67,9 +67,11 @@ def commit(workspace: Workspace, run_id: str, steps: Sequence[Step], scratch: Se
 def play(workspace: Workspace, intent: Intent) -> None:
     """Bring every file to its new state, in order, unless one has been edited in the meantime."""
     _refuse_if_edited(workspace, intent, intent.steps)
+    going = [step.path for step in intent.steps if step.is_live and step.data is None]
+    is_private = any(files.is_private(workspace.path(path)) for path in going)
     for step in intent.steps:
         _refuse_if_edited(workspace, intent, [step])  # again, since the earlier steps took time
-        apply(workspace, step)
+        apply(workspace, step, is_private)
     for path in intent.scratch:
         with suppress(OSError, BadFileError):  # the commit stands, whatever becomes of the tidying
             files.remove_tree(workspace.path(path))
@@ -81,13 +83,13 @@ def play(workspace: Workspace, intent: Intent) -> None:
             raise
 
 
-def apply(workspace: Workspace, step: Step) -> None:
-    """A new topic is private if the index is, since that is where its text comes from."""
+def apply(workspace: Workspace, step: Step, is_private: bool = False) -> None:
+    """A new topic is private if the index is, or a file that goes in the same commit: its text comes from there."""
     path = _target(workspace, step)
     if step.data is None:
         files.remove(path)
     else:
-        files.write(path, step.data, private=not step.is_live or files.is_private(workspace.path(INDEX)))
+        files.write(path, step.data, private=is_private or not step.is_live or files.is_private(workspace.path(INDEX)))
 
 
 def pending(workspace: Workspace) -> Intent | None:
