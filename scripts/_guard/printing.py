@@ -26,6 +26,7 @@ _LINE_CHARS = 1500
 _LAYOUT_BYTES = 1800
 _OUTLINE_BYTES = 300
 _OUTLINED_FILES = 9
+_BYTES_PER_FILE = 500  # of room, for each file that is excerpted: each costs a title, and the time to parse it
 _MISFITS = 20  # entries that are too long for what room is left, before the search for a shorter one ends
 
 
@@ -68,7 +69,8 @@ class MemoryPrinter:
                 rest.append(path)
         if for_topics is not None and INDEX not in rest:
             room = min(room, for_topics)
-        parts += self._excerpts([path for path in rest if path == INDEX or path in near], spots, room)
+        excerpted = [path for path in rest if path == INDEX or path in near]
+        parts += self._excerpts(excerpted[: max(_OUTLINED_FILES, room // _BYTES_PER_FILE)], spots, room)
         if rest:
             count = words.counted(len(rest), "file")
             parts.append(Part(f"Not shown whole: {count}. `page --find` searches them.", is_frame=True))
