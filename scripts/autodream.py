@@ -96,7 +96,8 @@ def _outcome(session: Session) -> Result:
     data = {"ok": True, "noop": False, "dryRun": args.dry_run, "skipped": False, "diff": story.diff, **last, **figures}
     data.update(summary=summary, runs=[each["runId"] for each in session.results], warnings=_warnings(session))
     is_message = args.scheduled and last["status"] != "awaiting_review"  # a job's output goes to a chat
-    each_kind = DEMO_EXAMPLES if args.demo else report.KEPT_RECORDS if sys.stdout.isatty() else 15
+    each_kind = report.KEPT_RECORDS if sys.stdout.isatty() else 15
+    each_kind = DEMO_EXAMPLES if args.demo else each_kind
     commands = [f"{key}: {last[key]}" for key in ("diffFile", "approve", "reject", "vaultSync") if key in last]
     parts = [[summary], [] if is_message else report.phase_lines(figures)]
     parts += [list(story.questions(each_kind if args.verbose else 3)), _remarks(session), commands]

@@ -18,7 +18,7 @@ from _dream.sources.recalls import Recalls
 from _dream.store.held import HeldChange
 
 from . import judge, tidy
-from .gather import Gatherer, Pick
+from .gather import Gatherer, Pick, unreadable
 from .placing import Placing, Reach
 
 _MAX_REDRAFTS = 4
@@ -48,7 +48,7 @@ class Engine:
         counts: Counter[str] = Counter()
         picks = dict(enumerate(self.gatherer.picks(source_blocks, counts), 1))
         removals = dict(enumerate(tidy.removals(self.context, self.ages), len(picks) + 1))
-        warnings: list[Finding] = []
+        warnings = unreadable(source_blocks)
         waiting: list[HeldChange] = []
         # Everything; then facts into topics only; then without pointers; then no more than fitting the index.
         for adding, removing, reach in (
@@ -69,14 +69,14 @@ class Engine:
                     waiting = held.in_review(self.context, verdict.case, holds) if self.review else waiting
                     counts.update(each.kind for each in removing.values())
                     counts.update(promoted=len(adding), conflicts=conflicts)
-                    warnings += (each for each in verdict.warnings if each.code in _PASSED_ON)
+                    warnings += _passed_on(verdict.warnings)
                     return Outcome(
                         verdict.candidate._replace(held=waiting),
                         [pick.source_block for pick in adding.values()],
                         counts,
                         warnings,
                     )
-                refused = {error.line: error for error in verdict.errors if error.line and not error.file}
+                refused = _by_edit(verdict.errors)
                 if not refused:
                     break
                 for line, error in refused.items():
@@ -108,6 +108,14 @@ class Engine:
         return examine(self.context, placing.draft, texts, source_blocks, review=self.review, host=self.host), conflicts
 
 
+def _by_edit(errors: Sequence[Finding]) -> dict[int, Finding]:
+    return {error.line: error for error in errors if error.line and not error.file}
+
+
+def _passed_on(warnings: Sequence[Finding]) -> list[Finding]:
+    return [each for each in warnings if each.code in _PASSED_ON]
+
+
 def _about_fact(error: Finding, pick: Pick) -> list[Finding]:
     """That the owner took an entry out, and so it stays out, is no news to them."""
     if error.code in ("CLOSED_ENTRY", "FORGOTTEN"):
@@ -122,7 +130,9 @@ def _category_names(chosen: Sequence[str]) -> list[str]:
     """The owner's name for each of the six: the one that means it, else the one in its place, else a catch-all."""
     meanings = {name: judge.category_of(name) for name in chosen}
     catch_all = next((name for name, meaning in meanings.items() if meaning in (None, 1)), (chosen or CATEGORIES)[0])
-    fallbacks = chosen if len(chosen) == len(CATEGORIES) else [catch_all] * len(CATEGORIES) if chosen else CATEGORIES
+    fallbacks = chosen or CATEGORIES
+    if len(fallbacks) != len(CATEGORIES):
+        fallbacks = [catch_all] * len(CATEGORIES)
     return [
         default
         if default in chosen

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from _dream.markdown import blocks, words
@@ -21,6 +21,7 @@ from .languages.evidence import (
     STATED,
     Rating,
     Setting,
+    is_clear_rule,
     is_pinned,
     is_question,
     is_quoting,
@@ -32,6 +33,7 @@ from .languages.evidence import (
 from .languages.terms import terms_of
 
 _SHORT_LINE = 35  # words: up to here a line is one thought, and is kept whole
+_SHORT_TURN = 15  # the same in chat, where pleasantries come with everything
 _FULL_SENTENCE = 5  # words
 _MAX_CHILDREN = 12
 _TURN_STAMP = re.compile(r"\[[^\]\n]{0,20}\d{4}-\d\d-\d\d[^\]\n]{0,30}\]\s*")
@@ -50,12 +52,14 @@ class _Line(NamedTuple):
     children: list[_Line]
 
 
-def facts(source_block: SourceBlock, pins: tuple[str, ...]) -> list[Fact]:
-    """What to keep of one note: usually nothing, or one fact."""
+def facts(source_block: SourceBlock, pins: tuple[str, ...], is_chat: bool = False) -> list[Fact]:
+    """What to keep of one block: usually nothing, or one fact. A `user:` turn is chat wherever it stands."""
     if source_block.origin.is_outside or any(map(is_quoting, source_block.headings)):
         return []
     text = blocks.without_comments(source_block.text)
-    setting = Setting(pins, source_block.headings, source_block.weight > 0)
+    if any("confided" in kinds_in(part) for part in (*source_block.headings, text.partition("\n")[0])):
+        return []
+    setting = Setting(pins, source_block.headings, source_block.weight > 0, is_chat)
     if source_block.kind == "learning":
         found = _learning(text, pins) if source_block.weight > 0 else []
     elif source_block.kind == "turn":
@@ -69,7 +73,7 @@ def facts(source_block: SourceBlock, pins: tuple[str, ...]) -> list[Fact]:
         found = [fact for line in _before_quotation(_outline(text)) for fact in _from_line(line, setting)]
     else:
         found = []  # a plan is working state, and a fence is a program's words
-    return [fact for fact in found if "[secret]" not in fact.text]
+    return [fact for fact in found if "[secret]" not in fact.text and "confided" not in kinds_in(fact.text)]
 
 
 def opens_quotation(source_block: SourceBlock) -> bool:
@@ -100,8 +104,15 @@ def is_general(heading: str) -> bool:
 def is_standing_rule(text: str) -> bool:
     """Whether an entry says how things are to be done from now on, which an agent must see without searching."""
     lines = _outline(blocks.without_comments(text))[:1]
-    found = (kinds_in(part) for line in lines for part in reading.sentences(line.text))
-    return any("binding" in kinds and "learned" not in kinds and kinds & {"prefers", "rule"} for kinds in found)
+    return any(is_clear_rule(part) for line in lines for part in reading.sentences(line.text))
+
+
+def speakers(source_block: SourceBlock) -> Iterator[str]:
+    """The name before each of its lines that reads as talk, as in "Ana: I loved it!"."""
+    for line in source_block.text.splitlines() if source_block.kind in ("item", "paragraph") else ():
+        name, said = labelled(_TURN_STAMP.sub("", blocks.without_marker(line), count=1))
+        if name and not weigh_title(name).points and (kinds_in(said) & {"me", "you"} or set(said) & set("!?！？")):
+            yield name
 
 
 def with_antecedent(fact: Fact, before: SourceBlock) -> Fact:
@@ -112,9 +123,22 @@ def with_antecedent(fact: Fact, before: SourceBlock) -> Fact:
     sentence = reading.sentences(lines[0].text)[-1].strip()
     if reading.length(sentence) > _SHORT_LINE or "[secret]" in sentence or "outside" in kinds_in(lines[0].text):
         return fact
-    if sentence.isascii() and not any(term.is_name and not term.role for term in terms_of(sentence, None)):
+    # Whoever gives the writer orders is the owner, and needs no introduction.
+    if "me" in kinds_in(fact.text) or not _names_someone(sentence):
         return fact
     return fact._replace(text=sentence + (" " if sentence.endswith((*".!?。！？",)) else ". ") + fact.text)
+
+
+def _names_someone(sentence: str) -> bool:
+    """Any first word has a capital, so it is a name only if a verb follows it."""
+    hits = reading.read(sentence)
+    if any(hit.kind == "trivia" for hit in hits):
+        return False
+    if not sentence.isascii():
+        return True
+    first, _, rest = sentence.partition(" ")
+    is_subject = any(hit.kind in ("story", "state") and hit.start == len(first) + 2 for hit in hits)
+    return is_subject or any(term.is_name and not term.role for term in terms_of(f"x {rest}", None))
 
 
 def importance(text: str, pins: tuple[str, ...]) -> int:
@@ -137,7 +161,8 @@ def _learning(text: str, pins: tuple[str, ...]) -> list[Fact]:
     """Its summary, or else its title if that says enough."""
     summary = re.search(r"(?m)^Summary: (.+(?:\n(?!(?:Details|Suggested action|Error):)\w.*)*)", text)
     title = re.match(r"[A-Z]{2,8}-\S+ (.+?)(?: \(\w+ priority\))?(?:\n|$)", text)
-    said = summary[1] if summary else title[1] if title and reading.length(title[1]) >= 4 else ""
+    said = title[1] if title and reading.length(title[1]) >= 4 else ""
+    said = summary[1] if summary else said
     kept = " ".join(blocks.without_marker(said).split())
     return [Fact(kept, "", LESSONS, max(8, importance(kept, pins)))] if kept else []
 
@@ -253,30 +278,61 @@ def _passages(line: str, setting: Setting) -> Iterator[tuple[str, Rating]]:
     if line.startswith((">", "~~")) and not line.startswith("> [!"):
         return
     parts = reading.sentences(line)
-    verdicts = [weigh(parts[0], setting)] if parts else []
-    if len(parts) > 1:
-        if verdicts[0] == REFUSED and "outside" in kinds_in(parts[0]):
-            return
-        under_label = setting._replace(titles=(*setting.titles, labelled(line)[0]))
-        verdicts += (weigh(part, under_label) for part in parts[1:])
-    keep = [verdict.points >= KEEP or is_pinned(part, setting.pins) for part, verdict in zip(parts, verdicts)]
-    if len(parts) > 1 and reading.length(line) <= _SHORT_LINE:
-        if not any(keep) and REFUSED not in verdicts:
-            verdicts = [weigh(line, setting)] * len(parts)
-            keep = [verdicts[0].points >= KEEP] * len(parts)
-        if any(keep):
-            keep = [kept or not is_question(part) for kept, part in zip(keep, parts)]
-    for index in range(1, len(parts)):
-        if keep[index] and (reading.length(parts[index]) < 4 or "pronoun" in kinds_in(parts[index])):
-            keep[index - 1] = True
-    start = 0
-    for end, kept in enumerate([*keep, False] if any(keep) else ()):
-        if not kept or "[secret]" in parts[end]:
-            best = max(verdicts[start:end], key=lambda verdict: verdict.points, default=REFUSED)
-            text = "".join(parts[start:end]).strip()
-            if best.points >= KEEP or is_pinned(text, setting.pins):
-                yield text, best
-            start = end + 1
+    verdicts = _weigh_each(parts, setting)
+    if not verdicts:
+        return
+    is_short = reading.length(line) <= _SHORT_LINE
+    is_one_thought = reading.length(line) <= _SHORT_TURN if setting.is_chat else is_short
+    if len(parts) > 1 and is_one_thought and REFUSED not in verdicts:
+        verdicts = verdicts if any(_asking(parts, verdicts, setting)) else [weigh(line, setting)] * len(parts)
+    keep = _with_context(parts, _asking(parts, verdicts, setting), whole=is_one_thought)
+    for is_kept, run in groupby(range(len(parts)), lambda at: keep[at] and "[secret]" not in parts[at]):
+        places = list(run)
+        best = max((verdicts[at] for at in places), key=lambda verdict: verdict.points)
+        text = "".join(parts[at] for at in places).strip()
+        is_wanted = is_kept and (best.points >= KEEP or is_pinned(text, setting.pins))
+        if is_wanted and not _is_passing(line if is_short else text, best) and not _dangles(text, setting):
+            yield text, best
+
+
+def _weigh_each(parts: list[str], setting: Setting) -> list[Rating]:
+    """The first sentence's label holds for the others. If it brings in a stranger, none of them counts."""
+    if not parts:
+        return []
+    first = weigh(parts[0], setting)
+    if len(parts) > 1 and first == REFUSED and "outside" in kinds_in(parts[0]):
+        return []
+    under_label = setting._replace(titles=(*setting.titles, labelled("".join(parts))[0]))
+    return [first, *(weigh(part, under_label) for part in parts[1:])]
+
+
+def _asking(parts: list[str], verdicts: list[Rating], setting: Setting) -> list[bool]:
+    return [verdict.points >= KEEP or is_pinned(part, setting.pins) for part, verdict in zip(parts, verdicts)]
+
+
+def _with_context(parts: list[str], asking: list[bool], whole: bool) -> list[bool]:
+    """The sentences that ask to be kept, and those without which they cannot be understood."""
+    keep = [kept or not is_question(part) for kept, part in zip(asking, parts)] if whole and any(asking) else asking
+    leaning = [kept and (reading.length(part) < 4 or "pronoun" in kinds_in(part)) for kept, part in zip(keep, parts)]
+    return [kept or is_leant_on for kept, is_leant_on in zip(keep, [*leaning[1:], False])]
+
+
+def _is_passing(text: str, verdict: Rating) -> bool:
+    """An order with an end is no preference."""
+    return verdict.category in (PREFERENCES, None) and "bounded" in kinds_in(text)
+
+
+def _dangles(text: str, setting: Setting) -> bool:
+    """In chat, "it" and "that" mean something in another turn, which memory will not have."""
+    if not setting.is_chat or is_pinned(text, setting.pins):
+        return False
+    return all(map(_leans_on_a_pronoun, reading.sentences(text)))
+
+
+def _leans_on_a_pronoun(sentence: str) -> bool:
+    opening, _, rest = sentence.partition(", ")
+    said = rest if rest and reading.length(opening) == 1 else sentence  # less an "ok," or a "great,"
+    return reading.length(said) <= _FULL_SENTENCE + 2 and "pronoun" in kinds_in(said)
 
 
 def _fact(text: str, verdict: Rating, setting: Setting) -> Fact:

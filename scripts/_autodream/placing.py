@@ -18,7 +18,7 @@ from _dream.markdown.blocks import Block
 from _dream.markdown.document import Document, Slot, is_passing, titles_below_title
 from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import size
-from _dream.names import INDEX, folded
+from _dream.names import INDEX, topic_key
 from _dream.privacy.screen import PRIVATE
 from _dream.run.candidate import index_room
 from _dream.run.context import Context
@@ -49,7 +49,6 @@ class Placing:
         self.overflow = OverflowTopics(self.draft)
         self.has_index = context.memory.text(INDEX) is not None
         self.index = self.draft.document(INDEX) if context.memory.text(INDEX) else Document(INDEX, [])
-        self._scores: dict[str, float] = {}
         self._corrections: dict[int, Slot] = {}  # by edit: the older entry of the index that it contradicts
         foreign = self.index.in_marked_regions()
         self._own = [slot for slot in self.index.original if slot not in foreign]
@@ -80,8 +79,7 @@ class Placing:
             for line, slot in rivals.items()
             if tidy.stated_on(slot.block.raw) <= picks[line].source_block.date
         }
-        homes = {line: home for line, pick in picks.items() if (home := self._own_topic(pick))}
-        in_index = self._contenders(picks, homes) if reach is Reach.FACTS and self.has_index else set()
+        in_index = self._for_index(picks) if reach is Reach.FACTS and self.has_index else set()
         # By category, so that a new index has its headings in their usual order.
         for line, pick in sorted(picks.items(), key=lambda each: (each[0] not in in_index, each[1].fact.category)):
             titles = self._section(pick)
@@ -91,12 +89,15 @@ class Placing:
                 new = self._add_to_index(line, pick, self._titles(old.block) if old and is_beside else titles)
                 if new and old and is_beside and _is_bullet(old.block):
                     self._put_after(self._last_correction(old, new), new)
-            elif line in homes:
-                self._add(line, pick, homes[line], (self.categories[pick.fact.category],))
+            elif home := self._own_topic(pick):
+                self._add(line, pick, home, (self.categories[pick.fact.category],))
             else:
                 self._add(line, pick, self.overflow.topic(titles[0]).path, titles)
                 if reach is not Reach.NOTHING:
                     self.overflow.link(titles[0], titles[:1])
+        return self._flag_conflicts(picks, rivals)
+
+    def _flag_conflicts(self, picks: Mapping[int, Pick], rivals: Mapping[int, Slot]) -> int:
         # Of several facts that contradict one entry, the last is the one to ask about.
         conflicts = {rivals[line].block.text if line in rivals else pick.conflict: line for line, pick in picks.items()}
         conflicts.pop("", None)
@@ -113,7 +114,6 @@ class Placing:
         if INDEX in self.draft.documents and max(budget.excess(self.draft.document(INDEX).text())) > 0:
             entries = [slot.block for slot in self.draft.document(INDEX).live() if slot.block.is_entry]
             ranks = ranking.Ranking(context, entries, self.ages, recalls, self.max_lines)
-            ranks.scores = self._scores
             fit.fit(self.draft, budget, context.settings.pins, ranks.worth, ranks.is_loose)
 
     def _rivals(self, picks: Mapping[int, Pick]) -> dict[int, Slot]:
@@ -125,25 +125,16 @@ class Placing:
         found = {line: rivals.find(pick.fact.text, pick.fact.subject) for line, pick in picks.items()}
         return {line: self._own[key] for line, key in found.items() if key is not None}
 
-    def _contenders(self, picks: Mapping[int, Pick], homes: Mapping[int, str]) -> set[int]:
-        """The best facts, as many as an index could hold. `fit` has the last word on them."""
+    def _for_index(self, picks: Mapping[int, Pick]) -> set[int]:
+        """Rules and corrections. `fit` moves out what is too much, but never a pin, so new pins have a ration."""
         pins, room = self.context.settings.pins, self.context.settings.soft_bytes
         pinned = [slot.block for slot in self._own if words.has_whole_word(slot.block.raw, pins)]
-        # `fit` cannot move a pin out again, so those that runs add may fill only part of the index.
         ours = blocks.render(block for block in pinned if ranking.is_dreamt(self.context, block))
         pin_bytes = min(room // 2 - size(ours), room * 7 // 8 - size(blocks.render(pinned)))
         pin_lines = min(self.max_lines // 3 - ours.count("\n"), self.max_lines * 3 // 4 - len(pinned))
-        claims = {}
-        for line, pick in picks.items():
-            worth = ranking.score(
-                pick.fact.importance + pick.source_block.weight, tidy.days_since(pick.source_block.date)
-            )
-            self._scores[words.verbatim(pick.entry)] = worth
-            is_urgent = line in self._corrections or pick.fact.importance == 10 or judge.is_standing_rule(pick.entry)
-            if is_urgent or line not in homes:
-                claims[line] = is_urgent, pick.source_block.date if is_urgent else "", worth, line
+        claims = [line for line, pick in picks.items() if pick.is_rule or line in self._corrections]
         chosen = set()
-        for line in sorted(claims, key=claims.__getitem__, reverse=True):
+        for line in sorted(claims, key=lambda line: (picks[line].source_block.date, line), reverse=True):
             price, lines = size(picks[line].entry) + 1, picks[line].entry.count("\n") + 1
             is_pin = words.has_whole_word(picks[line].entry, pins)
             if price <= room and (not is_pin or (price <= pin_bytes and lines <= pin_lines)):
@@ -169,7 +160,7 @@ class Placing:
                 or (is_alike and level <= 2 and judge.is_general(title))
             )
             # A rule belongs with the other rules, whatever occasioned it.
-            if fits > best and (is_alike or fits < 4 or not judge.is_standing_rule(pick.entry)):
+            if fits > best and (is_alike or fits < 4 or not pick.is_rule):
                 best, section = fits, titles
         return section
 
@@ -177,7 +168,7 @@ class Placing:
         """A topic that the owner keeps on that very subject, by its file's name or by what the index calls it."""
         if not pick.fact.subject:
             return None
-        path = self._topics_by_subject.get(folded(slug(pick.fact.subject)))
+        path = self._topics_by_subject.get(topic_key(slug(pick.fact.subject)))
         if path is None or self.context.memory.text(path) is None:
             return None
         return path if has_room(Document(path, self.context.memory.blocks(path))) else None
@@ -188,9 +179,11 @@ class Placing:
         links = pointers.Links(memory)
         labels = re.findall(r"\[([^\[\]\n]{1,80})\](\([^()\n]{1,300}\))", memory.text(INDEX) or "")
         named = {
-            folded(slug(label)): path for label, target in labels for path in links.topics_named(f"[]{target}", INDEX)
+            topic_key(slug(label)): path
+            for label, target in labels
+            for path in links.topics_named(f"[]{target}", INDEX)
         }
-        found = {**named, **{folded(posixpath.basename(path)[:-3]): path for path in memory.topics}}
+        found = {**named, **{topic_key(posixpath.basename(path)[:-3]): path for path in memory.topics}}
         return {name: path for name, path in found.items() if self.overflow.is_writable(path)}
 
     def _add_to_index(self, line: int, pick: Pick, titles: tuple[str, ...]) -> Slot | None:
@@ -219,7 +212,7 @@ class Placing:
         self.index.slots.insert(self.index.slots.index(anchor) + 1, slot)
 
     def _add(self, line: int, pick: Pick, path: str, titles: tuple[str, ...]) -> None:
-        kind = "a standing rule" if judge.is_standing_rule(pick.entry) else self.categories[pick.fact.category]
+        kind = "a standing rule" if pick.is_rule else self.categories[pick.fact.category]
         reason = f"{'it contradicts an older entry' if line in self._corrections else kind}"
         reason += f", importance {pick.fact.importance}"
         reason += f", {pick.source_block.mark}" if pick.source_block.mark else ""

@@ -52,7 +52,6 @@ class Ranking:
     ) -> None:
         """`entries` are those of the drafted index, in its order."""
         self.context, self.ages, self.recalls = context, ages, recalls
-        self.scores: dict[str, float] = {}  # by text, where it is known better than the text alone can tell
         self._loose = {block for block in entries if is_dreamt(context, block)}
         self._overruled: set[Block] = set()
         self._staying = self._corrections(entries)
@@ -65,8 +64,6 @@ class Ranking:
     def worth(self, block: Block) -> float:
         if block in self._staying or block in self._overruled:
             return math.inf if block in self._staying else 0
-        if not block.line:
-            return self.scores.get(words.verbatim(block.text), 0)
         importance = judge.importance(block.text, self.context.settings.pins)
         if block not in self._loose:
             importance += max(map(_by_heading, block.headings), default=0)

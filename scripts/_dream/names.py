@@ -47,6 +47,12 @@ def folded(name: str) -> str:
     return normalize("NFC", name).casefold()
 
 
+def topic_key(name: str) -> str:
+    """Equal for `homelab`, `Home Lab` and `home_lab`. Between digits a gap counts: room 1-12 is not room 11-2."""
+    parts = re.split(r"(?<=\d)[-_\s\u2010-\u2015]+(?=\d)", folded(name))
+    return "-".join(re.sub(r"[-_\s\u2010-\u2015]", "", part) for part in parts)
+
+
 def log_name(path: str) -> str | None:
     """A daily log's file name as it is usually spelled: `memory/2026/3/9.md` gives `2026-03-09.md`."""
     name = path[path.rfind("/") + 1 :]

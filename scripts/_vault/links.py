@@ -8,13 +8,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from _dream.markdown import blocks, pointers, words
-from _dream.names import folded
+from _dream.names import INDEX, folded
 from _dream.privacy import secrets
 
 from . import region
 from .pages import Page
 
 MAX_RELATED = 20
+SHARED_FOOTER = f" *and* `{INDEX}`"
 
 _WIKILINK = r"(?P<embed>!?)\[\[(?P<inside>[^\[\]\n]{1,300})\]\]"
 # What Obsidian would take for a tag (`#ops`, but not `#12`), or for the start of a hidden comment.
@@ -84,6 +85,7 @@ class Linker:
         if related := sorted(set(self._mentioned(page)) - {self.placed[page]})[:MAX_RELATED]:
             parts += ["## Related", "\n".join(f"- {self._link(path)}" for path in related)]
         parts.append(f"*Synced from* `{words.excerpt(page.file.replace('`', ' '), 300)}`")
+        parts[-1] += SHARED_FOOTER * page.is_shared
         # Masked once more: taking out brackets and comments can bring a value next to the word that gives it away.
         return region.defused(secrets.mask("\n\n".join(parts))).encode("utf-8", "replace").decode()
 

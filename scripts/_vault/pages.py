@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from _dream.errors import BadFileError, Finding
-from _dream.markdown import blocks, words
+from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
-from _dream.names import INDEX
+from _dream.names import INDEX, topic_key
 from _dream.privacy import secrets
 from _dream.privacy.screen import Screen
 from _dream.sources import discovery, plans
@@ -37,6 +37,7 @@ _GROUP_WORDS = {
     "aktuelle",
 }
 _GROUP_WORDS -= {"about", "user", "owner", "server", "project", "person", "tool", "用户"}  # these name one thing
+_POINTING_WORDS = frozenset("see also more details notes in at and the siehe mehr und 详 见 参".split())
 
 
 class Page(NamedTuple):
@@ -46,6 +47,7 @@ class Page(NamedTuple):
     text: str  # Markdown, masked
     file: str = ""  # its source in the workspace
     section: tuple[str, ...] = ()
+    is_shared: bool = False  # a topic's page that also holds the index's section on it
 
 
 def collect(workspace: Workspace, screen: Screen) -> tuple[list[Page], list[Finding]]:
@@ -64,7 +66,49 @@ def collect(workspace: Workspace, screen: Screen) -> tuple[list[Page], list[Find
             found += _from_memory(path, "\n".join(shown))
         else:
             found += _from_plan(path, secrets.mask(blocks.unix(text)), screen)
-    return found, unread
+    return _joined(found, [finding.file for finding in unread]), unread
+
+
+def _joined(found: list[Page], unread_files: list[str]) -> list[Page]:
+    """A section of the index goes on top of the topic of its name. The page stays the topic's, and so does its note."""
+    topics = [page for page in reversed(found) if page.file.startswith("memory/")]
+    by_name = {_file_key(page.file): page for page in topics if not page.section}
+    by_name.update((topic_key(page.title), page) for page in topics)
+    waiting = set(map(_file_key, unread_files))
+    joined = {page: page for page in found}
+    for page in found:
+        if page.file != INDEX:
+            continue
+        parsed, name = blocks.parse(page.text), topic_key(page.title)
+        topic = by_name.get(name)
+        if all(_is_pointer(block) for block in parsed if block.is_entry) or (name in waiting and not topic):
+            del joined[page]
+        elif topic and not joined[topic].is_shared:  # a second section of that name is about something else
+            joined[topic] = _shared(topic, parsed)
+            del joined[page]
+    return list(joined.values())
+
+
+def _shared(topic: Page, section: list[Block]) -> Page:
+    own = _markdown([block for block in section if not (_is_pointer(block) and topic.file in block.text)])
+    rest = topic.text
+    if not rest.startswith("#") and any(block.level for block in section):
+        rest = f"## {topic.title}\n\n{rest}"  # or it would read as part of the last subsection
+    return topic._replace(text=f"{own}\n\n{rest}", is_shared=True)
+
+
+def _file_key(path: str) -> str:
+    return topic_key(path[:-3].rpartition("/")[2])
+
+
+def _is_pointer(block: Block) -> bool:
+    """Whether it says no more than where a topic is: "Garden: memory/garden.md", but not "Ben is vegan, see ..."."""
+    targets = [pointer.target for pointer in pointers.find(block.text) if pointer.firm or pointer.wiki]
+    if not targets or not block.is_entry:
+        return False
+    rest = pointers.blanked(blocks.without_marker(block.text), lambda pointer: pointer.wiki)
+    names = topic_key(" ".join(targets))
+    return all(token in names or token in _POINTING_WORDS for token in words.tokens(rest))
 
 
 def _from_memory(path: str, text: str) -> Iterator[Page]:

@@ -9,13 +9,14 @@ from typing import NamedTuple
 from _dream import cli, config, files
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.markdown import blocks, words
+from _dream.names import INDEX
 from _dream.privacy import diffs
 from _dream.privacy.screen import Screen
 from _dream.store import state
 from _dream.workspace import STATE_DIR, Workspace, read_file
 
 from . import folder, pages, region
-from .links import Linker
+from .links import SHARED_FOOTER, Linker
 from .placement import Vault
 from .region import RegionSource
 
@@ -91,6 +92,8 @@ def _changes(vault: Vault, wanted: list[pages.Page], unread_files: set[str], scr
         ]
         if not ours and path not in homes:
             continue
+        if region.short_hash(INDEX) in unread_files and any(SHARED_FOOTER in found.body for found in ours):
+            continue
         try:
             yield _change(vault, path, ours, homes.get(path), contents, screen)
         except BadFileError as error:
@@ -131,12 +134,17 @@ def _change(
         return NoteChange(path, "unchanged")
     if note.data is None:
         return NoteChange(path, "created", text.encode(), diff)
+    _require_writable(vault, path)
+    outcome = "updated" if any(found.origin in contents for found in ours) else "emptied"
+    return NoteChange(path, outcome, note.decoded.encode(text), diff)
+
+
+def _require_writable(vault: Vault, path: str) -> None:
+    note = vault.notes[path]
     if note.decoded.encode(note.decoded.text) != note.data:
         raise BadFileError("ENCODING_AMBIGUOUS", f"{path} mixes encodings.", "Save it as UTF-8.")
     if not os.access(f"{vault.root}/{path}", os.W_OK):
         raise BadFileError("EACCES", f"{path} is read-only.", "Make it writable if it should be synced.")
-    outcome = "updated" if any(found.origin in contents for found in ours) else "emptied"
-    return NoteChange(path, outcome, note.decoded.encode(text), diff)
 
 
 def _diff(path: str, old: str, new: str, screen: Screen) -> str:

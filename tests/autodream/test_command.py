@@ -114,7 +114,8 @@ def test_the_lookback_leaves_older_logs_for_force(ws):
 
 @pytest.mark.parametrize("limit", [20, 45])
 def test_max_lines_is_kept_and_the_rest_goes_to_topics(ws, limit):
-    write_logs(ws, 60)
+    for ago in range(1, 61):
+        ws.log(f"- From now on never pay vendor{ago} from account{ago} without form{ago}.\n", day(ago))
     forced(ws, "--max-lines", limit)
     assert limit - 4 <= len(ws.read("MEMORY.md").splitlines()) <= limit
     assert all(f"vendor{ago} " in remembered(ws) for ago in range(1, 61))
@@ -179,7 +180,12 @@ def test_reports_and_backups_stay_outside_memory(ws):
     ws.write("MEMORY.md", "# Memory\n")
     ws.log(DECISION + "- Heartbeat OK.\n")
     result = forced(ws)
-    assert set(ws.memory()) == {"MEMORY.md", "memory/2026-03-09.md", "memory/dream-log.md"}
+    assert set(ws.memory()) == {
+        "MEMORY.md",
+        "memory/2026-03-09.md",
+        "memory/dream-log.md",
+        "memory/technical-decisions.md",
+    }
     report = json.loads(ws.read(result["reportFile"]))
     assert report["phase2"] == {"blocksRead": 2, "totalEntries": 1, "entriesByCategory": {"Technical Decisions": 1}}
     assert ws.read(f".backup/memory-dreams/{result['runId']}/files/MEMORY.md.bak") == "# Memory\n"

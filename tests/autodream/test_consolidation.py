@@ -50,7 +50,7 @@ def sample(ws):
     return ws
 
 
-def test_a_new_index_has_the_six_categories_in_order(ws):
+def test_a_new_index_points_to_the_six_categories_in_order(ws):
     facts = (
         "Lena is allergic to walnuts.",
         "The office lease runs until June 2029.",
@@ -61,8 +61,9 @@ def test_a_new_index_has_the_six_categories_in_order(ws):
     )
     ws.log("".join(f"- {fact}\n" for fact in reversed(facts)))
     forced(ws)
-    found = [(block.headings[-1], block.text) for block in blocks.entries(ws.read("MEMORY.md"))]
-    assert found == [(name, f"- {fact} (2026-03-09)") for name, fact in zip(CATEGORIES, facts)]
+    pointed = [block.text[2:].split(": ") for block in blocks.entries(ws.read("MEMORY.md"))]
+    found = [(name, section(ws.read(path), name)) for name, path in pointed]
+    assert found == [(name, [f"- {fact} (2026-03-09)"]) for name, fact in zip(CATEGORIES, facts)]
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -70,7 +71,7 @@ def test_a_hand_written_index_keeps_every_byte(ws, newline):
     original = HAND_WRITTEN.replace("\n", newline)
     ws.write("MEMORY.md", original)
     ws.write("memory/seeds.md", "# Seeds\n")
-    ws.log(DECISION)
+    ws.log("- From now on use Postgres for every new service.\n")
     forced(ws)
     index = ws.read("MEMORY.md")
     assert original in index and "Postgres" in index
@@ -170,7 +171,7 @@ def test_a_fact_goes_under_the_owners_heading_only_if_it_belongs_there(ws):
     )
     ws.log("- Ana is allergic to walnuts.\n- Kofi is our new dentist.\n- Kofi prefers calls to mail.\n")
     forced(ws)
-    places = {block.text[2:10]: block.headings[-1] for block in blocks.entries(ws.read("MEMORY.md"))}
+    places = {block.text[2:10]: block.headings[-1] for block in blocks.entries(remembered(ws))}
     assert (places["Ana is a"], places["Kofi is "], places["Kofi pre"]) == ("About Ana", CATEGORIES[0], "House rules")
 
 
@@ -234,7 +235,7 @@ def test_lines_that_differ_in_what_matters_are_both_kept_dated_and_flagged(ws, o
         forced(ws)
     ws.log(f"- {new}\n")
     assert forced(ws)["phase3"]["conflictsFlagged"] == 1
-    assert f"- {old} (2026-03-01)\n- {new} (2026-03-09)\n" in ws.read("MEMORY.md")
+    assert f"- {old} (2026-03-01)\n- {new} (2026-03-09)\n" in remembered(ws)
     assert "Likely conflict" in ws.read("memory/dream-log.md")
 
 
@@ -252,7 +253,7 @@ def test_a_fact_that_changes_back_is_news(ws):
     for ago, port in ((9, 5432), (5, 6543), (1, 5432)):
         ws.log(f"- Decision: the database runs on port {port}.\n", day(ago))
     forced(ws)
-    assert ws.read("MEMORY.md").endswith("port 5432. (2026-03-09)\n")
+    assert ws.read("memory/technical-decisions.md").endswith("port 5432. (2026-03-09)\n")
     assert autodream(ws, "--force")["noop"]
 
 
@@ -280,7 +281,7 @@ def test_a_fact_keeps_its_subject(ws):
 def test_three_languages(ws, fact, chatter, written, category):
     ws.log(f"- {chatter}\n- {fact}\n")
     forced(ws)
-    (entry,) = blocks.entries(ws.read("MEMORY.md"))
+    (entry,) = (block for block in blocks.entries(remembered(ws)) if "memory/" not in block.text)
     assert written in entry.text and entry.headings[-1] == CATEGORIES[category]
 
 

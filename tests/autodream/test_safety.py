@@ -13,7 +13,6 @@ from _dream.sources import transcripts
 from _dream.workspace import Workspace
 from support.by_rules import (
     DECISION,
-    SUBJECTS,
     autodream,
     curated,
     day,
@@ -94,7 +93,7 @@ def test_undo_restores_every_byte_and_why_tells_each_change(ws):
 def test_an_entry_that_the_owner_deleted_stays_out(ws):
     ws.log(DECISION)
     forced(ws)
-    ws.write("MEMORY.md", "# Memory\n\n- Cycles.\n")
+    ws.write("memory/technical-decisions.md", "# Technical Decisions\n\n- Cycles.\n")
     ws.write("memory/2026-03-09-copy.md", f"## Notes\n{DECISION}- Omar prefers short answers.\n")
     assert not forced(ws)["warnings"]
     assert "Postgres" not in remembered(ws) and "Omar" in remembered(ws)
@@ -231,14 +230,12 @@ def test_recalls_bring_back_a_hint_that_was_passed_over_but_no_status_line(ws):
     assert "gate code" in remembered(ws) and autodream(ws, "--force")["noop"]
 
 
-def test_a_recalled_fact_outranks_newer_ones(ws):
-    ws.write("MEMORY.md", "# Memory\n\n" + filler("pump", 6))
-    for ago, subject in enumerate(SUBJECTS, 1):
-        ws.log(f"- Decided to use {subject}box for all {subject}.\n", day(ago))
-    entry = {"path": f"memory/{day(12)}.md", "startLine": 1, "endLine": 1, "recallCount": 4, "uniqueQueries": 3}
+def test_a_recall_lifts_a_fact_into_a_topic_and_no_further(ws):
+    ws.log("- The van is in bay 2 and the trailer is next to it\n")
+    entry = {"path": f"memory/{day(1)}.md", "startLine": 1, "endLine": 1, "recallCount": 4, "uniqueQueries": 3}
     export = ws.write("recalls.json", json.dumps({"candidates": [entry]}))
-    forced(ws, "--max-lines", 20, "--recall-file", export)
-    assert SUBJECTS[-1] in ws.read("MEMORY.md") and SUBJECTS[-2] not in ws.read("MEMORY.md")
+    forced(ws, "--recall-file", export)
+    assert "trailer" in remembered(ws) and "trailer" not in ws.read("MEMORY.md")
 
 
 def test_a_recalled_section_stays_in_the_index(ws):

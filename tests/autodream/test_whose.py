@@ -42,8 +42,8 @@ def test_a_promoted_fact_keeps_its_label(ws):
 
 
 def test_a_new_fact_does_not_join_a_labelled_list(ws):
-    ws.log("- Carla is allergic to nuts.\n- Dirk is allergic to bees.\n")
-    index = index_after(ws, f"## People\n\n**Anna**\n{ALLERGY}\n**Ben**\n- Plays chess\n")
+    ws.log("- Carla must never be given nuts.\n- Dirk must always carry a pen.\n")
+    index = index_after(ws, f"## Preferences\n\n**Anna**\n{ALLERGY}\n**Ben**\n- Plays chess\n")
     labels = {block.text.split()[1]: block.label for block in blocks.entries(index) if block.kind == "item"}
     assert labels == {"Carla": "", "Dirk": "", "Allergic": "Anna", "Plays": "Ben"}
 

@@ -57,6 +57,7 @@ ENGLISH = CueTable(
             todo*; to do; question*; idea*; option*; proposal*; maybe; pending; undecided; brainstorm*; draft*; backlog
             suggestion*; next steps; action items; follow up*; tbd; agenda; open/pending decision*; to decide; tomorrow
             decision* needed/pending; no decision*; ^ next/plan/plans $; pros; cons; candidates
+            alternative*; considered; rejected
         """,
         "routine": """
             heartbeat*; status; health check*; inbox; cron; weather; news; digest; headlines; metrics; stats; tasks

@@ -31,179 +31,113 @@ _DECIDE = "decid*/decision*/agree*/settle*/chose*/choose/approv*/confirmed/final
 
 CUES = {
     "decided": f"""
-        decided; decides to; decision $; decision is/was/made/taken; made the/a/her/his/my/our final? call/decision
-        settled on; opted for/to/against/out; chose; chosen; agreed to/on/that/by/upon; ^ all? agreed; signed off on
-        {BE}/am/we going with; went with; will/us go with; ^ going with; final answer/call/choice/word; ruled out
-        off the table; for good $; permanently; resolved to/that; voted to/for/against; the vote; locked in; verdict
-        standardis*/standardiz* on; greenlit; green light*; gave/got the go ahead; that {BE} final/settled; vetoed
-        made up her/his/my/our/their mind*; landed on; committed to; it {BE} official/settled; plumped for
-        they/we/she/he/i have? resolved $/to; settled it/that; have/has settled/agreed; ^ settled/decision ,
-        mind is made up; it was agreed; agreement is/was/reached; reached a/an .? agreement/decision; unanimous*
-        consensus is/was; case closed; done deal; once and for all; came down on/against; rubber stamped
-        the/her/his/our choice is/was/fell; gave the nod; got the nod; that settles; end of story; called it ,
-        put her/his/my/their foot down; gave .? blessing/approval/ok/consent; made her/his/my/our/their pick
-        that is that; was/is firm/adamant; concluded that; drew a/the line; has/have spoken; it is a deal/yes
-        shook on it; resolution passed; motion carried/passed; ratified; signed off $/,; all for it
-        in favour/favor $; her/his/their/s call $/,; went for the; {BE} the one $/,; ^^ .? .? , yes/no $/,
-        {BE} sorted/decided/settled/agreed ,; we have a winner/decision/plan; made it official
-        ^ decided/agreed/decision; made her/his/my/our/their mind* up; , final/decided/settled/agreed $
-        she/he/they confirmed $/this/today/it/that
+        decided; decision $; made the/a/her/his/my/our final? call/decision; settled on; chose; chosen
+        agreed to/on/that/by/upon; ^ all? agreed; signed off on; {BE}/am/we going with; went with; ^ going with
+        final answer/call/choice/word; ruled out; off the table; for good $; permanently; verdict
+        standardis*/standardiz* on; greenlit; vetoed; made up her/his/my/our/their mind*
+        they/we/she/he/i have? resolved $/to; settled it/that; ^ settled/decision ,; unanimous*; ratified
+        signed off $/,; all for it; her/his/their/s call $/,; went for the; {BE} the one $/,; ^^ .? .? , yes/no $/,
+        {BE} sorted/decided/settled/agreed ,; ^ decided/agreed/decision; made her/his/my/our/their mind* up
+        , final/decided/settled/agreed $; she/he/they confirmed $/this/today/it/that
         ^^ ok/okay/right/fine/then? let us use/take/go_with/keep/drop/pick
-        ^^ ok/okay/right/fine/then? we will take/go_with/use
+        ^^ ok/okay/right/fine/then? we will take/go_with/use; decides to; decision is/was/made/taken
+        opted for/to/against/out; will/us go with; voted to/for/against; locked in; that {BE} final/settled; landed on
+        it was agreed
     """,
     "chosen": f"""
-        . it is $; stick/sticking/sticks/staying with; stays/remains on/at/as/with/in/the/put; stays/stay $
-        will/to stay/remain; switch*/migrat* .. from .. to; switch*/migrat* over? to; no longer; any_more/anymore
-        {BE}/am dropping/killing/retiring/keeping/switching/moving/ditching/cancel*; we will .. instead
-        {BE}/am not going_to? renew*/doing/buying/hiring/taking/moving/building/offering/pursuing/selling/using
-        will not be? renew*/do/buy/hire/take/offer*/build/pursu*/sell/use/support*; we will use/keep; won out
-        will_be/gets/get/{BE}/being retired/replaced/dropped/phased/discontinued/scrapped; in favour/favor of
-        ^ dropping/killing/scrapping/ditching/keeping/retiring/adopting/sunsetting; picked . .? .? over; gave up on
+        . it is $; stays/remains on/at/as/with/in/the/put; stays/stay $; will/to stay/remain; switch*/migrat* over? to
+        no longer; any_more/anymore; {BE}/am dropping/killing/retiring/keeping/switching/moving/ditching/cancel*
+        will_be/gets/get/{BE}/being retired/replaced/dropped/phased/discontinued/scrapped
+        ^ dropping/killing/scrapping/ditching/keeping/retiring/adopting/sunsetting
         ^ approved/rejected/final/settled/confirmed $; approved/okayed/accepted/picked .. over/instead/as/for/plan
-        said yes/no to; turned .? .? down; giving up; called off; pulled the plug; wins/won $; we use; we are using
-        {BE} the winner/pick/choice/default/standard/plan/way; {BE} out/dead/history $; {BE} now the/our
-        effective {MONTH}/immediately/from/#; from/as_of/starting next? {MONTH}/term/quarter/month/season/year
-        will now; now goes/go/gets/uses/use/lives; {BE} fixed/set/capped/locked at/for/to; not happening; replaces
-        goes/go/going ahead; abandoned; scrapped; ditched; adopted; discontinued; shelved; {BE} a go/no; will be no
-        won/wins in/over/on/because/the_vote; there will not be; will be at/in/held/called/named/on
-        has/have been dropped/scrapped/cancelled/shelved/approved/ruled/retired/rejected/picked
-        will/shall handle/cover/own/take_over/run/host/go_to/live/carry_on/continue; gets the job/contract/work/slot
+        turned .? .? down; giving up; wins/won $; we use; {BE} out/dead/history $
+        from/as_of/starting next? {MONTH}/term/quarter/month/season/year; replaces; abandoned; scrapped; ditched
+        adopted; discontinued; shelved; won/wins in/over/on/because/the_vote; will be at/in/held/called/named/on
+        will/shall handle/cover/own/take_over/run/host/go_to/live/carry_on/continue
         {BE} staying/sticking/stopping/quitting/selling/merging/closing; moves/move/moving from .. to
-        {BE} cancelled/canceled/cut/gone/scrapped/approved/final/confirmed/deprecated/frozen $/for/from/and
-        goes/go/going/rises/increases/raised up? to #; becomes the/our; no going back; for the foreseeable
-        accepted/declined/took the .? offer/quote/job/bid/place; passing on; outcome/upshot/plan is/was/,; go ahead
-        ^ not renewing/doing/going/buying/hiring/pursuing/moving; all in on; bought into; we go with; ^^ . over . ,
-        ^ switching/moving/migrating/using/staying .. instead/to/for; ^^ using .. for; turning/turns down
-        {BE}/am ending/adopting/renewing/leaving; will_be/gets/get/{BE}/being sunset/shelved/axed/killed
-        {BE} outsourcing/hiring/committing/consolidating/replacing/skipping; {BE}/am done with; will be no more
-        job/contract/order/work/roof/account goes to; ^ no . .? this year/season/quarter/term; stay/stays at #
-        goes/go weekly/monthly/fortnightly/remote/private/public/annual/quarterly/paid/cashless; {BE} pulling out
-        pulled out of; will go; we are not; backed/backing out; stepping down/back; winding down/up; {BE} hereby
-        ^ so . .? .? then $; plan of record; source of truth
+        goes/go/going/rises/increases/raised up? to #; passing on; outcome/upshot/plan is/was/,
+        ^ not renewing/doing/going/buying/hiring/pursuing/moving; ^^ . over . ,; turning/turns down
+        {BE}/am ending/adopting/renewing/leaving; ^ no . .? this year/season/quarter/term; stay/stays at #; we are not
+        ^ so . .? .? then $
         raised/lowered/increased/reduced/cut/capped/extended/shortened .? .? from/to/at #/one/two/three/four/five/six
-        end/ends/stop/stops/close/closes after/in/at_the_end/from; will do $
-        {BE} the new/format/setup/policy/approach; go/goes for the; we/i {BE}/am *ing .. rather/instead/until/from
-        get/gets archived/retired/renamed/merged/moved/closed; let us .? cancel/drop/keep/use/stick/switch/stop
-        {BE} being *ed .. from/at_the_end/for_good; for the rest of the season/year/project
-        {BE} limited/restricted to; {BE} in , .. {BE} out; will be .? *ed .. from/instead/only
-        {BE} out of .. altogether; {BE} not worth it ,
-        will stop/start/switch/drop/close/sell/move .. from/in/after
-        now comes/come/runs/run/costs/sits/happens/opens/closes/ships
-        ^ ok/okay/fine/right/yes/then ,? go/stick/stay with; ^^ . .? → . .? $; ^ from {MONTH}/next/#; {BE} now #
-        ^ no more *s; got the job/contract/role/gig; {BE} changing/moving/going over? to .. because/from/for_good
+        end/ends/stop/stops/close/closes after/in/at_the_end/from; will do $; {BE} the new/format/setup/policy/approach
+        we/i {BE}/am *ing .. rather/instead/until/from; get/gets archived/retired/renamed/merged/moved/closed
+        let us .? cancel/drop/keep/use/stick/switch/stop; {BE} out of .. altogether
+        now comes/come/runs/run/costs/sits/happens/opens/closes/ships; ^^ . .? → . .? $; ^ no more *s
+        got the job/contract/role/gig; {BE} changing/moving/going over? to .. because/from/for_good
         we/i will take/buy/hire/go_with/stay/stick/keep the/it/with
         hours/price/prices/rate/fee/name/title/format will be; kept/retained for? # days/weeks/months/years
     """,
     "change": f"""
         instead; rather than; moves/move/moving/goes/passes/rises/drops/changes .? .? to/from/into; becomes/become
-        will be; we will; we are; approved; accepted; agreed; signed; confirmed; picked; dropped; officially
-        settled; from {MONTH}/#/next; starting; stays/stay/remains; in the end; after all; definitely; for real
-        end of discussion
+        will be; we will; we are; approved; accepted; agreed; signed; confirmed; picked; dropped; officially; settled
+        from {MONTH}/#/next; starting; stays/stay/remains; in the end; after all; definitely
     """,
     "prefers": f"""
-        prefer/prefers/preferred; preference {BE}/for; would rather; hates/hate/dislikes/dislike/loathes/detests
-        can not stand; from now/here/today on*; going/moving forward; in the? future; henceforth; as a rule
-        pet peeve; standing rule/instruction/request; house/golden/hard/new rule; rule/policy {BE}
-        favourite/favorite; never/not ever; never again; no exceptions; under no circumstances; non negotiable
-        ^ standing order $
-        ^ {_AND} remember that/,; do/does not like/want; sick/tired of; would much/far/always/really? rather/sooner
-        asked/told/wants me/us .? always/never/not/to_always/to_never/to_stop; without exception; as a matter of
-        standing .? .? instruction; on principle; detest/loathe/despises; make that/it/this the default
-        can not bear/abide; has no patience; until further notice; from this point; for future reference
+        prefer/prefers/preferred; hates/hate/dislikes/dislike/loathes/detests; can not stand; from now/here/today on*
+        in the? future; henceforth; standing rule/instruction/request; house/golden/hard/new rule; favourite/favorite
+        do/does not like/want; sick/tired of; would much/far/always/really? rather/sooner
+        asked/told/wants me/us .? always/never/not/to_always/to_never/to_stop; without exception; detest/loathe/despises
+        make that/it/this the default; can not bear/abide; preference {BE}/for; would rather; ^ going/moving forward
+        rule/policy {BE}; no exceptions; under no circumstances; ^ {_AND} remember that/,
     """,
     "rule": f"""
-        ^ {_AND} always/never; must/should/will/to/i/we/and/{BE}/can always/never; always/never {_ACT}; must
-        no more; ^ {_AND} do_not/stop/quit/avoid; i/we like/love; i want .. always; {BE} not a fan; fed up
+        ^ {_AND} always/never; must/should/will/to/we/and always/never; {BE} always/never {DID}
+        always/never {_ACT}; must; no more
+        ^ {_AND} do_not/stop/quit/avoid; i/we like/love; fed up
         likes/loves/enjoys/insists/expects/appreciates/values/favours/favors; annoys/irritates/bugs/bothers
-        wants .. as/only/first/before/kept/short/every/not/without/to_be/per; by default; does/do not care for/about
-        drives her/him/me/them .? mad/crazy/nuts/up; likes it when; off limits; not allowed; forbidden
-        finds .. annoying/rude/distracting/useless/patroni*/noisy/confusing; only if/when/after/with/ever
-        ^ no .. after/before/on/in/during/without/unless/until/over/between/ever/at; every/each time; whenever
-        needs/need/requires/require .. ok/okay/approval/sign_off/permission/consent/first; at all times; call me
-        ask/confirm/check_with .. before/first; goes/go by; without asking; {BE} to be; {BE} not to; may not/only
+        wants .. as/only/first/before/kept/short/every/not/without/to_be/per; forbidden; only if/when/after/with/ever
+        ^ no .. after/before/on/in/during/without/unless/until/over/between/ever/at; whenever
+        needs/need/requires/require .. ok/okay/approval/sign_off/permission/consent/first
+        ask/confirm/check_with .. before/first; without asking; {BE} to be; may not/only
         ^ {_AND} anything/everything/nothing/nobody/no_one .. needs/goes/gets/stays/leaves; banned; mandatory
         ^ if/when .. , {_ACT}/just/say/do_not/never/always; ^ {_AND} keep .. short/brief/under/out/plain/to/in/off
-        no matter; regardless; not matter how; make sure; should/shall not; i am to
-        i can/may simply/just? . .. without/under/up_to; would like .. each/every/always
-        anything/everything over/under/above/below/involving/that/from; what she/he/they would like/want
+        regardless; should/shall not; would like .. each/every/always
+        anything/everything over/under/above/below/involving/that/from
         wants/want me to .. instead/always/first/before/when/whenever/every; goes/go past/through .. before/first
-        {BE} reserved/sacred/protected/private/confidential; stays/stay private/out/off/between/confidential
-        better as/in/with .. than; works/reads/thinks/focuses best; happiest; keen on; fond of; partial to; ^ no . $
-        swears by; picky/particular/strict about; objects to; refuses to; has/have a thing about; not to be *ed
-        will not eat/touch/take/accept/tolerate/read/have; leave .? .? out/alone; ^ no .. , no/just/only; . only $
-        never the/on/in/by/to/before/after/more/a/from; asked me/us not; on no account; drives/makes .. wince
-        wants/want no/nothing/everything/all/every/only/one/them; as standard; nothing else $; ^ use .. , not
-        should go/be/come/stay/get/include/use .. only/first/not; ^ {_ACT} .. before *ing/any/every/each
-        ask/check/confirm .? .? first $; ^ anything/nothing/nobody/no_one .. without/before/unless/until
-        wants .? .? .? as/in/only/first/kept/short/every/not/without/to_be/per; be doing with; ^ {_AND} treat .. as
-        happier/comfortable with; wants .. straight_away/immediately/at_once/right_away/any/in_advance/up_front
-        throughout $; across the board; has no time for; no good to her/him; takes her/his .? coffee/tea; had better
-        asks/asked that; would not dream; told/reminded/instructed me .? to always/never/stop/keep/use/avoid/only
-        told me not; is big on; cares about/most; matters to her/him; would like .. , not/rather/at_the/as/in
-        not interested in; no interest in; that is how she/he/they/i; as the norm/default/standard
-        has/have asked for/that/me/us; ^ . .? please ,; can not be bothered
-        does/do not read/do/take/open/answer/use/trust/eat/drink .. ,; ^ no .. please/ever
-        {BE} fine , .. {BE} not; needs/need .. in_writing/in_advance/notice
-        get/gets annoyed/irritated/cross/upset when/if/by; wants/want .. , not/never/no; {BE} a must
-        how she/he/they likes/like/wants/want; , not the other way; should .. first/last/underneath/always/only
-        ^ {_ACT} .. on/in/for/with/to every/all/each; {BE} called/addressed/spelled/written .. , not
-        ^ no .. , just; lowercase/uppercase/title_case/camelcase/snake_case; , . over . $
-        just say/tell/give/send/do/show; with/for/on every/each .? .? $
+        better as/in/with .. than; happiest; ^ no . $; refuses to; leave .? .? out/alone; ^ no .. , no/just/only
+        . only $; never the/on/in/by/to/before/after/more/a/from; asked me/us not; nothing else $; ^ use .. , not
+        ask/check/confirm .? .? first $; ^ anything/nothing/nobody/no_one .. without/before/unless/until; throughout $
+        would like .. , not/rather/at_the/as/in; not interested in; that is how she/he/they/i
+        has/have asked for/that/me/us; ^ . .? please ,; does/do not read/do/take/open/answer/use/trust/eat/drink .. ,
+        needs/need .. in_writing/in_advance/notice; should .. first/last/underneath/always/only
+        ^ {_ACT} .. on/in/for/with/to every/all/each; lowercase/uppercase/title_case/camelcase/snake_case; , . over . $
+        with/for/on every/each .? .? $; by default; off limits; not allowed; every/each time; at all times; call me
+        {BE} not a fan; told me not; wants .? .? .? as/in/only/first/kept/short/every/not/without/to_be/per
+        ^ {_ACT} .. before *ing/any/every/each
     """,
     "norm": f"""
-        always; never; only; wants/want; should; has/have to; unless; at most/least; no later/earlier; max/maximum
-        , not; , no; , never; not even; even if/when/on/for; and nothing else; ^ {_AND} {_ACT}; please; first $
-        ever; {DAYS}; every/each; per her/his; one . per; asked/told me/us; anything/anyone; not be; nothing but
-        sacred; i/we ask/send/keep/leave/say/use/give/check/tell/hold/flag; whoever/whatever/wherever/however; any
-        in general; privately; {BE} fine/ok to/for; and no; wants .. , even; comes/come first; everywhere/anywhere
-        rather; no . .? $; ^ no; goes/go to .. as/on/by; , but no/not
+        always; never; only; wants/want; should; has/have to; unless; at most/least; max/maximum; , not; , no; , never
+        not even; even if/when/on/for; and nothing else; ^ {_AND} {_ACT}; please; first $; ever; {DAYS}; every/each
+        one . per; asked/told me/us; anything/anyone; not be; sacred
+        i/we ask/send/keep/leave/say/use/give/check/tell/hold/flag; whoever/whatever/wherever/however; any; in general
+        privately; {BE} fine/ok to/for; and no; everywhere/anywhere; rather; no . .? $; ^ no; goes/go to .. as/on/by
     """,
     "learned": """
-        lesson/lessons $; lesson from/is/was/here/learn*/for; learned/learnt; takeaway*; the hard way; note to self
-        turns/turned out; next time; in hindsight/retrospect; looking back; gotcha; pitfall; moral of/,; root cause
-        rule of thumb; should not? have *ed/known/done/made/taken/run/read; bitten; bit us/me; got/did wrong; til
-        burned/burnt by/us/twice; the/my/our mistake/trick/catch/key/culprit/trap was/is/here; now we/i know
-        taught us/me; now know; know better; live and learn; will not make that; never making that; what works is
-        what worked was; the upshot; experience shows/says/showed; for next year/time; was the/a mistake
-        word of warning; ^ rookie/my mistake; taught her/him/them
+        lesson/lessons $; lesson from/is/was/here/learn*/for; learned/learnt; takeaway*; the hard way; turns/turned out
+        next time; in hindsight/retrospect; gotcha; pitfall; root cause; bitten; got/did wrong; til; taught us/me
+        now know; what works is; note to self; rule of thumb; should not? have *ed/known/done/made/taken/run/read
+        the/my/our mistake/trick/catch/culprit was/is; was the/a mistake
     """,
     "insight": f"""
-        only works/work/runs/helps/counts/applies/holds/takes/accepts; works/work only/best/better; beware; silently
-        watch out; does/do/will not work/help/count/survive/scale/mix/hold .. if/with/without/when/unless/on/in/for
-        which/that/this {BE} why/how; otherwise; or else; , or it/they/you/the; realised/realized/discovered
-        not trust
-        found out/that; proves/means/tells/frees/guarantees .? nothing; {BE} not enough/worth/reliable/proof
-        not be trusted; cost/costs us/me; pays off/to; backfire*; false economy; the fix is/was; keep/bear in mind
-        the real/actual cause/problem/reason; , so .? .? {_ACT}/always/never/do_not; worth remembering/knowing
-        good to know; caveat; ^ {_ACT} .. because/or_it/or_they/or_you/or_the; if/unless/when/once you; beats
-        ^ without .. ,; apparently needs; the cause/problem/reason was; caused by; the only way/thing; does not mean
-        you have/need/must/can_not; showed/shows/proved/proves that; only the ones; no use/good/substitute
-        proved/proven useless/wrong/better/unreliable/pointless/to; has/have to be .. or/before/first; boils down
-        {BE} useless/pointless/unreliable/misleading/wasted .? if/without/when/unless/for; comes/came down to
-        {BE} faster/cheaper/safer/easier/better/quicker .? .? than/to; traced .. to; was to blame; all along
-        it pays; ends/end in/up; goes wrong; wasted/lost/burned .. hour*/day*/morning/afternoon .. because
-        ^ *ing .. makes/causes/breaks/means/saves/leads/costs/kills/gets/works/avoids/prevents; do not assume/rely
-        does/do not guarantee/imply/prove/tell/warn/survive/carry; can not rely/trust/tell; the hard part; trick is
-        easy to miss/forget; is/was how we/i lost/broke/ended; is/was what caused/broke/killed/made/fixed; twice now
-        now realise/realize/see/understand; both times; # years running; no/without warning/error .. , so
-        without warning/telling/saying; was .. , not the; if/when this/it recurs/happens; happens again; found that
-        second/third time; ^ *ing .. is/was a/the .? mistake/waste/trap; just makes/causes/moves/hides/delays
-        worth the/it/doing/checking; would have saved/caught/avoided; cured/solved by
+        beware; silently; which/that/this {BE} why/how; otherwise; , or it/they/you/the; realised/realized/discovered
+        found out/that; proves/means/tells/frees/guarantees .? nothing; {BE} not enough/worth/reliable/proof; backfire*
+        , so .? .? {_ACT}/always/never/do_not; caveat; if/unless/when/once you; beats; ^ without .. ,; does not mean
+        you have/need/must/can_not; showed/shows/proved/proves that
+        proved/proven useless/wrong/better/unreliable/pointless/to; has/have to be .. or/before/first
+        comes/came down to; traced .. to
+        ^ *ing .. makes/causes/breaks/means/saves/leads/costs/kills/gets/works/avoids/prevents; twice now
+        ^ *ing .. is/was a/the .? mistake/waste/trap; worth the/it/doing/checking
         {DID}/hid/broke/lost/threw .. , so? {_ACT}/build/pull/clear/check/print/export/lock/stage/reserve/ship
-        that/which threw/broke/caused/cost/explains; we/i paid for; took .. to fix/find/undo/debug/untangle/notice
-        {BE} half/twice/double the; meant *ing; only shows/stores/keeps/sees/checks/covers/reads
-        fails/breaks/hangs/crashes/stalls/jams .? .? if/when/unless/after/without/above/below
-        leaks/drifts/overheats/melts/dies/spoils/cracks/slips .? .? if/when/unless/after/without/above/below
-        twice ,; , so .. only/first/before/never/always; turned/turns into
-        can not be added/compared/trusted/undone/mixed/recovered; does not .. by itself/on_its_own/automatically
-        regardless of; {BE} not the same as; looks/look .. but is/are; next to useless; , so we/i now
+        that/which threw/broke/caused/cost/explains; {BE} half/twice/double the; meant *ing
+        only shows/stores/keeps/sees/checks/covers/reads
+        leaks/drifts/overheats/melts/dies/spoils/cracks/slips .? .? if/when/unless/after/without/above/below; twice ,
+        , so .. only/first/before/never/always; can not be added/compared/trusted/undone/mixed/recovered
         ^ if/when/unless .. , assume/expect/treat/pin/restart/retry; underestimate*/overestimate*
         get/gets no/nothing/ignored; go/goes soft/stale/bad/missing/unread/wrong
-        would not start/boot/load/open .. , {_ACT}; sooner or later; nine times out; tend/tends to; {BE} prone to
-        only to find
+        would not start/boot/load/open .. , {_ACT}
         loses/drops/strips/ignores/resets/skips/deletes/overwrites/bills/charges/counts .. unless/even/without
-        nothing gets *ed; {BE} not real/worth_it; at a time .. and/makes/means; came back within
-        , not/never again $
+        nothing gets *ed; came back within; , not/never again $
     """,
     "cause": """
         because; since; so; if/when/once/until; without; before; makes/causes/leads/means/breaks/fails/kills/ruins
@@ -214,38 +148,27 @@ CUES = {
         faster/slower/better/worse/cheaper/longer
     """,
     "person": f"""
-        is/are/s the/our/my/her/his/their/a/an .? .? {_ROLE}; {_ROLE}/{_KIN} {BE} dr/mr/mrs/ms/called/named; vegan
-        new {_ROLE}; ^ our/my/her/his/the? .? {_ROLE} {BE}; {BE} .? s/my/her/his/our {_KIN}; allergic
-        s/my/her/his {_KIN} .? {BE}/lives/has; intoleran*; vegetarian; coeliac; celiac; diabetic; born
-        birthday {BE}/on/#/,; anniversary {BE}; works/work at/for/as/from/part/remotely/{DAYS}; reports to; owns
-        lives/live in/at/with/near; in charge of; responsible for; looks after; point of contact; speaks; based in
-        takes/taking/took over; pronouns; time_zone/timezone; colour_blind/color_blind/colorblind; takes # mg
-        handles/manages/leads/heads/oversees; name {BE}; does not eat/drink/drive; married to; left handed
-        maternity/parental leave; years old; blood type; {BE} a/an .. and works; turns # on; charges #; signs off
-        our new? . is .. from/at; goes to .? .? school/nursery; {BE} in year/grade #; her/his/my {_KIN} , . ,
-        has .? .? allergy/allergies/asthma/adhd/dyslexia/epilepsy/arthritis/diabetes/migraines; retired .? {_ROLE}
-        the only one who/with
+        {_ROLE}/{_KIN} {BE} dr/mr/mrs/ms/called/named; vegan; new {_ROLE}; ^ our/my/her/his/the? .? {_ROLE} {BE}
+        allergic; intoleran*; vegetarian; coeliac; celiac; diabetic; born; birthday {BE}/on/#/,; owns
+        lives/live in/at/with/near; speaks; takes/taking/took over; pronouns; time_zone/timezone
+        colour_blind/color_blind/colorblind; takes # mg; handles/manages/leads/heads/oversees; {BE} a/an .. and works
+        charges #; is/are/s the/our/my/her/his/their/a/an .? .? {_ROLE}; s/my/her/his {_KIN} .? {BE}/lives/has
+        works/work at/for/as; reports to; in charge of; responsible for; name {BE}
     """,
     "setup": """
         lives/live on/under/in; runs/run on/at/from/every/nightly/daily; also runs/hosts/serves; listens on
-        hosted on/at/by; only speak*/support*/accept*; sits/sit behind
+        only speak*/support*/accept*
         is/are stored/kept/located/hosted/backed/managed/served/mounted/configured in/on/at/under/by/up/with/via
-        port/ip/address/url/endpoint/repo/hostname/path/region/ssid/subnet is
     """,
     "work": f"""
         contract/lease/licence/license/warranty/agreement .. runs/ends/expires/renews/until; opening/office hours
-        deadline/budget/rent/rate/limit/quota/minimum/threshold/fee/capacity/salary {BE}; belongs to; reachable
-        closed/open/shut/meets/collects/delivers/closes/opens/off .? .? {DAYS}; account/policy/member* number
-        every {DAY}/week/month/year/other; lead time {BE}; notice period; our . {BE} #/at/in/on/with/called
-        runs/valid until/through/to {MONTH}/#; renews/expires on/in/every/each; due every/each/on_the
-        per month/year/hour; a month/year $
-        policy/insurance/subscription/passport .. runs/ends/expires/renews/until
+        deadline/budget/rent/rate/limit/quota/minimum/threshold/fee/capacity/salary {BE}; reachable
+        closed/open/shut/meets/collects/delivers/closes/opens/off .? .? {DAYS}; every {DAY}/week/month/year/other
+        notice period; runs/valid until/through/to {MONTH}/#; per month/year/hour; a month/year $
     """,
     "event": """
         leaves/leaving/left/joins/joined the company/team/firm/board/practice; got married/engaged/promoted; retires
-        passed away; resigned; was diagnosed/born/hired/promoted; went live; launched on; milestone; moved house
-        signed the .? lease/contract/deal; worst/biggest/first .? ever/so_far; graduated/graduates; opens in/on
-        was acquired
+        resigned; milestone; worst/biggest/first .? ever/so_far; graduated/graduates; opens in/on
     """,
     "state": f"""
         {BE}; has/have; uses/holds/covers/runs/goes/go/gets/get/comes/does/pays/charges/sits; {MONTH}; our
@@ -253,12 +176,12 @@ CUES = {
     "story": f"was/were/did/{DID}",
     "moment": f"""
         today/tonight/tomorrow/yesterday/tmrw; this/last morning/afternoon/evening/night/time/once/weekend; so_far $
-        this week; for now/today/the_moment; right/just now; at the moment; currently; later; again $; still; yet
-        ^^ two/three/four/five/six/seven/eight/nine/ten/eleven/twelve/both/several have/had/are/were/came/of
-        ago; until/by {DAY}/noon/eod; next {DAY}/week; ^^ #; just/earlier *ed; temporar*; one off; in a bit/minute
-        overnight; this {DAY}; for once; on {DAY} $; {DAY} $; this month/year $; last week/month
-        around/by/before/at #/noon/five/six/ten $; in #/ten/five/twenty/a_few minutes/min; one more; between # and #
-        {BE} fine/better/ok now; at # $; since {DAY}/yesterday/{MONTH}/#; no . .? yet; {DAY} between/at
+        this week; for now/today/the_moment; currently; later; again $; still; yet
+        ^^ two/three/four/five/six/seven/eight/nine/ten/eleven/twelve/both/several have/had/are/were/came/of; ago
+        until/by {DAY}/noon/eod; next {DAY}/week; ^^ #; just/earlier *ed; temporar*; overnight; for once; on {DAY} $
+        {DAY} $; this month/year $; last week/month; around/by/before/at #/noon/five/six/ten $
+        in #/ten/five/twenty/a_few minutes/min; one more; between # and #; {BE} fine/better/ok now; at # $
+        since {DAY}/yesterday/{MONTH}/#; no . .? yet; {DAY} between/at
         is/s/am/are feeling/reading/looking/running/having/trying/getting/coming/visiting
         will be slow/late/cold/busy/back/ready/there
     """,
@@ -268,25 +191,20 @@ CUES = {
         ^ done/ok/fixed/fine/sent/passed/resolved/none/nothing/noted/thanks/thank_you $; to see
         {BE}/was/were/looks/look/now/back up/fine/ok/good/green/healthy/running/done/ready/normal/down $
         waiting/watching/looking/working/checking on/for/into/at; ^ will/need_to/going_to/about_to/remind*; flaky
-        no new/errors/alerts/problems/action; tests pass*; wants to know/see/talk/meet/try; was/were *ing; up/down #
-        ^ . {DID} #; ^^ none/nothing/n_a; open issues/tickets/prs; {BE} green/red/failing/passing; to check/test
-        ^ no? thanks; ^^ must/should/need_to/have_to/got_to ring/call/email/ask/remember/chase/buy/book/look/finish
-        {BE} out of . $/,; , *ed $; has/have not arrived/moved/replied/come; {BE} with reception/her/him/them $
-        ^^ can/could you/u; {BE} off sick; {BE} booked for
-        {BE} pleased/happy/late/busy/away/on_a_train/on_leave/travelling/traveling
+        no new/errors/alerts/problems/action; wants to know/see/talk/meet/try; was/were *ing; up/down #; ^ . {DID} #
+        ^^ none/nothing/n_a; to check/test; ^ no? thanks
+        ^^ must/should/need_to/have_to/got_to ring/call/email/ask/remember/chase/buy/book/look/finish; {BE} out of . $/,
+        , *ed $; has/have not arrived/moved/replied/come; {BE} with reception/her/him/them $; ^^ can/could you/u
+        {BE} off sick; {BE} booked for; {BE} pleased/happy/late/busy/away/on_a_train/on_leave/travelling/traveling
         ^^ calendar/inbox/agenda/schedule ,; ^^ why/what/where/when/how did/is/are/was/do; status page
         needs a second/another
     """,
     "trivia": """
-        for lunch/dinner/breakfast; lunch was/at/with; pizza/sandwich*/takeout/sushi/tacos/biscuits/cake; weather
-        joke*; lol/haha; nap; small talk; chatted; good morning/night; call it a day/night; loved/liked the; grumbl*
-        toast/snack/latte/croissant/ice_cream/dessert; raining/sunny/snowing; in bed; funny/laughed; for a walk
-        on tv; take a break; must/to remember to; need/needs to make sure
-        error/bug/warning/crash/issue/alert .? no longer; loves/likes/love/like the new/draft/idea/result
-        asked me to summari*/find/look/check/send/write/draft/create/research
-        meeting/call/appointment .? .? .? will be at; asked me to fix/book/order/remind/translate/generate/set
-        ugh/meh/yay/wow/haha; mondays $; was surprised/pleased/happy/annoyed/tired; headache; mentioned her/his
-        the rain/heat/cold/snow; went for a run/swim/ride; ^^ ugh/meh/wow/lol .? .? hate/love
+        for lunch/dinner/breakfast; pizza/sandwich*/takeout/sushi/tacos/biscuits/cake; weather; joke*; lol/haha; nap
+        chatted; good morning/night; loved/liked the; grumbl*; toast/snack/latte/croissant/ice_cream/dessert
+        raining/sunny/snowing; in bed; funny/laughed; take a break; ugh/meh/yay/wow/haha; mondays $
+        was surprised/pleased/happy/annoyed/tired; headache; mentioned her/his; the rain/heat/cold/snow
+        went for a run/swim/ride; ^^ ugh/meh/wow/lol .? .? hate/love
     """,
     "unsure": f"""
         maybe/perhaps/possibly/probably/might/presumably; could; may be/want/need/have; not sure; unsure; unclear
@@ -300,6 +218,7 @@ CUES = {
         at some point; not yet; we will see; can/could not .? make up; ^ discussed/debated/talked; talked about/over
         wondered; mused; playing with; looking into; exploring; may or may not; if there is time; in theory
         not a decision; nothing is? final; no verdict; for discussion; to be decided/confirmed; hypothetical*
+        ^^ if .. would; almost/nearly {_DECIDE}; thinks
         still/left/remains open; ^ open ,; would like to .. someday; after all , .. may; may ask/try/get/come/go/do
     """,
     # Of a heading or a line that leads a list: what stands under it is someone else's words.
@@ -340,11 +259,25 @@ CUES = {
         call me
     """,
     "binding": f"""
-        ^ {_AND} always/never/do_not/no_more; must; always/never {_ACT}; from now/here/today on*; henceforth
-        going/moving forward; ^ in the? future; rule/rules/policy; standing instruction; no exceptions
-        never/not ever/again; under no circumstances; at all times; every/each time; off limits; not allowed
-        should/will/to/i/we/and always/never; ^ no .. after/before/without/unless/ever; without asking
+        ^ {_AND} always/never/do_not/no_more; from now/here/today on*; henceforth; ^ going/moving forward
+        ^ in the? future ,? please/always/never/{_ACT}; ^ .? rule/policy ,/is; standing instruction; no exceptions
+        under no circumstances
+        must not/always/never/only/be/go/get/have/stay/{_ACT}; should/to/me/we always/never; never to; at all times
+        off limits; not allowed; ^ no .. after/before/without/unless/ever; without asking
     """,
+    "bounded": f"""
+        for/until/till the_rest_of? today/tonight/tomorrow/now/the_moment/the_day/{DAY}; this time/once
+        for/only/just/until this/next day/week/weekend/morning/afternoon/evening/chat/session/conversation
+        today/tonight/this_week only; ^^ today/tonight/this_week ,? always/never/do_not
+        ^^ always/never/do_not .. today/tonight/this_week $
+    """,
+    "soon": f"today/tonight/tomorrow/later/lunch/dinner $; this {DAY}/morning/afternoon/evening/once/one $",
+    "confided": """
+        between us/ourselves/you_and_me ,/$; off the record; in confidence
+        not remember/record/save/store/log/write this/that ,/$/down
+    """,
+    "me": "i/me/my/we/our/us",
+    "you": "your/yourself",
     "someone": "^^ she/he/her/his",
     "pronoun": """
         ^^ .? .? .? it/them/that/this; ^^ she/he/they/her/his/their/these/those/so/next_time/otherwise/lesson

@@ -48,6 +48,8 @@ _ORDER = list(WEIGHTS)  # which settles a tie between categories
 _POINTS = defaultdict(float, {kind: weight[0] for kind, weight in WEIGHTS.items()})
 _HINTS = ("norm", "change", "cause")
 _RECALLED = 2
+_ANECDOTE = 8  # words
+_SPECIFIC = 4  # words: "Never give up" does not say what
 _LABEL_REACH = 30  # characters: a doubt further on than this qualifies a labelled statement, and does not undo it
 # For each kind of heading or label, first things first: its points, and the category that it corresponds to.
 TITLE_WEIGHTS: dict[str, tuple[float, int | None]] = {
@@ -82,42 +84,121 @@ class Setting(NamedTuple):
 
 
 REFUSED = Rating(-99)
+_UNSETTLED = Rating(*TITLE_WEIGHTS["open"])
 
 
 def weigh(sentence: str, setting: Setting) -> Rating:
     """Its points, and the category that most of them speak for."""
     label, rest = labelled(sentence)
-    size = reading.length(rest)
-    if is_question(sentence) or not size:
+    if is_question(sentence) or not reading.length(rest):
         return REFUSED
     hits, by_label = _own_cues(sentence), weigh_title(label)
     if _is_doubted(hits, by_label.points >= STATED):
         return REFUSED
     counts = _counted(hits)
     strongest = max(map(_POINTS.__getitem__, counts), default=0)
+    context = by_label._replace(points=by_label.points * 1.5) if by_label.points else _weigh_titles(setting.titles)
+    if context.points < STATED and _only_sounds_lasting(sentence, counts, context, setting.is_chat):
+        return Rating(0)
     if strongest >= IMPLIED:
         counts.pop("story", None)  # a lesson or a decision often comes with how it came about
+    votes = _votes(counts, context)
+    total = sum(votes.values()) + _by_shape(sentence, counts, has_cues=bool(hits))
+    if _POINTS["cause"] <= strongest < IMPLIED and votes[None] >= _POINTS["story"]:
+        total += _timelessness(rest, tells_story="story" in counts)
+    if setting.is_chat and strongest < STATED and _is_errand(counts):
+        total -= IMPLIED
+    if not votes.pop(None) and setting.recalled and strongest > 0:
+        total += _RECALLED
+    return Rating(total, max(votes, key=votes.__getitem__, default=None))
+
+
+def _only_sounds_lasting(sentence: str, counts: dict[str, int], context: Rating, is_chat: bool) -> bool:
+    if context == _UNSETTLED and "decided" not in counts and "learned" not in counts:
+        return True  # an option is worded like the rule that it would become
+    hits = _own_cues(sentence)
+    lesson = next((hit for hit in hits if hit.kind == "learned"), None)
+    if (
+        lesson
+        and reading.length(sentence) <= _ANECDOTE
+        and any(h.kind == "story" and h.start > lesson.end for h in hits)
+    ):
+        return True  # "turned out the cable was loose" tells what happened once
+    return _is_of_the_day(hits, sentence) or (is_chat and _is_small_talk(sentence, counts))
+
+
+def _votes(counts: dict[str, int], context: Rating) -> dict[int | None, float]:
     votes: dict[int | None, float] = {None: 0}  # the points against are no category's
     for kind in sorted(counts.keys() & WEIGHTS.keys(), key=_ORDER.index):
         points, limit, category = WEIGHTS[kind]
         votes[category] = votes.get(category, 0) + points * min(counts[kind], limit)
-    context = by_label._replace(points=by_label.points * 1.5) if by_label.points else _weigh_titles(setting.titles)
     votes[context.category] = votes.get(context.category, 0) + context.points
+    return votes
 
-    total = sum(votes.values()) + (1 if size >= 9 else 0.5 if size >= 7 else 0)
-    if _POINTS["cause"] <= strongest < IMPLIED and votes[None] >= _POINTS["story"]:
-        total += _timelessness(rest, tells_story="story" in counts)
-    if size < 2 and ("status" in counts or not by_label.points):
-        total -= STATED
+
+def _by_shape(sentence: str, counts: dict[str, int], has_cues: bool) -> float:
+    """The points for its length, its checkbox and its emphasis."""
+    label, rest = labelled(sentence)
+    size = reading.length(rest)
+    points = 0.5 * (size >= 7) + 0.5 * (size >= 9)
+    if size < 2 and ("status" in counts or not weigh_title(label).points):
+        points -= STATED
     if box := CHECKBOX.match(sentence):
-        total -= KEEP if box[1] in "xX" else KEEP + STATED  # a task, and more so an open one
-    if setting.is_chat and "command" in counts and "standing" not in counts and strongest < STATED:
-        total -= IMPLIED
-    if label and "**" in sentence[:6] and size >= 4 and not hits and not reading.has_table(sentence):
-        total += KEEP  # in a language without a table, the writer's own emphasis is all there is to go by
-    if not votes.pop(None) and setting.recalled and strongest > 0:
-        total += _RECALLED
-    return Rating(total, max(votes, key=votes.__getitem__, default=None))
+        points -= KEEP if box[1] in "xX" else KEEP + STATED  # a task, and more so an open one
+    if label and "**" in sentence[:6] and size >= 4 and not has_cues and not reading.has_table(sentence):
+        points += KEEP  # in a language without a table, the writer's own emphasis is all there is to go by
+    return points
+
+
+def _is_of_the_day(hits: Sequence[Hit], sentence: str) -> bool:
+    """What is chosen or preferred is for the next hours: "chose the early train for tomorrow"."""
+    cue = next((hit for hit in hits if _is_strong(hit)), None)
+    if cue is None or any(hit.kind in ("binding", "standing", "learned", "insight") for hit in hits):
+        return False
+    text = spaced(reading.respelled(reading.unquoted(sentence)))
+    gaps = (text[cue.end : hit.start].split() for hit in hits if hit.kind == "soon")
+    return any(len(gap) > 1 and "," not in gap for gap in gaps)
+
+
+def _is_small_talk(sentence: str, counts: dict[str, int]) -> bool:
+    """Talk is full of "so", "really" and "always", so there a hint or two do not add up."""
+    if any(_POINTS[kind] >= STATED for kind in counts):
+        return False
+    if _is_cheering(sentence) and not {"me", "chosen"} <= counts.keys():
+        return True
+    if counts.keys() & {"command", "binding", "rule", "chosen", "person", "setup", "work", "event"}:
+        return False
+    is_own = "me" in counts or "pronoun" not in counts  # not a remark on what the other has just said
+    return not (is_own and ("insight" in counts or counts.get("norm", 0) > 1))
+
+
+def _is_errand(counts: dict[str, int]) -> bool:
+    """An order for now: it has no word of habit, and brings no lesson."""
+    return "command" in counts and counts.keys().isdisjoint(("standing", "insight"))
+
+
+def _is_cheering(sentence: str) -> bool:
+    """It exclaims, or is about the listener's own life. An order to an agent is about the owner's affairs."""
+    kinds = kinds_in(labelled(sentence)[1])
+    if "me" in kinds and "command" in kinds:
+        return False
+    return sentence.rstrip(' *_"”)）').endswith(("!", "！")) or ("you" in kinds and kinds.isdisjoint(("me", "command")))
+
+
+def is_clear_rule(sentence: str) -> bool:
+    """Whether it says how things are to be done from now on, beyond doubt."""
+    label, rest = labelled(sentence)
+    kinds = kinds_in(sentence)
+    if "binding" not in kinds or not kinds.isdisjoint(("learned", "bounded")) or is_question(sentence):
+        return False
+    if weigh_title(label).category == LESSONS:
+        return False
+    cues = [hit for hit in reading.read(sentence) if hit.kind in ("prefers", "binding")]
+    if any(hit._replace(kind="prefers") in cues for hit in cues if hit.kind == "binding"):
+        return True  # "from now on" and its like
+    is_advice = "you" in kinds_in(rest) and "me" not in kinds and "speech" not in kinds
+    is_specific = reading.length(rest) >= _SPECIFIC
+    return bool(kinds & {"rule", "prefers"}) and is_specific and not is_advice and not _is_cheering(sentence)
 
 
 def _timelessness(text: str, tells_story: bool) -> float:

@@ -50,43 +50,27 @@ GERMAN = CueTable(
     """,
     cues={
         "decided": """
-            entschieden; beschlossen; beschluss; entscheidung ist/steht/fiel/gefallen/getroffen/für/gegen; geeinigt
-            vereinbart; festgelegt; festgemacht; festgezurrt; wahl .. gefallen; wahl fiel/fällt; vom tisch; endgültig
-            steht/stehen .? .? fest $; bleibt/bleiben .? .? bei/beim/dabei; abgemacht; abgesegnet; grünes licht
-            verständigt; einstimmig; den zuschlag; ein für alle mal; entschlossen; beschlossene sache; sind uns einig
-            entschluss; dabei bleibt; verbindlich; thema .? durch/erledigt; ist fix/amtlich/besiegelt/durch $; einig $
-            nach langem hin; durchgerungen; festgehalten ,; abgestimmt und; ausgemacht; gesetzt $; basta/punkt $
-            letztes wort; würfel .? gefallen; eingeschlagen; unter dach und fach; ausgeschlossen; so abgestimmt
-            dafür/dagegen gestimmt; klargestellt; auftrag .? erteilt/vergeben; machtwort; segen gegeben; zugeschlagen
-            so der vorstand/beschluss; so wollte/will es; ohne gegenstimme*; sind sich einig
-            so beschlossen/entschieden/vereinbart; ist beschlossen/entschieden/geklärt ,; hat/haben sich für/gegen
-            , das steht/gilt $; , fertig/ende/aus $; damit .? erledigt/entschieden
+            entschieden; beschlossen; beschluss; geeinigt; vereinbart; festgelegt; festgemacht; festgezurrt
+            wahl .. gefallen; vom tisch; endgültig; steht/stehen .? .? fest $; bleibt/bleiben .? .? bei/beim/dabei
+            abgemacht; abgesegnet; verständigt; einstimmig; entschlossen; entschluss; dabei bleibt; verbindlich
+            thema .? durch/erledigt; einig $; nach langem hin; durchgerungen; festgehalten ,; ausgemacht; gesetzt $
+            basta/punkt $; eingeschlagen; ausgeschlossen; klargestellt; machtwort; zugeschlagen; so wollte/will es
+            ohne gegenstimme*; , das steht/gilt $; , fertig/ende/aus $; damit .? erledigt/entschieden
+            entscheidung ist/steht/fiel/gefallen/getroffen/für/gegen; wahl fiel/fällt
         """,
         "chosen": f"""
-            steigen/steigt/stellen/stellt/satteln .. um $; wechseln/wechselt .. zu/zum/zur/auf
-            umgestellt/umstieg/umstellung auf; wir nehmen/setzen/nutzen/verwenden/behalten/verzichten/bleiben
-            nehmen/setzen/nutzen/behalten/verzichten wir; wird/werden nicht .? *t $; {_NOT} .? .? mehr; nur noch
+            wir nehmen/setzen/nutzen/verwenden/behalten/verzichten/bleiben; nehmen/setzen/nutzen/behalten/verzichten wir
+            wird/werden nicht .? *t $; {_NOT} .? .? mehr; nur noch
             wird/werden .. eingestellt/abgeschafft/gestrichen/ersetzt/gekündigt/übernommen; dauerhaft; ^ es wird
             wird/werden .. abgeschaltet/verkauft/beibehalten/verlängert/ausgelagert/stillgelegt; verworfen; genehmigt
-            lassen .. sausen/bleiben/fallen; ist gestorben/raus; ab/zum #? {_MONTH}; ab nächste*/kommende*/dem_nächsten
-            bewilligt; zugestimmt; abgelehnt; gestrichen; bleibt/bleiben $; entfällt/entfallen; fällt weg; gewählt
-            ist gesetzt/fix; macht das rennen; ist schluss; geben .. auf $; wird es nicht/keine/keinen/kein; abgesagt
-            wird/werden .. nicht .? verlängern/geben/kaufen/machen/kommen/stattfinden; gibt .. auf $/und; zugesagt
-            lautet nun/jetzt; bleibt/bleiben .. wie/unverändert/erhalten/im/in; wir gehen mit; fliegt/fliegen raus
-            wir machen/kaufen/streichen/kündigen/trennen/stellen/geben/lassen; mustert .. aus; setzt/setzen .? .? auf
-            machen/streichen/kündigen/trennen/geben/lassen/kaufen wir; verzichtet; ersetzt .. durch; hat/haben gewonnen
-            zieht/ziehen .. um $; steigt/sinkt .. auf #; hat sich durchgesetzt; geht/gehen an $; vergeben; läuft aus
-            findet .. statt; eingestampft; wird/werden .. aufgegeben/abgelöst/eingeführt; läuft auf .. hinaus
-            tritt/treten/steigt/steigen .. aus $; ^ kein/keine/keinen .. dieses jahr; hört/hören .. auf $
-            ist geschichte/passé; bleibt/bleiben .. geschlossen; ^ kein/keine/keinen . .? , dafür/dazu/das/wir
-            nehmen/nimmt .. abstand; sehen/sieht .. ab $; wir gehen/wechseln/bleiben auf/zu/bei; angemeldet
+            ab/zum #? {_MONTH}; bewilligt; zugestimmt; abgelehnt; gestrichen; bleibt/bleiben $; entfällt/entfallen
+            gewählt; abgesagt; wird/werden .. nicht .? verlängern/geben/kaufen/machen/kommen/stattfinden
+            gibt .. auf $/und; zugesagt; lautet nun/jetzt; fliegt/fliegen raus
+            machen/streichen/kündigen/trennen/geben/lassen/kaufen wir; verzichtet; steigt/sinkt .. auf #; vergeben
+            eingestampft; ^ kein/keine/keinen . .? , dafür/dazu/das/wir; angemeldet
             wird/werden .. abgegeben/geschlossen/begrenzt/erhöht/gesenkt/umgestellt
-            wird/werden .. verlegt/vermietet/angeschafft/reduziert
-            kommt/kommen weg/raus; öffnet/schliesst ab; stellen/stellt .. nicht ein $
-            bekommt/bekommen/erhält .. den auftrag/job; ist/sind damit erledigt/raus/gestorben/durch
-            ^^ *tet/*izt/*aut/*hlt wird/werden mit/per/ab/nur; wir/wird .. nicht weiter; liegt/liegen ab
-            *en wir .? .? .? ab/um/auf $; *en wir weiter/weiterhin/nicht/künftig/selbst
-            wir *en .? .? .? weiterhin/selbst; ^^ dann/also machen/nehmen wir; auf {_MONTH} gelegt/festgesetzt
+            bekommt/bekommen/erhält .. den auftrag/job; ^^ *tet/*izt/*aut/*hlt wird/werden mit/per/ab/nur
+            *en wir .? .? .? ab/um/auf $; *en wir weiter/weiterhin/nicht/künftig/selbst; auf {_MONTH} gelegt/festgesetzt
             ab diesem/nächstem/sofort jahr/monat/quartal
         """,
         "change": """
@@ -95,71 +79,47 @@ GERMAN = CueTable(
         """,
         "prefers": f"""
             bevorzug*; lieber; am liebsten; hasst/hasse; ab sofort/jetzt/heute; von nun/jetzt an; künftig/zukünftig
-            in zukunft; nie wieder; grundsätzlich; ausnahmslos; auf keinen fall; keinesfalls; unter keinen umständen
-            lieblings*; tabu; kann .. nicht leiden/ausstehen; legt .? wert; besteht darauf/auf; merk dir
-            ^ regel/grundregel/hausregel; will/möchte/wünscht .. {_NOT}/nie/immer/nur/stets; ohne ausnahme; prinzipiell
-            fortan; vorliebe; kommt/kommen .. nicht infrage/in_frage; hätte/hätten .? .? gern*; wichtig ist ihr/ihm
-            geht/gehen .? .? .? vor .. ,; ist ihr/ihm/mir wichtig; bis auf weiteres; ein für allemal; no go; verabscheut
-            kann .. nicht ab $; zieht .. vor $; gilt immer/für_alle/ab; dauerregel; als standard
+            nie wieder; grundsätzlich; ausnahmslos; keinesfalls; lieblings*; tabu; ^ regel/grundregel/hausregel
+            will/möchte/wünscht .. {_NOT}/nie/immer/nur/stets; prinzipiell; fortan; vorliebe
+            kommt/kommen .. nicht infrage/in_frage; hätte/hätten .? .? gern*; verabscheut; dauerregel; in zukunft
+            auf keinen fall; legt .? wert; merk dir
         """,
         "rule": f"""
-            nie/niemals; stets; ^ {_AND} immer; immer .. {_ACT}; immer erst/zuerst/mit/als/per/vorher/auf/in; generell
-            durchgehend; will/möchte/wünscht/erwartet .. als/ohne/per/in/im/vorab/vorher/kurz/zuerst/bis; liebt; schätzt
-            nervt/nerven/stört; darf/dürfen/soll/sollen .. {_NOT}/nur/immer; verboten; pflicht; ausschliesslich; hör auf
+            nie/niemals; stets; ^ {_AND} immer; immer erst/zuerst/mit/als/per/vorher/auf/in; generell; durchgehend
+            will/möchte/wünscht/erwartet .. als/ohne/per/in/im/vorab/vorher/kurz/zuerst/bis; liebt; schätzt
+            nervt/nerven/stört; darf/dürfen/soll/sollen .. {_NOT}/nur/immer; verboten; pflicht; ausschliesslich
             ^ {_AND} {_NOT} .. ohne/bevor/vor/nach/während/{_ACT}; nur mit/nach/wenn/als/per/bei/über/in/auf/im
-            jedes mal; standardmässig; schluss mit; braucht/brauchen .. freigabe/zustimmung/ok/okay/genehmigung; ungern
-            vorher/vorab/zuerst/erst .. {_ACT}; erst .. , dann; bitte .. {_NOT}/immer/nur/ohne; nenn mich; hält nichts
-            ^ wenn/bei/solange/falls/vor .. {_ACT} $; egal wie/ob; soll/darf ich; ich soll/darf; sollen meine; spar dir
-            möchte/will er/sie .. bleiben/werden/haben/sehen/hören/bekommen; mehr anfangen; bei jedem/jeder; lass .. weg
-            ohne rückfrage/rücksprache/nachfrage; eigenmächtig; gehört/gehören .. nicht/in/ins; geht/gehen .. niemanden
-            schwört auf; ist/sind .. heilig/reserviert/freizuhalten/untersagt/vertraulich; alles über/unter/ab/was
-            ist/sind .. zu *ieren/vermeiden/prüfen/melden; freihalten; ärgert/ärgern; freut sich über; hat es gern
-            findet .. furchtbar/schrecklich/albern/unhöflich/lästig/nervig; ^ keine/kein .. , keine/kein/nur; gewohnt
-            siezen/duzen; nichts zu suchen; ^ vor/nach/ab/am/{_DAYS} .. kein/keine/keinen; für sie/ihn nichts
-            will/möchte .. sofort/vorher/jede*; liegt ihr/ihm; besteht auf; bittet/bat darum; mag/mögen
-            kann/können .. nichts anfangen; ^ während/beim/zwischen .. keine/kein/nicht; bitte auf/in/als/per/mit
-            reicht/reichen/genügt ihr/ihm/mir; liest/öffnet/hört/beantwortet .. nicht/keine ,
-            nicht dauernd/ständig/andauernd/jedes_mal; so findet/will/möchte/mag/kennt sie/er
-            ^ {_DAYS} wird/werden nicht/nichts; bescheid geben/sagen; braucht/brauchen .. schriftlich/vorlauf
-            ist ihr/ihm .? zu/lieber/unangenehm/zuwider; hätte .. gern; wünscht sich .. als/ohne/immer; gesiezt/geduzt
+            jedes mal; standardmässig; ungern; erst .. , dann; bitte .. {_NOT}/immer/nur/ohne
+            ^ wenn/bei/solange/falls/vor .. {_ACT} $; soll/darf ich; spar dir
+            möchte/will er/sie .. bleiben/werden/haben/sehen/hören/bekommen; mehr anfangen; eigenmächtig
+            gehört/gehören .. nicht/in/ins; freihalten; ärgert/ärgern; ^ keine/kein .. , keine/kein/nur; gewohnt
+            siezen/duzen; ^ vor/nach/ab/am/{_DAYS} .. kein/keine/keinen; mag/mögen; kann/können .. nichts anfangen
+            ^ während/beim/zwischen .. keine/kein/nicht; bitte auf/in/als/per/mit
+            liest/öffnet/hört/beantwortet .. nicht/keine ,; nicht dauernd/ständig/andauernd/jedes_mal
+            so findet/will/möchte/mag/kennt sie/er; ^ {_DAYS} wird/werden nicht/nichts; hätte .. gern; gesiezt/geduzt
             ^^ keine/kein/keinen . in/im/am/bei/beim/nach/vor/an/auf/per . .? $; möchte/will .. schriftlich/alles
             , auch nicht/wenn/bei/die; legt/legen .. vor , bevor; ^^ auf/in/im/bei/beim/am/an . .? keine/kein/keinen
         """,
         "norm": f"""
             immer; nur; muss/müssen; soll/sollen; darf/dürfen; will/möchte; bitte; , nicht/kein/keine; {_DAYS}; {_ACT} $
             höchstens/mindestens/spätestens/maximal; auch wenn/nicht/bei; jede/jeden/jeder/jedes; gehört/gehören; ausser
-            gilt; ich .. nichts; nichts; sondern; selbst wenn; gern/gerne; pro; {_DAY} bis; alle; niemand*; zuerst
-            überall/nirgends
+            gilt; ich .. nichts; nichts; sondern; selbst wenn; gern/gerne; pro; alle; niemand*; zuerst; überall/nirgends
         """,
         "learned": """
             gelernt; lehre; lektion; lehrgeld; erkenntnis; ^ merke/merksatz/fazit; nächstes/nächsten mal; herausgestellt
-            herausstellte; stellte/stellt sich .? heraus; im nachhinein; rückblickend; erfahrungsgemäss; faustregel
-            stolperfalle; fehler/ursache/grund/trick/haken .. war/ist ,; wissen wir jetzt; weiss ich jetzt; fürs nächste
-            hätte/hätten .. sollen/müssen; hat sich gezeigt; zeigte/zeigt sich; für die zukunft; fazit ist/war
-            reingefallen/hereingefallen; war .? .? falsch/ein_fehler; weiss .? jetzt; wissen .? jetzt; gemerkt , dass
-            klar geworden; eine lehre; passiert .? nicht noch; aus schaden
+            herausstellte; rückblickend; erfahrungsgemäss; faustregel; stolperfalle
+            fehler/ursache/grund/trick/haken .. war/ist ,; hat sich gezeigt; fazit ist/war; reingefallen/hereingefallen
+            wissen .? jetzt; stellte/stellt sich .? heraus; im nachhinein; fürs nächste
         """,
         "insight": f"""
-            funktioniert/geht/klappt/hält/läuft/hilft/greift/wirkt .? .? nur/erst; , sonst; lohnt/rechnet sich .? nicht
-            reicht/reichen/genügt .? nicht; zahlt sich aus; bewährt; hat/haben uns .. gekostet/eingebrockt; rächt sich
-            ^ achtung/vorsicht; also/deshalb/daher/darum/deswegen .. {_ACT}/immer/nie; lag .? an/am/daran; liegt daran
-            ursache; stillschweigend; ^ wer .. ,; heisst .? nicht; sagt .? nichts; bringt .? nichts; gut zu wissen
-            festgestellt; nicht verlassen/trauen; muss/sollte/darf man; man muss/sollte/darf; führt/führen .? .? zu
-            verträgt/vertragen .? {_NOT}; schuld war; kein verlass; gescheitert; scheitert/scheitern; nur .. lassen $
-            sonst nicht; schadet/schaden; am besten; besser , .. als; hilft/helfen .? nicht/nur; der trick; entpuppt*
-            muss/müssen .. vorher/vor/zuerst/sonst; übeltäter; kam/kommt .? davon/daher; zeigt , dass; gezeigt , dass
-            liegt .? nicht an; erst wenn; nur wenn; so kommt/bekommt man; nicht automatisch; geht .? schief
-            taugt/taugen .? nicht*; ist .? kein beweis/ersatz; ging/gingen .. schief; ohne zu warnen; die erfahrung
-            ohne warnung/fehlermeldung/vorwarnung; zweimal/dreimal .. passiert; zum zweiten/dritten mal
-            ^ ohne .. bleibt/geht/gibt/wird/kommt; endet/enden .? in/mit; ist .? verlass; ist keins/keine/keiner ,
-            nicht von selbst/allein; hat/haben mich .. gekostet; braucht es; zu spät .. ,
-            liest/merkt/sieht niemand/keiner; geht/gehen .. kaputt/verloren , wenn; nimmt/akzeptiert .. nichts/nur
-            ist/sind .. billiger/schneller/sicherer/zuverlässiger als; , das spart/verhindert/vermeidet
-            nie .. , ist/sind; zeigt/zählt/speichert/misst nur; ist nicht dasselbe/gleich; trügt/täuscht
-            hätte das/es .? gefunden/verhindert/gezeigt/gespart/gemerkt; landen/landet .? auf/im/in
-            sind/ist nichts wert; länger .. als angegeben/gedacht/geplant; unterschätz*
-            ist/sind ein risiko/problem/fehler ,; verloren gegangen; verschluckt/unterschlägt
-            übersehen/übersieht/vergessen die meisten/viele/alle
+            , sonst; reicht/reichen/genügt .? nicht; bewährt; hat/haben uns .. gekostet/eingebrockt; ^ achtung/vorsicht
+            also/deshalb/daher/darum/deswegen .. {_ACT}/immer/nie; ursache; stillschweigend; ^ wer .. ,
+            bringt .? nichts; festgestellt; man muss/sollte/darf; gescheitert; scheitert/scheitern; nur .. lassen $
+            sonst nicht; schadet/schaden; entpuppt*; übeltäter; gezeigt , dass; endet/enden .? in/mit; ist .? verlass
+            hat/haben mich .. gekostet; zu spät .. ,; liest/merkt/sieht niemand/keiner; nimmt/akzeptiert .. nichts/nur
+            nie .. , ist/sind; trügt/täuscht; hätte das/es .? gefunden/verhindert/gezeigt/gespart/gemerkt
+            landen/landet .? auf/im/in; sind/ist nichts wert; länger .. als angegeben/gedacht/geplant; unterschätz*
+            verloren gegangen; verschluckt/unterschlägt; übersehen/übersieht/vergessen die meisten/viele/alle
         """,
         "cause": """
             weil/denn/da; wenn/sobald/falls/solange; ohne; bevor/vor; deshalb/daher/also/damit; man; nicht/kein/keine
@@ -167,26 +127,22 @@ GERMAN = CueTable(
             meist*/oft; erst; dass; sonst; dagegen; als; wirkt/hilft/spart/verhindert
         """,
         "person": f"""
-            ist/sind .? .? .? {_ROLE}; {_ROLE} .? .? .? ist/heisst; neue/neuer {_ROLE}; {_KIN} .? heisst/wohnt/lebt
-            heisst; ist .? {_KIN}; ihr/ihre/sein/seine/mein/meine {_KIN} .? ist/hat; allergisch; *allergie; allergie
-            *intoleranz; vegetari*; vegan*; diabet*; hat .. geburtstag; geburtstag ist/am; geboren; hochzeitstag
-            wohnt/lebt in/im/bei/seit; arbeitet bei/als/nur/in/{_DAYS}; zuständig; verantwortlich; kümmert sich um
-            leitet/betreut/übernimmt/vertritt; spricht nur/kein/fliessend; elternzeit; jahre alt; lehrjahr; verheiratet
-            isst/trinkt kein*; nimmt .? # mg; zeitzone; ist seit #; seit jahren; versichert; geht in die #
-            wird am # .? #; ist .? der/die einzige
+            ist/sind .? .? .? {_ROLE}; {_ROLE} .? .? .? ist/heisst; heisst
+            ihr/ihre/sein/seine/mein/meine {_KIN} .? ist/hat; allergisch; *allergie; allergie; *intoleranz; vegetari*
+            vegan*; diabet*; geboren; hochzeitstag; arbeitet bei/als/nur/in/{_DAYS}; zuständig; verantwortlich
+            leitet/betreut/übernimmt/vertritt; elternzeit; lehrjahr; verheiratet; isst/trinkt kein*; zeitzone
+            ist seit #; seit jahren; versichert; neue/neuer {_ROLE}; hat .. geburtstag; wohnt/lebt in/im/bei/seit
         """,
         "setup": """
-            läuft/laufen auf/unter/über; liegt/liegen auf/unter/im/in; befindet/befinden sich; erreichbar; gehostet
-            port/adresse/pfad/ip/url ist/lautet; hängt/hängen an/am/im; unterstützt nur
+            läuft/laufen auf/unter/über; liegt/liegen auf/unter/im/in; erreichbar; gehostet
         """,
         "work": f"""
-            läuft/laufen/gilt .? .? bis; geleast/gepachtet/gemietet/versichert; kündigungsfrist; öffnungszeit*; ruhetag
-            kundennummer; beträgt/betragen; gehört .? {_KIN}/der/dem/zu; hat/ist/kommt/liefert .? {_DAYS}
-            jeden {_DAY}/monat/ersten
+            geleast/gepachtet/gemietet/versichert; kündigungsfrist; öffnungszeit*; ruhetag; kundennummer
+            beträgt/betragen; gehört .? {_KIN}/der/dem/zu; hat/ist/kommt/liefert .? {_DAYS}
         """,
         "event": """
-            geheiratet; verstorben; verlässt .? firma/team/betrieb; in rente/ruhestand; eröffnet; gegründet; befördert
-            vertrag .? unterschrieben; diagnos*; meilenstein; live gegangen; beginnt/fängt im/am; bestanden
+            geheiratet; verstorben; eröffnet; gegründet; befördert; diagnos*; meilenstein; beginnt/fängt im/am
+            bestanden
         """,
         "state": f"ist/sind; hat/haben; gibt/geht/gehen/kommt/kommen/bekommt/steht/läuft; {_MONTH}; unser*",
         "story": """
@@ -197,22 +153,20 @@ GERMAN = CueTable(
         "moment": f"""
             heute/morgen/gestern/übermorgen/vorgestern; gerade/eben/vorhin/gleich/nachher/später; diese/nächste woche
             vorerst/erstmal/vorläufig; diesmal/ausnahmsweise; momentan/aktuell/derzeit; bis/am {_DAY}; ^^ #; ^^ {_DAY}
-            noch $; wieder $; inzwischen; danach; am wochenende $; noch nicht/nichts; schon/mal wieder
-            muss/müssen noch; gegen/um #/acht/neun/zehn/elf/zwölf $; heute nacht; am wochenende; in ruhe
+            noch $; wieder $; inzwischen; danach; noch nicht/nichts; schon/mal wieder; muss/müssen noch
+            gegen/um #/acht/neun/zehn/elf/zwölf $; heute nacht; am wochenende; in ruhe
         """,
         "status": f"""
-            {_DID} $; alles ok/gut/grün/ruhig/in_ordnung; nichts neues/besonderes/dringendes; läuft/laufen wieder; ✅
-            keine neuen/fehler/auffällig*/konflikte; ^ ok/erledigt/fertig/danke/passt/keine $; ^^ .? .? läuft/laufen $
-            heartbeat; ungelesen*; in arbeit; warte/warten auf; ist/sind raus/fertig/da/leer/offen/unterwegs $
-            war/waren/wurde/wurden; muss/müssen noch; will/möchte .? wissen; ^^ sonst? keine/nichts .? $; sonst nichts
-            ist/sind rot/grün; muss/müssen .. noch .? .? werden/besorgen/machen; erneuert/durchgelaufen/repariert
-            zu # prozent; will/möchte noch; will/geht schon wieder nicht; ist/sind .? .? nicht da
-            sonst war/gab .? nichts; ^^ .? .? ist/sind heute
+            {_DID} $; nichts neues/besonderes/dringendes; ✅; keine neuen/fehler/auffällig*/konflikte
+            ^ ok/erledigt/fertig/danke/passt/keine $; ^^ .? .? läuft/laufen $; heartbeat; ungelesen*
+            ist/sind raus/fertig/da/leer/offen/unterwegs $; war/waren/wurde/wurden; muss/müssen noch
+            ^^ sonst? keine/nichts .? $; sonst nichts; muss/müssen .. noch .? .? werden/besorgen/machen
+            erneuert/durchgelaufen/repariert; zu # prozent; will/möchte noch; will/geht schon wieder nicht
+            ist/sind .? .? nicht da; sonst war/gab .? nichts; ^^ .? .? ist/sind heute
         """,
         "trivia": """
             mittagessen/mittags/mittagspause; pizza/döner/kuchen/brezel*/eis; wetter; spontan; witz*; geplaudert; pause
-            feierabend; geht/funktioniert/druckt/startet nicht mehr $; termin .? abgesagt/verschoben; gekommen $
-            ^^ ich soll die/den/das; ^^ die/der/unser* katze/kater/hund; will unbedingt; ich mag .? nicht mehr
+            feierabend; gekommen $; ^^ die/der/unser* katze/kater/hund; will unbedingt; ich mag .? nicht mehr
             geregnet/geschneit/regnet/schneit
         """,
         "unsure": f"""
@@ -253,6 +207,11 @@ GERMAN = CueTable(
             immer/nie/niemals/stets/grundsätzlich/generell/ausnahmslos/künftig/zukünftig/verboten/tabu; regel/grundregel
             ab sofort/jetzt; in zukunft; von nun/jetzt an; auf keinen fall; darf/dürfen .. nicht/nur; jedes mal
         """,
+        "bounded": "für/bis/nur heute/morgen/diesmal/diese_woche; ausnahmsweise/vorerst",
+        "soon": "heute/morgen/nachher/später",
+        "confided": "unter uns; im vertrauen",
+        "me": "ich/mich/mir/mein*/wir/uns/unser*",
+        "you": "dich/dein*",
         "someone": "^^ sie/er",
         "pronoun": """
             ^^ sie/er/das/dies*/ihr/ihre/sein/seine/deshalb/daher/also/nächstes_mal/dabei/dafür; ^^ .? .? ihn/ihm
@@ -280,7 +239,8 @@ GERMAN = CueTable(
         "projects": "projekt/projekte; arbeit; vorhaben; aufträge; ziele; kunden",
         "narrow": "familie; freunde; ^ über; mitarbeiter*; lieferanten; kunden; ziele; werkzeuge; stil",
         "open": """
-            offen/offene/offenes; frage/fragen; idee/ideen; vorschlag/vorschläge; optionen; entwurf; nächste schritte
+            offen/offene/offenes; frage/fragen; idee/ideen; vorschlag/vorschläge; optionen/alternativen
+            entwurf; nächste schritte
             offene/ausstehende entscheidung*; entscheidung* offen/vertagt; zu klären/entscheiden/erledigen
             keine entscheidung*
         """,

@@ -15,6 +15,8 @@ _SPELLINGS = {old: new for language in LANGUAGES for old, new in language.spelli
 _SPELLING = re.compile("|".join(map(re.escape, sorted(_SPELLINGS, key=len, reverse=True))))
 _COMMON = [frozenset(words.tokens(language.common)) for language in LANGUAGES]
 _FOREIGN = [frozenset(words.tokens(language.foreign)) for language in LANGUAGES]
+_GRAMMAR = frozenset(words.tokens(" ".join(f"{each.common} {each.fillers}" for each in LANGUAGES))) - {"a", "no", "do"}
+_PROSE = 6  # words: a clause of this length has some grammar in it
 _ABBREVIATIONS = frozenset(word for language in LANGUAGES for word in language.abbreviations.split())
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)*]{0,3}\s+|[。！？][”’）」*]{0,3}\s*")
 _QUOTED = re.compile(r'`[^`\n]{1,300}`|"[^"\n]{1,600}"|[„“][^„“”\n]{1,600}[“”]|「[^「」\n]{1,600}」|«[^«»\n]{1,600}»')
@@ -59,6 +61,21 @@ def has_table(text: str) -> bool:
     sentence = spaced(respelled(text))
     present = set(sentence.split())
     return any(text.isascii() or not present.isdisjoint(_COMMON[index]) for index in spoken_in(sentence))
+
+
+def is_foreign(text: str) -> bool:
+    """Whether it is surely in a language with no table. A terse note may be in any, and is not."""
+    own = unquoted(text)
+    letters = [letter for letter in own if letter.isalpha()]
+    in_other_script = sum(letter >= "\u0370" and not "\u4e00" <= letter <= "\u9fff" for letter in letters)
+    if in_other_script > max(4, len(letters) / 4):
+        return True
+    sentence = spaced(respelled(own))
+    if length(own) >= 3 and not spoken_in(sentence):
+        return True
+    clauses = ([word for word in clause.split() if word.isalpha()] for clause in sentence.split(" , "))
+    is_prose = any(sum(map(str.isascii, clause)) >= _PROSE for clause in clauses)
+    return is_prose and _GRAMMAR.isdisjoint(sentence.split()) and not read(own)
 
 
 @lru_cache(maxsize=64)

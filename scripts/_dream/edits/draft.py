@@ -16,7 +16,7 @@ from _dream.markdown.document import Document, Slot, body_blocks, is_passing, ti
 from _dream.markdown.pointers import title_of
 from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import MemoryView
-from _dream.names import INDEX, folded
+from _dream.names import INDEX, topic_key
 from _dream.privacy import secrets
 
 from . import rename
@@ -92,7 +92,7 @@ class Draft:
     def document(self, path: str) -> Document:
         path = self.memory.target(path)
         if path not in self.memory.topics:  # a new file, perhaps under a second spelling
-            path = next((known for known in self.documents if folded(known) == folded(path)), path)
+            path = next((known for known in self.documents if topic_key(known) == topic_key(path)), path)
         if path not in self.documents:
             self.documents[path] = Document(path, self.memory.blocks(path))
             if not self.memory.text(path):

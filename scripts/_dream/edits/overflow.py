@@ -11,7 +11,7 @@ from _dream.markdown import pointers, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.document import DATE, Document, Slot
 from _dream.markdown.pointers import title_of
-from _dream.names import INDEX, folded, log_name
+from _dream.names import INDEX, log_name, topic_key
 from _dream.privacy import secrets
 
 from .draft import POINTERS_HEADING, Draft
@@ -96,7 +96,7 @@ class OverflowTopics:
     def _existing(self, name: str) -> list[str]:
         """The owner's own topic of that name, wherever they keep it; else a new one."""
         memory = self.draft.memory
-        own = (path for path in memory.topics if folded(posixpath.basename(path)) == folded(f"{name}.md"))
+        own = (path for path in memory.topics if topic_key(posixpath.basename(path)) == topic_key(f"{name}.md"))
         names = (*own, f"memory/{name}.md", f"memory/{name}-notes.md")
         volumes = [memory.target(next(filter(self.is_writable, names), "memory/index-overflow.md"))]
         while memory.exists(following := f"{volumes[0][:-3]}-{len(volumes) + 1}.md"):

@@ -10,7 +10,7 @@ from _dream import files
 from _dream.encoding import Decoded, decode
 from _dream.errors import BadFileError, Finding
 from _dream.markdown.view import size
-from _dream.names import INDEX, folded
+from _dream.names import INDEX, folded, topic_key
 from _dream.workspace import DIARY, Workspace
 
 from .journal import Step
@@ -88,13 +88,18 @@ class Memory:
 
         if secrets.find(path):  # first, since every other message would quote the name
             raise BadFileError("SECRET_PATTERN", "A topic's name holds a credential.", "Use another name.")
-        # On macOS, a name that differs only in case or in Unicode form is the same file.
+        # On macOS, a name that differs only in case or in Unicode form is the same file, so that comes first.
         if path not in self.topics:
-            path = self._by_folded_name.get(folded(path), path)
+            path = self._by_folded_name.get(folded(path)) or self._respelled(path)
         self.workspace.check_target(path)
         if self.text(path) is None:
             raise self.faults[path]
         return path
+
+    def _respelled(self, path: str) -> str:
+        """The topic that differs only in its hyphens, underscores and spaces, so that no twin is made beside it."""
+        key = topic_key(path)
+        return next((topic for topic in self.topics if topic_key(topic) == key), path)
 
     def encode(self, path: str, text: str) -> bytes:
         """As that file is saved."""
