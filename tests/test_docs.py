@@ -31,7 +31,14 @@ def test_a_command_runs_as_shown(ws, command):
     shutil.copytree(SCRIPTS / "sample-workspace", ws.root, dirs_exist_ok=True)
     ws.now = "2026-12-21T03:00:00Z"
     FakeOpenClaw(ws)
-    values = {"WS": ws, "<WORKSPACE_ROOT>": ws, "RUN": "20261221-030000-000000", "N": 1, "TEXT": "free shipping"}
+    values = {
+        "DATE": "2026-03-01",
+        "WS": ws,
+        "<WORKSPACE_ROOT>": ws,
+        "RUN": "20261221-030000-000000",
+        "N": 1,
+        "TEXT": "free shipping",
+    }
     values.update(dict.fromkeys(("F", "PLAN", "PLAN_FILE"), ws.root.parent / "file"))
     script, *words = shlex.split(command)
     assert not {"|", "&&", ">", "<"} & {*words}
