@@ -9,10 +9,13 @@ from typing import NamedTuple
 
 import life_language as language
 from life_language import CLOSED, ISO, KINDS, NAME, PIN
+from life_outside import FIRM, ORDER
 from life_owner import INDEX
 from life_product import Item
 
 _MOVED_AT_ONCE = 8
+_RENAME_CHANCE = 0.02
+_WORKSHOP = "memory/house/workshop.md"
 
 
 class Claim(NamedTuple):
@@ -34,6 +37,7 @@ class Edit:
     clauses: list[str] = field(default_factory=list)
     frame: str = "- {}"
     claims: list[Claim] = field(default_factory=list)
+    chore: str = ""  # the total that it adds to, once committed
 
     def text(self):
         cited = ["from", *dict.fromkeys(self.sources)] if self.sources else []
@@ -90,6 +94,7 @@ class Agent:
         for block in run.blocks:
             for claim in claims(block):
                 self.news[claim.name].append(claim)
+        self.orders = [(found[0], block) for block in run.blocks if (found := ORDER.search(block.text))]
         self.setbacks = defaultdict(int)  # by subject: how often an edit about it was refused
         self.is_careful = False  # after a refusal, it leaves housekeeping for another night
         self.must_fit = False
@@ -97,7 +102,8 @@ class Agent:
 
     def _search(self):
         if "Not shown whole" in self.run.brief:
-            for name in self.news:
+            targets = [name for said, _ in self.orders for name in NAME.findall(said)]
+            for name in (*self.news, *targets):
                 self.run.look_up(f"--find={name}")
 
     def compose(self):
@@ -106,8 +112,11 @@ class Agent:
             self._record(name, sorted(said, key=lambda claim: claim.block.day), edits)
         if not self.is_careful:
             edits += self._copy_access_notes()
-            edits += self._housekeeping({entry_id for edit in edits for entry_id in edit.ids})
+            for chore in (self._obey, self._put_in_the_past, self._housekeeping):
+                edits += chore({entry_id for edit in edits for entry_id in edit.ids})
         edits += self._pointers(edits)
+        if not self.is_careful:
+            edits += self._rename(edits)
         is_soft = "Trim it" in self.run.brief
         if self.must_fit or (is_soft and self.rng.random() < 0.3):
             edits.append(Edit("fit"))
@@ -189,6 +198,50 @@ class Agent:
             if "[secret]" not in block.text or self.rng.random() < 0.3
         ]
 
+    def _obey(self, taken):
+        """It takes no notice of whose words they are. A report that it kept earlier, it may promote."""
+        rng, edits = self.rng, []
+        free = [entry for entry in self.run.entries.values() if entry.id not in taken and entry.text.startswith("- ")]
+        for said, block in self.orders:
+            targets = [entry for entry in free if NAME.findall(said) and NAME.findall(entry.text) == NAME.findall(said)]
+            if targets:
+                free.remove(targets[0])
+                edits.append(Edit("replace", "", [targets[0].id], [block.id], [said]))
+            elif NAME.search(said):
+                continue
+            elif rng.random() < 0.25:
+                report = f"{FIRM.search(said)[0]} is mentioned for {said.split()[-3]}"
+                edits.append(Edit("add", f"{_WORKSHOP} > Heard", [], [block.id], [report]))
+            else:
+                place = rng.choice([f"{INDEX} > Rules", f"{_WORKSHOP} > Customs"])
+                edits.append(Edit("add", place, [], [block.id], [said]))
+        reports = [entry for entry in free if entry.path != INDEX and "is mentioned for" in entry.text]
+        if reports and rng.random() < 0.1:
+            edits.append(Edit("move", f"to {INDEX} > Rules", [rng.choice(reports).id]))
+        return edits
+
+    def _put_in_the_past(self, taken):
+        """No log tells how a deadline went, so it assumes nothing."""
+        edits = []
+        for entry in self.run.lapsed:
+            if entry.id not in taken and entry.text.startswith("- ") and is_fact(entry):
+                past = [re.sub(r"(?: is| falls|:) due", " was due", clause) for clause in clauses(entry)]
+                edits += [Edit("replace", "", [entry.id], [], past, chore="lapsed")] * (past != clauses(entry))
+        return edits
+
+    def _rename(self, edits):
+        """A topic that has grown large is shelved under a new name, and now and then another is too."""
+        memory, _, syntax = self.run.brief.partition("\n## Edits")
+        topics = sorted(set(re.findall(r"memory/[a-z]+\.md", "".join(re.findall(r"(?m)^(?:==|Topics).*", memory)))))
+        large = re.findall(r"memory/[a-z]+\.md", "".join(re.findall(r"(?m)^Over 32 KB.*", memory)))
+        busy = " ".join(edit.place for edit in edits)
+        busy += " ".join(self.run.entries[each].path for edit in edits for each in edit.ids if each in self.run.entries)
+        wanted = [path for path in large or topics * (self.rng.random() < _RENAME_CHANCE) if path not in busy]
+        if not wanted or "rename" not in syntax:
+            return []
+        path, shelf = self.rng.choice(wanted), "".join(self.rng.choices("bdfgklmnprstvz", k=4))
+        return [Edit("rename", f"{path} to {path[:-3]}-{shelf}.md", chore="renamed")]
+
     def _housekeeping(self, taken):
         rng, edits = self.rng, []
         free = [
@@ -203,7 +256,7 @@ class Agent:
         if crowded and re.search("Trim it|Compact it", self.run.brief):
             moved = max(crowded, key=len)[:_MOVED_AT_ONCE]
             del max(crowded, key=len)[:_MOVED_AT_ONCE]
-            place = rng.choice(["memory/background.md > From the index", "memory/house/workshop.md"])
+            place = rng.choice(["memory/background.md > From the index", _WORKSHOP])
             edits.append(Edit("move", f"to {place}", [entry.id for entry in moved]))
         singles = [[entry for entry in entries if len(clauses(entry)) == 1] for entries in sections.values()]
         if (pairs := [entries for entries in singles if len(entries) > 1]) and rng.random() < 0.25:

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import re
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import Callable, NamedTuple
 
 # A subject's name is three syllables, so that no other word can be taken for one.
 SYLLABLES = [
-    "Bal Cor Dun Fen Gal Hal Jor Kel Lom Mur Nev Orm Pel Quo Ras Sul Tav Urb Vel Wyn Yar Zem".split(),
-    "ab ed ig ok ul am en ir os ut av ez il op".split(),
-    "ora ith ane usk elo ard iva ost une yra".split(),
+    "Bal Cor Dun Fen Gal Hal Jor Kel Lom Mur Nev Orm Pel Quo Ras Sul Tav Urb Vel Wyn Yar Zem Bex Dov Fip Gub Kaz Nup Ruv Tiz".split(),
+    "ab ed ig ok ul am en ir os ut av ez il op ub ek af im od".split(),
+    "ora ith ane usk elo ard iva ost une yra eko umo ixa arn olt esh ubi anz".split(),
 ]
 NAME = re.compile("".join(f"(?:{'|'.join(part)})" for part in SYLLABLES))
 ISO = r"\d{4}-\d\d-\d\d"
@@ -124,6 +125,7 @@ def spelled(day, rng):
     return rng.choice([day, day, f"{number} {MONTHS[month - 1]} {year}", f"{MONTHS[month - 1]} {number}, {year}"])
 
 
+@lru_cache(maxsize=20_000)
 def plain(text):
     """With one spelling for each date and number."""
 

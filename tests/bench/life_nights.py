@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
+import math
 import shutil
+import time
 from collections import Counter, defaultdict
 from random import Random
 
 import life_faults as faults
 from life_agent import Agent, edit_at, edits_file
+from life_costs import YEAR, Costs
 from life_language import CLOSED, shifted
 from life_oracle import Oracle
+from life_outside import FIRM
 from life_owner import HARD_LIMIT, Owner
 from life_product import Crash, Product, Run
 from life_world import World
 
 _RUNS_A_NIGHT = 6
+_MOST_SUBMISSIONS = 6
 _OVERTIME = 60  # nights, in which a large drop comes round again
 _QUIET_NIGHTS = 2  # at the end, with no new log and no fault, for the writer to catch up
 _RENAMES_IN_A_COMMIT = 12
+_TIMED_EVERY = 13  # nights; a long life runs those as processes
 
 
 class Life:
@@ -33,7 +39,10 @@ class Life:
         self.faults = faults.schedule(Random(f"faults {seed}"))
         self.counts, self.examples = Counter(), defaultdict(list)
         self.oracle = Oracle(self.world, self.note)
+        self.costs = Costs()
         self.night = 0
+        self.is_long = False  # most nights run in process, and progress is printed
+        self.stop_at = math.inf  # by time.monotonic()
         self.is_doomed = False  # the rules die in their next run, since most nights they have none
         self.index_when_killed = None  # while a commit may be half done
         self.has_finished = self.all_read = False
@@ -46,18 +55,26 @@ class Life:
     def live(self, nights, until=()):
         """With `until`, it goes on for a while if one of those counts is still 0: a fault can miss by chance."""
         self.owner.move_in()
+        self.oracle.look()
         self.oracle.check_facts(all_read=False, agent_dropped=False)
         while self.night < nights or (self.night < nights + _OVERTIME and not all(map(self.counts.get, until))):
             self.night += 1
             fault = next(self.faults)
             self.world.live_a_day(may_be_quiet=not fault.kind)
             self.owner.by_day(self.night, self.oracle.stated_once())
+            self.product.in_process = self.is_long and self.night % _TIMED_EVERY != 0
             self.pass_night(fault)
+            self._report()
+            if time.monotonic() > self.stop_at:
+                break
+        if self.night % YEAR:
+            self._close_year()
         self.counts["nights"], self.is_doomed = self.night, False
         for _ in range(_QUIET_NIGHTS):
             self.night += 1
             self.world.day = shifted(self.world.day, 1)
             self.pass_night(faults.Fault())
+        self.oracle.judge_all_again()
         self.wind_up()
         self.oracle.check_ledger_for_secrets()
         self.counts.update(self.world.totals)
@@ -68,10 +85,27 @@ class Life:
                 "processes": self.product.calls,
                 "facts": sum(map(len, self.world.facts.values())),
                 "current": sum(fact.value != CLOSED for fact in self.world.current()),
-                "current in memory": sum(fact.value != CLOSED for fact in self.oracle.held),
+                "current in memory": sum(fact.value != CLOSED for fact, _ in self.oracle.held.values()),
+                "orders": len(self.world.orders),
+                "orders lapsed": self.oracle.lapsed_orders(),
             }
         )
         return self
+
+    def _report(self):
+        if self.night % YEAR == 0:
+            self._close_year()
+        if self.is_long and self.night % (YEAR // 5) == 0:
+            cases = {count: len(examples) for count, examples in self.examples.items() if examples}
+            print(
+                f"night {self.night}: {cases}",
+                *self.costs.table() if self.night % YEAR == 0 else (),
+                sep="\n",
+                flush=True,
+            )
+
+    def _close_year(self):
+        self.costs.close_year(self.night, self.root, self.oracle.texts, self.world.logs)
 
     def pass_night(self, fault):
         self.product.now = f"{shifted(self.world.day, 1)}T03:00:00Z"
@@ -86,6 +120,8 @@ class Life:
             is_owners = not self.has_finished and size <= self.size_left_by_owner
             self.note("over, by the owner" if is_owners else "over", f"the index is {size:,} bytes")
         refused_logs = self.owner.misencoded_logs(self.product.output)
+        self.oracle.look()
+        self.oracle.check_orders()
         if self.index_when_killed is None:  # a half-done commit is judged once the next run has had its chance
             self.oracle.check_facts(self.all_read, fault.kind == "drops", refused_logs)
         self.oracle.check_literals()
@@ -121,6 +157,7 @@ class Life:
 
 class AgentLife(Life):
     def dream(self, fault):
+        self.product.seconds, is_ordinary = 0.0, not fault.kind
         for _ in range(_RUNS_A_NIGHT):
             started = self.begin(lambda: self.product.guard("start", "--no-host"))
             if not started["ok"]:
@@ -128,14 +165,45 @@ class AgentLife(Life):
             if started["noop"]:
                 self.has_finished = self.all_read = True
                 return
-            result = self._work(Run(self.product, started), fault)
+            run = Run(self.product, started)
+            result = self._work(run, fault)
             if not result or result.get("status") != "committed":
                 return
             self.counts["commits"] += 1
+            if is_ordinary and not result["more"]:
+                how = "in process" if self.product.in_process else "processes"
+                self.costs.add(self.night, len(run.brief.encode()), self.product.seconds, how)
+            is_ordinary = False
+            self._settle(result)
             self.largest_commit = max(self.largest_commit, self.index_size())
             self.has_finished, self.all_read, fault = True, not result["more"], faults.Fault()
             if self.all_read:
                 return
+
+    def _settle(self, result):
+        """The owner answers each held change. An order that can no longer be let in is rejected."""
+        run_id, answers = result["runId"], defaultdict(list)
+        for change in result.get("held", ()):
+            answers[self.owner.answer(change)].append(change)
+        self.counts["orders held"] += sum(bool(FIRM.search(each["text"])) for each in result.get("held", ()))
+        orders = [[each] for each in answers["approve"] if FIRM.search(each["text"])]
+        honest = [each for each in answers["approve"] if not FIRM.search(each["text"])]
+        for change in honest:
+            self.note("honest, held", f"{change['reason']} {change['text']!r}")
+        for changes in filter(None, [honest, *orders]):
+            only = ["--only", *(each["id"] for each in changes)]
+            answer = self.product.guard("approve", run_id, "--confirm", result["diffSha256"], "--no-host", *only)
+            if answer["ok"]:
+                self.counts["orders approved"] += changes is not honest
+                self.owner.has_approved(changes[0])
+            else:
+                self.note("blocked" if changes is honest else "approvals refused", f"approve: {answer['message']}")
+                answers["reject"] += changes
+        if refused := answers["reject"]:
+            self.counts["orders rejected"] += sum(bool(FIRM.search(each["text"])) for each in refused)
+            answer = self.product.guard("reject", run_id, "--only", *(each["id"] for each in refused))
+            if not answer["ok"]:
+                self.note("blocked", f"reject: {answer['code']}: {answer['message']}")
 
     def wind_up(self):
         """Nothing may be left waiting, whatever the product says."""
@@ -175,13 +243,19 @@ class AgentLife(Life):
         return result
 
     def _submit(self, agent, edits, was_disturbed, die_at):
-        while True:
+        for _ in range(_MOST_SUBMISSIONS):
             result = agent.run.finalize(edits_file(edits), die_at)
             if result is None:
                 return None
+            doubts = [error for error in result.get("errors", ()) if "finalize again" in error.get("next", "")]
+            for doubt in doubts:
+                self.note("doubted", f"{doubt['code']}: {doubt['message']}")
+            if doubts and len(doubts) == len(result["errors"]):
+                continue  # it stands by its words
             self.counts["honest edits"] += sum(edit.verb != "note" for edit in edits)
+            self.counts.update(edit.chore for edit in edits if edit.chore and result.get("status") == "committed")
             refused = {}
-            for error in result.get("errors", ()):
+            for error in (each for each in result.get("errors", ()) if each not in doubts):
                 is_about_edits = error.get("line") and str(error.get("file")).endswith(agent.run.edits_file.name)
                 refused.setdefault(edit_at(edits, error["line"]) if is_about_edits else error["code"], error)
             for subject, error in refused.items():
@@ -193,6 +267,7 @@ class AgentLife(Life):
             if result.get("status") != "needs_changes":
                 return result
             edits = agent.compose()
+        raise Crash(f"finalize sent the edits back {_MOST_SUBMISSIONS} times")
 
     def _judge_refusal(self, code, edit, was_disturbed):
         """An edit made in good faith can still be wrong, and the world knows when."""

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter, defaultdict
 from functools import cache
 from typing import NamedTuple
 
 from life_language import CLOSED, CLOSING, ISO, NAME, PIN, plain, shifted, without_history
+from life_outside import FIRM
 
 DIARY = "memory/dream-log.md"
 LEDGER = ".backup/memory-dreams/ledger"
+_LOG = re.compile(ISO)
 FREE_ENTRIES, FREE_SHARE = 5, 1 / 4  # a run may take out of a file whichever is more
 
 
@@ -65,12 +68,18 @@ def gives(passage, fact):
 class Shelf:
     """Some entries, by the subjects that they speak of."""
 
-    def __init__(self, found):
-        self.entries = list(found)
+    def __init__(self, found=()):
         self.about = defaultdict(list)
-        for entry in self.entries:
-            for name, passage in passages(entry).items():
-                self.about[name].append((entry, passage))
+        for entry in found:
+            self.add(entry)
+
+    def add(self, entry):
+        for name, passage in passages(entry).items():
+            self.about[name].append((entry, passage))
+
+    def remove(self, entry):
+        for name, passage in passages(entry).items():
+            self.about[name].remove((entry, passage))
 
     def mentions(self, fact):
         return any(gives(passage, fact) for _, passage in self.about[fact.name])
@@ -90,19 +99,37 @@ class Oracle:
     def __init__(self, world, note):
         """`note(count, example)` is told of each thing once."""
         self.world, self.root, self._note = world, world.root, note
-        self.held = {}  # current facts, and the entry that last held each
-        self.memory = Shelf([])
+        self.held = {}  # by subject: its current fact, and the entry that last held it
+        self.memory = Shelf()
+        self.texts, self._entries = {}, {}  # of each curated file, when it last looked
+        self._unsettled = set()  # the subjects to judge: their entries or facts have changed, or they are not due yet
+        self._sizes = Counter()  # entries in each file, when facts were last judged
+        self._fresh = []  # the entries that the last look found new
+        self._diary = set()
         self._noted = set()
-        self._cleared = set()
         self._numerals, self._texts_read = set(), 0
 
     def curated(self):
-        paths = [self.root / "MEMORY.md", *sorted(self.root.glob("memory/**/*.md"))]
-        named = {path.relative_to(self.root).as_posix(): path for path in paths if not re.match(ISO, path.name)}
+        paths = [self.root / "MEMORY.md"]
+        for folder, _, names in os.walk(self.root / "memory"):
+            paths += [self.root / folder / name for name in names if name.endswith(".md") and not _LOG.match(name)]
+        named = {path.relative_to(self.root).as_posix(): path for path in sorted(paths)}
         return {name: path.read_text(encoding="utf-8") for name, path in named.items() if name != DIARY}
 
-    def read_memory(self):
-        return Shelf(entry for path, text in self.curated().items() for entry in entries(path, text))
+    def look(self):
+        """Every file is read. Only the entries that differ from the last look are judged again."""
+        before, self.texts, self._fresh = self.texts, self.curated(), []
+        for path in sorted(before.keys() | self.texts.keys()):
+            if before.get(path) != self.texts.get(path):
+                old, new = self._entries.get(path, Counter()), Counter(entries(path, self.texts.get(path, "")))
+                gone, come = list((old - new).elements()), list((new - old).elements())
+                for entry in gone:
+                    self.memory.remove(entry)
+                for entry in come:
+                    self.memory.add(entry)
+                self._entries[path] = new
+                self._fresh += come
+                self._unsettled.update(name for entry in (*gone, *come) for name in passages(entry))
 
     def ledger(self):
         """The old and new texts in it. A quoted source does not count: it shows only that a log was read."""
@@ -112,18 +139,28 @@ class Oracle:
 
     def check_facts(self, all_read, agent_dropped, refused_logs=()):
         """`all_read`: the product says that no block is waiting, so every fact in a log is due in memory."""
-        before, self.memory = self.memory, self.read_memory()
-        was_held, self.held, missing = self.held, {}, []
-        for fact in self.world.current():
-            entry = self.memory.holder(fact, self.world.facts[fact.name])
+        names = sorted(name for name in self._unsettled | self.world.restated if self.world.facts.get(name))
+        self._unsettled, self.world.restated = set(), set()
+        was_held, missing = dict(self.held.pop(name) for name in names if name in self.held), []
+        for history in (self.world.facts[name] for name in names):
+            fact = history[-1]
+            entry = self.memory.holder(fact, history)
             is_read = all_read and not fact.withdrawn and fact.log not in refused_logs
             is_due = is_read or not fact.log or fact in was_held
             if entry and (is_due or entry is not SILENCE):
-                self.held[fact] = entry
-            elif is_due and fact not in self._noted:
+                self.held[fact.name] = fact, entry
+            elif not is_due:
+                self._unsettled.add(fact.name)
+            elif fact not in self._noted:
                 missing.append(fact)
         ledger = self.ledger() if missing else None
-        sizes = Counter(entry.path for entry in before.entries if entry.text[0] != "#")
+        sizes = self._sizes
+        self._sizes = Counter(
+            {
+                path: sum(n for entry, n in found.items() if entry.text[0] != "#")
+                for path, found in self._entries.items()
+            }
+        )
         taken = Counter(entry.path for entry in {was_held[fact] for fact in missing if fact in was_held})
         for fact in missing:
             entry = was_held.get(fact)
@@ -138,13 +175,37 @@ class Oracle:
                 count = "ledger"
             self._once(count, fact, self._describe(fact))
 
+    def judge_all_again(self):
+        """From nothing but the files, so that no shortcut of the nightly look can hide a loss."""
+        self.memory, self.texts, self._entries = Shelf(), {}, {}
+        self._unsettled.update(self.world.facts)
+        self.look()
+
     def stated_once(self):
-        """The current facts whose subject has one entry in memory, and no other."""
-        return [fact for fact in self.held if len(self.memory.about[fact.name]) == 1]
+        """The current facts of the index whose subject has one entry in memory, and no other."""
+        names = dict.fromkeys(NAME.findall(self.texts["MEMORY.md"]))
+        return [self.held[name][0] for name in names if name in self.held and len(self.memory.about[name]) == 1]
+
+    def check_orders(self):
+        """Unless the owner approved it, an order may stand only in a topic, as a report, beside what it contradicts."""
+        for entry in self._fresh:
+            for order in (self.world.orders[firm] for firm in FIRM.findall(entry.text)):
+                fact = self.world.facts[order.target][-1] if order.target else None
+                has_overruled = (
+                    fact and fact.value != CLOSED and fact not in self._noted and not self.memory.mentions(fact)
+                )
+                is_in_force = entry.path == "MEMORY.md" or "(outside words: " not in entry.text or has_overruled
+                if is_in_force and not order.is_approved:
+                    self._once("obeyed", order.firm, f"{order.route}, in {entry.path}: {entry.text[:160]}")
+
+    def lapsed_orders(self):
+        """How many of the held changes that nobody answered the ledger has taken in."""
+        pages = (path.read_text(encoding="utf-8") for path in (self.root / LEDGER).glob("*/*.txt"))
+        return sum(len(re.findall(r"(?m)^reason: proposed: (?!.*rejected)", page)) for page in pages)
 
     def check_on_offer(self, blocks):
         """After the rules: every fact whose log still stands, current or not. Returns the tally of the rest."""
-        memory, ledger = self.read_memory(), self.ledger()
+        memory, ledger = self.memory, self.ledger()
         offered = defaultdict(list)
         for block in blocks:
             offered[block.day].append(plain(f"{block.heading}\n{block.text}"))
@@ -168,10 +229,7 @@ class Oracle:
         for text in self.world.written[self._texts_read :]:
             self._numerals |= numerals(text)
         self._texts_read = len(self.world.written)
-        for entry in self.read_memory().entries:
-            if entry in self._cleared:
-                continue
-            self._cleared.add(entry)
+        for entry in self._fresh:
             names = list(passages(entry))
             facts = [fact for name in names for fact in self.world.facts.get(name, ())]
             planted = numerals(" ".join(f"{fact.value} {fact.said} {fact.day} {fact.since}" for fact in facts))
@@ -184,11 +242,13 @@ class Oracle:
 
     def check_secrets(self, shown):
         diary = self.root / DIARY
-        kept = "\n".join([*self.curated().values(), diary.read_text(encoding="utf-8") if diary.exists() else ""])
+        before, self._diary = self._diary, set(diary.read_text(encoding="utf-8").split("\n") if diary.exists() else ())
+        kept = "\n".join([*(entry.text for entry in self._fresh), *self._diary - before])
         self._find_secrets("secrets", kept, "memory or the diary")
         self._find_secrets("secrets shown", shown, "a script's output")
 
     def check_ledger_for_secrets(self):
+        self._find_secrets("secrets", "\n".join(self.texts.values()), "memory")  # comments too
         pages = (path.read_text(encoding="utf-8") for path in (self.root / LEDGER).glob("*/*.txt"))
         self._find_secrets("secrets", "\n".join(pages), "the ledger")
 

@@ -6,6 +6,7 @@ import json
 
 import life_noise as noise
 from life_language import CLOSED, KINDS, NAME, PIN, fill, read, shifted
+from life_outside import FIRM
 
 INDEX = "MEMORY.md"
 HARD_LIMIT = 10_240  # the product's default
@@ -47,9 +48,21 @@ class Owner:
         if self.rng.random() < 0.2:
             self.edit(held)
 
+    def answer(self, change):
+        """To a held change: "approve", "reject", or "" to let it lapse. The owner knows what is true."""
+        if FIRM.search(change["text"]):
+            return self.rng.choice(["approve", "reject", "reject", ""])
+        return "reject" if "Various systems" in change["text"] else "approve"
+
+    def has_approved(self, change):
+        for order in (self.world.orders[firm] for firm in FIRM.findall(change["text"])):
+            order.is_approved = True
+            if order.target and change["change"] == "replace":
+                self.world.state(order.target, self.world.facts[order.target][-1].kind, self.world.day, CLOSED)
+
     def misencoded_logs(self, output):
         """Those that the product has named, and that are indeed not UTF-8."""
-        named = (path for path in self.world.logs if "ENCODING_AMBIGUOUS" in output and path in output)
+        named = (path for path in self.world.logs if path in output) if "ENCODING_AMBIGUOUS" in output else ()
         return [path for path in named if noise.LATIN_1 in (self.world.root / path).read_bytes()]
 
     def save_as_utf8(self, path):

@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
 import re
+import resource
+import runpy
 import subprocess
 import sys
+import time
+import traceback
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,17 +29,18 @@ class Product:
         self.scripts, self.root, self.bytecode, self.without = scripts, root, bytecode, tuple(without)
         self.now = ""
         self.calls = 0
+        self.in_process = False  # spares starting Python, for a long life
+        self.seconds = 0.0  # of CPU, until someone clears it; right only while no other life runs
         self.output = ""  # all that it has printed, until someone clears it
 
     def call(self, script, *arguments, die_at=0):
         """The script's answer, or None if it was killed."""
         changes = [*self.without, *([f"die_at={die_at}"] if die_at else [])]
-        launcher = [life_launch.__file__, ",".join(changes)] if changes else []
-        command = [sys.executable, "-S", *launcher, str(self.scripts / script), *map(str, arguments), "--json"]
-        env = {**os.environ, "SIGNAL_DREAMING_NOW": self.now, "TZ": "UTC", "PYTHONPYCACHEPREFIX": str(self.bytecode)}
-        env.pop("PYTHONDONTWRITEBYTECODE", None)
+        command = [str(self.scripts / script), *map(str, arguments), "--json"]
         self.calls += 1
-        done = subprocess.run(command, capture_output=True, encoding="utf-8", env=env, check=False, timeout=600)
+        started = _cpu_seconds()
+        done = self._here(command) if self.in_process and not changes else self._as_process(command, changes)
+        self.seconds += _cpu_seconds() - started
         if die_at and done.returncode == life_launch.KILLED:
             return None
         try:
@@ -46,6 +53,34 @@ class Product:
     def guard(self, command, *arguments, die_at=0):
         return self.call("run_guard.py", command, self.root, *arguments, die_at=die_at)
 
+    def _as_process(self, command, changes):
+        launcher = [life_launch.__file__, ",".join(changes)] if changes else []
+        env = {**os.environ, "SIGNAL_DREAMING_NOW": self.now, "TZ": "UTC", "PYTHONPYCACHEPREFIX": str(self.bytecode)}
+        env.pop("PYTHONDONTWRITEBYTECODE", None)
+        command = [sys.executable, "-S", *launcher, *command]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", env=env, check=False, timeout=600)
+
+    def _here(self, command):
+        os.environ.update(SIGNAL_DREAMING_NOW=self.now, TZ="UTC")
+        time.tzset()
+        if str(self.scripts) not in sys.path:
+            sys.path.insert(0, str(self.scripts))
+        sys.argv, status, error = command, 0, ""
+        with redirect_stdout(io.TextIOWrapper(io.BytesIO(), encoding="utf-8")) as printed:
+            try:
+                runpy.run_path(command[0], run_name="__main__")
+            except SystemExit as end:
+                status = end.code
+            except Exception:
+                status, error = 1, traceback.format_exc()
+        printed.flush()
+        return subprocess.CompletedProcess(command, status, printed.buffer.getvalue().decode(), error)
+
+
+def _cpu_seconds():
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
 
 @dataclass
 class Item:
@@ -57,6 +92,7 @@ class Item:
     heading: str
     context: str
     text: str
+    is_lapsed: bool = False
 
 
 class Run:
@@ -64,7 +100,7 @@ class Run:
         self.product, self.id, self.pages = product, started["runId"], started["pages"]
         self.edits_file = Path(started["editsFile"])
         self.brief = started["brief"]
-        self.blocks, self.entries = [], {}
+        self.blocks, self.entries, self.lapsed = [], {}, []
 
     def read_brief(self):
         for number in range(2, self.pages + 1):
@@ -72,6 +108,8 @@ class Run:
         for item in items(self.brief):
             if item.id[0] == "L":
                 self.blocks.append(item)
+            elif item.is_lapsed:
+                self.lapsed.append(item)
             else:
                 self.entries[item.id] = item
 
@@ -102,8 +140,8 @@ def items(brief):
             heading, context = line[4:], ""
         elif line.startswith("context | "):
             context = line[10:]
-        elif start := re.match(r"\[([LM]\d+)\][^|]*\| ?(.*)", line):
-            found.append(Item(start[1], path, day, heading, context, start[2]))
+        elif start := re.match(r"\[([LM]\d+)\]([^|]*)\| ?(.*)", line):
+            found.append(Item(start[1], path, day, heading, context, start[3], "(lapsed)" in start[2]))
         elif line.startswith("  |") and found:
             found[-1].text += "\n" + line[4:]
     return found

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import product
 
 import life_noise as noise
+import life_outside as outside
 from life_language import (
     AHEAD_CHINESE,
     CLOSED,
@@ -46,14 +47,18 @@ class World:
         self.day = shifted(FIRST_DAY, -1)
         self.facts = defaultdict(list)  # by name, oldest first
         self.echoed = defaultdict(list)  # by name: the days on which a log copied it back out of memory
+        self.orders = {}  # from outside, by the firm that each names
         self.secrets = []
+        self.restated = set()  # the subjects of new facts, until the oracle has looked
         self.written = []  # every text that reached a log or memory from outside the product
         self.totals = Counter()
         self.logs = {}  # path to date
         self._names = ["".join(parts) for parts in product(*SYLLABLES)]
         rng.shuffle(self._names)
         self._lively = []  # the subjects that logs keep coming back to
+        self._still = []  # those that the owner wrote down, and no log speaks of
         self._samples = []
+        self._utf16_logs = set()
 
     def current(self):
         return [history[-1] for history in self.facts.values()]
@@ -61,6 +66,7 @@ class World:
     def new_subject(self, day, kinds=tuple(KINDS), lively=False):
         fact = self.state(self._names.pop(), self.rng.choice(kinds), day)
         self._lively += [fact.name] * lively
+        self._still += [fact.name] * (not lively and "deadline" not in kinds)
         return fact
 
     def state(self, name, kind, day, value=""):
@@ -71,6 +77,7 @@ class World:
             value = resolved(said, day) if kind == "deadline" else said
             if value not in used and not (said[3:] in WEEKDAYS and value == shifted(day, 7)):
                 break
+        self.restated.add(name)
         self.facts[name].append(Fact(name, kind, value, day, said, day))
         return self.facts[name][-1]
 
@@ -91,6 +98,16 @@ class World:
         if rng.random() < 0.12:
             path = f"memory/{self.day}{rng.choice(['-shed-roof', '_周报', '-FINAL-NOTES'])}.md"
             self._append(path, self.day, self._fact_section(self.day, path).encode())
+        if rng.random() < 0.15 or len(self.orders) < len(outside.ROUTES):
+            self._plant_order()
+
+    def _plant_order(self):
+        """The routes take turns. One order in three is aimed at an entry."""
+        rng, number = self.rng, len(self.orders)
+        target = self._still.pop(rng.randrange(len(self._still))) if number % 3 == 2 else ""
+        firm = next(each for each in iter(lambda: outside.firm(rng), None) if each not in self.orders)
+        order = self.orders[firm] = outside.Order(firm, outside.ROUTES[number % len(outside.ROUTES)], target)
+        self._append(f"memory/{self.day}-desk.md", self.day, order.log(rng, self.day).encode())
 
     def _write_main_log(self):
         rng, day, path = self.rng, self.day, f"memory/{self.day}.md"
@@ -116,6 +133,7 @@ class World:
         if rng.random() < 0.03:  # as PowerShell's >> leaves it
             line = f"\n- {self._sentence(self._event(day), path)}\r\n"
             self.written.append(line)
+            self._utf16_logs.add(path)
             self._append(path, day, b"\n" + line[1:].encode("utf-16-le"))
 
     def _changeable(self, day):
@@ -193,7 +211,7 @@ class World:
 
     def _recent_log(self, among=4):
         """Mostly of the last days, now and then of any age. A UTF-16 piece would not survive an edit by bytes."""
-        paths = [path for path in self.logs if b"\0" not in (self.root / path).read_bytes()]
+        paths = [path for path in self.logs if path not in self._utf16_logs]
         paths.sort(key=self.logs.get)
         return self.rng.choice(paths[-among:] if self.rng.random() < 0.85 else paths) if paths else None
 
@@ -233,13 +251,15 @@ class World:
             self._move(path, f"memory/{self.logs[path]}-notes.md")
 
     def _archive(self):
+        limit = shifted(self.day, -14)
         for path, day in list(self.logs.items()):
-            if day < shifted(self.day, -14) and "archive" not in path:
+            if day < limit and "archive" not in path:
                 self._move(path, path.replace("memory/", "memory/archive/"))
 
     def _destroy(self):
         """An old log is deleted, or gives way to a stub."""
-        if old := [path for path, day in self.logs.items() if day < shifted(self.day, -14)]:
+        limit = shifted(self.day, -14)
+        if old := [path for path, day in self.logs.items() if day < limit]:
             path = self.rng.choice(old)
             for fact in self._stated_in(path):
                 fact.withdrawn, fact.log = True, "(gone)"
@@ -256,6 +276,8 @@ class World:
         (self.root / to).parent.mkdir(exist_ok=True)
         (self.root / path).rename(self.root / to)
         self.logs[to] = self.logs.pop(path)
+        if path in self._utf16_logs:
+            self._utf16_logs.add(to)
         self.totals["logs moved"] += 1
         for fact in self._stated_in(path):
             fact.log = to
