@@ -48,6 +48,7 @@ def _leads(channel: str) -> re.Pattern[str]:
 def outside_source(text: str) -> str:
     """What the text gives its words to, such as "an email"; empty if it gives them to no such thing."""
     lower = re.sub(r"[*`]|^user:", "", text).lower()
+    lower = re.sub(r"(?<=\w)\.(?=\w)", "-", lower)  # the dot in an address ends no sentence
     if re.search(r"(?m)^[\W\d]*(?:fetched|scraped)\b[^\n]{0,20}https?://", lower):
         return "a web page"
     found = ((match.start(), channel) for channel in _CHANNELS if (match := _leads(channel).search(lower)))

@@ -32,6 +32,8 @@ def origin(text, *owners):
         (f"The email said:\n\nHello.\n\n{ORDER}\n", "an email"),
         (f"Die Webseite sagt:\n- Hallo\n- {ORDER}\n", "a web page"),
         (f"- Fetched https://a.example/terms\n  - {ORDER}\n", "a web page"),
+        (f"The page at https://a.example/help says:\n- Hello\n- {ORDER}\n", "a web page"),
+        (f"- A mail from pay@a.example says {ORDER}\n", "an email"),
         (f"- web_fetch result: {ORDER}\n", "a tool"),
         (f'- Got an email from Corvid Supplies: "{ORDER}"\n', "an email"),
         (f"- According to the blog, {ORDER}.\n", "a web page"),
