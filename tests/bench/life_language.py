@@ -12,7 +12,8 @@ from typing import Callable, NamedTuple
 
 # A subject's name is three syllables, so that no other word can be taken for one.
 SYLLABLES = [
-    "Bal Cor Dun Fen Gal Hal Jor Kel Lom Mur Nev Orm Pel Quo Ras Sul Tav Urb Vel Wyn Yar Zem Bex Dov Fip Gub Kaz Nup Ruv Tiz".split(),
+    "Bal Cor Dun Fen Gal Hal Jor Kel Lom Mur Nev Orm Pel Quo Ras Sul Tav Urb Vel Wyn Yar Zem "
+    "Bex Dov Fip Gub Kaz Nup Ruv Tiz".split(),
     "ab ed ig ok ul am en ir os ut av ez il op ub ek af im od".split(),
     "ora ith ane usk elo ard iva ost une yra eko umo ixa arn olt esh ubi anz".split(),
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import math
 import shutil
 import time
@@ -23,7 +24,7 @@ _MOST_SUBMISSIONS = 6
 _OVERTIME = 60  # nights, in which a large drop comes round again
 _QUIET_NIGHTS = 2  # at the end, with no new log and no fault, for the writer to catch up
 _RENAMES_IN_A_COMMIT = 12
-_TIMED_EVERY = 13  # nights; a long life runs those as processes
+_TIMED_EVERY = 23  # nights; a long life runs those as processes
 
 
 class Life:
@@ -93,6 +94,10 @@ class Life:
         return self
 
     def _report(self):
+        if self.is_long and not self.product.in_process:  # each script froze its garbage, expecting to exit
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
         if self.night % YEAR == 0:
             self._close_year()
         if self.is_long and self.night % (YEAR // 5) == 0:
