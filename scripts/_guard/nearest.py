@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from heapq import nlargest
 from itertools import chain
 from typing import NamedTuple
@@ -29,8 +29,13 @@ class Spot(NamedTuple):
 
 
 class _Stems(dict[str, str]):
+    """A stem keeps a word's first three letters, so a word that starts like no wanted one is spared the pattern."""
+
+    def __init__(self, wanted: Iterable[str]) -> None:
+        self._starts = {term[:3] for term in wanted}
+
     def __missing__(self, term: str) -> str:
-        self[term] = found = stem(term)
+        self[term] = found = stem(term) if term[:3] in self._starts else term
         return found
 
 
@@ -41,10 +46,10 @@ def stem(term: str) -> str:
 
 class Nearest:
     def __init__(self, texts: Sequence[str], files: Mapping[str, str]) -> None:
-        self._stem = _Stems().__getitem__
-        self._queries = [set(map(self._stem, words.terms(text))) for text in texts]
+        self._queries = [set(map(stem, words.terms(text))) for text in texts]
         self._asked = Counter(chain.from_iterable(self._queries))
         self._wanted = set(self._asked)
+        self._stem = _Stems(self._wanted).__getitem__
         self._is_ascii = all(map(str.isascii, self._wanted))
         self._lines: list[tuple[str, int]] = []
         self._brevity: list[float] = []  # a long line shares more words by chance, and takes more room
