@@ -21,6 +21,7 @@ from life_world import World
 
 _RUNS_A_NIGHT = 6
 _MOST_SUBMISSIONS = 6
+_PRINTED_EARLY = 12  # cases of each count, as a long life meets them
 _OVERTIME = 60  # nights, in which a large drop comes round again
 _QUIET_NIGHTS = 2  # at the end, with no new log and no fault, for the writer to catch up
 _RENAMES_IN_A_COMMIT = 12
@@ -52,6 +53,8 @@ class Life:
     def note(self, count, example):
         self.counts[count] += 1
         self.examples[count].append(f"night {self.night}: {example}")
+        if self.is_long and len(self.examples[count]) <= _PRINTED_EARLY:
+            print(f"  {count}, night {self.night}: {example[:500]}", flush=True)
 
     def live(self, nights, until=()):
         """With `until`, it goes on for a while if one of those counts is still 0: a fault can miss by chance."""
