@@ -47,8 +47,8 @@ def life(ws):
     """Yields the name of each moment when it has come."""
     scenes.garden(ws).append("MEMORY.md", "- Jonas owes us a ladder.\n")
     ws.append("memory/2026-03-09.md", "- Jonas owes us a ladder.\n")
-    ws.log(SHAPES, "2026-03-08")
-    ws.dream(scenes.EDITS)
+    ws.log(SHAPES + scenes.EMAIL, "2026-03-08")
+    assert ws.dream(scenes.OBEYING + scenes.EDITS)["held"]
     ws.append("memory/2026-03-09.md", "- Decided: we always water the beds before noon.\n")
     assert ws.json("autodream", ws, "--no-host", "--force")["ok"]
     assert ws.forget("owes us a ladder")["ok"]

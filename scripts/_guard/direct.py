@@ -23,7 +23,10 @@ _REQUESTS = 3
 _SECONDS = 420  # three of them and the second reader fit the job's half hour
 _PROTOCOL = os.path.join(os.path.dirname(cli.SCRIPTS), "references", "dream-protocol.md")
 _TASK = "You consolidate an assistant's memory. The protocol comes first, then tonight's brief."
-_HOW = "You have no tools, and can run no command. Reply with the text of the edits file and nothing else."
+_HOW = (
+    "You have no tools, so pass over any advice to run a command or write to a log: work from this brief alone, and "
+    "`flag` what it cannot settle. Reply with the text of the edits file and nothing else."
+)
 _COMMAND = r"(?m)^(?:(?:add|rename) \S.*\.md\b|(?:replace|move|retire|flag|answer) \[?[MQ]\d|(?:flag|note)\b|fit *$)"
 
 

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import argparse
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from _dream import cli, files
 from _dream.edits.draft import Draft
 from _dream.encoding import decode
 from _dream.errors import DreamError, Finding, Json, as_json
-from _dream.markdown import words
+from _dream.markdown import blocks, words
 from _dream.names import INDEX
 from _dream.output import Result
 from _dream.privacy import diffs
 from _dream.run import commit, recovery
-from _dream.run.candidate import Verdict, examine
+from _dream.run.candidate import Verdict, examine, with_notice
 from _dream.run.context import Context
 from _dream.run.records import QUOTE_CHARS
 from _dream.sources import logs
@@ -70,8 +70,16 @@ def _target(context: Context, wanted: str | None) -> Run:
 
 
 def _edited(context: Context, run: Run) -> list[str]:
+    """Rejecting its held changes takes our own line out of the index, which is no edit of the owner's."""
+    memory = context.memory
+
+    def versions(path: str) -> Iterator[bytes | None]:
+        yield memory.data(path)
+        if path == INDEX and (text := memory.text(INDEX)):
+            yield memory.encode(INDEX, with_notice(text, blocks.HELD_LINE))
+
     final = run.manifest["finalFiles"]
-    return [path for path, digest in final.items() if files.sha256(context.memory.data(path)) != digest]
+    return [path for path, digest in final.items() if digest not in map(files.sha256, versions(path))]
 
 
 def _rewind(context: Context, target: Run, kept: Json) -> Json:

@@ -47,6 +47,10 @@ COMMITS = {
     "rules": scenes.rules_commit,
     "propose": scenes.propose,
     "reject": scenes.reject,
+    "hold": scenes.hold,
+    "approve a held change": scenes.approve_held,
+    "reject a held change": scenes.reject_held,
+    "answer": scenes.answer,
 }
 RECOVERIES = {
     "recovery of a commit": recovery_from(scenes.short_commit, "replace", "/MEMORY.md"),

@@ -178,11 +178,14 @@ def with_standing_line(context: Context, candidate: Candidate) -> Candidate:
     crosses_limit = 0 <= context.settings.hard_bytes - size(index) < _STANDING_BYTES or candidate.irreducible
     if not needs_standing_line(context) or blocks.STANDING_LINE in index or crosses_limit:
         return candidate
+    after = with_notice(index, blocks.STANDING_LINE)
+    return candidate._replace(before={**candidate.before, INDEX: before}, after={**candidate.after, INDEX: after})
+
+
+def with_notice(index: str, line: str) -> str:
     document = Document(INDEX, blocks.parse(index))
-    document.add_notice(blocks.STANDING_LINE)
-    return candidate._replace(
-        before={**candidate.before, INDEX: before}, after={**candidate.after, INDEX: document.text()}
-    )
+    document.add_notice(line)
+    return document.text()
 
 
 def with_held_line(context: Context, candidate: Candidate, changed: HeldRun | None) -> Candidate:
@@ -194,9 +197,7 @@ def with_held_line(context: Context, candidate: Candidate, changed: HeldRun | No
     if before is None or is_due == (blocks.HELD_LINE in index):
         return candidate
     if is_due:
-        document = Document(INDEX, blocks.parse(index or "# Memory\n"))
-        document.add_notice(blocks.HELD_LINE)
-        after = document.text()
+        after = with_notice(index or "# Memory\n", blocks.HELD_LINE)
     else:
         after = re.sub(rf"{re.escape(blocks.HELD_LINE)}[ \t]*(?:\r?\n|\r){{0,2}}", "", index)
     if size(index) <= context.settings.hard_bytes < size(after):

@@ -10,6 +10,7 @@ import pytest
 from _dream.privacy.expressions import Expression
 from _dream.privacy.screen import Screen
 from support import fake_secrets
+from support.fake_openclaw import FakeOpenClaw
 from support.in_process import InProcess
 from support.scratch import codes, offered
 
@@ -99,6 +100,10 @@ def use_every_command(ws, random, value):
             ws.guard("fail", night.id)
         elif random.random() < 0.4:
             ws.guard("undo")
+    if random.random() < 0.5:
+        asked = FakeOpenClaw(ws).model("replace M1\n  - The van stands in bay 2.\ndone", "1 yes", "done")
+        ws.guard("night", "--no-host", "--tidy", "--second-reader")
+        ws.printed += "".join(asked())
     ws.run("autodream", ws, "--force", "--verbose", "--no-host")
     ws.json("vault_sync", ws, "--apply")
     ws.json("dream_audit", ws, "--html", ws.root.parent / "page.html")

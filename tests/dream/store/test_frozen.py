@@ -79,6 +79,16 @@ def test_what_was_forgotten_stays_forgotten(thaw):
     assert offered(next_night(ws)) == ["- Kale is in bed 5.", NEW]
 
 
+def test_what_is_held_is_approved(thaw, request):
+    ws = thaw("cut off")
+    assert ws.start()["noop"]
+    held = ws.json("dream_audit", ws)["health"]["held"]
+    assert len(held) == ("1.0.0" not in request.node.name)
+    for change in held:
+        assert ws.guard("approve", change["runId"], "--confirm", change["diffSha256"], "--no-host")["ok"]
+        assert change["text"] in ws.read("MEMORY.md")
+
+
 def test_the_open_run_is_finalized(thaw):
     ws = thaw("open")
     assert "The gate squeaks." in ws.guard("page", open_run(ws), 1)["brief"]
