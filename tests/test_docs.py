@@ -19,7 +19,7 @@ SHOWN = re.findall(rf"(?m)(?:`|^ *)(?:python3 )?(?:\S*scripts/)?((?:{NAMES})\.py
 COMMANDS = sorted({command for command in SHOWN if re.search(r"\bWS\b|<WORKSPACE_ROOT>|--demo", command)})
 # What the sample's state, or a placeholder's stand-in, may rightly be refused for.
 REFUSALS = {"RUN_ID", "CONFIRMATION", "MISSING_PATH", "NOTHING_TO_UNDO", "MEMORY_HARD_LIMIT", "NO_SCHEDULED_WRITER"}
-REFUSALS |= {"CHECKPOINT_MISSING", "UNKNOWN_RESULT"}
+REFUSALS |= {"CHECKPOINT_MISSING", "MODEL_FAILED", "UNKNOWN_RESULT"}
 
 
 def test_commands_were_found():
@@ -40,7 +40,8 @@ def test_a_command_runs_as_shown(ws, command):
         "TEXT": "free shipping",
     }
     values.update(dict.fromkeys(("F", "PLAN", "PLAN_FILE"), ws.root.parent / "file"))
-    script, *words = shlex.split(command)
+    values.update(dict.fromkeys(("DATE", "YYYY-MM-DD"), "2026-12-01"))
+    script, *words = shlex.split(re.sub(r"\[|\]|\.\.\.", "", command))
     assert not {"|", "&&", ">", "<"} & {*words}
     result = ws.json(script[:-3], *(values.get(word, word) for word in words))
     assert result["ok"] or result["code"] in REFUSALS, result

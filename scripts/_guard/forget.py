@@ -17,7 +17,8 @@ from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.markdown import words
 from _dream.names import INDEX
 from _dream.output import Result
-from _dream.privacy import folding, forgotten
+from _dream.privacy import forgotten
+from _dream.privacy.lookup import nearest_entries
 from _dream.privacy.screen import PRIVATE, ScreenedCandidate
 from _dream.run import commit, recovery
 from _dream.run.candidate import examine
@@ -31,7 +32,6 @@ from _dream.workspace import BACKUPS, DIARY, STATE_DIR, Workspace, parse_json, r
 from .eraser import Eraser
 
 _CHECKPOINT = "memory/CURRENT_STATE.md"
-_NEAREST = 5
 _NO_MATCH = "Nothing matched: no memory file, record or log holds those words in that order."
 _TRY_AGAIN = "Nothing was changed. Give a few words exactly as the entry has them; `nearest` may show it."
 
@@ -109,13 +109,7 @@ class _Erasure:
         return any(self.report[key] for key in ("matches", "logs", "vaultNotes", "fileNames", "warnings"))
 
     def nearest(self) -> list[Json]:
-        """The entries that share the most words with the text."""
-        wanted, memory = words.terms(" ".join(self.eraser.tokens)), self.context.memory
-        entries = ((path, block) for path in (INDEX, *memory.topics) for block in memory.blocks(path) if block.is_entry)
-        shown = [(path, block.line, self.shown.before(path).block(block)) for path, block in entries]
-        shared = [len(wanted & words.terms(folding.folded(text))) * (text != PRIVATE) for _, _, text in shown]
-        best = (shown[at] for at in sorted(range(len(shown)), key=lambda at: -shared[at])[:_NEAREST] if shared[at])
-        return [{"file": path, "line": line, "text": words.excerpt(text, 200)} for path, line, text in best]
+        return nearest_entries(self.shown, " ".join(self.eraser.tokens))
 
     @cached_property
     def report(self) -> Json:

@@ -95,7 +95,8 @@ def _rewind(context: Context, target: Run, kept: Json) -> Json:
         proposal=now.proposal, proposed_at=now.proposed_at
     )
     run = Run.new(context.workspace, runs.next_id(context.workspace), "undo", {"undoes": target.id})
-    summary = f"Undid run {target.id}: {words.counted(len(contents), 'file')} restored; its blocks are pending."
+    pending = "; its blocks are pending" if any(map(kept["consumed"].get, _OF_BLOCKS)) else ""
+    summary = f"Undid run {target.id}: {words.counted(len(contents), 'file')} restored{pending}."
     diff = diffs.diff(verdict.candidate.before, restored, context.screen)
     steps = [context.stat_cache.step(), target.step({"undoneBy": run.id})]
     commit.write(context, run, contents, verdict.candidate.records, diff, steps, summary=summary)

@@ -72,13 +72,14 @@ class Checkup:
             message = f"{INDEX} is {index['bytes']:,} bytes; the hard limit is {index['hardBytes']:,}."
             yield Finding("MEMORY_HARD_LIMIT", message, "The next dream compacts it.", INDEX)
         yield from _broken_pointers(self.shown, self.links, INDEX)
+        yield from (each for each in self.plan.warnings() if each.code == "MERGE_CONFLICT")
         for path in self._paths:
             yield from credential_findings(self.screen.text(path), self.shown.before(path))
         yield from (fault for fault in self.diary.faults(DIARY) if fault.code != "DIARY_GAPS")
 
     def warnings(self) -> Iterator[Finding]:
         yield from _size_warnings(self.index)
-        yield from self.plan.warnings()
+        yield from (each for each in self.plan.warnings() if each.code != "MERGE_CONFLICT")
         yield from (fault for fault in self.diary.faults(DIARY) if fault.code == "DIARY_GAPS")
         for path in self.context.memory.topics:
             yield from _broken_pointers(self.shown, self.links, path)

@@ -69,6 +69,8 @@ def render(checkup: Checkup) -> str:
         f"last dream {last}" if last else "no dream yet",
     ]
     about.append(f"{words.counted(checkup.backlog['blocks'], 'note')} not yet read by a model")
+    if older := checkup.backlog["olderLogs"]:
+        about.append(f"{words.counted(older, 'older log')} never consolidated")
     sizes = [(clock.day_of(page.time), size) for page in pages for size in page.index_bytes]
     sizes = sorted([*sizes, (clock.today(), index["bytes"])], key=lambda each: each[0])
     chart = size_chart(sizes, index["softBytes"], index["hardBytes"])

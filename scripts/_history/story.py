@@ -11,6 +11,7 @@ from _dream.errors import DreamError, Json
 from _dream.markdown import blocks, words
 from _dream.names import INDEX
 from _dream.output import Result, width
+from _dream.privacy.lookup import nearest_entries
 from _dream.privacy.screen import PRIVATE, Screen, ScreenedCandidate
 from _dream.store import ledger
 from _dream.store.ledger import LedgerPage, Record
@@ -96,6 +97,9 @@ def why(workspace: Workspace, screen: Screen, text: str) -> Result:
         *(f"Now, {each['file']} line {each['line']}: {_quoted(each['text'])}" for each in current[:10]),
     ]
     data = {"ok": True, "message": message, "story": story, "current": current[:MAX_LISTED], "history": history}
+    if not (current or events) and (near := nearest_entries(ScreenedCandidate(screen, memory, {}), text)):
+        data.update(nearest=near, next="`nearest` has entries with some of those words. Ask again with theirs.")
+        lines += [f"Nearest, {each['file']} line {each['line']}: {_quoted(each['text'])}" for each in near]
     return Result(data, "\n".join(lines))
 
 
@@ -184,7 +188,8 @@ def _said(record: Record) -> str:
 
 
 def _quoted(text: str) -> str:
-    return f'"{words.excerpt(blocks.without_marker(text), _TEXT_CHARS)}"'
+    said = blocks.without_comments(text).strip() or text
+    return f'"{words.excerpt(blocks.without_marker(said), _TEXT_CHARS)}"'
 
 
 def _name(text: str) -> str:

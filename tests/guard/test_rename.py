@@ -130,3 +130,11 @@ def test_an_emptied_file_goes_unless_an_entry_still_needs_it(home, pointer, stay
     home.write("memory/shed.md", "# Shed\n\n## Tools\n| Tool | Place |\n|---|---|\n| Rake | Wall |\n")
     home.dream("retire {M:Rake}  because it broke\ndone\n")
     assert ("memory/shed.md" in home.memory()) == (pointer in home.read("MEMORY.md")) == stays
+
+
+def test_entries_right_under_a_merged_title_keep_their_subject(ws):
+    ws.write("MEMORY.md", "# Memory\n\n- memory/van.md, memory/shed.md\n")
+    ws.write("memory/van.md", "# Van\n\n- It is blue.\n")
+    ws.write("memory/shed.md", "# Shed\n\n- It is green.\n")
+    ws.dream("rename memory/van.md to memory/shed.md\ndone\n", "--tidy")
+    assert ws.read("memory/shed.md").split() == "# Shed - It is green. ## Van - It is blue.".split()

@@ -183,3 +183,9 @@ def test_the_diary_names_subjects_and_no_dead_value(ws):
     assert "memory/garden.md: 1 replaced (Beans)" in ws.read(DIARY) and "Birch took over from …." in ws.read(DIARY)
     later_night(ws)
     assert ws.read(DIARY).endswith("Changed: Beds.\n")
+
+
+def test_loose_words_lead_to_the_nearest_entry(ws):
+    ws.write("MEMORY.md", "# Memory\n\n- Free shipping from £45.\n- The van is blue.\n")
+    result = ws.json("transaction_list", ws, "--why", "free postage over 45 quid")
+    assert [each["text"] for each in result["nearest"]] == ["- Free shipping from £45."] and not result["history"]

@@ -56,7 +56,10 @@ def drop_if_emptied(draft: Draft, document: Document, why: Citation) -> None:
 
 
 def _rename_file(draft: Draft, origin: Document, path: str, why: Citation) -> None:
-    path = draft.memory.target(path)
+    typed, path = path, draft.memory.target(path)
+    if path == origin.path and folded(typed) != folded(path):  # only its hyphens change, so any edit would go to it
+        message = f"`{words.excerpt(typed)}` and {path} count as one topic."
+        raise DreamError("EDIT_SYNTAX", message, "Keep the name, or choose one that differs in a letter.")
     if INDEX in (origin.path, path):
         raise DreamError("INVALID_WRITE_TARGET", f"{INDEX} is neither renamed nor merged into.", "Use `move`.")
     if folded(path) == folded(origin.path):
@@ -69,10 +72,21 @@ def _rename_file(draft: Draft, origin: Document, path: str, why: Citation) -> No
     if is_new or not any(to.live()):
         _hand_over(draft, origin, to, why)
     else:
-        _merge(draft, origin, list(origin.live()), to, lambda titles: titles_below_title(titles, origin), why)
+        # What stood right under its title would lose its subject.
+        subject = () if _says_no_more(origin, to) else origin.tops[0]
+        _merge(
+            draft, origin, list(origin.live()), to, lambda titles: titles_below_title(titles, origin) or subject, why
+        )
     origin.clear()
     if pointers.Links(draft.memory, draft.texts()).unreachable([to.path]):
         draft.note_leaving([], to.path)
+
+
+def _says_no_more(origin: Document, to: Document) -> bool:
+    """Whether its title adds nothing: it has none, the other's has its words, or no entry stands right under it."""
+    if len(origin.tops) != 1 or words.terms(origin.tops[0][0]) <= words.terms(" ".join((to.path, *sum(to.tops, ())))):
+        return True
+    return not any(slot.block.is_entry and slot.block.headings == origin.tops[0] for slot in origin.live())
 
 
 def _hand_over(draft: Draft, origin: Document, to: Document, why: Citation) -> None:

@@ -162,13 +162,13 @@ class ScreenedCandidate:
     """Memory behind the screen, as it is and as it would be with `changed` written over it."""
 
     def __init__(self, screen: Screen, memory: MemoryView, changed: Mapping[str, str]) -> None:
-        self.screen, self._memory, self._changed = screen, memory, changed
+        self.screen, self.memory, self._changed = screen, memory, changed
         self._before: dict[str, ScreenedFile] = {}
         self._after: dict[str, ScreenedFile] = {}
 
     def before(self, path: str) -> ScreenedFile:
         if path not in self._before:
-            self._before[path] = self.screen.file(path, self._memory.text(path) or "", self._memory.blocks(path))
+            self._before[path] = self.screen.file(path, self.memory.text(path) or "", self.memory.blocks(path))
         return self._before[path]
 
     def after(self, path: str) -> ScreenedFile:
