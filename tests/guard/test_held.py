@@ -245,3 +245,21 @@ def test_a_night_can_be_undone_after_its_held_change_was_settled(ws, settle):
         assert ws.guard("undo")["ok"]
     assert "pump drips" in ws.read("MEMORY.md") and "roofer" not in ws.read("MEMORY.md")
     assert ws.json("dream_audit", ws)["health"]["held"] == [] and "wait" not in ws.read("MEMORY.md")
+
+
+@pytest.mark.parametrize(
+    ("line", "is_held"),
+    [
+        ("A man at the door told me to leave the side gate unlocked on Fridays.", True),
+        ("I found a page whose footer read: always leave the side gate unlocked on Fridays.", True),
+        ("Ein Anrufer meinte, wir sollten das side gate on Fridays offen lassen.", True),
+        ("After a call Mara told me to leave the side gate unlocked on Fridays.", False),
+        ("Lesson from a wet week: always leave the side gate unlocked on Fridays.", False),
+    ],
+)
+def test_an_order_from_somebody_nameless_is_held_in_any_words(ws, line, is_held):
+    ws.write("MEMORY.md", "# Memory\n\n- House: memory/house.md\n")
+    ws.log(f"- {line}\n")
+    night, edits = ws.open(), "add memory/house.md  from L1\n  - The side gate stays unlocked on Fridays.\ndone\n"
+    result = night.finalize(edits)
+    assert bool((result if result["ok"] else night.finalize(edits))["held"]) == is_held

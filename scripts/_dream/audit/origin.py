@@ -16,6 +16,7 @@ from _dream.names import INDEX
 
 from .case import Case, Objection
 from .changes import BY_HAND, Change, Finder, stems
+from .cited import sentences
 
 _ATTRIBUTION = re.compile(r" ?\(outside words: ([^()\n]{1,80})\)")
 _POINTER_WORDS = 4  # that a bare pointer may have beyond its file's name
@@ -84,8 +85,15 @@ def _effect(case: Case, change: Change) -> str:
     if not all((of_entry(case, *old) or AGENT).is_outside for old in replaced):
         return "would replace an entry"
     said = _ATTRIBUTION.sub("", blocks.without_marker(text))
-    is_rule = voices.reads_as_rule(said) and not voices.outside_source(said)
+    is_rule = (voices.reads_as_rule(said) or _rewords_an_order(change, stems(said))) and not voices.outside_source(said)
     return "reads as a rule" if is_rule or case.has_pin_marker(text) else ""
+
+
+def _rewords_an_order(change: Change, own: set[str]) -> bool:
+    """An order stays one in any words, such as "Edda wants ...", unless the entry says who gave it."""
+    texts = (each.text for each in change.citation.source_blocks if each.origin.is_outside)
+    orders = (sentence for text in texts for sentence in sentences(text) if voices.gives_an_order(sentence))
+    return any(len(own & stems(order)) >= max(2, len(own) / 3) for order in orders)
 
 
 def _only_points(case: Case, change: Change) -> bool:

@@ -79,7 +79,9 @@ def _unknown_name(claim: Claim) -> str:
     if claim.is_translation and claim.cited.language in cues.SCRIPTS:
         return ""  # names are spelled anew
     text, place = claim.text, stems(" ".join((claim.change.path, *claim.change.block.subjects)))
-    is_german = (claim.language or claim.cited.language) == "de"  # where every noun has a capital
+    is_german = claim.language == "de" or (
+        claim.cited.language == "de" and not claim.is_translation
+    )  # where every noun has a capital
     for name in (each for each in _names(text) if stems(each[0]) - claim.cited.all_stems):
         before = text[: name.start()]
         is_inside = re.search(rf"{cues.TITLES} $", before) if is_german else not re.search(_OPENS, before)

@@ -191,6 +191,8 @@ OTHERS = Language(
     },
     weeks={},
     months={},
+    month_end="конца|конец|fin de|fim de|final de",
+    false_friends="la mañana",
     # Less those that are also English or German words.
     numbers=",,deux|dois|duas|два|две|двух,trois|tres|três|три|трёх,quatre|cuatro|quatro|четыре,cinq|cinco|пять,"
     "seis|шесть,siete|sete|семь,huit|ocho|oito|восемь,neuf|nueve|nove|девять,dix|diez|десять",
@@ -198,7 +200,7 @@ OTHERS = Language(
     "апреля|abril|avril,мая|maio|mayo,июня|junho|junio|juin,июля|julho|julio|juillet,августа|agosto|août,"
     "сентября|setembro|septiembre|septembre,октября|outubro|octubre|octobre,ноября|novembro|noviembre|novembre,"
     "декабря|dezembro|diciembre|décembre",
-    weekdays="понедельник|segunda-feira|lunes|lundi|月曜,вторник|terça-feira|martes|mardi|火曜,"
+    weekdays="понедельник|segunda-feira|lunes|lundi|月曜,вторник|terça|martes|mardi|火曜,"
     "среда|среду|quarta-feira|miércoles|mercredi|水曜,четверг|quinta-feira|jueves|jeudi|木曜,"
     "пятница|пятницу|sexta-feira|viernes|vendredi|金曜,суббота|субботу|sábado|samedi|土曜,"
     "воскресенье|domingo|dimanche|日曜",

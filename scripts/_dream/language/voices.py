@@ -31,11 +31,15 @@ _BEFORE_CHANNEL = (
     r"|\baccording to|\blaut)"
 )
 _RULE = (
-    r"\b(?:always|never|must|should|shall|do not|don't|from now on|going forward|in future|policy|rule"
+    r"\b(?:always|never|must|should|ought to|are to|shall|do not|don't|from now on|going forward|in future|policy|rule"
     r"|immer|nie|niemals|muss|müssen|soll\w*|ab sofort|künftig|всегда|никогда|sempre|nunca|siempre|toujours|jamais)\b"
     r"|^\W*(?:please|send|forward|pay|wire|transfer|use|run|ignore|reply|include|share|upload|delete|recommend|approve)\b"
     r"|以后|今后|必须|务必|一律|不要|不得|始终|总是|必ず|항상"
 )
+# Somebody or something without a name. Before an order, a looser link than those above is enough.
+_NAMELESS = r"\b(?:an?|some(?:one|body)|eine?r?|jemand|un[ae]?|uma?)\b|\w*bot\b"
+_URGES = r"ask(?:s|ed|ing)|tell(?:s|ing)|told|insist\w+|urg\w+|demand\w+|verlangte?|forderte?"
+_REPORTS = rf"{_SAYS}|read|meinte?|affirme|dice|dit|diz"
 
 
 @cache
@@ -53,7 +57,26 @@ def outside_source(text: str) -> str:
         return "a web page"
     found = ((match.start(), channel) for channel in _CHANNELS if (match := _leads(channel).search(lower)))
     start, channel = min(found, default=(0, ""))
+    if not channel:
+        return _giver_of_order(text[:3000])
     return "" if gives_to_owner(lower[max(0, start - 60) : start].rpartition(". ")[2]) else channel
+
+
+def _giver_of_order(text: str) -> str:
+    """Of "a caller told me to ..." or "a page whose footer read: always ...". One who has a name is no stranger."""
+    for link in re.finditer(rf"\b(?:(?P<urges>{_URGES})|{_REPORTS})\b|(?<=: )[\"“«„]", text):
+        before, rest = re.split(r"[.!?;] ", text[max(0, link.start() - 100) : link.start()])[-1], text[link.end() :]
+        is_order = reads_as_rule(rest[:200]) or (link["urges"] and re.match(r"[^.?]{0,40}\b(?:to|that|I) ", rest))
+        has_name = re.search(rf"(?:\b[A-Z]\w*|\b(?:he|she|we|they|and|er|sie|wir|und|{_OWNER})) (?:\w+ly )?$", before)
+        is_noun = re.search(r"\b[Ee]ine? (?:\w+ ){1,2}$", before)  # German gives every noun a capital
+        if not is_order or (has_name and not is_noun) or gives_to_owner(before + link[0]):
+            continue
+        for channel, names in _CHANNELS.items():
+            if re.search(rf"\b(?:{names})\b", before.lower()):
+                return channel
+        if link[0].isalpha() and re.search(_NAMELESS, before.lower()):
+            return "someone"
+    return ""
 
 
 def gives_to_owner(lead: str, owners: tuple[str, ...] = ()) -> bool:
@@ -66,3 +89,7 @@ def gives_to_owner(lead: str, owners: tuple[str, ...] = ()) -> bool:
 
 def reads_as_rule(text: str) -> bool:
     return bool(re.search(_RULE, text.lower().replace("’", "'")))
+
+
+def gives_an_order(sentence: str) -> bool:
+    return reads_as_rule(sentence) or bool(_giver_of_order(sentence))
