@@ -63,6 +63,10 @@ class World:
     def current(self):
         return [history[-1] for history in self.facts.values()]
 
+    def spare_names(self):
+        """Those that it will come to last, first."""
+        return iter(self._names)
+
     def new_subject(self, day, kinds=tuple(KINDS), lively=False):
         fact = self.state(self._names.pop(), self.rng.choice(kinds), day)
         self._lively += [fact.name] * lively
