@@ -28,7 +28,6 @@ _PROFILE = "USER.md"
 _LAPSED_BYTES, _QUESTION_BYTES, _PROFILE_BYTES = 400, 330, 200
 _QUIET_NIGHT = 6  # times the room for lapsed entries, when there are no blocks to read
 _TOPIC_DAYS = 60  # a topic is history too, so only what lapsed lately is brought up
-_TOPIC_BYTES = 48 * 1024  # of topics searched for dates, in the order of their ids; health searches them all
 _LEDGER_PAGES = 90
 
 Asked = dict[str, list[str]]  # by a question's id: its file, its entry and its words
@@ -43,8 +42,9 @@ class Agenda:
 
     def _lapsed(self) -> list[Part]:
         topics = dict.fromkeys(each["path"] for each in self._ids.stored if each["path"] != INDEX)
+        # No more of them than a brief could show whole, so that the search does not grow with the years.
         spent = accumulate(map(self._context.memory.size, topics), initial=0)
-        first = [path for path, before in zip(topics, spent) if before < _TOPIC_BYTES]
+        first = [path for path, before in zip(topics, spent) if before < self._context.settings.brief_bytes]
         in_topics = deadlines.unmarked(self._context, first, since=clock.today(_TOPIC_DAYS))
         found = [*deadlines.lapsed_in_index(self._context), *(each for each in in_topics if each.is_lapsed)]
         paths = dict.fromkeys(each.path for each in found)

@@ -167,10 +167,13 @@ class Case:
         return Evidence([*map(source_text, self.source_blocks), *known])
 
     @cached_property
-    def entries_after(self) -> dict[str, list[tuple[str, Block]]]:
-        """All of memory as it would be, by `words.verbatim`."""
+    def possible_twins(self) -> dict[str, list[tuple[str, Block]]]:
+        """By `words.verbatim`, the entries that stay in each file that has all the words of a removed one."""
+        wanted = [set(words.verbatim(each.block.text).split()[1:]) for each in self.changes.removed]
         found: dict[str, list[tuple[str, Block]]] = {}
         for path in dict.fromkeys((*self.after, INDEX, *self.memory.topics)):
+            if not any(map(set(self.after.get(path, self.memory.text(path) or "").split()).issuperset, wanted)):
+                continue
             for block in blocks.parse(self.after[path]) if path in self.after else self.memory.blocks(path):
                 if block.is_entry:
                     found.setdefault(words.verbatim(block.text), []).append((path, block))

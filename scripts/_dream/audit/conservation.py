@@ -44,7 +44,7 @@ def heavy_loss(case: Case) -> Iterator[Objection]:
 
 def remains(case: Case, change: Change) -> bool:
     """Whether an exact duplicate of a removed entry stays somewhere in memory."""
-    twins = case.entries_after.get(words.verbatim(change.block.text), ())
+    twins = case.possible_twins.get(words.verbatim(change.block.text), ())
     is_merged = change.citation.verb == "rename"  # its section and its twin's have become one
     return any(is_merged or _is_duplicate((change.path, change.block), twin) for twin in twins)
 

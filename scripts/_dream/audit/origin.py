@@ -175,13 +175,15 @@ class _Tracer:
             ]
             self._cited[citation] = logs, entries
         logs, entries = self._cited[citation]
-        if citation.verb in (BY_HAND, "add") and not logs and self._remembered:
+        if citation.verb in (BY_HAND, "add") and not logs:
             entries = entries + self._nearest_remembered(change)
         return logs, entries
 
     def _nearest_remembered(self, change: Change) -> list[_Source]:
         """A hand edit or a pointer cites nothing, and may copy from a report in a topic."""
         terms = stems(pointers.blanked(change.block.text))
+        if len(terms) < 2:  # too few to match, so no topic need be parsed
+            return []
         return [each for each in self._remembered if len(terms & each.terms) > max(1, len(terms) / 2)][:1]
 
     @cached_property
