@@ -104,6 +104,7 @@ def night(life):
 def aged_life(folder, seed, nights):
     life = AgentLife(REPO / "scripts", folder, seed)
     life.owner.move_in()
+    (life.root / "dreaming-config.json").unlink()  # the life's small brief would flatter the result
     for _ in range(WARM_UP):
         night(life)
     add_past(life, nights)

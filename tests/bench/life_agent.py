@@ -130,6 +130,7 @@ class Agent:
             self.must_fit = True
         elif code == "ENTRY_CHANGED":
             self.run.entries = {key: entry for key, entry in self.run.entries.items() if entry.path != INDEX}
+            self.run.lapsed = []  # their ids may be stale too
             self.run.look_up(f"--file={INDEX}")
         else:
             self.is_careful = True
