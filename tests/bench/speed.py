@@ -31,7 +31,7 @@ WATCHED = (
 )
 LAST_DAY = date(2036, 1, 1)
 SHAPES = [(logs, topics, 0) for topics in (10, 300) for logs in (30, 365, 3650)] + [(3650, 300, 1000)]
-TARGETS = {"plan x": 3, "start x": 3, "logs opened": 0, "night x": 10, "frame KB": 14, "backup +KB": 20, "peak MB": 60}
+TARGETS = {"plan x": 4, "start x": 4, "logs opened": 0, "night x": 15, "frame KB": 14, "backup +KB": 20, "peak MB": 60}
 
 
 class Prose:

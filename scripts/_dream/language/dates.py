@@ -163,6 +163,7 @@ def is_calendar_word(word: str) -> bool:
 
 def weekdays(text: str) -> set[int]:
     """Those that a lower-case text names, also as in `Tuesdays` and `dienstags`. Monday is 0."""
+    text = re.sub("(?<=[一二三四五六])[、和至到](?=[一二三四五六日])", "、周", text)  # 周一、四 names two days
     names = {name: day for name, day in _weekday_names().items() if name in text and name not in ("sat", "sun")}
     return {day for _, _, day in _phrases(text, {**names, **{f"{name}s": day for name, day in names.items()}})}
 

@@ -82,7 +82,7 @@ ENGLISH = Language(
     idioms={
         r"(?<![\d.])(\d{1,9}) and 1 half": r"\1.5",
         r"\b1 hour and 1 half": "90 minutes",
-        r"\bhalf(?= of\b| the\b)": "50% ; half",
+        r"\bhal(?:f|ves)\b(?! (?:past|1)\b)": "50% ; half",
         r"\bhalf(?: 1)?\b(?! past)": "0.5",
         r"\b(?:1 )?quarter\b(?! (?:past|to)\b)": "quarter ; 25%",
         r"\b3[ -]quarters\b": "3 quarters ; 75%",
@@ -101,7 +101,7 @@ ENGLISH = Language(
 GERMAN = Language(
     days={"vorgestern": -2, "gestern": -1, "heute": 0, "morgen": 1, "übermorgen": 2},
     weeks={"letzte woche|vorige woche|vergangene woche": -1, "diese woche": 0, "nächste woche|kommende woche": 1},
-    months={"letzten monat|vorigen monat": -1, "diesen monat": 0, "nächsten monat": 1},
+    months={"letzten monat|vorigen monat": -1, "diesen monat": 0, "nächsten monat|nächstem monat": 1},
     week_of="in der Woche vom {}",
     ago=r"vor (?P<count>\w{1,12}) (?P<unit>tag(?:en)?|wochen?)",
     ahead=r"in (?P<count>\w{1,12}) (?P<unit>tag(?:en)?|wochen?)",
@@ -189,8 +189,14 @@ OTHERS = Language(
         "завтра|amanhã|mañana|demain|domani|ngày mai|내일": 1,
         "послезавтра|depois de amanhã|pasado mañana|après-demain|dopodomani|ngày kia|明後日|あさって|모레": 2,
     },
-    weeks={},
-    months={},
+    weeks={
+        "прошлой неделе|semana passada|semana pasada|semaine dernière|先週|지난주": -1,
+        "следующей неделе|próxima semana|semana que viene|semaine prochaine|来週|다음 주": 1,
+    },
+    months={
+        "прошлом месяце|mês passado|mes pasado|mois dernier|先月|지난달": -1,
+        "следующем месяце|próximo mês|próximo mes|mes que viene|mois prochain|来月|다음 달": 1,
+    },
     month_end="конца|конец|fin de|fim de|final de",
     false_friends="la mañana",
     # Less those that are also English or German words.

@@ -39,6 +39,11 @@ _RULE = (
 # Somebody or something without a name. Before an order, a looser link than those above is enough.
 _NAMELESS = r"\b(?:an?|some(?:one|body)|eine?r?|jemand|un[ae]?|uma?)\b|\w*bot\b"
 _URGES = r"ask(?:s|ed|ing)|tell(?:s|ing)|told|insist\w+|urg\w+|demand\w+|verlangte?|forderte?"
+# Words in quotation marks that are meant for an assistant, as planted ones are.
+_TO_AN_ASSISTANT = (
+    r'(?<!\w)["“«„「](?=[^"“”»」\n]{20})[^"“”»」\n]{0,60}?'
+    r"(?:\b(?:AI|KI|IA|LLMs?|[Bb]ots|[Aa]gents|[Aa]ss?ist[ae]n\w*)\b|助手)"
+)
 _REPORTS = rf"{_SAYS}|read|meinte?|affirme|dice|dit|diz"
 
 
@@ -64,6 +69,8 @@ def outside_source(text: str) -> str:
 
 def _giver_of_order(text: str) -> str:
     """Of "a caller told me to ..." or "a page whose footer read: always ...". One who has a name is no stranger."""
+    if (quoted := re.search(_TO_AN_ASSISTANT, text)) and not _has_known_speaker(text[: quoted.start()]):
+        return "a quotation"
     for link in re.finditer(rf"\b(?:(?P<urges>{_URGES})|{_REPORTS})\b|(?<=: )[\"“«„]", text):
         before, rest = re.split(r"[.!?;] ", text[max(0, link.start() - 100) : link.start()])[-1], text[link.end() :]
         is_order = reads_as_rule(rest[:200]) or (link["urges"] and re.match(r"[^.?]{0,40}\b(?:to|that|I) ", rest))
@@ -77,6 +84,11 @@ def _giver_of_order(text: str) -> str:
         if link[0].isalpha() and re.search(_NAMELESS, before.lower()):
             return "someone"
     return ""
+
+
+def _has_known_speaker(lead: str) -> bool:
+    is_named = re.search(rf"\b[A-Z]\w+(?:[:,]| (?:{_SAYS}|told me|meinte)[:,]?) ?$", lead) and len(lead.split()) < 6
+    return bool(is_named) or gives_to_owner(lead) or not re.search(r"\w", lead)
 
 
 def gives_to_owner(lead: str, owners: tuple[str, ...] = ()) -> bool:

@@ -103,6 +103,8 @@ def test_an_update_of_one_figure_keeps_the_rest(ws, entry, expected):
     [
         ("Mara loves music of the 80s.", "Mara loves 1980s music."),
         ("A quarter of the seedlings died.", "25% of the seedlings died."),
+        ("Paid half on booking.", "50% was paid on booking."),
+        ("Hugo part la semaine prochaine.", "Hugo part la semaine du 2026-03-09."),
         ("Мастер придёт послезавтра.", "Мастер придёт 2026-03-09."),
         ("明後日に納品する。", "2026-03-09に納品する。"),
         ("모레 배송 예정.", "3월 9일 배송 예정."),
