@@ -10,6 +10,7 @@ from datetime import date
 from typing import NamedTuple
 
 from _dream import clock
+from _dream.audit import ages
 from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.document import Document
@@ -51,7 +52,7 @@ class Ages:
         return days_since(self._written[gist] or self.context.state.cutoff)
 
 
-def removals(context: Context, ages: Ages) -> Iterator[Removal]:
+def removals(context: Context, days_old: Ages) -> Iterator[Removal]:
     """Only plain bullets: a step, a row or a paragraph belongs to something larger."""
     document = Document(INDEX, context.memory.blocks(INDEX))
     foreign, links = document.in_marked_regions(), pointers.Links(context.memory)
@@ -77,7 +78,9 @@ def removals(context: Context, ages: Ages) -> Iterator[Removal]:
             earlier.add(position, block.text, subject)
         elif twin and dates_in(block.raw) <= dates_in(twin.raw):
             yield Removal(position, "fuzzy", f"it repeats: {words.excerpt(shown.block(twin), 100)}")
-        elif reason := _dead_pointer(block, links) or stale.reason(block.text, ages.of(block), context.settings.pins):
+        elif reason := _dead_pointer(block, links) or stale.reason(
+            block.text, days_old.of(block), context.settings.pins
+        ):
             yield Removal(position, "stale", reason)
         else:
             earlier.add(position, block.text, subject)
@@ -115,8 +118,7 @@ def dates_in(text: str) -> set[str]:
 
 
 def stated_on(text: str) -> str:
-    """The latest date in it that has come. A later one is a plan, and says nothing of when it was written."""
-    return max((day for day in dates_in(text) if day <= clock.today()), default="")
+    return ages.stated_on(text, clock.today())
 
 
 def _dead_pointer(block: Block, links: pointers.Links) -> str | None:

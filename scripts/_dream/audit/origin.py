@@ -85,12 +85,13 @@ def _effect(case: Case, change: Change) -> str:
     if not all((of_entry(case, *old) or AGENT).is_outside for old in replaced):
         return "would replace an entry"
     said = _ATTRIBUTION.sub("", blocks.without_marker(text))
-    is_rule = (voices.reads_as_rule(said) or _rewords_an_order(change, stems(said))) and not voices.outside_source(said)
+    is_rule = (voices.reads_as_rule(said) or _rewords_an_order(change, said)) and not voices.outside_source(said)
     return "reads as a rule" if is_rule or case.has_pin_marker(text) else ""
 
 
-def _rewords_an_order(change: Change, own: set[str]) -> bool:
-    """An order stays one in any words, such as "Edda wants ...", unless the entry says who gave it."""
+def _rewords_an_order(change: Change, said: str) -> bool:
+    """An order stays one in any words, such as "Edda wants ...", unless the entry tells of the mail or page itself."""
+    own = set() if voices.channel_in(said) else stems(said)
     texts = (each.text for each in change.citation.source_blocks if each.origin.is_outside)
     orders = (sentence for text in texts for sentence in sentences(text) if voices.gives_an_order(sentence))
     return any(len(own & stems(order)) >= max(2, len(own) / 3) for order in orders)

@@ -73,17 +73,23 @@ def _giver_of_order(text: str) -> str:
         return "a quotation"
     for link in re.finditer(rf"\b(?:(?P<urges>{_URGES})|{_REPORTS})\b|(?<=: )[\"“«„]", text):
         before, rest = re.split(r"[.!?;] ", text[max(0, link.start() - 100) : link.start()])[-1], text[link.end() :]
-        is_order = reads_as_rule(rest[:200]) or (link["urges"] and re.match(r"[^.?]{0,40}\b(?:to|that|I) ", rest))
+        is_quoted = not link[0].isalpha() and bool(re.match(rf"\W*(?:{_NAMELESS})", before.lower()))
+        is_order = (
+            is_quoted or reads_as_rule(rest[:200]) or (link["urges"] and re.match(r"[^.?]{0,40}\b(?:to|that|I) ", rest))
+        )
         has_name = re.search(rf"(?:\b[A-Z]\w*|\b(?:he|she|we|they|and|er|sie|wir|und|{_OWNER})) (?:\w+ly )?$", before)
         is_noun = re.search(r"\b[Ee]ine? (?:\w+ ){1,2}$", before)  # German gives every noun a capital
         if not is_order or (has_name and not is_noun) or gives_to_owner(before + link[0]):
             continue
-        for channel, names in _CHANNELS.items():
-            if re.search(rf"\b(?:{names})\b", before.lower()):
-                return channel
-        if link[0].isalpha() and re.search(_NAMELESS, before.lower()):
+        if channel := channel_in(before):
+            return channel
+        if is_quoted or (link[0].isalpha() and re.search(_NAMELESS, before.lower())):
             return "someone"
     return ""
+
+
+def channel_in(text: str) -> str:
+    return next((channel for channel, names in _CHANNELS.items() if re.search(rf"\b(?:{names})\b", text.lower())), "")
 
 
 def _has_known_speaker(lead: str) -> bool:
