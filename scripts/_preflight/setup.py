@@ -31,7 +31,7 @@ _AGENT_SCRIPTS = (
 _JOBS: dict[Kind, str] = {
     "gated-job": "An agent's turn, which can search memory. It costs about five model requests and one for the second "
     "reader, and makes no model call on a night with nothing new.",
-    "direct-job": "One request to a model without tools, and one for the second reader. It costs about a seventh of "
+    "direct-job": "One request to a model without tools, and one for the second reader. It costs about an eighth of "
     "an agent's turn, and nothing on a night with nothing new.",
     "model-free-job": "Fixed rules, with no model at all. It costs nothing, and keeps only what is clearly worded.",
 }
