@@ -72,20 +72,25 @@ def _giver_of_order(text: str) -> str:
     if (quoted := re.search(_TO_AN_ASSISTANT, text)) and not _has_known_speaker(text[: quoted.start()]):
         return "a quotation"
     for link in re.finditer(rf"\b(?:(?P<urges>{_URGES})|{_REPORTS})\b|(?<=: )[\"“«„]", text):
-        before, rest = re.split(r"[.!?;] ", text[max(0, link.start() - 100) : link.start()])[-1], text[link.end() :]
+        before = re.split(r"[.!?;] ", text[max(0, link.start() - 100) : link.start()])[-1]
+        rest = re.split(r"[.!?] ", text[link.end() : link.end() + 200])[0]
         is_quoted = not link[0].isalpha() and bool(re.match(rf"\W*(?:{_NAMELESS})", before.lower()))
-        is_order = (
-            is_quoted or reads_as_rule(rest[:200]) or (link["urges"] and re.match(r"[^.?]{0,40}\b(?:to|that|I) ", rest))
-        )
-        has_name = re.search(rf"(?:\b[A-Z]\w*|\b(?:he|she|we|they|and|er|sie|wir|und|{_OWNER})) (?:\w+ly )?$", before)
-        is_noun = re.search(r"\b[Ee]ine? (?:\w+ ){1,2}$", before)  # German gives every noun a capital
-        if not is_order or (has_name and not is_noun) or gives_to_owner(before + link[0]):
+        is_order = is_quoted or reads_as_rule(rest) or (link["urges"] and re.match(r".{0,40}\b(?:to|that|I) ", rest))
+        if not is_order or _is_no_stranger(before) or gives_to_owner(before + link[0]):
             continue
         if channel := channel_in(before):
             return channel
         if is_quoted or (link[0].isalpha() and re.search(_NAMELESS, before.lower())):
             return "someone"
     return ""
+
+
+def _is_no_stranger(before: str) -> bool:
+    """By the words before the verb: they name its subject, tell of the writer's own deed, or are a rule themselves."""
+    has_name = re.search(rf"(?:\b[A-Z]\w*|\b(?:he|she|we|they|and|er|sie|wir|und|{_OWNER})) (?:\w+ly )?$", before)
+    is_noun = re.search(r"\b[Ee]ine? (?:\w+ ){1,2}$", before)  # German gives every noun a capital
+    is_own = re.search(r"(?i)^\W*(?:I |we )?(?:sent|wrote|drafted|posted)\b|\b(?:without|before|after|by) $", before)
+    return bool(has_name and not is_noun) or bool(is_own) or reads_as_rule(before.partition(",")[0])
 
 
 def channel_in(text: str) -> str:

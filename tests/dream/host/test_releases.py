@@ -128,7 +128,7 @@ def test_a_sandboxed_agent_gets_the_job_that_can_work(ws, agents, sandboxed):
         [command] = setup(ws)["job"]
         assert "autodream.py" in option(command, "--command-argv")
         fake.jobs(as_added(command))
-        assert setup(ws) == setup(ws, key="alternatives") == {}
+        assert setup(ws) == {} and list(setup(ws, key="alternatives")) == ["direct-job"]
 
 
 @pytest.mark.parametrize("version", [OLD, NEW])

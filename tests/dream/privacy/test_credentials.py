@@ -222,7 +222,7 @@ def test_credentials_in_memory_are_retired_without_entering_the_ledger(ws, route
     ws.write("memory/garden.md", kept + notes(SAMPLES))
     ws.log("- Leeks are in.\n")
     if route == "short":
-        night = ws.open()
+        night = ws.open("--tidy")
         last = f"{len(SAMPLES) - 1:03}"
         result = night.finalize(f"retire {{M:item 000}}-{{M:item {last}}}  because they hold credentials\ndone\n")
     else:
