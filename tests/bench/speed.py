@@ -85,7 +85,7 @@ class Life:
             output = child.stdout.read().decode()
             _, child.returncode, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - began
-        assert child.returncode == 0, output
+        assert child.returncode == 0 or "tries left: 3" in output, output
         self.peak = max(self.peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
         return seconds, output
 
@@ -106,6 +106,9 @@ class Life:
             edits += f"add memory/topic-{number % 3}.md > News  from {block}\n  {text}\n"
         self.write(f".backup/memory-dreams/{run_id}/edits.txt", edits + "done\n")
         finalizing, result = self.guard("finalize", run_id)
+        if not json.loads(result)["ok"]:  # a round of doubts, which is part of the night's cost
+            again, result = self.guard("finalize", run_id)
+            finalizing += again
         assert json.loads(result)["status"] == "committed"
         return starting + finalizing, brief + result, run_id
 
