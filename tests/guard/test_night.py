@@ -133,6 +133,8 @@ def test_a_late_old_block_does_not_overrule_the_owners_correction(home):
     home.dream("done\n", "--tidy")
     home.log("- The van is in bay 6, and she likes sencha.\n", "2026-03-12")
     night = home.open()
+    as_history = "replace {M:bay 9}  from L1\n  - Van: bay 6 (was 9).\ndone\n"
+    assert "OLDER_SOURCE" in codes(night.finalize(as_history))
     assert codes(night.finalize("replace {M:bay 9}  from L1\n  - The van is in bay 6.\ndone\n")) == ["OLDER_SOURCE"]
     assert night.finalize("replace {M:oolong}  from L1\n  - Likes sencha.\ndone\n")["status"] == "committed"
 

@@ -29,7 +29,11 @@ class CitedText:
         """Whether the new text keeps all that `old` says, and does not turn it round."""
         if not self.citation.body or not stems(old) <= self.body_stems:
             return False
-        return wording(old) in self.wording or self._negations <= set(words.tokens(old))
+        if wording(old) in self.wording:
+            return True
+        # Reworded around a new figure, the old one may be left only as history: "3137 (was 6074)".
+        has_new_figure = not all(map(str.isalpha, self.body_stems - stems(old)))
+        return not has_new_figure and self._negations <= set(words.tokens(old))
 
     @cached_property
     def _negations(self) -> frozenset[str]:
