@@ -161,6 +161,9 @@ class Oracle:
                 for path, found in self._entries.items()
             }
         )
+        for fact in (each for each in missing if not each.log and each.value != CLOSED):
+            # The owner typed it since the last look, into the index and with no pin.
+            was_held.setdefault(fact, Entry("MEMORY.md", "", fact.name))
         taken = Counter(entry.path for entry in {was_held[fact] for fact in missing if fact in was_held})
         for fact in missing:
             entry = was_held.get(fact)
