@@ -10,6 +10,7 @@ from datetime import date
 from functools import cached_property
 
 from _dream.language import dates, quantities
+from _dream.language.foreign import is_foreign
 from _dream.language.tables import NOT_FIGURES
 from _dream.markdown import blocks
 
@@ -25,7 +26,10 @@ _EXTENSION = re.compile(r"[a-z0-9_]{2}\.[a-z]{2,6}$")
 _MARKUP = re.compile(
     r"<\|\w{1,40}\|>|</?(?:[a-z]{1,12}|h[1-6]|tool_call) ?/?>|\[\^\d{1,3}\]|\b1:1\b(?![:.]\d)|\\(?=[_*#|.()\[\]~$-])"
 )
+_SPACED_THOUSANDS = r"(?<![\d.,:-])[1-9]\d{0,2}(?: \d{3})+(?!\d)"
 _MAX_SEGMENTS = 16
+_MAX_DERIVED = 6
+_MAX_CHARS_TO_DERIVE = 4000
 
 
 class Evidence:
@@ -35,6 +39,11 @@ class Evidence:
         self._given = list(sources)
 
     def missing(self, new_text: str) -> list[str]:
+        """The literals that the sources neither hold nor lead to."""
+        literals = self._unmatched(new_text)
+        return self._underived(literals, new_text) if literals else []
+
+    def _unmatched(self, new_text: str) -> list[str]:
         """Each kind of literal is taken out once it is judged, so that no later kind sees its pieces."""
         found: list[str] = []
 
@@ -60,6 +69,27 @@ class Evidence:
             text = self._less_quantities(less(quantities.TIME, text, self._has_time), found)
         found += [token for token in dict.fromkeys(_tokens(text)) if not self._has_token(token)]
         return list(dict.fromkeys(found))
+
+    def _underived(self, literals: list[str], new_text: str) -> list[str]:
+        """Few entries come this far, so what it takes is loaded late."""
+        if len(literals) > _MAX_DERIVED or max(len(self._text), len(new_text)) > _MAX_CHARS_TO_DERIVE:
+            return literals
+        from .derived import Derivation
+
+        if any(re.search(_SPACED_THOUSANDS, each) for each in (self._text, _narrow(new_text))):
+            closed_up = Evidence((_closed_up(text), day) for text, day in self._given)
+            if not closed_up._unmatched(_closed_up(new_text)):
+                return []
+        if is_foreign(new_text):  # whose names for the months may be in no table
+            literals = [each for each in literals if not self._is_day_of_month(each, new_text)]
+        logs = "\n".join(text for text, day in self._given if day)
+        return Derivation(_plain(new_text), self._sources, is_foreign(logs)).unexplained(literals)
+
+    def _is_day_of_month(self, literal: str, text: str) -> bool:
+        """Before a word that the sources lack: one that they have is a thing counted."""
+        if not re.fullmatch(r"\d\d?", literal) or (0, 0, int(literal)) not in self._dates:
+            return False
+        return any(each not in self._text for each in re.findall(rf"(?<!\d){literal}\.? (\S{{3,5}})", text.lower()))
 
     def _is_known_name(self, token: str, match: re.Match[str]) -> bool:
         """Such as `2026-03-04-roof.md` or a UUID, whose pieces would pass for dates and amounts."""
@@ -166,6 +196,11 @@ class Evidence:
     def _is_prefixed(self, part: str) -> bool:
         prefixed = re.fullmatch(r"(?:pre|post|mid|late|early|non|sub)-([^-]+)", part)
         return bool(prefixed and self._has_part(prefixed[1]))
+
+    def _is_part_of_year(self, part: str) -> bool:
+        """`Q3` from "the third quarter"."""
+        names = {"q": "quart|季度", "h": "50%|halbjahr"}.get(part[0])
+        return bool(names and len(part) == 2 and re.search(rf"{part[1]} ?(?:{names})", self._both_ways))
 
     def _is_short_hash(self, part: str) -> bool:
         return part in self._hashes
@@ -313,7 +348,7 @@ class Evidence:
 
 # The other forms in which new text may give a name, or an id, that its sources hold.
 _NAME_FORMS = (Evidence._is_login, Evidence._is_library)
-_ID_FORMS = (Evidence._is_compound, Evidence._is_prefixed, Evidence._is_short_hash)
+_ID_FORMS = (Evidence._is_compound, Evidence._is_prefixed, Evidence._is_part_of_year, Evidence._is_short_hash)
 
 
 def _narrow(text: str) -> str:
@@ -328,6 +363,11 @@ def _plain(text: str) -> str:
     )
     text = _MARKUP.sub(lambda match: "" if match[0] == "\\" else " ", text).replace("\\", "/")
     return re.sub(r"(?<=\d{4}-\d\d-\d\d)t(?=\d)", " ", text.replace("\u2010", "-"))
+
+
+def _closed_up(text: str) -> str:
+    """`30 000` as `30000`."""
+    return re.sub(_SPACED_THOUSANDS, lambda match: match[0].replace(" ", ""), _narrow(text))
 
 
 def _unpadded(digits: str) -> set[str]:

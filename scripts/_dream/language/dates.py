@@ -119,6 +119,24 @@ def derivable(text: str, written_on: date | None) -> set[Day]:
     return whole | {(day.year, day.month, 0) for day in months} | {(year, 0, 0) for year in years}
 
 
+def names_a_day(text: str, written_on: date) -> bool:
+    """Whether the tables find a day in a lower-case text, or a month, besides that of writing."""
+    return bool(written(text) or any(_phrases(text, _month_names())) or _named_days(text, written_on) - {written_on})
+
+
+def moved(days: list[Written], text: str, near: date) -> Iterator[date]:
+    """Each of the days, moved either way by each span of a text whose numbers are digits."""
+    anchors = _real((each[2:] for each in days[:_MAX_ANCHORS]), near)
+    return _spans(text, list(filter(_is_ordinary, anchors)))
+
+
+def distances(text: str, near: date) -> set[int]:
+    """In days, between any two dates that a lower-case text spells out."""
+    spans = written(text)[:_MAX_ANCHORS]
+    days = set(_real((each[2:] for each in (*spans, *range_ends(text, spans))), near))
+    return {(last - first).days for first in days for last in days if first < last}
+
+
 def _spelled_out(text: str, in_digits: str, written_on: date | None) -> set[Day]:
     """The dates that stand in a text, whole or in part."""
     parts: set[Day] = set()

@@ -46,7 +46,7 @@ def amounts(digits: str) -> set[Decimal]:
 
 def scaled(digits: str, following: str) -> set[str]:
     """What `10k`, `1,5 Mio` or `1万2` comes to, given the text after its first digits."""
-    match = re.match(r" ?(?:([千万亿])([0-9]{0,4})|([a-z]+)(?![a-z0-9]))", following)
+    match = re.match(r" ?(?:([千万亿億천만억])([0-9]{0,4})|([a-zõа-я]+)(?![a-z0-9]))", following)
     scale = _scales().get(match[1] or match[3]) if match else None
     if not match or not scale:
         return set()
@@ -63,7 +63,8 @@ def as_digits(text: str) -> str:
     text = "".join(pieces) + text[position:]
     for language in LANGUAGES:
         for pattern, replacement in language.idioms.items():
-            text = re.sub(pattern, replacement, text)
+            if pattern.isascii() or not text.isascii():
+                text = re.sub(pattern, replacement, text)
     return text
 
 

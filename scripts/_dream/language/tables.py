@@ -81,10 +81,14 @@ ENGLISH = Language(
     },
     idioms={
         r"(?<![\d.])(\d{1,9}) and 1 half": r"\1.5",
-        r"\b1 hour and 1 half": "90 minutes",
+        r"\b1 (hour|day|week|month|year) and 1 half": r"1.5 \1",
+        r"\b3[ -]quarters of 1 hour": "45 minutes",
+        r"\b(?:1 )?quarter(?: of 1|-)? ?hour": "15 minutes",
+        r"\bdoubled\b": "doubled ; 100% more",
+        r"\bhalved\b": "halved ; 50% less",
         r"\bhal(?:f|ves)\b(?! (?:past|1)\b)": "50% ; half",
         r"\bhalf(?: 1)?\b(?! past)": "0.5",
-        r"\b(?:1 )?quarter\b(?! (?:past|to)\b)": "quarter ; 25%",
+        r"\b(?:1 )?quarter\b(?! (?:past|to)\b)": r"\g<0> ; 25%",
         r"\b3[ -]quarters\b": "3 quarters ; 75%",
         r"(?<![\w.,])([2-9]0)'?s\b": r"\1s ; 19\1s",
         r"\bnoon\b|\bmidday\b": "12:00",
@@ -132,7 +136,13 @@ GERMAN = Language(
         "tausend": 1000,
         "millionen": 10**6,
     },
-    idioms={r"\b(?:anderthalb|eineinhalb)\b": "1.5", r"\b(?:1 )?halbe[nsmr]?\b": "0.5", r"\bmitternacht\b": "00:00"},
+    idioms={
+        r"\b(?:anderthalb|eineinhalb)\b": "1.5",
+        r"\b(?:1 )?halbe[nsmr]?\b": "0.5",
+        r"\bmitternacht\b": "00:00",
+        r"\b(?:1 )?dreiviertelstunde": "45 minuten",
+        r"\b(?:1 )?viertelstunde": "15 minuten",
+    },
     before_hour={"halb ": -30, "viertel nach ": 15, "viertel vor ": -15, "dreiviertel ": -15},
     stamps="zuletzt aktualisiert|letzte aktualisierung|stand",
     false_friends="guten morgen|am morgen|jeden morgen|den morgen|der morgen|nächsten morgen|frühen morgen|"
@@ -159,6 +169,7 @@ CHINESE = Language(
     years={"前年": -2, "去年": -1, "明年": 1, "后年": 2},
     month_end="月底|月末",
     year_end="年底|年末",
+    loose_days={"说明天": 1},
     units={"天": 1, "周": 7, "星期": 7},
     feasts={"元旦": 101, "国庆": 1001},
     working_days="个?工作日|営業日",
@@ -215,10 +226,10 @@ OTHERS = Language(
 LANGUAGES = (ENGLISH, GERMAN, CHINESE, OTHERS)
 
 SCALES = {
-    "k|thousand|grand|tsd|千": 1000,
-    "万|w": 10**4,
-    "m|million|millionen|mio": 10**6,
-    "亿": 10**8,
+    "k|thousand|grand|tsd|千|mil|тыс|тысяч|тысячи|천": 1000,
+    "万|w|만": 10**4,
+    "m|million|millionen|mio|millions|millones|milhões|млн": 10**6,
+    "亿|億|억": 10**8,
     "b|bn|billion|mrd": 10**9,
 }
 
@@ -253,6 +264,16 @@ PERIODS = (
     "wk|week|weekly|woche|wöchentlich|周,mo|month|monthly|monat|monatlich|月,"
     "yr|year|yearly|annually|annum|jahr|jährlich|年,ha|hectare|hektar|公顷,acre"
 )
+TIMES_A_YEAR = {"week": 52, "month": 12}
+# Beside a figure, these show that it is the outcome of a sum, a step up or down, or the value after such a step.
+OUTCOMES = (
+    r"\b(?:total\w*|altogether|in all|combined|left|remain\w*|each|insgesamt|gesamt\w*|übrig|jeweils|итого|всего)\b"
+    r"|[共总計총剩]"
+)
+RISES = r"\b(?:more|another|extra|plus|up|later|add\w*|rais\w+|increas\w+|mehr|weitere\w?|später)\b|[多加涨晚迟]"
+FALLS = r"\b(?:less|fewer|minus|down|off|earlier|cut|lower\w*|reduc\w+|weniger|früher)\b|[少减降早]|提前"
+EITHER_WAY = r"\b(?:by|um) $"
+NEW_VALUE = r"(?:\b(?:to|from|at|now|auf|von|jetzt) |[到至为成从] ?)$"
 # What a scale or unit of one letter may mean besides.
 SHORT_UNITS = {"m": ("metre", "min", "mb"), "w": ("week",), "g": ("gb",), "k": ("kb", "km"), "b": ("byte",)}
 TEMPERATURES = ("celsius", "fahrenheit")

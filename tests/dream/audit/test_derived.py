@@ -1,0 +1,97 @@
+"""Figures and dates that no source spells out: each honest one beside a wrong one."""
+
+from random import Random
+
+import pytest
+
+from _dream.audit.literals import Evidence
+
+
+def missing(log, new, old=""):
+    return Evidence([(log, "2026-03-10"), (old, "")]).missing(new)
+
+
+@pytest.mark.parametrize(
+    ("log", "honest", "wrong"),
+    [
+        ("3 crates at $14", "3 crates at $14 ($42)", "3 crates at $14 ($52)"),
+        ("3 crates at $14", "3 crates, $42 in total", "3 crates at $42"),
+        ("5 mg for 10 days", "50 mg in all", "50 mg for 10 days"),
+        ("12 adults and 4 children", "16 guests: 12 adults, 4 children", "16 adults and 4 children"),
+        ("Used 3 of the 10 sessions", "7 sessions left", "6 sessions left"),
+        ("Sold 45 of the 60 tickets", "75% sold", "85% sold"),
+        ("Got ninety litres, and they keep a third", "90 L, 30 L of it theirs", "90 L, 40 L of it theirs"),
+        ("订了二十斤，每斤三百元", "20斤，共6000元", "20斤，共8000元"),
+        ("Down from 14:10 to 14:55", "A 45-minute outage", "A 55-minute outage"),
+        ("Starts at 2pm and runs for 90 minutes", "14:00 to 15:30", "14:00 to 16:30"),
+        ("Away from 3 to 10 April", "Away for 7 nights", "Away for 5 nights"),
+        ("It is $15 a month", "$180 a year", "$180 a month"),
+        ("A quarter of an hour", "15 min", "45 min"),
+        ("A year and a half", "18 months", "16 months"),
+        ("Sales fell in the first quarter", "Q1 sales fell", "Q2 sales fell"),
+        ("Ремонт стоит 30000 рублей", "30 000 ₽", "40 000 ₽"),
+        ("Ремонт стоит 8000 рублей", "8 тыс. рублей", "9 тыс. рублей"),
+        ("회비가 월 2만 원으로 올랐다", "20,000원", "30,000원"),
+        ("王磊说明天开会", "3月11日开会", "3月12日开会"),
+    ],
+)
+def test_what_follows_from_the_log(log, honest, wrong):
+    assert missing(log, honest) == []
+    assert missing(log, wrong)
+
+
+@pytest.mark.parametrize(
+    ("old", "log", "honest", "wrong"),
+    [
+        ("$20 a month", "It is $5 more", "$25 a month", "$15 a month"),
+        ("Rent: €1,200", "Rent goes up by 5%", "Rent: €1,260", "Rent: €1,205"),
+        ("Miete: 800 Euro", "Die Miete steigt um 40 Euro", "840 Euro", "880 Euro"),
+        ("17 °C at night", "Turned it down a degree", "16 °C", "18 °C"),
+        ("Pickup at 07:50", "Ten minutes earlier", "07:40", "08:00"),
+        ("20 mg daily", "The vet halved the dose", "10 mg", "40 mg"),
+        ("50 mcg", "Raised to 75 mcg", "75 mcg", "125 mcg"),
+        ("Port 8080", "Added 2 workers", "Port 8080", "Port 8082"),
+        ("24 hens", "Had a tidy-up", "24 hens", "25 hens"),
+        ("Freeze on 13 May", "It slips by one week", "20 May", "27 May"),
+        ("Expires 2 March 2026", "Renewed for three years", "2 March 2029", "2 March 2028"),
+    ],
+)
+def test_an_old_value_after_a_change(old, log, honest, wrong):
+    assert missing(log, honest, old) == []
+    assert missing(log, wrong, old)
+
+
+def test_nothing_is_worked_out_from_many_figures():
+    assert missing("12, 14, 17, 21, 25, 33, 38, 41, 56", "12 and 14 make 26 in total") == ["26"]
+
+
+@pytest.mark.parametrize(
+    ("log", "honest", "wrong"),
+    [
+        ("Kurs sekiz hafta sürecek, akşam başlıyor", "8 haftalık kurs", "Kurs: 8443"),
+        ("Le cours dure trois semaines, à onze", "3 semaines, 11 élèves", "5 semaines"),
+        ("Il corso di 8 settimane è per dodici", "8 settimane, 12 persone", "9 settimane"),
+        ("Użytkownik wymienił wczoraj opony", "2026-03-09", "2026-04-09"),
+        ("La riunione è il 12 ottobre", "12 October", "14 March"),
+        ("Le cours est demain, à la mairie", "2026-03-11", "2026-03-12"),
+        ("The dentist is tomorrow", "Wizyta odbędzie się 11 marca", "Wizyta odbędzie się 12 marca"),
+        ("Il y a 8 poules à la ferme", "Il y a 8 poules", "Il y a 10 poules à la ferme"),
+    ],
+)
+def test_words_that_no_table_reads(log, honest, wrong):
+    assert missing(log, honest) == []
+    assert missing(log, wrong)
+
+
+def test_only_a_foreign_log_may_hide_a_figure_in_its_words():
+    assert missing("Zoë and José met at the café", "They met 3 friends") == ["3"]
+
+
+def test_any_jumble_of_figures_is_judged():
+    rng = Random(7)
+    pieces = (
+        "0 1 2,5 07:30 24h 12 % $ kg days by up a ٣ 万 10k 999999999999999bn 9999-12-31 0001-01-01 may été à".split()
+    )
+    for _ in range(300):
+        log, new, old = (" ".join(rng.choices(pieces, k=6)) for _ in range(3))
+        assert "73519" in missing(log, f"{new} ; port 73519", old)
