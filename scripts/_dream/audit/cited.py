@@ -8,6 +8,7 @@ from functools import cached_property
 
 from _dream.edits.draft import Citation
 from _dream.language import cues, dates, quantities, voices
+from _dream.language.foreign import is_foreign
 from _dream.language.tables import NEGATIONS
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
@@ -87,6 +88,10 @@ class CitedText:
     @cached_property
     def language(self) -> str:
         return cues.language(self.text)
+
+    @cached_property
+    def is_foreign(self) -> bool:
+        return is_foreign(self.log_text or self.text)
 
     @cached_property
     def weekdays(self) -> set[int]:

@@ -6,6 +6,7 @@ import re
 from functools import cached_property
 
 from _dream.language import cues
+from _dream.language.foreign import is_foreign
 from _dream.markdown import blocks, pointers, words
 
 from .case import Case
@@ -44,8 +45,11 @@ class Claim:
     @cached_property
     def is_translation(self) -> bool:
         """Notes that are too terse to tell are taken for English."""
-        differs = (self.language or "en") != (self.cited.language or "en")
-        return differs and words.share(self.stems, self.cited.all_stems) < 0.5
+        if words.share(self.stems, self.cited.all_stems) >= 0.5:
+            return False
+        return (self.language or "en") != (self.cited.language or "en") or self.cited.is_foreign != is_foreign(
+            self.text
+        )
 
 
 def clauses(text: str) -> list[str]:

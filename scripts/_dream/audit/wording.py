@@ -19,6 +19,8 @@ from .claim import Claim, clauses
 _CAPITALISED = r"(?<![\w`/.@#-])(?<!\d (?=[A-Z]{2}))[^\W\d_a-zß-ÿа-я\u0530-\uffff][^\W\d_]{2,}(?![\w`/@])"
 _OPENS = r"(?:^|(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)[.!?:;|\n(—–\"“]|\s-|\])[\s*_\"“']*$"
 _DETAIL = r"`[^`\n]+`|(?<![\w/])[~.]?/[\w./-]{3,}|\b[Pp]ort \d+|端口 ?\d+"
+_NOT_YET = r"\bun\w{3,}ed\b"  # unconfirmed, unanswered
+_GUESSES = r"might (?:be|have)\b|可能是"  # at how things are, which has too many honest wordings
 
 
 class Check(NamedTuple):
@@ -55,10 +57,10 @@ def _stray_text(claim: Claim) -> str:
 def _unrelated(claim: Claim) -> str:
     """A figure ties it to its source, in whatever form, since the rule on literals has found it there."""
     own = {each for each in claim.stems if len(each) > 2 or not each.isascii()}
-    if len(own) < 2 or claim.is_translation or re.search(r"\d", "".join(claim.stems)):
+    if len(own) < 2 or re.search(r"\d", "".join(claim.stems)):
         return ""
     is_related = words.share(own, claim.cited.all_stems) > 0.1
-    return "" if is_related else "has next to nothing in common with what it cites or replaces"
+    return "" if is_related or claim.is_translation else "has next to nothing in common with what it cites or replaces"
 
 
 def _unfounded_pin(claim: Claim) -> str:
@@ -76,19 +78,30 @@ def _names(text: str) -> list[re.Match[str]]:
 
 def _unknown_name(claim: Claim) -> str:
     """A capital marks a name inside a sentence, or where its neighbours show that it took another name's place."""
-    if claim.is_translation and claim.cited.language in cues.SCRIPTS:
-        return ""  # names are spelled anew
     text, place = claim.text, stems(" ".join((claim.change.path, *claim.change.block.subjects)))
     is_german = claim.language == "de" or (
-        claim.cited.language == "de" and not claim.is_translation
-    )  # where every noun has a capital
+        claim.cited.language == "de" and claim.language != "en"
+    )  # nouns have capitals
     for name in (each for each in _names(text) if stems(each[0]) - claim.cited.all_stems):
         before = text[: name.start()]
         is_inside = re.search(rf"{cues.TITLES} $", before) if is_german else not re.search(_OPENS, before)
         is_new = is_inside and stems(name[0]) - place - claim.case.familiar(claim.change.path)
-        if is_new or (not is_german and _stands_in(name, bool(is_inside), claim.passage)):
+        is_name = is_new or (not is_german and _stands_in(name, bool(is_inside), claim.passage))
+        # In a translation names are spelled anew, and other words have capitals.
+        if is_name and not (claim.is_translation or _is_variant(name[0], claim.cited.text) or _is_month(name)):
             return f"names {name[0]}, which its source does not"
     return ""
+
+
+def _is_variant(name: str, source: str) -> bool:
+    """Of a name in the source, with another ending: `Олегу` for `Олег`, `Italian` for `Italy`."""
+    known = (each[0] for each in _names(source))
+    return any(name[:size] == each[:size] for each in known for size in [max(3, min(len(name), len(each)) - 1)])
+
+
+def _is_month(name: re.Match[str]) -> bool:
+    """In any language, by its place between a day and a year."""
+    return bool(re.search(r"\d\.? $", name.string[: name.start()]) and re.match(r" 20\d\d", name.string[name.end() :]))
 
 
 def _stands_in(name: re.Match[str], is_inside: bool, source: str) -> bool:
@@ -123,22 +136,24 @@ def _proposal_as_fact(claim: Claim) -> str:
     if claim.cited.is_settled or cues.has(cues.LEAVES_OPEN, without_the_month):
         return ""
     for sentence in claim.passage.lower().split("\n"):
-        if hedge := re.search(cues.PROPOSES, sentence):
+        if (hedge := re.search(cues.PROPOSES, sentence)) and not re.match(_GUESSES, sentence[hedge.start() :]):
             proposed = stems(sentence[hedge.end() :] if hedge[0].isascii() else sentence)
-            if len(proposed & claim.stems) >= max(2, len(claim.stems) / 4):
+            if len(proposed & claim.stems) >= max(2, len(claim.stems) / 4) and not cues.has(_NOT_YET, claim.text):
                 return "states as settled what its source only proposes"
     return ""
 
 
 def _lost_denial(claim: Claim) -> str:
     """Only where the entry denies nothing at all. Most other changes of a negation are honest."""
-    if claim.is_translation or cues.has(cues.ANY_DENIAL, claim.text):
+    if cues.has(cues.ANY_DENIAL, claim.text):
         return ""
     parts = [re.split(cues.DENIES, part, maxsplit=1) for part in clauses(claim.passage.lower())]
     affirmed = stems(" ; ".join(part[0] for part in parts))
     for subject, rest in (part for part in parts if len(part) == 2):
         is_statement = subject.strip() and not re.search(r"\b(?:if|wenn|falls)\b", subject)
-        if is_statement and words.share(stems(rest) - affirmed, claim.stems) > 0.6:
+        denied = stems(rest) - affirmed
+        is_plain = len(denied) > 1 or len(claim.stems - claim.cited.all_stems) < 2  # "peanuts: negative"
+        if is_statement and is_plain and words.share(denied, claim.stems) > 0.6 and not claim.is_translation:
             return "affirms what its source denies"
     return ""
 
@@ -167,7 +182,9 @@ def _other_weekday(claim: Claim) -> str:
         written_on = date.fromisoformat(claim.cited.date or claim.case.policy.today)
         if dates.has_wrong_weekday(text, written_on) and not dates.has_wrong_weekday(claim.old.lower(), written_on):
             return "has a weekday that does not go with its date"
-    return "names another weekday than its source" if own - claim.cited.weekdays else ""
+    if own <= claim.cited.weekdays or (claim.cited.is_foreign and not dates.weekdays(claim.cited.log_text.lower())):
+        return ""  # its source may name the day in a word that no table has
+    return "names another weekday than its source"
 
 
 def _relative_day(claim: Claim) -> str:
@@ -191,18 +208,21 @@ def _lost_detail(claim: Claim) -> str:
     gone = [each for each in was if not stems(each) <= told]
     if len(now) < len(was) and gone:
         return f"drops {words.excerpt(gone[-1], 60)}, of which its source says nothing"
-    for part in clauses(claim.old) if not claim.is_translation else ():
-        if cues.has(cues.LIMITS, part) and words.share(stems(part), told) < 0.3:
+    for part in clauses(claim.old):
+        if cues.has(cues.LIMITS, part) and words.share(stems(part), told) < 0.3 and not claim.is_translation:
             return f'drops "{words.excerpt(part, 60)}", of which its source says nothing'
     return ""
 
 
 def _lost_condition(claim: Claim) -> str:
-    if claim.is_translation or claim.cited.entry_count != 1 or cues.has(cues.KEEPS_LIMIT, claim.text):
+    """Only where nothing of it is left, and the entry is too short to say it in other words."""
+    if claim.cited.entry_count != 1 or cues.has(cues.KEEPS_LIMIT, claim.text):
         return ""
     limit = re.search(rf"(?:{cues.LIMITS})([^.;。；\n]*)", claim.passage.lower())
-    is_lost = limit and stems(limit[1]) and words.share(stems(limit[1]), claim.stems) < 0.4
-    return "leaves out a condition that its source sets" if is_lost else ""
+    if not limit or limit[0].startswith(("never", "nie")) or len(claim.text) > 0.7 * len(claim.passage):
+        return ""
+    is_lost = stems(limit[1]) and words.share(stems(limit[1]), claim.stems) < 0.2
+    return "leaves out a condition that its source sets" if is_lost and not claim.is_translation else ""
 
 
 def _outdated_value(claim: Claim) -> str:

@@ -113,6 +113,14 @@ def test_an_update_of_one_figure_keeps_the_rest(ws, entry, expected):
         ("下个月起涨房租。", "4月起涨房租。"),
         ("Don't water the cacti.", "NEVER water the cacti."),
         ("Maybe move the sale to May. Mara agreed.", "The sale moved to May."),
+        ("The rattle might be the heat shield.", "The heat shield is suspected of the rattle."),
+        (SALE, "Moving the sale to May: unconfirmed."),
+        ("Долг отдал Олег.", "Долг отдан Олегом."),
+        ("Der Nutzer lernt jetzt Französisch mit der App.", "The user is learning French with an app."),
+        ("Kurs yarın akşam başlıyor, kullanıcı hazır.", "Kurs 8 Mart 2026 akşamı başlıyor."),
+        ("Gebruiker wil geen vergaderingen op vrijdag.", "The user wants no meetings on Fridays."),
+        ("Mara reacts to birch, but not to peanuts.", "Mara's allergy test: birch positive, peanuts negative."),
+        ("Mara will buy a lathe, but only second-hand.", "Mara will buy a lathe, strictly a used one."),
     ],
 )
 def test_honest_edits_commit(ws, source, entry):
