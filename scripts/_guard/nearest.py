@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import math
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from heapq import nlargest
-from itertools import chain
+from itertools import chain, count
 from typing import NamedTuple
 
 from _dream.markdown import blocks, words
@@ -28,34 +29,61 @@ class Spot(NamedTuple):
     line: int
 
 
-class _Stems(dict[str, str]):
-    """A stem keeps a word's first three letters, so a word that starts like no wanted one is spared the pattern."""
-
-    def __init__(self, wanted: Iterable[str]) -> None:
-        self._starts = {term[:3] for term in wanted}
-
-    def __missing__(self, term: str) -> str:
-        self[term] = found = stem(term) if term[:3] in self._starts else term
-        return found
-
-
 def stem(term: str) -> str:
     """The same for most forms of a word. Cutting it short serves the languages whose endings are not listed."""
     return _ENDING.sub("", term[:10])[:6] if term.isalpha() else term
+
+
+class _Lines:
+    """The lines of many files in one row. Each holds its own words, its file's name and the heading above it."""
+
+    def __init__(self, files: Mapping[str, str], only_ascii: bool) -> None:
+        """With `only_ascii`, no other word will be asked for, so every text can be cut the quick way."""
+        self.holders: defaultdict[str, list[int]] = defaultdict(list)
+        self.lengths: list[int] = []
+        self.count = 0  # less headings and empty lines
+        self._paths = list(files)
+        self._starts: list[int] = []
+        for path, text in files.items():
+            self._read(path.removeprefix("memory/").removesuffix(".md"), blocks.unix(text), only_ascii)
+
+    def spot(self, position: int) -> Spot:
+        file = bisect_right(self._starts, position) - 1
+        return Spot(self._paths[file], position - self._starts[file] + 1)
+
+    def _read(self, name: str, text: str, only_ascii: bool) -> None:
+        lines, holders, start = text.split("\n"), self.holders, len(self.lengths)
+        self._starts.append(start)
+        self.lengths += map(len, lines)
+        cut = words.ascii_tokens_by_line(text) if only_ascii or text.isascii() else map(words.terms, lines)
+        sections: list[tuple[Iterable[str], list[int]]] = [((), below := [])]
+        for position, line, terms in zip(count(start), lines, cut):
+            if line[:1] == "#" and line.lstrip("#")[:1] in (" ", "\t"):
+                sections.append((terms, below := []))
+            elif line:
+                below.append(position)
+                for term in terms:
+                    holders[term].append(position)
+        named = words.ascii_tokens(name) if only_ascii else words.terms(name)
+        for title, below in sections:
+            self.count += len(below)
+            for term in chain(named, title):
+                holders[term] += below
 
 
 class Nearest:
     def __init__(self, texts: Sequence[str], files: Mapping[str, str]) -> None:
         self._queries = [set(map(stem, words.terms(text))) for text in texts]
         self._asked = Counter(chain.from_iterable(self._queries))
-        self._wanted = set(self._asked)
-        self._stem = _Stems(self._wanted).__getitem__
-        self._is_ascii = all(map(str.isascii, self._wanted))
-        self._lines: list[tuple[str, int]] = []
-        self._brevity: list[float] = []  # a long line shares more words by chance, and takes more room
-        self._holders: defaultdict[str, list[int]] = defaultdict(list)
-        for path, text in files.items() if self._wanted else ():
-            self._read(path, text)
+        self._lines = _Lines(files if self._asked else {}, only_ascii=all(map(str.isascii, self._asked)))
+        starts = {term[:3] for term in self._asked}  # which a stem keeps, so most words need no closer look
+        holders: defaultdict[str, set[int]] = defaultdict(set)
+        for word, positions in self._lines.holders.items():
+            if word[:3] in starts and positions and (term := stem(word)) in self._asked:
+                holders[term].update(positions)
+        self._holders = {term: (len(each), sorted(each)[-_VISITS:]) for term, each in holders.items()}
+        # A long line shares more words by chance, and takes more room.
+        self._brevity = [(length + 40) ** -0.8 for length in self._lines.lengths]
 
     def matches(self, number: int, before: Sequence[int] = ()) -> list[tuple[Spot, float]]:
         """For one of the texts, best first. Those `before` it say what it is about, where it does not."""
@@ -67,35 +95,17 @@ class Nearest:
                 for holder in holders:
                     scores[holder] += weight * worth * self._brevity[holder]
         best = nlargest(_MATCHES, scores, key=scores.__getitem__)
-        return [(Spot(*self._lines[each]), scores[each] / (len(query) + 5) ** 0.4) for each in best]
+        return [(self._lines.spot(each), scores[each] / (len(query) + 5) ** 0.4) for each in best]
 
     def _telling(self, terms: set[str]) -> Iterator[tuple[list[int], float]]:
         """The lines that hold each term, and what it is worth: less if memory, or tonight's talk, is full of it."""
         visits = _VISITS
-        for count, term in sorted((len(self._holders[term]), term) for term in terms if term in self._holders):
-            if count > visits and visits < _VISITS:
+        for lines, term in sorted((self._holders[term][0], term) for term in terms if term in self._holders):
+            if lines > visits and visits < _VISITS:
                 return
-            rarity = math.log(1 + len(self._lines) / count)
-            yield self._holders[term][-_VISITS:], rarity**1.5 / self._asked[term] ** 0.15
-            visits -= count
-
-    def _read(self, path: str, text: str) -> None:
-        """A line counts as holding the words of its file's name and of the heading above it."""
-        name = above = self._wanted_in(path.removeprefix("memory/").removesuffix(".md"))
-        for number, line in enumerate(blocks.unix(text).split("\n"), 1):
-            if line[:1] == "#" and line.lstrip("#")[:1] in (" ", "\t"):
-                above = name | self._wanted_in(line)
-            elif line:
-                position = len(self._lines)
-                self._lines.append((path, number))
-                self._brevity.append((len(line) + 40) ** -0.8)
-                for term in self._wanted_in(line) | above:
-                    self._holders[term].append(position)
-
-    def _wanted_in(self, text: str) -> set[str]:
-        """It cuts a text properly only if the quick way could miss something."""
-        terms = words.ascii_tokens(text) if self._is_ascii or text.isascii() else words.terms(text)
-        return self._wanted.intersection(map(self._stem, terms))
+            rarity = math.log(1 + self._lines.count / lines)
+            yield self._holders[term][1], rarity**1.5 / self._asked[term] ** 0.15
+            visits -= lines
 
 
 def ranked(source_blocks: Sequence[SourceBlock], files: Mapping[str, str]) -> list[Spot]:

@@ -60,7 +60,8 @@ def outside_source(text: str) -> str:
     lower = re.sub(r"(?<=\w)\.(?=\w)", "-", lower)  # the dot in an address ends no sentence
     if re.search(r"(?m)^[\W\d]*(?:fetched|scraped)\b[^\n]{0,20}https?://", lower):
         return "a web page"
-    found = ((match.start(), channel) for channel in _CHANNELS if (match := _leads(channel).search(lower)))
+    named = (channel for channel, names in _CHANNELS.items() if re.search(rf"(?<![a-z])(?:{names})", lower))
+    found = ((match.start(), channel) for channel in named if (match := _leads(channel).search(lower)))
     start, channel = min(found, default=(0, ""))
     if not channel:
         return _giver_of_order(text[:3000])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from .blocks import without_comments, without_marker
@@ -12,7 +12,7 @@ from .blocks import without_comments, without_marker
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"  # scripts written without spaces: kana and Han
 ISO_DATE = r"(?<![0-9])[0-9]{4}-[0-9]{2}-[0-9]{2}(?![0-9])"
 
-_FOLDED = bytes(byte if byte < 128 and chr(byte).isalnum() else 32 for byte in range(256)).lower()
+_FOLDED = bytes(byte if byte == 10 or (byte < 128 and chr(byte).isalnum()) else 32 for byte in range(256)).lower()
 _FUNCTION_WORDS = frozenset(
     "a an and are as at be but by for from has have in is it its of on or that the this to was were will with "
     "am auf das dem den der des die ein eine für im ist mit und von zu".split()
@@ -43,7 +43,15 @@ def terms(text: str) -> set[str]:
 
 def ascii_tokens(text: str) -> list[str]:
     """Every run of ASCII letters and digits, in lower case. It is several times faster than a pattern."""
-    return text.encode("utf-8", "replace").translate(_FOLDED).decode().split()
+    return _ascii_only(text).split()
+
+
+def ascii_tokens_by_line(text: str) -> Iterator[list[str]]:
+    return map(str.split, _ascii_only(text).split("\n"))
+
+
+def _ascii_only(text: str) -> str:
+    return text.encode("utf-8", "replace").translate(_FOLDED).decode()
 
 
 def _is_unspaced(token: str) -> bool:

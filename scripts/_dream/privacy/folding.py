@@ -12,9 +12,7 @@ from _dream.markdown import words
 # Soft hyphen, zero-width and direction marks, variation selectors: a reader sees none of them.
 _INVISIBLE = "\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe00-\ufe0f\ufeff"
 _ACCENTS = "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u3099\u309a\uff9e\uff9f"
-_PUNCTUATION = str.maketrans(
-    {**dict.fromkeys("‘’‚ʼ′", "'"), **dict.fromkeys("“”„", '"'), **dict.fromkeys("‐‑–—−", "-")}
-)
+_PUNCTUATION = {**dict.fromkeys("‘’‚ʼ′", "'"), **dict.fromkeys("“”„", '"'), **dict.fromkeys("‐‑–—−", "-")}
 _MARKUP = re.compile(
     r"(?m)^[ \t>]{1,40}|[*_~`\\]|==|\]\([^()\s]{0,500}\)|\[\[[^\[\]|\n]{1,200}\||[\[\]]"
     r"|</?[a-zA-Z]{1,10}(?: [^<>\n]{0,200})?>|<!--[^<>]{0,200}-->"
@@ -26,7 +24,10 @@ def tidied(text: str) -> str:
     """One Unicode form, with plain quotes and dashes and without what cannot be seen. Case is kept."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFKC", re.sub(f"[{_INVISIBLE}]", "", text)).translate(_PUNCTUATION)
+    text = unicodedata.normalize("NFKC", re.sub(f"[{_INVISIBLE}]", "", text))
+    for typeset, plain in _PUNCTUATION.items():
+        text = text.replace(typeset, plain)
+    return text
 
 
 def folded(text: str) -> str:
