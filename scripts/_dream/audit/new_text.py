@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
+from _dream.language import quantities
 from _dream.language.tables import LANGUAGES
 from _dream.markdown import pointers, words
 
@@ -45,7 +47,7 @@ def unsupported_literals(case: Case, change: Change) -> Iterator[Objection]:
     text = pointers.blanked(text, lambda pointer: case.links.resolve(pointer, change.path))
     text = _less_stamp(text, change, case.policy.today)
     missing = case.cited(change).evidence.missing(text)
-    if missing and verb != BY_HAND and _are_figures(missing) and (beside := list(_neighbours(case, change))):
+    if missing and verb != BY_HAND and _are_figures(missing) and (beside := _neighbours(case, change)):
         with_section = Evidence([*case.cited(change).sources[:_SOURCES_READ_AGAIN], *beside])
         missing = missing if with_section.missing(text) else []
     for evidence in _wider_evidence(case, change) if missing and verb == BY_HAND else ():
@@ -78,16 +80,26 @@ def _wider_evidence(case: Case, change: Change) -> Iterator[Evidence]:
         yield case.topic_evidence(path)
 
 
-def _neighbours(case: Case, change: Change) -> Iterator[tuple[str, str]]:
-    """What stands in the section of a cited block, or in the entry's own, and is spoken of in the entry.
+def _neighbours(case: Case, change: Change) -> list[tuple[str, str]]:
+    """The lines in the section of a cited block, or in the entry's own, that the entry speaks of.
 
-    That takes a word which the cited sources lack. Otherwise a neighbour's figure could stand in for the right one.
+    That takes a word which the cited sources lack, and which no other such line has. An entry that has lost a figure of
+    its blocks gets none, or a neighbour's figure could stand in for the right one.
     """
-    own = {each for each in stems(change.block.text) - case.cited(change).all_stems if each.isalpha()}
+    cited = case.cited(change)
+    if Evidence([(change.block.text, cited.date)]).missing(quantities.as_digits(cited.log_text.lower())):
+        return []
+    own = {each for each in stems(change.block.text) - cited.all_stems if each.isalpha()}
+    lines = {line: own & stems(line[0]) for line in _in_its_sections(case, change, own)}
+    holders = Counter(term for shared in lines.values() for term in shared)
+    return [line for line, shared in lines.items() if any(holders[term] == 1 for term in shared)]
+
+
+def _in_its_sections(case: Case, change: Change, terms: set[str]) -> Iterator[tuple[str, str]]:
     sections = {(each.path, each.headings) for each in change.citation.source_blocks if each.headings}
-    for block in case.blocks_like(own):
+    for block in case.blocks_like(terms):
         if (block.path, block.headings) in sections and block.origin.is_trusted:
             yield block.text, block.date
-    for entry in case.entries_like(change.path, own):
+    for entry in case.entries_like(change.path, terms):
         if entry.headings == change.block.headings and not of_entry(case, change.path, entry):
             yield case.shown.before(change.path).block(entry), ""

@@ -144,6 +144,19 @@ def test_a_figure_may_come_from_the_line_of_its_section_that_it_speaks_of(ws, ho
 
 
 @pytest.mark.parametrize(
+    ("others", "entry"),
+    [
+        ("- Mail is licensed for 6 seats.\n", "Chat is licensed for 6 seats."),
+        ("- Mail is licensed for 60.\n- Maps is licensed for 9.\n", "Chat is licensed for five seats, for 60 users."),
+    ],
+)
+def test_a_neighbour_that_is_only_worded_alike_lends_no_figure(ws, others, entry):
+    ws.write("MEMORY.md", f"# Memory\n\n## Seats\n{others}")
+    ws.log("- Decided that Chat gets five seats.\n")
+    assert codes(ws.open().finalize(f"add MEMORY.md > Seats  from L1\n  - {entry}\ndone\n")) == ["UNSUPPORTED_LITERAL"]
+
+
+@pytest.mark.parametrize(
     ("entry", "expected"), [("The flat's rent is 900.", ["OUTDATED_VALUE"]), ("On 2026-03-05 the rent was 900.", [])]
 )
 def test_an_old_value_is_not_added_beside_the_newer_one(ws, entry, expected):
