@@ -40,9 +40,9 @@ def night(args: Namespace) -> Result:
 
 
 def page(args: Namespace) -> Result:
-    from _guard import night
+    from _guard import briefing
 
-    return night.page(args)
+    return briefing.page(args)
 
 
 def finalize(args: Namespace) -> Result:

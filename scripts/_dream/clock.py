@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
-from datetime import datetime, timedelta, timezone, tzinfo
+from datetime import date, datetime, timedelta, timezone, tzinfo
 
 from .errors import DreamError
 
@@ -93,3 +93,11 @@ def hours_since(stamped: object) -> float:
     """Infinite if the time is missing. A time in the future counts by its distance, so a wrong clock cannot jam."""
     moment = parse(stamped)
     return abs((now() - moment).total_seconds()) / 3600 if moment else float("inf")
+
+
+def weekday(day: str) -> str:
+    names = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+    try:
+        return names[date.fromisoformat(day).weekday()]
+    except ValueError:
+        return "on"

@@ -2,35 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import accumulate
 
 from _dream import clock
-from _dream.edits.syntax import Command
-from _dream.errors import BadFileError, Finding
+from _dream.errors import BadFileError
 from _dream.markdown import blocks, words
 from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 from _dream.run import deadlines, questions
 from _dream.run.context import Context
-from _dream.run.records import quote_of
-from _dream.store.ledger import Record
 
 from .entry_ids import EntryIds
 from .nearest import closest
-from .pages import Part, cost
+from .pages import LAPSED, Asked, Part, cost
 
 BYTES = 1000  # of an ordinary brief
-LAPSED = "lapsed "  # before an entry's key, as the id of its part
 
 _PROFILE = "USER.md"
 _LAPSED_BYTES, _QUESTION_BYTES, _PROFILE_BYTES = 400, 330, 200
 _QUIET_NIGHT = 6  # times the room for lapsed entries, when there are no blocks to read
 _TOPIC_DAYS = 60  # a topic is history too, so only what lapsed lately is brought up
 _LEDGER_PAGES = 90
-
-Asked = dict[str, list[str]]  # by a question's id: its file, its entry and its words
 
 
 class Agenda:
@@ -90,31 +84,6 @@ class Agenda:
         named = "; ".join(words.excerpt(screen.text(path), 60) for path in large[:2])
         more = f"; and {len(large) - 2} more" if large[2:] else ""
         return [Part(f"\nOver 32 KB, so worth splitting with `move` | {named}{more}")] if large else []
-
-
-def answers(
-    context: Context, commands: Sequence[Command], asked: Asked, source_blocks: Mapping[str, SourceBlock], file: str
-) -> tuple[list[Record], list[Finding]]:
-    """The ledger's records of the `answer` commands, and what is wrong with them."""
-    records: dict[str, Record] = {}
-    errors = []
-    for command in (each for each in commands if each.verb == "answer"):
-        where = f"{file} line {command.line}"
-        unknown = [each for each in command.ids if each not in asked]
-        cited = [source_blocks[each] for each in command.sources if each in source_blocks]  # the draft names the rest
-        if unknown:
-            message = f"{where}: {unknown[0]} is not a question of this run."
-            errors.append(Finding("UNKNOWN_ID", message, "Use an id that the brief shows.", file, command.line))
-        elif cited and all(each.origin.is_outside for each in cited):
-            message = f"{where}: outside words cannot answer for the owner."
-            errors.append(Finding("OUTSIDE_WORDS", message, "Leave the question open.", file, command.line))
-        else:
-            quotes = [quote_of(each, context.screen) for each in cited]
-            for each in command.ids:
-                path, entry, question = asked[each]
-                record = Record("answer", path, reason=question, old=entry, sources=quotes)
-                records[each] = record.screened(context.screen)
-    return list(records.values()), errors
 
 
 def _section(title: str, parts: Iterable[Part], room: int) -> list[Part]:

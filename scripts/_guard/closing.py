@@ -12,7 +12,8 @@ from _dream.store import runs
 from _dream.store.runs import Run
 from _dream.workspace import Workspace
 
-from . import night, staged
+from . import staged
+from .finalize import finalize as finalize_edits
 
 
 def finalize(args: argparse.Namespace) -> Result:
@@ -21,7 +22,7 @@ def finalize(args: argparse.Namespace) -> Result:
             return Result(answer)
         run = Run.load(context.workspace, args.run)
         if run.manifest.get("route") != "staged":
-            return Result(night.finalize(context, run, args.review))
+            return Result(finalize_edits(context, run, args.review))
         if args.entry is None:
             raise DreamError("USAGE", "A run opened by `begin` needs ENTRY_JSON.", "Name the diary entry's file.")
         return Result(staged.finalize(context, run, args.entry, args.semantic_review_confirmed, args.review))

@@ -16,7 +16,7 @@ from _dream.run import recovery
 from _dream.store.runs import Run
 from _dream.workspace import read_file
 
-from . import night
+from .finalize import finalize
 from .open_run import OpenRun
 
 _REQUESTS = 3
@@ -48,7 +48,7 @@ def dream(args: argparse.Namespace, run_id: str) -> Result:
         with recovery.writing(args.workspace) as context:
             run = Run.load(context.workspace, run_id)
             run.write("edits.txt", edits.encode("utf-8", "replace"))
-            result = night.finalize(context, run, review=False, may_send_back=request < _REQUESTS)
+            result = finalize(context, run, review=False, may_send_back=request < _REQUESTS)
         if result["status"] != "needs_changes":
             return Result(result, _in_words(result))
         mend = _what_to_mend(edits, result, MAX_PROMPT_BYTES - size(prompt))

@@ -56,18 +56,22 @@ class _Lines:
         self._starts.append(start)
         self.lengths += map(len, lines)
         cut = words.ascii_tokens_by_line(text) if only_ascii or text.isascii() else map(words.terms, lines)
-        sections: list[tuple[Iterable[str], list[int]]] = [((), below := [])]
+        named = [*(words.ascii_tokens(name) if only_ascii else words.terms(name))]
+        below: list[int] = []
+        sections = [(named, below)]
         for position, line, terms in zip(count(start), lines, cut):
-            if line[:1] == "#" and line.lstrip("#")[:1] in (" ", "\t"):
-                sections.append((terms, below := []))
-            elif line:
+            if not line:
+                continue
+            if line[0] == "#" and line.lstrip("#")[:1] in (" ", "\t"):
+                below = []
+                sections.append(([*named, *terms], below))
+            else:
                 below.append(position)
                 for term in terms:
                     holders[term].append(position)
-        named = words.ascii_tokens(name) if only_ascii else words.terms(name)
         for title, below in sections:
             self.count += len(below)
-            for term in chain(named, title):
+            for term in title:
                 holders[term] += below
 
 

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import os
 import re
-from collections import Counter
 from contextlib import suppress
 from typing import Any, TypedDict, cast
 
 from _dream import cli, files
-from _dream.audit.case import Case, Objection
 from _dream.edits import syntax
-from _dream.errors import BadFileError, DreamError, Finding
+from _dream.errors import BadFileError, Finding
 from _dream.markdown import words
 from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import size
-from _dream.names import INDEX
 from _dream.output import Result
 from _dream.run import recovery
 from _dream.run.backlog import offered
@@ -25,12 +22,8 @@ from _dream.sources.recalls import Recalls
 from _dream.store import runs
 from _dream.store.runs import Run
 
-from . import unseen
-from .agenda import LAPSED, Asked
-from .brief import for_night
 from .entry_ids import EntryIds, Numbering
-from .pages import Part, page_of, paginate
-from .printing import MemoryPrinter
+from .pages import LAPSED, Asked, Brief, page_of
 
 SCHEMA = "signal-dreaming.work.v1"
 _ENTRY_ID = r"(?m)^\[(M\d+)\]"  # no text of the users' starts a line
@@ -68,9 +61,7 @@ class OpenRun:
         self.edits_file = f"{run.folder}/edits.txt"
 
     @classmethod
-    def begin(cls, plan: Plan, run: Run, warnings: list[Finding], tidy: bool, review: bool) -> OpenRun:
-        ids = EntryIds(plan.context.memory, plan.context.screen)
-        brief = for_night(plan, ids, warnings, f"{plan.context.workspace.root}/{run.folder}/edits.txt", tidy)
+    def begin(cls, plan: Plan, run: Run, ids: EntryIds, brief: Brief, tidy: bool, review: bool) -> OpenRun:
         run.manifest["offered"] = offered(plan.batch.source_blocks)
         kept: _Work = {
             "schema": SCHEMA,
@@ -121,31 +112,8 @@ class OpenRun:
             advice = f"Write the edits file, then run: {cli.command('run_guard.py', 'finalize', root, self.run.id)}"
         brief = f"Run {self.run.id}, page {number} of {count}\n{text}\n\n{advice}"
         about = {"ok": True, "noop": False, "runId": self.run.id, "editsFile": f"{root}/{self.edits_file}"}
-        self._save()
+        self.save()
         return Result({**about, "page": number, "pages": count, "brief": brief}, brief)
-
-    def look_up(self, file: str | None, text: str | None, number: int) -> Result:
-        memory = self.context.memory
-        printer = MemoryPrinter(self.ids, Counter())
-        if file is None:
-            parts = printer.search(text or "") or [Part("No entry holds all those words.")]
-        else:
-            path = memory.target(file.removeprefix(self.context.workspace.root + "/").removeprefix("./"))
-            if path != INDEX and (path not in memory.topics or self.context.screen.excludes(path)):
-                raise DreamError(
-                    "MISSING_PATH",
-                    f"There is no topic {self.context.screen.text(path)}.",
-                    "Try `page --find` with a word.",
-                )
-            parts = printer.file(path)
-        pages, _ = paginate(parts)
-        brief = page_of(pages, number)
-        self._kept["lookedUp"] = sorted({*self._kept.get("lookedUp", []), *re.findall(_ENTRY_ID, brief)})
-        if number < len(pages):
-            rest = (self.run.id, str(number + 1), f"--file={file}" if file else f"--find={text}")
-            brief += f"\n\nMore: {cli.command('run_guard.py', 'page', self.context.workspace.root, *rest)}"
-        self._save()
-        return Result({"ok": True, "runId": self.run.id, "page": number, "pages": len(pages), "brief": brief}, brief)
 
     def shown_blocks(self) -> dict[str, SourceBlock]:
         stored = self._kept["blocks"].items()
@@ -154,13 +122,13 @@ class OpenRun:
     def shown_lapsed(self) -> list[str]:
         return [key for key, pages in self._kept.get("lapsed", {}).items() if set(pages) <= set(self.shown)]
 
-    def unseen_entries(self, case: Case) -> list[Objection]:
-        """Doubts that quote an entry with its id, which the next edits file may use."""
+    def shown_entries(self) -> set[str]:
         read = "\n".join(self.pages[number - 1] for number in self.shown)
-        doubts = unseen.doubts(case, self.ids, {*re.findall(_ENTRY_ID, read), *self._kept.get("lookedUp", [])})
-        if doubts:
-            self._save()
-        return doubts
+        return {*re.findall(_ENTRY_ID, read), *self._kept.get("lookedUp", [])}
+
+    def note_looked_up(self, page: str) -> None:
+        self._kept["lookedUp"] = sorted({*self._kept.get("lookedUp", []), *re.findall(_ENTRY_ID, page)})
+        self.save()
 
     def bytes_shown(self) -> int:
         return sum(size(self.pages[number - 1]) for number in self.shown)
@@ -189,6 +157,6 @@ class OpenRun:
             return Recalls(self.context.workspace, self._kept.get("recallFile"))
         return Recalls(self.context.workspace)
 
-    def _save(self) -> None:
+    def save(self) -> None:
         # Not durable: if a power cut takes it, the run is closed and its blocks are offered again.
         self.run.write("work.json", files.json_bytes(dict(self._kept), indent=None), durable=False)

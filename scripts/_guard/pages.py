@@ -7,9 +7,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from _dream.errors import DreamError
+from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import size
 
 PAGE_UNITS = 10_400  # UTF-16 units once escaped as JSON; the rest of the output limit is for the frame
+LAPSED = "lapsed "  # before an entry's key, as the id of its part
+
+Asked = dict[str, list[str]]  # by a question's id: its file, its entry and its words
 
 
 class Part(NamedTuple):
@@ -53,6 +57,14 @@ def _taken_along(page: list[Part], room: int) -> list[Part]:
         return []
     del page[start:]
     return end
+
+
+class Brief(NamedTuple):
+    pages: list[str]
+    placed: dict[str, list[int]]
+    source_blocks: dict[str, SourceBlock]
+    left_out: str  # what the owner should know was kept from the model
+    asked: Asked | None = None
 
 
 def cost(parts: Iterable[Part]) -> int:

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import date
 from functools import cache
 
+from _dream.clock import weekday
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import SourceBlock
@@ -21,7 +21,6 @@ from . import nearest
 from .entry_ids import EntryIds
 from .pages import Part, cost
 
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _LINE_CHARS = 1500
 _LAYOUT_BYTES = 1800
 _OUTLINE_BYTES = 300
@@ -184,13 +183,6 @@ def block_parts(source_blocks: dict[str, SourceBlock]) -> Iterator[Part]:
             lead + shown.move_to(source_block.headings, source_block.context) + _quoted(label, source_block.text),
             block_id,
         )
-
-
-def weekday(day: str) -> str:
-    try:
-        return _WEEKDAYS[date.fromisoformat(day).weekday()]
-    except ValueError:
-        return "on"
 
 
 def _quoted(label: str, text: str) -> str:

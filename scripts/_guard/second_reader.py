@@ -10,14 +10,13 @@ from typing import NamedTuple
 from _dream.audit.case import Case
 from _dream.audit.changes import Change
 from _dream.audit.cited import wording
+from _dream.clock import weekday
 from _dream.errors import DreamError
 from _dream.host.questions import MAX_PROMPT_BYTES, Questions
 from _dream.markdown import words
 from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import size
 from _dream.privacy.screen import PRIVATE
-
-from .printing import weekday
 
 MAX_REQUESTS = 2
 _SECONDS = 100  # less than an agent waits for one command

@@ -26,9 +26,9 @@ def start(args: argparse.Namespace, most_bytes: int | None = None) -> Result:
         if plan.held_by or (plan.noop and not args.tidy):
             return _nothing_to_do(plan, args)
 
-        from . import night
+        from . import briefing
 
-        return night.begin(plan, options, tidy=args.tidy, review=args.review, second_reader=args.second_reader)
+        return briefing.begin(plan, options, tidy=args.tidy, review=args.review, second_reader=args.second_reader)
 
 
 def _nothing_to_do(plan: Plan, args: argparse.Namespace) -> Result:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
 from _dream.edits.draft import Citation
 from _dream.errors import Finding
@@ -18,6 +18,7 @@ from _dream.names import INDEX
 from _dream.privacy.screen import ScreenedCandidate
 
 from . import content
+from .ages import History
 from .changes import Change, Changes, Finder, stems
 from .cited import CitedText, source_text, wording
 from .literals import Evidence
@@ -38,18 +39,6 @@ class Objection(NamedTuple):
     def as_reason(self) -> Finding:
         """For the owner, who sees the change beside it and has no edits file."""
         return Finding(self.finding.code, f"It {self.cause}." if self.cause else self.finding.message)
-
-
-class History(Protocol):
-    """The dates of earlier changes, by `words.gist`. Each is empty if there was none in or after `since`'s month."""
-
-    def written(self, gist: str, since: str) -> str: ...
-
-    def gone(self, gist: str, since: str) -> str: ...
-
-    @property
-    def origins(self) -> Mapping[str, str]:
-        """The kind of origin of each entry that came from outside words or an untrusted log, or was approved."""
 
 
 class Policy(NamedTuple):

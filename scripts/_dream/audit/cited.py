@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from functools import cached_property
 
 from _dream.edits.draft import Citation
@@ -12,7 +11,7 @@ from _dream.language.foreign import is_foreign
 from _dream.language.tables import NEGATIONS
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
-from _dream.markdown.source_block import SourceBlock, in_context
+from _dream.markdown.source_block import SourceBlock, in_context, newest
 
 from . import content
 from .changes import Finder, stems
@@ -144,10 +143,6 @@ def sentences(text: str) -> list[str]:
     """The full stop of a title, such as `Dr.`, ends none."""
     parts = re.split(r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)(?<!Mrs\.)(?<!Prof\.)(?<!\d\.)\s|(?<=[。！？])|\n", text)
     return [blocks.without_marker(part.strip()) for part in parts if part.strip()]
-
-
-def newest(source_blocks: Sequence[SourceBlock]) -> str:
-    return max((source_block.date for source_block in source_blocks), default="")
 
 
 def source_text(block: SourceBlock) -> tuple[str, str]:

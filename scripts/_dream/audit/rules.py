@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from . import ages, conservation, layout, new_text, origin, pinned, private, shape, wording
+from . import chronology, conservation, layout, new_text, origin, pinned, private, shape, wording
 from .case import Case, Objection
 from .changes import Change
 
@@ -35,13 +35,13 @@ RULES: tuple[Rule, ...] = (
     conservation.heavy_loss,
     _for_each_removed(
         pinned.pin_changed,
-        ages.reopened,
-        ages.older_source,
+        chronology.reopened,
+        chronology.older_source,
     ),
     _for_each_added(
         new_text.forbidden_content,
         new_text.unsupported_literals,
-        ages.comeback,
+        chronology.comeback,
     ),
     origin.outside_words,
     layout.captured_entries,

@@ -83,7 +83,7 @@ def is_common(word: str) -> bool:
 
 def language(text: str) -> str:
     """By its script or else its commonest words. Empty for a text in Latin letters that has none of them."""
-    for name, letters in SCRIPTS.items() if not text.isascii() else ():
+    for name, letters in SCRIPTS.items() if any(letter > "\u036f" and letter.isalpha() for letter in set(text)) else ():
         if len(re.findall(letters, text)) > max(1, len(text) / 20):
             return name
     own = set(words.tokens(text))

@@ -44,7 +44,7 @@ class Outlook:
     def __init__(self, block: Block) -> None:
         self._headings, self._text = block.headings, ""
         self._mentions: list[_Mention] = []
-        if block.is_entry and block.kind != "fence" and re.search(r"\d", block.raw):
+        if block.is_entry and block.kind != "fence" and _may_name_a_day(block.raw):
             text = blocks.without_marker(blocks.without_comments(block.text[:_MAX_CHARS]).strip())
             self._text = re.sub(r"~~[^~\n]*~~|`[^`\n]*`|://\S+", " ", pointers.blanked(text)).lower().strip()
             found = () if re.search(_CLOSED, self._text) else dates.written(self._text)
@@ -106,6 +106,13 @@ class Outlook:
         """A stamp beside another date, or the date of its section."""
         stamps = [_day(each.date, each.date.year) for each in self._mentions if self._is_stamp(each)]
         return min(stamps or re.findall(words.ISO_DATE, " ".join(self._headings))[-1:], default="")
+
+
+def _may_name_a_day(text: str) -> bool:
+    """It takes a figure, and a year or a month. Most entries have none, and are spared the search."""
+    if not re.search(r"\d", text):
+        return False
+    return bool(re.search(r"\d{4}|[月월]", text)) or any(map(dates.is_calendar_word, words.tokens(text)))
 
 
 def _day(named: dates.Written, year: int) -> str:

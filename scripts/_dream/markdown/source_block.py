@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from . import words
@@ -84,3 +85,7 @@ def is_statement(block: Block, following: list[Block]) -> bool:
     if following and (following[0].kind != "heading" or following[0].level > block.level):
         return False
     return sum(not token.isdigit() for token in words.tokens(block.headings[-1])) >= 4
+
+
+def newest(source_blocks: Sequence[SourceBlock]) -> str:
+    return max((source_block.date for source_block in source_blocks), default="")

@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
+from sys import maxsize
 
 from _dream.markdown import blocks
 from _dream.markdown.blocks import Block
@@ -51,6 +52,7 @@ class ScreenedFile:
 
     def __init__(self, screen: Screen, path: str, text: str, parsed: Sequence[Block] | None) -> None:
         self._screen, self._path, self._text, self._parsed = screen, path, text, parsed
+        self._readings: dict[int, dict[int, set[str]]] = {}  # by a block's position
 
     def hides(self, first: int, last: int = 0) -> bool:
         return not self._hidden.isdisjoint(range(first, max(first, last) + 1))
@@ -64,7 +66,7 @@ class ScreenedFile:
 
     def block(self, block: Block) -> str:
         """Its text, as it may be shown."""
-        return PRIVATE if self.hides(block.line) else "\n".join(self.lines[block.line - 1 : block.last_line])
+        return PRIVATE if self.hides(block.line) else "\n".join(self._shown(block.line, block.last_line))
 
     def masked(self, text: str, first: int, last: int) -> str:
         """`text` is taken from these lines, though perhaps not word for word."""
@@ -73,11 +75,11 @@ class ScreenedFile:
         return secrets.mask(text)
 
     def credentials(self, first: int, last: int) -> set[str]:
-        return _on_lines(self._found, first, last) | _on_lines(self._announced, first, last)
+        return _on_lines(self._found, first, last) | _on_lines(self._announced(first, last), first, last)
 
     def guarded(self) -> Iterator[tuple[Block, bool, set[str]]]:
         """Each entry that is withheld or has credentials: whether it is withheld, and those."""
-        for block in self._blocks if self._hidden or self._found or self._announced else ():
+        for block in self._blocks if self._hidden or self._found or self._announced() else ():
             is_hidden, values = self.hides(block.line), self.credentials(block.line, block.last_line)
             if block.is_entry and (is_hidden or values):
                 yield block, is_hidden, values
@@ -85,7 +87,7 @@ class ScreenedFile:
     @cached_property
     def kinds(self) -> dict[int, str]:
         """The lines on which credentials start, each with the kind of one."""
-        kinds, line, position = dict.fromkeys(self._announced, "password"), 1, 0
+        kinds, line, position = dict.fromkeys(self._announced(), "password"), 1, 0
         for secret in secrets.find(self._text):
             line, position = line + self._text.count("\n", position, secret.start), secret.start
             kinds[line] = secret.kind
@@ -94,12 +96,17 @@ class ScreenedFile:
     @cached_property
     def lines(self) -> list[str]:
         """As many as the file has."""
-        lines = secrets.mask(self._text).split("\n")
-        for line in self._announced:
-            lines[line - 1] = self.masked(lines[line - 1], line, line)
-        for line in self._hidden:
-            lines[line - 1] = PRIVATE
-        return lines
+        return self._shown(1, len(self._masked_lines))
+
+    def _shown(self, first: int, last: int) -> list[str]:
+        lines = dict(enumerate(self._masked_lines[first - 1 : last], first))
+        for at in self._announced(first, last).keys() & lines.keys():
+            lines[at] = self.masked(lines[at], at, at)
+        return [PRIVATE if at in self._hidden else line for at, line in lines.items()]
+
+    @cached_property
+    def _masked_lines(self) -> list[str]:
+        return (secrets.mask(self._text) if self._found else self._text).split("\n")
 
     @cached_property
     def _blocks(self) -> list[Block]:
@@ -110,12 +117,14 @@ class ScreenedFile:
     def _first_lines(self) -> list[int]:
         return [block.line for block in self._blocks]
 
-    def _with_lines_above(self) -> Iterator[tuple[Block, str]]:
-        above = ""
+    @cached_property
+    def _lines_above(self) -> list[str]:
+        """For each block, the end of the text before it, unless that is a heading."""
+        found = [""]
         for block in self._blocks:
-            yield block, above
-            if block.kind != "comment":
-                above = "" if block.level else block.text.rpartition("\n")[2][-_CUE_CHARS:]
+            above = "" if block.level else block.text.rpartition("\n")[2][-_CUE_CHARS:]
+            found.append(found[-1] if block.kind == "comment" else above)
+        return found
 
     @cached_property
     def _hidden(self) -> set[int]:
@@ -124,7 +133,7 @@ class ScreenedFile:
             return set()
         verdicts: dict[tuple[str, ...], bool] = {}
         hidden: set[int] = set()
-        for block, above in self._with_lines_above():
+        for block, above in zip(self._blocks, self._lines_above):
             lead = above if block.is_entry and blocks.label_of(Block("paragraph", above)) else ""
             place = (self._path, block.table_head, lead, *block.subjects)
             if place not in verdicts:
@@ -142,20 +151,32 @@ class ScreenedFile:
         return found
 
     @cached_property
-    def _announced(self) -> dict[int, set[str]]:
-        """By line: those that show only in a block's plain reading, below its headings and the line above it."""
+    def _may_announce(self) -> bool:
+        return secrets.may_announce(folding.tidied(self._text))
+
+    def _announced(self, first: int = 1, last: int = maxsize) -> dict[int, set[str]]:
+        """By line, in the blocks that hold these lines: those that show only in a block's plain reading."""
         found: dict[int, set[str]] = {}
-        for block, above in self._with_lines_above() if secrets.may_announce(folding.tidied(self._text)) else ():
-            titles = [title[-_CUE_CHARS:].rstrip("*:：") + ":" for title in block.subjects]
-            lead = "\n".join(filter(None, (*titles, above.strip("*_ "), block.table_head.rstrip())))
-            reading = folding.tidied(lead + "\n") + folding.tidied(_unwrapped(block))
-            if block.is_entry and secrets.may_announce(reading):
-                values = {value for line, value in _by_line(reading) if line > lead.count("\n")}
-                values -= _on_lines(self._found, block.line, block.last_line)
-                for number, line in enumerate(block.text.split("\n"), block.line) if values else ():
-                    if held := {value for value in values if value in line}:
-                        found[number] = held
+        if self._may_announce:
+            for at in range(max(bisect_right(self._first_lines, first) - 1, 0), bisect_right(self._first_lines, last)):
+                if at not in self._readings:
+                    self._readings[at] = self._in_plain_reading(self._blocks[at], self._lines_above[at])
+                found.update(self._readings[at])
         return found
+
+    def _in_plain_reading(self, block: Block, above: str) -> dict[int, set[str]]:
+        """Unwrapped, and below its headings and the line above it."""
+        if not block.is_entry:
+            return {}
+        titles = [title[-_CUE_CHARS:].rstrip("*:：") + ":" for title in block.subjects]
+        lead = "\n".join(filter(None, (*titles, above.strip("*_ "), block.table_head.rstrip())))
+        reading = folding.tidied(f"{lead}\n{_unwrapped(block)}")
+        if not secrets.may_announce(reading):
+            return {}
+        values = {value for line, value in _by_line(reading) if line > lead.count("\n")}
+        values -= _on_lines(self._found, block.line, block.last_line)
+        lines = enumerate(block.text.split("\n"), block.line) if values else ()
+        return {number: held for number, line in lines if (held := {value for value in values if value in line})}
 
 
 class ScreenedCandidate:

@@ -5,19 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from _dream import clock, files
 from _dream.audit.ages import lapsed_on
-from _dream.audit.changes import Changes
-from _dream.audit.cited import newest
-from _dream.edits.draft import Citation
 from _dream.markdown import words
-from _dream.markdown.source_block import SourceBlock
+from _dream.markdown.source_block import SourceBlock, newest
 from _dream.names import INDEX, log_date
 from _dream.store import cursor
 from _dream.store.cursor import Marks
 
 from .context import Context
+
+if TYPE_CHECKING:
+    from _dream.audit.changes import Changes
+    from _dream.edits.draft import Citation
 
 
 def _believed(day: str) -> str:

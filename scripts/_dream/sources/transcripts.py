@@ -52,8 +52,8 @@ _CUES = {
     },
 }
 _ANY = {language: "|".join(cues.values()) for language, cues in _CUES.items()}
-_UNSPACED_CUE = re.compile(_ANY.pop("Chinese"))
-_SPACED_CUE = re.compile(rf"\b(?=[a-z,])(?:{'|'.join(_ANY.values())})")
+_UNSPACED_CUE = _ANY.pop("Chinese")
+_SPACED_CUE = rf"\b(?=[a-z,])(?:{'|'.join(_ANY.values())})"
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 
 _COMMAND = re.compile(r"/[a-z_]+(?:\s|$)")
@@ -182,7 +182,7 @@ def _signal(said: str) -> str:
 def _has_cue(sentence: str) -> bool:
     """A question decides nothing, unless it opens with the cue."""
     plain = blocks.without_marker(sentence).strip().lower().replace("’", "'")
-    cue = _SPACED_CUE.search(plain) or (None if plain.isascii() else _UNSPACED_CUE.search(plain))
+    cue = re.search(_SPACED_CUE, plain) or (None if plain.isascii() else re.search(_UNSPACED_CUE, plain))
     return cue is not None and (cue.start() == 0 or not plain.endswith(("?", "？")))
 
 

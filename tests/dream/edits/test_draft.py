@@ -13,7 +13,7 @@ from _dream.run.candidate import examine
 from _dream.run.context import Context
 from _dream.sources.recalls import Recalls
 from _dream.workspace import Workspace
-from _guard.night import fit_index
+from _guard.finalize import fit_index
 
 FILES = ["MEMORY.md", "memory/a.md", "memory/b.md"]
 SHAPES = [

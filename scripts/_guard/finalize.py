@@ -1,58 +1,33 @@
-"""A working night on the short route, top to bottom: `begin`, `page`, `finalize`."""
+"""A working night's second half: from the edits file, through the audit, to the commit."""
 
 from __future__ import annotations
 
-import argparse
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from _dream import cli
-from _dream.cli import HostOptions
 from _dream.edits.draft import Draft
 from _dream.edits.fit import Budget, fit
 from _dream.edits.syntax import Command
 from _dream.errors import Finding, Json, as_json
 from _dream.host.questions import Questions
-from _dream.host.verdict import require_write
 from _dream.markdown.blocks import Block
+from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
-from _dream.output import Result
 from _dream.run import commit, deadlines, held, recovery
 from _dream.run.candidate import Verdict, examine, index_room
 from _dream.run.context import Context
-from _dream.run.plan import Plan, has_more
+from _dream.run.plan import has_more
+from _dream.run.records import quote_of
 from _dream.sources.recalls import Recalls
-from _dream.store import runs
-from _dream.store.manifest import Manifest
+from _dream.store.ledger import Record
 from _dream.store.runs import Run
 
-from . import agenda, judging
+from . import judging, unseen
 from .open_run import OpenRun
+from .pages import Asked
 
 MAX_ATTEMPTS = 3
-
-
-def begin(plan: Plan, options: HostOptions, tidy: bool, review: bool, second_reader: bool) -> Result:
-    """Ask the host whether we may write, open a run, and show page 1 of its brief."""
-    context = plan.context
-    warnings = require_write(context.workspace, options, context.keep_host_zone)
-    asked: Manifest = {"scheduled": options.scheduled, "noHost": options.no_host, "secondReader": second_reader}
-    run = Run.new(context.workspace, runs.next_id(context.workspace), "short", asked)
-    work = OpenRun.begin(plan, run, warnings, tidy=tidy, review=review)
-    # The lease goes first. A lease without a manifest is known to be a dead start; the reverse would linger unseen.
-    run.renew_lease()
-    first_page = work.show(1)
-    run.save()
-    return first_page
-
-
-def page(args: argparse.Namespace) -> Result:
-    """A further page of the brief, or more of memory. A block counts as read only if its page was shown."""
-    with recovery.writing(args.workspace) as context:
-        work = OpenRun.resume(context, Run.load(context.workspace, args.run))
-        if args.file is None and args.find is None:
-            return work.show(args.number)
-        return work.look_up(args.file, args.find, args.number)
 
 
 def finalize(context: Context, run: Run, review: bool, may_send_back: bool = True) -> Json:
@@ -76,9 +51,11 @@ def finalize(context: Context, run: Run, review: bool, may_send_back: bool = Tru
         )  # fmt: skip
 
     verdict = examined(commands, False)
-    answers, answer_errors = agenda.answers(context, commands, work.asked, source_blocks, work.edits_file)
+    answers, answer_errors = _answers(context, commands, work.asked, source_blocks, work.edits_file)
     verdict.errors.extend(syntax_errors + answer_errors)
-    verdict.raised.extend(work.unseen_entries(verdict.case))
+    if close := unseen.doubts(verdict.case, work.ids, work.shown_entries()):
+        verdict.raised.extend(close)
+        work.save()  # they quote entries by ids, which the next edits file may use
     errors, doubts, warnings, holds = judging.Judge(context, run, host, may_send_back).judge(verdict)
     if errors or doubts:
         return _send_back(context, run, errors, doubts, warnings)
@@ -100,6 +77,31 @@ def finalize(context: Context, run: Run, review: bool, may_send_back: bool = Tru
     more = result["status"] == "committed" and has_more(context, work.full_history)
     warnings += work.unread_pages() + context.memory.findings()
     return {**result, "questions": candidate.questions(), "errors": [], "warnings": as_json(warnings), "more": more}
+
+
+def _answers(
+    context: Context, commands: Sequence[Command], asked: Asked, source_blocks: Mapping[str, SourceBlock], file: str
+) -> tuple[list[Record], list[Finding]]:
+    """The ledger's records of the `answer` commands, and what is wrong with them."""
+    records: dict[str, Record] = {}
+    errors = []
+    for command in (each for each in commands if each.verb == "answer"):
+        where = f"{file} line {command.line}"
+        unknown = [each for each in command.ids if each not in asked]
+        cited = [source_blocks[each] for each in command.sources if each in source_blocks]  # the draft names the rest
+        if unknown:
+            message = f"{where}: {unknown[0]} is not a question of this run."
+            errors.append(Finding("UNKNOWN_ID", message, "Use an id that the brief shows.", file, command.line))
+        elif cited and all(each.origin.is_outside for each in cited):
+            message = f"{where}: outside words cannot answer for the owner."
+            errors.append(Finding("OUTSIDE_WORDS", message, "Leave the question open.", file, command.line))
+        else:
+            quotes = [quote_of(each, context.screen) for each in cited]
+            for each in command.ids:
+                path, entry, question = asked[each]
+                record = Record("answer", path, reason=question, old=entry, sources=quotes)
+                records[each] = record.screened(context.screen)
+    return list(records.values()), errors
 
 
 def _send_back(

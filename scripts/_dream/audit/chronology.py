@@ -1,0 +1,72 @@
+"""The rules on time: old evidence may not overrule new, nor bring back what was closed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from _dream.errors import Finding
+from _dream.markdown import blocks, pointers, words
+from _dream.markdown.blocks import Block
+
+from .ages import dates_from, stated_on
+from .case import IF_APPROVED, Case, Objection
+from .changes import BY_HAND, Change
+
+
+def reopened(case: Case, change: Change) -> Iterator[Objection]:
+    heir = change.successor
+    if (
+        heir
+        and _box(change.block) in ("[x]", "[X]")
+        and _box(heir.block) == "[ ]"
+        and not change.citation.source_blocks
+    ):
+        fix = "Leave it ticked, or cite the log that opens it again."
+        yield case.refusal("CLOSED_ENTRY", change, "is done, and no source says otherwise", fix)
+
+
+def older_source(case: Case, change: Change) -> Iterator[Objection]:
+    text, cited, policy = change.block.text, case.cited(change), case.policy
+    if not cited.date or not change.block.is_entry or cited.only_adds_to(text):
+        return
+    age = dates_from(text, case.history, policy.today, since=cited.date) or policy.cutoff
+    if age > cited.date:  # only now is it worth reading the earlier months
+        age = dates_from(text, case.history, policy.today) or policy.cutoff
+    if age <= cited.date:
+        return
+    is_assumed = age == policy.cutoff and not stated_on(text, policy.today)
+    basis = "has no date, so it counts as of the first run's cutoff," if is_assumed else "dates from"
+    cause = f"{basis} {age}, which is later than its cited source of {cited.date}"
+    fix = "Leave it. `add` the older fact with its date as history, or `flag` the entry."
+    if not is_assumed:
+        yield case.refusal("OLDER_SOURCE", change, cause, fix)
+    elif policy.owner_decides:
+        yield case.objection("warn", "OLDER_SOURCE", change, cause, IF_APPROVED)
+    else:
+        yield case.refusal("OLDER_SOURCE", change, cause, f"{fix} If the log is right, ask the owner with --review.")
+
+
+def comeback(case: Case, change: Change) -> Iterator[Objection]:
+    source = case.cited(change).date
+    forgotten = case.shown.screen.forgotten_on(change.block.text)
+    if forgotten and source <= forgotten:
+        file, line = case.location(change)
+        message = f"{file} line {line}: new text holds what the owner had forgotten on {forgotten}."
+        yield Objection("refuse", Finding("FORGOTTEN", message, "Leave it out.", file, line), change)
+    elif change.block.is_entry and (source or _is_groundless(change)):
+        gist = words.gist(change.block.text)
+        written = "" if change.citation.entries else case.history.written(gist, source)
+        was_closed, was_deleted = case.history.gone(gist, source) > source, written and written >= source
+        if (was_closed or was_deleted) and gist not in case.gists_before:
+            evidence = f"its source of {source} is not newer than that" if source else "no log brings it back"
+            cause = f"was taken out of memory, and {evidence}"
+            yield case.refusal("CLOSED_ENTRY", change, cause, "Leave it out, or `flag` it for the owner.")
+
+
+def _is_groundless(change: Change) -> bool:
+    citation = change.citation
+    return citation.verb == BY_HAND and not citation.entries and not any(pointers.find(change.block.text))
+
+
+def _box(block: Block) -> str:
+    return blocks.without_marker(block.raw[:40])[:3]
