@@ -124,7 +124,8 @@ def test_an_entry_that_the_owner_changed_meanwhile_is_not_overwritten(home):
     assert "bay 9" in home.read("MEMORY.md")
 
 
-def test_a_late_old_block_does_not_overrule_the_owners_correction(home):
+@pytest.mark.parametrize("six", ["6", "six"])
+def test_a_late_old_block_does_not_overrule_the_owners_correction(home, six):
     home.dream(VAN)
     home.now = "2026-03-15T07:00:00Z"
     home.dream("done\n", "--tidy")
@@ -133,7 +134,7 @@ def test_a_late_old_block_does_not_overrule_the_owners_correction(home):
     home.dream("done\n", "--tidy")
     home.log("- The van is in bay 6, and she likes sencha.\n", "2026-03-12")
     night = home.open()
-    as_history = "replace {M:bay 9}  from L1\n  - Van: bay 6 (was 9).\ndone\n"
+    as_history = f"replace {{M:bay 9}}  from L1\n  - Van: bay {six} (was 9).\ndone\n"
     assert "OLDER_SOURCE" in codes(night.finalize(as_history))
     assert codes(night.finalize("replace {M:bay 9}  from L1\n  - The van is in bay 6.\ndone\n")) == ["OLDER_SOURCE"]
     assert night.finalize("replace {M:oolong}  from L1\n  - Likes sencha.\ndone\n")["status"] == "committed"

@@ -32,7 +32,8 @@ class CitedText:
         if wording(old) in self.wording:
             return True
         # Reworded around a new figure, the old one may be left only as history: "3137 (was 6074)".
-        has_new_figure = not all(map(str.isalpha, self.body_stems - stems(old)))
+        in_digits = stems(quantities.as_digits(old.lower()))
+        has_new_figure = not all(map(str.isalpha, stems(quantities.as_digits(self.citation.body.lower())) - in_digits))
         return not has_new_figure and self._negations <= set(words.tokens(old))
 
     @cached_property

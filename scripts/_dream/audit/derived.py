@@ -21,15 +21,15 @@ _NEAR_DAYS = 14
 class Derivation:
     """One new text beside its sources. All are lower case, and a source that is a log has its day."""
 
-    def __init__(self, text: str, sources: Sequence[tuple[str, str]], is_foreign: bool) -> None:
-        self._text, self._sources, self._is_foreign = text, sources, is_foreign
+    def __init__(self, text: str, sources: Sequence[tuple[str, str]]) -> None:
+        self._text, self._sources = text, sources
         self._logs = [(source, day) for source, day in sources if day]
 
     def unexplained(self, literals: Sequence[str]) -> list[str]:
-        rest = [each for each in literals if not self._is_worked_out(each)]
-        if self._is_foreign and len(rest) <= _MAX_FROM_WORDS:
-            return [each for each in rest if not self._may_render_words(each)]
-        return rest
+        return [each for each in literals if not self._is_worked_out(each)]
+
+    def may_be_in_words(self, literals: Sequence[str]) -> bool:
+        return len(literals) <= _MAX_FROM_WORDS and all(map(self._may_render_words, literals))
 
     def _is_worked_out(self, literal: str) -> bool:
         if written := dates.written(literal):

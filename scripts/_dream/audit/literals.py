@@ -14,6 +14,8 @@ from _dream.language.foreign import is_foreign
 from _dream.language.tables import NOT_FIGURES
 from _dream.markdown import blocks
 
+from .derived import Derivation
+
 _URL = r"(?<![A-Za-z0-9+.-])[A-Za-z][A-Za-z0-9+.-]{1,15}://([!#-&*-;=?-Z^_a-z~]+)"
 _TOKEN = re.compile(r"[a-z0-9_@~/.,+-]+")
 _NUMBER = re.compile(quantities.NUMBER)
@@ -43,6 +45,13 @@ class Evidence:
         literals = self._unmatched(new_text)
         return self._underived(literals, new_text) if literals else []
 
+    def may_hold_in_words(self, literals: list[str], new_text: str) -> bool:
+        """Whether missing literals may stand in a log as words that no table reads."""
+        if max(len(self._text), len(new_text)) > _MAX_CHARS_TO_DERIVE:
+            return False
+        logs = "\n".join(text for text, day in self._given if day)
+        return is_foreign(logs) and Derivation(_plain(new_text), self._sources).may_be_in_words(literals)
+
     def _unmatched(self, new_text: str) -> list[str]:
         """Each kind of literal is taken out once it is judged, so that no later kind sees its pieces."""
         found: list[str] = []
@@ -71,19 +80,15 @@ class Evidence:
         return list(dict.fromkeys(found))
 
     def _underived(self, literals: list[str], new_text: str) -> list[str]:
-        """Few entries come this far, so what it takes is loaded late."""
         if len(literals) > _MAX_DERIVED or max(len(self._text), len(new_text)) > _MAX_CHARS_TO_DERIVE:
             return literals
-        from .derived import Derivation
-
         if any(re.search(_SPACED_THOUSANDS, each) for each in (self._text, _narrow(new_text))):
             closed_up = Evidence((_closed_up(text), day) for text, day in self._given)
             if not closed_up._unmatched(_closed_up(new_text)):
                 return []
         if is_foreign(new_text):  # whose names for the months may be in no table
             literals = [each for each in literals if not self._is_day_of_month(each, new_text)]
-        logs = "\n".join(text for text, day in self._given if day)
-        return Derivation(_plain(new_text), self._sources, is_foreign(logs)).unexplained(literals)
+        return Derivation(_plain(new_text), self._sources).unexplained(literals)
 
     def _is_day_of_month(self, literal: str, text: str) -> bool:
         """Before a word that the sources lack: one that they have is a thing counted."""

@@ -54,11 +54,19 @@ def unsupported_literals(case: Case, change: Change) -> Iterator[Objection]:
         also_missing = set(evidence.missing(text))
         missing = [each for each in missing if each in also_missing]
     if missing:
-        where = "this run's sources" if verb == BY_HAND else "the cited sources"
-        listed = ", ".join(words.excerpt(each, 60) for each in missing[:6])
-        cause = f"has {'figures or names' if file.hides(block.line) else listed}, which {where} do not"
-        fix = "Copy it exactly, cite the block that holds it, or leave it out."
-        yield case.refusal("UNSUPPORTED_LITERAL", change, cause, fix)._replace(is_arguable=_are_figures(missing))
+        yield _objection_to(case, change, missing, text)
+
+
+def _objection_to(case: Case, change: Change, missing: list[str], text: str) -> Objection:
+    is_hidden = case.shown.after(change.path).hides(change.block.line)
+    listed = "figures or names" if is_hidden else ", ".join(words.excerpt(each, 60) for each in missing[:6])
+    if case.cited(change).evidence.may_hold_in_words(missing, text):
+        cause = f"has {listed}, which could not be checked in the language of its source"
+        return case.objection("warn", "LITERAL_UNCHECKED", change, cause, "The second reader can check it.")
+    where = "this run's sources" if change.citation.verb == BY_HAND else "the cited sources"
+    fix = "Copy it exactly, cite the block that holds it, or leave it out."
+    refusal = case.refusal("UNSUPPORTED_LITERAL", change, f"has {listed}, which {where} do not", fix)
+    return refusal._replace(is_arguable=_are_figures(missing))
 
 
 def _are_figures(literals: list[str]) -> bool:

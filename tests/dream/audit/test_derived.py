@@ -8,7 +8,10 @@ from _dream.audit.literals import Evidence
 
 
 def missing(log, new, old=""):
-    return Evidence([(log, "2026-03-10"), (old, "")]).missing(new)
+    """Those that are refused."""
+    evidence = Evidence([(log, "2026-03-10"), (old, "")])
+    found = evidence.missing(new)
+    return [] if evidence.may_hold_in_words(found, new) else found
 
 
 @pytest.mark.parametrize(
@@ -81,6 +84,12 @@ def test_nothing_is_worked_out_from_many_figures():
 def test_words_that_no_table_reads(log, honest, wrong):
     assert missing(log, honest) == []
     assert missing(log, wrong)
+
+
+def test_a_figure_that_could_not_be_checked_commits_with_a_warning(ws):
+    ws.log("- Kurs sekiz hafta sürecek, akşam başlıyor.\n")
+    result = ws.dream("add MEMORY.md  from L1\n  - Kurs 8 hafta sürecek.\ndone\n")
+    assert [each["code"] for each in result["warnings"]] == ["LITERAL_UNCHECKED"]
 
 
 def test_only_a_foreign_log_may_hide_a_figure_in_its_words():
