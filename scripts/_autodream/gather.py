@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from _dream.errors import Finding
@@ -12,13 +13,11 @@ from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 from _dream.run.context import Context
 
-from . import judge, rewrite, stale, tidy
+from . import judge, rewrite, stale, talk, tidy
 from .compare import DuplicateIndex
 from .instructions import Instructions
 from .judge import Fact
 from .languages import reading
-
-_MIN_TURNS = 3  # by each of two names, for a log to be a conversation
 
 
 class Pick(NamedTuple):
@@ -51,7 +50,7 @@ class Gatherer:
             self._shown.update((block.text, file.block(block)) for block, _, _ in file.guarded())
 
     def picks(self, source_blocks: Sequence[SourceBlock], counts: Counter[str]) -> Iterator[Pick]:
-        overheard = conversations(source_blocks)
+        overheard = talk.conversations(source_blocks)
         for sources, found in facts_in(source_blocks, self.pins, overheard):
             day = sources[0].date
             counts.update(("found", self.categories[found.category]))
@@ -98,7 +97,7 @@ def facts_in(
 ) -> Iterator[tuple[tuple[SourceBlock, ...], Fact]]:
     before: SourceBlock | None = None
     is_quoted = False
-    for source_block in source_blocks:
+    for source_block, after in zip_longest(source_blocks, source_blocks[1:]):
         # A lead governs the block below it, and a list to its end.
         if before is None or not _is_right_below(before, source_block) or source_block.kind in ("turn", "heading"):
             is_quoted = False
@@ -108,7 +107,8 @@ def facts_in(
             is_quoted = judge.opens_quotation(before) and all(
                 title in before.headings or title in before.text.replace("**", "") for title in source_block.headings
             )
-        found = [] if is_quoted else judge.facts(source_block, pins, source_block.path in overheard)
+        is_acknowledged = after is not None and _is_right_below(source_block, after) and talk.acknowledges(after)
+        found = [] if is_quoted else judge.facts(source_block, pins, source_block.path in overheard, is_acknowledged)
         for fact in found:
             if before and fact is found[0] and _are_neighbours(before, source_block):
                 whole = judge.with_antecedent(fact, before)
@@ -116,13 +116,6 @@ def facts_in(
             else:
                 yield (source_block,), fact
         before = source_block
-
-
-def conversations(source_blocks: Sequence[SourceBlock]) -> set[str]:
-    """The logs in which named people talk to each other. Nothing says which of them is the owner."""
-    turns = Counter((each.path, name) for each in source_blocks for name in judge.speakers(each))
-    talkers = Counter(path for (path, _), count in turns.items() if count >= _MIN_TURNS)
-    return {path for path, count in talkers.items() if count > 1}
 
 
 def unreadable(source_blocks: Sequence[SourceBlock]) -> list[Finding]:

@@ -12,30 +12,28 @@ from _dream.markdown.source_block import SourceBlock
 
 from .languages import reading
 from .languages.evidence import (
-    KEEP,
     LABEL,
-    LESSONS,
-    PREFERENCES,
-    PROJECTS,
     REFUSED,
-    STATED,
     Rating,
     Setting,
+    is_aside,
     is_clear_rule,
     is_pinned,
     is_question,
     is_quoting,
     kinds_in,
     labelled,
+    speaker_of,
     weigh,
     weigh_title,
 )
 from .languages.terms import terms_of
+from .languages.weights import KEEP, LESSONS, PREFERENCES, PROJECTS, STATED
 
 _SHORT_LINE = 35  # words: up to here a line is one thought, and is kept whole
-_SHORT_TURN = 15  # the same in chat, where pleasantries come with everything
 _FULL_SENTENCE = 5  # words
 _MAX_CHILDREN = 12
+_DETAIL = Setting((), is_vouched_for=True)
 _TURN_STAMP = re.compile(r"\[[^\]\n]{0,20}\d{4}-\d\d-\d\d[^\]\n]{0,30}\]\s*")
 _CLOCK = re.compile(r"\[?\d\d?:\d\d\]?(?: [-–—])? +")
 
@@ -52,18 +50,22 @@ class _Line(NamedTuple):
     children: list[_Line]
 
 
-def facts(source_block: SourceBlock, pins: tuple[str, ...], is_chat: bool = False) -> list[Fact]:
+def facts(
+    source_block: SourceBlock, pins: tuple[str, ...], is_overheard: bool = False, is_acknowledged: bool = False
+) -> list[Fact]:
     """What to keep of one block: usually nothing, or one fact. A `user:` turn is chat wherever it stands."""
     if source_block.origin.is_outside or any(map(is_quoting, source_block.headings)):
         return []
     text = blocks.without_comments(source_block.text)
     if any("confided" in kinds_in(part) for part in (*source_block.headings, text.partition("\n")[0])):
         return []
-    setting = Setting(pins, source_block.headings, source_block.weight > 0, is_chat)
+    setting = Setting(
+        pins, source_block.headings, source_block.weight > 0, is_chat=is_overheard, is_overheard=is_overheard
+    )
     if source_block.kind == "learning":
         found = _learning(text, pins) if source_block.weight > 0 else []
     elif source_block.kind == "turn":
-        found = _turn(text, Setting(pins, (), setting.recalled, is_chat=True))
+        found = _turn(text, Setting(pins, (), setting.is_vouched_for, is_chat=True, is_acknowledged=is_acknowledged))
     elif source_block.kind == "row":
         found = _row(text, source_block.context, setting)
     elif source_block.kind == "heading":
@@ -105,14 +107,6 @@ def is_standing_rule(text: str) -> bool:
     """Whether an entry says how things are to be done from now on, which an agent must see without searching."""
     lines = _outline(blocks.without_comments(text))[:1]
     return any(is_clear_rule(part) for line in lines for part in reading.sentences(line.text))
-
-
-def speakers(source_block: SourceBlock) -> Iterator[str]:
-    """The name before each of its lines that reads as talk, as in "Ana: I loved it!"."""
-    for line in source_block.text.splitlines() if source_block.kind in ("item", "paragraph") else ():
-        name, said = labelled(_TURN_STAMP.sub("", blocks.without_marker(line), count=1))
-        if name and not weigh_title(name).points and (kinds_in(said) & {"me", "you"} or set(said) & set("!?！？")):
-            yield name
 
 
 def with_antecedent(fact: Fact, before: SourceBlock) -> Fact:
@@ -191,7 +185,7 @@ def _row(text: str, head: str, setting: Setting) -> list[Fact]:
     named = list(zip(names + [""] * len(cells), cells))
     line = "; ".join(f"{name}: {cell}" if name else cell for name, cell in named if cell)
     vouching = [name for name, cell in named if words.tokens(cell) and weigh_title(name).points >= STATED]
-    verdict = weigh(", ".join(cells), setting._replace(titles=(*setting.titles, *vouching[:1]), recalled=False))
+    verdict = weigh(", ".join(cells), setting._replace(titles=(*setting.titles, *vouching[:1]), is_vouched_for=False))
     if is_pinned(line, setting.pins) or verdict.points >= STATED:
         return [_fact(line, verdict, setting)]
     return []
@@ -269,7 +263,7 @@ def _details(line: _Line, setting: Setting, indent: str = "  ") -> Iterator[str]
         is_needed = line.text.endswith((":", "：")) or is_pinned(child.text, setting.pins)
         is_needed = is_needed or "unsure" in kinds_in(child.text)  # it may qualify its parent
         below = list(_details(child, setting, indent + "  "))
-        if "[secret]" not in child.text and (is_needed or below or weigh(child.text, Setting(())).points >= 0):
+        if "[secret]" not in child.text and (is_needed or below or weigh(child.text, _DETAIL).points >= 0):
             yield from (f"{indent}- {child.text}", *below)
 
 
@@ -277,15 +271,20 @@ def _passages(line: str, setting: Setting) -> Iterator[tuple[str, Rating]]:
     """The runs of whole sentences in one line that are worth keeping."""
     if line.startswith((">", "~~")) and not line.startswith("> [!"):
         return
+    if setting.is_overheard and not speaker_of(line)[0]:
+        setting = setting._replace(is_overheard=False)  # a note beside the conversation
     parts = reading.sentences(line)
     verdicts = _weigh_each(parts, setting)
     if not verdicts:
         return
     is_short = reading.length(line) <= _SHORT_LINE
-    is_one_thought = reading.length(line) <= _SHORT_TURN if setting.is_chat else is_short
-    if len(parts) > 1 and is_one_thought and REFUSED not in verdicts:
-        verdicts = verdicts if any(_asking(parts, verdicts, setting)) else [weigh(line, setting)] * len(parts)
-    keep = _with_context(parts, _asking(parts, verdicts, setting), whole=is_one_thought)
+    keep = _asking(parts, verdicts, setting)
+    if is_short and len(parts) > 1:
+        if not any(keep) and REFUSED not in verdicts:
+            verdicts = [weigh(line, setting)] * len(parts)  # a story and its moral may count only together
+        if any(_asking(parts, verdicts, setting)):
+            keep = [kept or _belongs(part, setting) for kept, part in zip(keep, parts)]
+    keep = _with_context(parts, keep)
     for is_kept, run in groupby(range(len(parts)), lambda at: keep[at] and "[secret]" not in parts[at]):
         places = list(run)
         best = max((verdicts[at] for at in places), key=lambda verdict: verdict.points)
@@ -310,9 +309,13 @@ def _asking(parts: list[str], verdicts: list[Rating], setting: Setting) -> list[
     return [verdict.points >= KEEP or is_pinned(part, setting.pins) for part, verdict in zip(parts, verdicts)]
 
 
-def _with_context(parts: list[str], asking: list[bool], whole: bool) -> list[bool]:
-    """The sentences that ask to be kept, and those without which they cannot be understood."""
-    keep = [kept or not is_question(part) for kept, part in zip(asking, parts)] if whole and any(asking) else asking
+def _belongs(sentence: str, setting: Setting) -> bool:
+    """Whether it is part of a short line's one thought."""
+    return not is_question(sentence) and not (setting.is_chat and is_aside(sentence))
+
+
+def _with_context(parts: list[str], keep: list[bool]) -> list[bool]:
+    """The sentences that are kept, and those without which they cannot be understood."""
     leaning = [kept and (reading.length(part) < 4 or "pronoun" in kinds_in(part)) for kept, part in zip(keep, parts)]
     return [kept or is_leant_on for kept, is_leant_on in zip(keep, [*leaning[1:], False])]
 

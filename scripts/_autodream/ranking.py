@@ -21,7 +21,7 @@ from _dream.store import cursor
 from . import judge, tidy
 from .compare import Rivals
 from .languages import reading
-from .languages.evidence import DECISIONS, LESSONS, PEOPLE, PREFERENCES, PROJECTS
+from .languages.weights import DECISIONS, LESSONS, PEOPLE, PREFERENCES, PROJECTS
 
 HALF_LIFE_DAYS = 90
 RULES_SHARE = 4  # new standing rules may hold one part in this many of the index against the owner's entries

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from _autodream import judge
-from _autodream.languages import LANGUAGES, evidence, phrases
+from _autodream.languages import LANGUAGES, phrases, signs, weights
 from _dream.config import CATEGORIES, Settings
 from _dream.markdown import words
 from _dream.sources import learnings, logs
@@ -210,8 +210,8 @@ def test_no_word_is_made_up():
 
 @pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.common[:3])
 def test_every_table_is_complete_and_well_formed(language):
-    assert set(language.cues) == set(LANGUAGES[0].cues) >= set(evidence.WEIGHTS)
-    assert set(language.titles) == {*evidence.TITLE_WEIGHTS, "narrow", "generic"}
+    assert set(language.cues) == set(LANGUAGES[0].cues) >= signs.STRONG
+    assert set(language.titles) == {*weights.TITLE_WEIGHTS, "narrow", "generic"}
     for listed in (language.idioms, *language.cues.values(), *language.titles.values(), *language.endings.values()):
         for source in filter(str.strip, re.split("[;\n]", listed)):
             assert "{" not in source

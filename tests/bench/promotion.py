@@ -3,7 +3,7 @@
 
 In a labelled file, `=== NAME.md` starts a log, and each content line ends in ⟦D⟧ (decision), ⟦P⟧ (preference),
 ⟦L⟧ (lesson), ⟦F⟧ (another durable fact) or ⟦J⟧ (junk). A set is a folder under labelled/. Only totals are
-printed; --misses lists the lines, but never for the held-out and fresh sets, so that nobody tunes on them.
+printed; --misses lists the lines, but never for the held-out set, so that nobody tunes on it.
 It exits 1 if precision is under 90% or recall under 80%.
 
 --nights takes recorded nights instead: a JSON list of {now, logs: {path: text}, changes: [{sources: [text]}]}.
@@ -21,7 +21,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
 
-from _autodream import gather
+from _autodream import gather, talk
 from _dream.config import Settings
 from _dream.markdown import blocks, words
 from _dream.sources import logs
@@ -50,9 +50,7 @@ def holds(fact, line):
 def facts_of(name, text):
     """Each fact with the block that states it, as a night finds them."""
     found = list(logs.from_log(f"memory/{name}", name[:10], text, Counter()))
-    return [
-        (sources[0], fact) for sources, fact in gather.facts_in(found, Settings().pins, gather.conversations(found))
-    ]
+    return [(sources[0], fact) for sources, fact in gather.facts_in(found, Settings().pins, talk.conversations(found))]
 
 
 def score(name, lines, labels, counts, misses):
@@ -117,8 +115,8 @@ def main():
         for file in arguments.nights:
             replay(file)
         return
-    if arguments.misses and arguments.set in ("heldout", "fresh"):
-        parser.error("the held-out and fresh sets give totals only")
+    if arguments.misses and arguments.set == "heldout":
+        parser.error("the held-out set gives totals only")
     files = sorted((SETS / arguments.set).glob(arguments.only + ".txt"))
     if not files:
         parser.error(f"no labelled files in {arguments.set} match {arguments.only}")

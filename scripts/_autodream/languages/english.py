@@ -14,15 +14,15 @@ ENGLISH = CueTable(
         "didnt_=did_not_ w/o_=without_ _w/_=_with_"
     ),
     idioms="""
-        ^^ call/test/run/check/order/plan/book/list/export/answer/reply with/from/of/sent/*ed
-        as always/usual/ever/agreed/decided/planned; never mind; always on; better than expected/ever; like always
-        decision tree*; machine/deep learning; lessons learned doc*/page/meeting/template; would like to know; # likes
+        ^^ call/test/run/check/order/plan/book/list/export/answer/reply with/from/of/sent/*ed; never mind; always on
+        as always/usual/ever/agreed/decided/planned; better than expected/ever; like always; decision tree*; # likes
+        machine/deep learning; lessons learned doc*/page/meeting/template; love how; talked it/this over/through
         piano/swim*/driving/guitar/music/violin/tennis/spanish/french lesson*; looks/looked/seems/sounds/feels like
         preferences pane/panel/page/dialog/screen/file/menu; no more news/updates/errors/alerts/messages; never a dull
         nothing important; never arrived/came/showed/replied/answered/heard/got; turned out fine/well/ok/nice*/great
         kernel/scheduler/cat/dog/printer/weather/laptop/router/it decided; no change/changes/issues/reply/news/luck
-        her/his/a/the/my/next/first/last/# lesson $/about/at/with/today/tomorrow; like/want to see/hear/chat; the usual
-        cookie/notification/system preferences; must have *ed/been; must be *ing; you never know; better late than never
+        her/his/a/the/my/next/first/last/# lesson $/about/at/with/today/tomorrow; these days; the usual; must be *ing
+        cookie/notification/system preferences; must have *ed/been; you never know; better late than never
         if . prefers/prefer/likes/wants; always the same; see you next time; until next time; no more than usual
         turned out to be nothing; who knows; first thing; only just; agreed that .. went/was/were
         ^ no messages/meetings/events/mail/emails/alerts/errors/updates/blockers/calls/orders/trades/tasks
@@ -30,11 +30,11 @@ ENGLISH = CueTable(
         hates/loves/hate/love this/that; never works/stops/ends; chose/picked the soup/salad/fish/film/movie/chicken
         the cat/dog/baby likes/loves/hates/prefers; turns/turned out .. was/were in/at/under/just/only
         would always rather be; as he/she/they/it does/do every; should be done/ready/finished/here/back/fine/ok
-        nothing we/i/you can do; praise sandwich*
+        nothing we/i/you can do; i would? like/want to; do not know/think/worry; when/if you get/can
     """,
     cues=CUES,
     titles={
-        "decision": "decision*; decided; agreed; agreement*; resolution*; verdict; choices; adr; conclusion*",
+        "decision": "decision*; decided; agreed; agreement*; resolution*; choices; adr; conclusion*",
         "preference": """
             preference*; prefs; prefers; likes; dislikes; rule/rules; style; habits; convention*; policy/policies
             principles; guidelines; standing orders/instructions; boundaries; how .? .? likes/works; remember

@@ -53,29 +53,24 @@ GERMAN = CueTable(
             entschieden; beschlossen; beschluss; geeinigt; vereinbart; festgelegt; festgemacht; festgezurrt
             wahl .. gefallen; vom tisch; endgültig; steht/stehen .? .? fest $; bleibt/bleiben .? .? bei/beim/dabei
             abgemacht; abgesegnet; verständigt; einstimmig; entschlossen; entschluss; dabei bleibt; verbindlich
-            thema .? durch/erledigt; einig $; nach langem hin; durchgerungen; festgehalten ,; ausgemacht; gesetzt $
+            thema .? durch/erledigt; einig $; nach langem hin; durchgerungen; festgehalten ,; ausgemacht
             basta/punkt $; eingeschlagen; ausgeschlossen; klargestellt; machtwort; zugeschlagen; so wollte/will es
             ohne gegenstimme*; , das steht/gilt $; , fertig/ende/aus $; damit .? erledigt/entschieden
             entscheidung ist/steht/fiel/gefallen/getroffen/für/gegen; wahl fiel/fällt
         """,
         "chosen": f"""
             wir nehmen/setzen/nutzen/verwenden/behalten/verzichten/bleiben; nehmen/setzen/nutzen/behalten/verzichten wir
-            wird/werden nicht .? *t $; {_NOT} .? .? mehr; nur noch
-            wird/werden .. eingestellt/abgeschafft/gestrichen/ersetzt/gekündigt/übernommen; dauerhaft; ^ es wird
-            wird/werden .. abgeschaltet/verkauft/beibehalten/verlängert/ausgelagert/stillgelegt; verworfen; genehmigt
-            ab/zum #? {_MONTH}; bewilligt; zugestimmt; abgelehnt; gestrichen; bleibt/bleiben $; entfällt/entfallen
-            gewählt; abgesagt; wird/werden .. nicht .? verlängern/geben/kaufen/machen/kommen/stattfinden
-            gibt .. auf $/und; zugesagt; lautet nun/jetzt; fliegt/fliegen raus
-            machen/streichen/kündigen/trennen/geben/lassen/kaufen wir; verzichtet; steigt/sinkt .. auf #; vergeben
-            eingestampft; ^ kein/keine/keinen . .? , dafür/dazu/das/wir; angemeldet
-            wird/werden .. abgegeben/geschlossen/begrenzt/erhöht/gesenkt/umgestellt
-            bekommt/bekommen/erhält .. den auftrag/job; ^^ *tet/*izt/*aut/*hlt wird/werden mit/per/ab/nur
-            *en wir .? .? .? ab/um/auf $; *en wir weiter/weiterhin/nicht/künftig/selbst; auf {_MONTH} gelegt/festgesetzt
-            ab diesem/nächstem/sofort jahr/monat/quartal
+            wird/werden nicht .? *t $; {_NOT} .? .? mehr; nur noch; dauerhaft; ^ es wird; verworfen; genehmigt
+            wird/werden .. eingestellt/abgeschafft/gestrichen/ersetzt/gekündigt/übernommen/geschlossen/erhöht/gesenkt
+            wird/werden .. abgeschaltet/verkauft/beibehalten/verlängert/ausgelagert/stillgelegt/umgestellt; bewilligt
+            zugestimmt; abgelehnt; gestrichen; bleibt/bleiben $; entfällt/entfallen; gewählt; zugesagt; verzichtet
+            gibt .. auf $/und; fliegt/fliegen .. raus; machen/streichen/kündigen/trennen/geben/lassen/kaufen wir
+            steigt/sinkt .. auf #; bekommt/bekommen/erhält .. den auftrag/job
+            *en wir .? .? .? ab/um/auf/nicht/weiter/selbst
         """,
         "change": """
-            statt/anstatt/stattdessen/anstelle; wird/werden; steigt/sinkt/wechselt/wandert; zusage/zugesagt; freigegeben
-            bleibt/bleiben; offiziell; definitiv; letztlich/schliesslich; am ende; unterschrieben
+            wird/werden; steigt/sinkt/wechselt/wandert; zusage/zugesagt; freigegeben; bleibt/bleiben; offiziell; am ende
+            definitiv; letztlich/schliesslich; unterschrieben; raus
         """,
         "prefers": f"""
             bevorzug*; lieber; am liebsten; hasst/hasse; ab sofort/jetzt/heute; von nun/jetzt an; künftig/zukünftig
@@ -86,24 +81,13 @@ GERMAN = CueTable(
         """,
         "rule": f"""
             nie/niemals; stets; ^ {_AND} immer; immer erst/zuerst/mit/als/per/vorher/auf/in; generell; durchgehend
-            will/möchte/wünscht/erwartet .. als/ohne/per/in/im/vorab/vorher/kurz/zuerst/bis; liebt; schätzt
-            nervt/nerven/stört; darf/dürfen/soll/sollen .. {_NOT}/nur/immer; verboten; pflicht; ausschliesslich
+            will/möchte/wünscht/erwartet .. als/ohne/per/in/im/vorab/vorher/kurz/zuerst/bis; liebt; schätzt; mag/mögen
+            nervt/nerven/stört/ärgert; darf/dürfen/soll/sollen .. {_NOT}/nur/immer; verboten; pflicht; ausschliesslich
             ^ {_AND} {_NOT} .. ohne/bevor/vor/nach/während/{_ACT}; nur mit/nach/wenn/als/per/bei/über/in/auf/im
-            jedes mal; standardmässig; ungern; erst .. , dann; bitte .. {_NOT}/immer/nur/ohne
-            ^ wenn/bei/solange/falls/vor .. {_ACT} $; soll/darf ich; spar dir
-            möchte/will er/sie .. bleiben/werden/haben/sehen/hören/bekommen; mehr anfangen; eigenmächtig
-            gehört/gehören .. nicht/in/ins; freihalten; ärgert/ärgern; ^ keine/kein .. , keine/kein/nur; gewohnt
-            siezen/duzen; ^ vor/nach/ab/am/{_DAYS} .. kein/keine/keinen; mag/mögen; kann/können .. nichts anfangen
-            ^ während/beim/zwischen .. keine/kein/nicht; bitte auf/in/als/per/mit
-            liest/öffnet/hört/beantwortet .. nicht/keine ,; nicht dauernd/ständig/andauernd/jedes_mal
-            so findet/will/möchte/mag/kennt sie/er; ^ {_DAYS} wird/werden nicht/nichts; hätte .. gern; gesiezt/geduzt
-            ^^ keine/kein/keinen . in/im/am/bei/beim/nach/vor/an/auf/per . .? $; möchte/will .. schriftlich/alles
-            , auch nicht/wenn/bei/die; legt/legen .. vor , bevor; ^^ auf/in/im/bei/beim/am/an . .? keine/kein/keinen
-        """,
-        "norm": f"""
-            immer; nur; muss/müssen; soll/sollen; darf/dürfen; will/möchte; bitte; , nicht/kein/keine; {_DAYS}; {_ACT} $
-            höchstens/mindestens/spätestens/maximal; auch wenn/nicht/bei; jede/jeden/jeder/jedes; gehört/gehören; ausser
-            gilt; ich .. nichts; nichts; sondern; selbst wenn; gern/gerne; pro; alle; niemand*; zuerst; überall/nirgends
+            jedes mal; standardmässig; ungern; erst .. , dann; bitte .. {_NOT}/immer/nur/ohne; soll/darf ich
+            ^ wenn/bei/solange/falls/vor .. {_ACT} $; möchte/will er/sie; gehört/gehören .. nicht/in/ins/vor
+            siezen/duzen/gesiezt/geduzt; ^ vor/nach/ab/am/auf/in/im/bei/beim/während/{_DAYS} .. kein/keine/keinen
+            bitte in/als/per/mit; ^^ keine/kein/keinen . in/im/am/bei/beim/nach/vor/an/auf/per; *t sie/er .? .? {_NOT}
         """,
         "learned": """
             gelernt; lehre; lektion; lehrgeld; erkenntnis; ^ merke/merksatz/fazit; nächstes/nächsten mal; herausgestellt
@@ -112,19 +96,15 @@ GERMAN = CueTable(
             wissen .? jetzt; stellte/stellt sich .? heraus; im nachhinein; fürs nächste
         """,
         "insight": f"""
-            , sonst; reicht/reichen/genügt .? nicht; bewährt; hat/haben uns .. gekostet/eingebrockt; ^ achtung/vorsicht
-            also/deshalb/daher/darum/deswegen .. {_ACT}/immer/nie; ursache; stillschweigend; ^ wer .. ,
-            bringt .? nichts; festgestellt; man muss/sollte/darf; gescheitert; scheitert/scheitern; nur .. lassen $
-            sonst nicht; schadet/schaden; entpuppt*; übeltäter; gezeigt , dass; endet/enden .? in/mit; ist .? verlass
-            hat/haben mich .. gekostet; zu spät .. ,; liest/merkt/sieht niemand/keiner; nimmt/akzeptiert .. nichts/nur
-            nie .. , ist/sind; trügt/täuscht; hätte das/es .? gefunden/verhindert/gezeigt/gespart/gemerkt
-            landen/landet .? auf/im/in; sind/ist nichts wert; länger .. als angegeben/gedacht/geplant; unterschätz*
-            verloren gegangen; verschluckt/unterschlägt; übersehen/übersieht/vergessen die meisten/viele/alle
+            , sonst; reicht/reichen/genügt .? nicht; bewährt; uns/mich .. gekostet; ^ achtung/vorsicht; ursache
+            ^ wer .. ,; also/deshalb/daher/darum/deswegen .. {_ACT}/immer/nie; stillschweigend; bringt/bringen .? nichts
+            nichts wert; festgestellt/gemerkt; man muss/sollte/darf; gescheitert/scheitert/scheitern; schadet/schaden
+            entpuppt*; gezeigt , dass; trügt/täuscht; hätte/hätten .. ge*/verhindert/erspart; unterschätz*
+            weiss ich jetzt
         """,
         "cause": """
-            weil/denn/da; wenn/sobald/falls/solange; ohne; bevor/vor; deshalb/daher/also/damit; man; nicht/kein/keine
-            zu viel*; braucht/brauchen/verliert/vergisst/ignoriert/überschreibt/frisst/blockiert/kostet/macht; besser
-            meist*/oft; erst; dass; sonst; dagegen; als; wirkt/hilft/spart/verhindert
+            weil/denn/da; deshalb/daher/also/damit/dass; zu viel*/früh/spät; besser
+            verliert/vergisst/ignoriert/überschreibt/blockiert/kostet/kosten/macht/wirkt/hilft/spart/verhindert
         """,
         "person": f"""
             ist/sind .? .? .? {_ROLE}; {_ROLE} .? .? .? ist/heisst; heisst
@@ -145,10 +125,35 @@ GERMAN = CueTable(
             bestanden
         """,
         "state": f"ist/sind; hat/haben; gibt/geht/gehen/kommt/kommen/bekommt/steht/läuft; {_MONTH}; unser*",
+        "onward": f"""
+            ab/zum #? {_MONTH}; ab diese*/nächste*/dem/sommer/herbst; im {_MONTH}; unbefristet; {_NOT} .? .? mehr
+        """,
+        "general": f"""
+            immer/nie/niemals/stets/generell/grundsätzlich/egal/überall; jede*/jeweils/alle/alles/pro; {_DAYS}; man/wer
+            meist*/oft; auch/selbst wenn/nicht/bei; niemand*; gilt
+        """,
+        "duty": f"""
+            muss/müssen/soll/sollen/darf/dürfen/braucht/brauchen/gehört/gehören; will/möchte; {_ACT} $
+            lässt/lassen sich
+        """,
+        "limit": "nur/erst/zuerst/vorher/vorab; höchstens/mindestens/spätestens/maximal; über/unter #; im voraus",
+        "condition": "wenn/sobald/falls/solange/ohne/bevor/vor/sonst/ausser/bei/beim",
+        "contrast": f"statt/anstatt/stattdessen/sondern/dagegen/als; {_NOT}; doppelt/halb",
+        "generic": "^^ *en/*er/*e/*s *en/sind; ^^ bei/im/beim/ohne",
+        "present": """
+            wird/werden/muss/müssen/soll/will/möchte/bleibt/bleiben .. ge*t/ge*en/*ge*t/*ge*en/*iert/ver*t/be*t $
+        """,
+        "ongoing": "noch; gerade; ich muss/brauche",
+        "instance": "diese/diesen/dieser/dieses/diesmal/ausnahmsweise; mal/eben/kurz; etwas",
+        "remark": """
+            ^^ das/es ist/klingt/stimmt; ^^ ja/danke/hallo/gut/na; echt/wirklich/total/krass/toll/super/spannend
+        """,
+        "noted": "^^ verstanden/notiert/gemerkt/alles_klar; künftig; ab jetzt/sofort",
+        "deed": "^^ ich habe; ^^ habe ich",
+        "joint": "weil/sodass/sondern",
         "story": """
-            war/waren/wurde/wurden/hatte/hatten/ging/kam/gab/musste/konnte/blieb/stand/sass/fiel
-            hat/haben/habe .. *cht/*ert/*tet/*fft/*det/*zt/gesprochen/geschlafen/gesehen/gegessen/gefunden/genommen $
-            ist/sind/bin .. gekommen/gegangen/gefahren/geblieben/gewesen
+            war/waren/wurde/wurden/hatte/hatten/ging/gingen/kam/kamen/gab/*ste/*nte/*lte/*gte/*rte/blieb/stand/lag/lief/fiel/fand
+            ge*t/ge*en/*ge*t/*ge*en/a*ge*t/a*ge*en/*iert/ver*t/be*t/er*t $; hat/haben/habe/hab .. *t/*en $
         """,
         "moment": f"""
             heute/morgen/gestern/übermorgen/vorgestern; gerade/eben/vorhin/gleich/nachher/später; diese/nächste woche
@@ -157,6 +162,7 @@ GERMAN = CueTable(
             gegen/um #/acht/neun/zehn/elf/zwölf $; heute nacht; am wochenende; in ruhe
         """,
         "status": f"""
+            ^^ zwei/drei/vier/fünf/sechs/sieben/acht/neun/zehn/elf/zwölf/beide
             {_DID} $; nichts neues/besonderes/dringendes; ✅; keine neuen/fehler/auffällig*/konflikte
             ^ ok/erledigt/fertig/danke/passt/keine $; ^^ .? .? läuft/laufen $; heartbeat; ungelesen*
             ist/sind raus/fertig/da/leer/offen/unterwegs $; war/waren/wurde/wurden; muss/müssen noch
@@ -172,18 +178,18 @@ GERMAN = CueTable(
         "unsure": f"""
             vielleicht/eventuell/evtl/womöglich/möglicherweise/vermutlich/wahrscheinlich/wohl; {_DECIDE} ist noch
             könnte/könnten/wäre/wären/würde; {_NOT}/weder .? .? .? {_DECIDE}; unentschieden; überleg*; erwäg*; tendier*
-            {_DECIDE} .? .? .? vertagt/offen/verschoben/aus/nichts; muss/müssen/soll/wird .. entscheiden; liebäugel*; ob
-            noch .? entschieden/beschlossen werden; schlägt/schlug .. vor; vorschlag; vorgeschlagen; idee; unklar
-            unsicher; mal sehen/schauen; noch offen; angeblich; sollten/sollen wir; scheint; glaube; irgendwann
+            {_DECIDE} .? .? .? vertagt/offen/verschoben/nichts; steht .? aus; muss/müssen/soll/wird .. entscheiden; ob
+            liebäugel*; noch .? entschieden/beschlossen werden; schlägt/schlug .. vor; vorschlag; vorgeschlagen; idee
+            unklar; unsicher; mal sehen/schauen; noch offen; angeblich; sollten/sollen wir; scheint; glaube; irgendwann
             zur debatte/diskussion; angedacht; option/variante a/b/#; denkt .. nach; spielt mit dem gedanken; diskutiert
             stand/steht im raum; weiss .? noch nicht; angesprochen; drüber schlafen; in der schwebe; schwankt
-            unschlüssig; gegebenenfalls
+            unschlüssig; ^^ warum/wieso; gegebenenfalls
         """,
         "outside": """
             newsletter/werbung/artikel/prospekt/flyer/webseite/website .? .? ,/schreibt/sagt/meint; laut; behauptet
             mail/schreiben/brief von/der/des/vom .. ,; spam; ^ assistent/zitat ,; horoskop; werbemail; werbespruch
             schreibt/schrieb/steht/heisst_es .? , x; blog/forum/anzeige/podcast/broschüre .? .? ,/schreibt/sagt/meint
-            ^ jemand/einer/eine_kundin/ein_kunde/ein_gast .? meinte/sagte/schreibt/schrieb/erzählte
+            ^ jemand/einer/eine/ein .? meinte/sagte/schreibt/schrieb/erzählte
             im radio/fernsehen/forum; scherz*; fehlermeldung .? ,/sagt/lautet; heisst es ,
             im roman/film/buch/aufsatz .? sagt/heisst/steht
         """,
@@ -199,10 +205,9 @@ GERMAN = CueTable(
         "speech": "sagt/sagte/wörtlich/ansage/o_ton",
         "but": "aber; doch; am ende; letztlich; schliesslich; dann",
         "command": """
-            ^ und/bitte/dann? mach/schick/schreib/erstell*/lösch*/such/zeig/ruf/trag/leg; kannst/könntest/würdest du
-            ich will/möchte/brauche; ^ und/bitte/dann? prüf*/bestell/erinner*/buch/sag/nimm
+            ^ und/bitte/dann? mach/schick/schreib/erstell*/lösch*/such/zeig/ruf/trag/leg/schieb; ich will/möchte/brauche
+            kannst/könntest/würdest du; ^ und/bitte/dann? prüf*/bestell/erinner*/buch/sag/nimm
         """,
-        "standing": f"immer/nie/niemals/stets/generell/durchgehend; jede*; {_NOT} .? .? mehr; hör auf; {_DAYS}",
         "binding": """
             immer/nie/niemals/stets/grundsätzlich/generell/ausnahmslos/künftig/zukünftig/verboten/tabu; regel/grundregel
             ab sofort/jetzt; in zukunft; von nun/jetzt an; auf keinen fall; darf/dürfen .. nicht/nur; jedes mal
@@ -211,7 +216,7 @@ GERMAN = CueTable(
         "soon": "heute/morgen/nachher/später",
         "confided": "unter uns; im vertrauen",
         "me": "ich/mich/mir/mein*/wir/uns/unser*",
-        "you": "dich/dein*",
+        "you": "du/dich/dir/dein*",
         "someone": "^^ sie/er",
         "pronoun": """
             ^^ sie/er/das/dies*/ihr/ihre/sein/seine/deshalb/daher/also/nächstes_mal/dabei/dafür; ^^ .? .? ihn/ihm

@@ -60,7 +60,7 @@ def _key(choice: str) -> str:
     """One of `_keys_in` any sentence that holds this choice, and a rare one if possible."""
     if choice == "#":
         return choice
-    if choice.startswith("*") and len(choice) > 2:
+    if "*" in choice[:-2] and "*" not in choice[-2:]:
         return "*" + choice[-2:]
     if choice in _SIGNS or "*" in choice[:_STEM]:
         return ""
@@ -89,12 +89,13 @@ class _Phrase:
 
 
 def _expression(slot: str) -> str:
-    choices = [
-        _SIGNS.get(choice)
-        or r"[^ ]{3,30}" * choice.startswith("*") + spaced(choice).strip() + "[^ ]{0,30}" * choice.endswith("*") + " "
-        for choice in sorted(slot.rstrip("?").split("/"), key=len, reverse=True)
-    ]
+    choices = (_SIGNS.get(each) or _word(each) for each in sorted(slot.rstrip("?").split("/"), key=len, reverse=True))
     return f"(?:{'|'.join(choices)})" + "?" * slot.endswith("?")
+
+
+def _word(choice: str) -> str:
+    pieces = (spaced(piece).strip() for piece in choice.removeprefix("*").split("*"))
+    return "[^ ]{3,30}" * choice.startswith("*") + "[^ ]{0,30}".join(pieces) + " "
 
 
 class Phrases:
@@ -130,10 +131,12 @@ class Phrases:
 
 
 def without(sentence: str, hits: list[Hit]) -> str:
-    """The `spaced` sentence with `_` in the place of each hit."""
+    """The `spaced` sentence with underscores in the place of each hit, so that the other words stay where they are."""
     kept, position = [], 0
     for start, end, _ in hits:
         if start >= position:
-            kept.append(sentence[position:start] + "_ ")
+            kept.append(sentence[position:start])
+        if end > position:
+            kept.append("_" * (end - max(start, position) - 1) + " ")
         position = max(position, end)
     return "".join(kept) + sentence[position:]

@@ -75,7 +75,7 @@ def is_foreign(text: str) -> bool:
         return True
     clauses = ([word for word in clause.split() if word.isalpha()] for clause in sentence.split(" , "))
     is_prose = any(sum(map(str.isascii, clause)) >= _PROSE for clause in clauses)
-    return is_prose and _GRAMMAR.isdisjoint(sentence.split()) and not read(own)
+    return is_prose and _GRAMMAR.isdisjoint(sentence.split()) and all(hit.kind == "generic" for hit in read(own))
 
 
 @lru_cache(maxsize=64)
@@ -105,7 +105,7 @@ def title(text: str) -> Title:
     bare = bare.rstrip(" :：-–—|,，·@")
     sentence = spaced(respelled(bare))
     hits = sorted(hit for index in range(len(LANGUAGES)) for hit in _phrases(index, "titles").find(sentence))
-    naming = [word for word in without(sentence, hits).split() if word not in ("_", ",")]
+    naming = [word for word in without(sentence, hits).split() if word.strip("_,")]
     # Of two overlapping phrases the longer one counts: a "decision tree" is no decision.
     whole = [
         hit

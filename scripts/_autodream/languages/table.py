@@ -5,9 +5,14 @@
     going with      these words, in this order, in any case
     go/went with    either word; `_` joins the words of one choice, as in `stay/carry_on`
     we? chose       the word may be missing
-    decid* *ed      any ending, any beginning
+    decid* *ed ge*t any ending, any beginning, any middle
     .  ..  #        any one word; up to eight words; a number
     ^  $  ,  ^^     the start of a clause; its end; a comma or the like; the start of the sentence
+
+Most kinds of cue are grammar, and want a closed class of words: weights.py gives examples. `story` is the past tense,
+and `present` cancels it where the two overlap. `joint` ends a clause, `deed` is "I" with a past verb, `instance` is the
+thing in hand ("this one"), `ongoing` is the progressive, `duty` is "must" or an imperative, and `noted` is how an
+assistant takes note of a turn.
 
 A script without spaces is written as usual, and each of its characters counts as a word. Code and
 quotations are read as the one word `x`.
@@ -30,7 +35,7 @@ class CueTable(NamedTuple):
     foreign: str  # frequent words of languages that look like it and have no table
     spellings: dict[str, str]  # replaced in lower-case text before anything is read
 
-    # Judging. The kinds are listed where they are weighed, in evidence.py and stale.py.
+    # Judging. The kinds are listed where they are weighed, in weights.py and stale.py.
     idioms: str  # phrases that hold a cue and do not mean it, such as "as always"
     cues: dict[str, str]  # by kind, for a sentence
     titles: dict[str, str]  # by kind, for a heading or a label
