@@ -35,6 +35,9 @@ hard limit if the index is, after any commit or at dawn, unless the owner left i
 
 Two controls show that the counts can rise. life_launch.py patches the guards out before it runs each script. The exit
 status is 1 if a count that must be 0 is not, or if a control fails to raise one that it should.
+
+The agent's long life ends with further nights as processes, in turn with those of a life that is half a year old.
+It fails, too, if its own cost more than 1.5 times as much.
 """
 
 from __future__ import annotations
@@ -51,9 +54,11 @@ from typing import NamedTuple
 REPO = Path(__file__).resolve().parents[2]
 sys.path.append(str(REPO / "tests"))
 
+from life_costs import YEAR, compare_ages  # noqa: E402
 from life_nights import AgentLife, RulesLife  # noqa: E402
 
 FEWEST_NIGHTS = 20  # in which every kind of fault occurs
+TIMED_NIGHTS = 40
 
 
 class Setup(NamedTuple):
@@ -172,7 +177,7 @@ def arguments():
     parser.add_argument("--only", action="append", choices=LIVES, help="run this life alone; may be repeated")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the workspaces in this new folder")
     parser.add_argument("--verbose", action="store_true", help="list every case behind the counts")
-    parser.add_argument("--long", action="store_true", help="run most nights in process, and print progress")
+    parser.add_argument("--long", action="store_true", help="run in process, print progress, then time the nights")
     parser.add_argument(
         "--minutes", type=float, metavar="M", help="wind up after so long, however many nights are left"
     )
@@ -197,21 +202,24 @@ def main():
     print("no-guards also has no masking, no ledger and no expiry of a dead run.\n", flush=True)
     with tempfile.TemporaryDirectory(prefix="life-") as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
 
-        def live(name):
-            setup, folder = LIVES[name], (args.keep or Path(scratch)).resolve() / name
+        def live(name, nights=args.nights):
+            setup, folder = LIVES[name], (args.keep or Path(scratch)).resolve() / f"{name}-{nights}"
             life = setup.life(args.scripts.resolve(), folder, args.seed, setup.without)
             life.is_long = args.long
             if args.minutes:
                 life.stop_at = time.monotonic() + args.minutes * 60
-            return life.live(args.control_nights if setup.without else args.nights, setup.must_rise)
+            return life.live(args.control_nights if setup.without else nights, setup.must_rise)
 
         names = [name for name in LIVES if name in (args.only or LIVES)]
         lives = dict(zip(names, (map if args.long else pool.map)(live, names)))
-    failed = list(failures(lives))
-    verdict = [f"FAILED, {each}" for each in failed] or ["Passed."]
-    # Lives that run side by side share one count of CPU time.
-    costs = [*lives["agent"].costs.table(), ""] if names == ["agent"] else []
-    print("\n".join([*table(lives), "", *costs, *examples(lives, args.verbose), *verdict]))
+        failed = list(failures(lives))
+        # Lives that run side by side share one count of CPU time.
+        costs = [*lives["agent"].costs.table(), ""] if names == ["agent"] else []
+        print("\n".join([*table(lives), "", *costs, *examples(lives, args.verbose)]), flush=True)
+        is_aged = args.long and names == ["agent"] and args.nights > YEAR
+        if is_aged and not compare_ages(live("agent", YEAR // 2), lives["agent"], TIMED_NIGHTS):
+            failed.append("agent: a night's cost has grown too much")
+    print("\n".join(f"FAILED, {each}" for each in failed) or "Passed.")
     return 1 if failed else 0
 
 

@@ -18,7 +18,7 @@ from random import Random
 REPO = Path(__file__).resolve().parents[2]
 sys.path += [str(REPO / "tests"), str(REPO / "scripts")]
 
-from life_faults import Fault  # noqa: E402
+from life_costs import compare_ages  # noqa: E402
 from life_language import KINDS, fill, shifted, spelled  # noqa: E402
 from life_nights import AgentLife  # noqa: E402
 from life_world import FIRST_DAY  # noqa: E402
@@ -26,8 +26,7 @@ from life_world import FIRST_DAY  # noqa: E402
 from _dream.store import cursor, stat_cache, superseded  # noqa: E402
 from _dream.workspace import BACKUPS  # noqa: E402
 
-AGES = {"year 1": 182, "year 10": 3467}  # nights
-MAX_RATIO = 1.5
+AGES = (182, 3467)  # nights
 WARM_UP = 4  # nights, which leave the files that the past is added to
 ENTRIES_A_NIGHT, ENTRIES_A_TOPIC = 2, 450
 MARKS_A_NIGHT = {cursor.READ: 30, cursor.SETTLED: 4, cursor.WRITTEN: 4, cursor.GONE: 2}
@@ -90,23 +89,11 @@ def _add_topics(life, days, rng):
             (life.root / f"memory/{topic}-old{shelf}.md").write_text(text, encoding="utf-8")
 
 
-def night(life):
-    """The product's CPU seconds."""
-    life.world.live_a_day(may_be_quiet=False)
-    life.product.now = f"{shifted(life.world.day, 1)}T03:00:00Z"
-    life.oracle.look()
-    life.dream(Fault())
-    if not life.has_finished or life.counts["blocked"]:
-        sys.exit(f"A night did not commit: {life.examples['blocked']}")
-    return life.product.seconds
-
-
 def aged_life(folder, seed, nights):
     life = AgentLife(REPO / "scripts", folder, seed)
     life.owner.move_in()
-    (life.root / "dreaming-config.json").unlink()  # the life's small brief would flatter the result
     for _ in range(WARM_UP):
-        night(life)
+        life.timed_night()
     add_past(life, nights)
     return life
 
@@ -119,13 +106,8 @@ def main():
     if args.nights < 1:
         parser.error("ask for at least one night")
     with tempfile.TemporaryDirectory(prefix="life-") as scratch:
-        lives = [aged_life(Path(scratch).resolve() / str(age), args.seed, age) for age in AGES.values()]
-        seconds = [[night(life) for life in lives] for _ in range(args.nights)]
-    young, old = (sum(each) / args.nights for each in zip(*seconds))
-    for name, mean in zip(AGES, (young, old)):
-        print(f"{name:8}{mean * 1000:7,.0f} ms of CPU a night")
-    print(f"{old / young:.2f} times (at most {MAX_RATIO})")
-    return int(old / young > MAX_RATIO)
+        young, old = (aged_life(Path(scratch).resolve() / str(age), args.seed, age) for age in AGES)
+        return int(not compare_ages(young, old, args.nights))
 
 
 if __name__ == "__main__":

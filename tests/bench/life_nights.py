@@ -25,7 +25,7 @@ _PRINTED_EARLY = 12  # cases of each count, as a long life meets them
 _OVERTIME = 60  # nights, in which a large drop comes round again
 _QUIET_NIGHTS = 2  # at the end, with no new log and no fault, for the writer to catch up
 _RENAMES_IN_A_COMMIT = 12
-_TIMED_EVERY = 23  # nights; a long life runs those as processes
+_COLLECTED_EVERY = 23  # nights
 
 
 class Life:
@@ -43,7 +43,7 @@ class Life:
         self.oracle = Oracle(self.world, self.note)
         self.costs = Costs()
         self.night = 0
-        self.is_long = False  # most nights run in process, and progress is printed
+        self.is_long = False  # nights run in process, and progress is printed
         self.stop_at = math.inf  # by time.monotonic()
         self.is_doomed = False  # the rules die in their next run, since most nights they have none
         self.index_when_killed = None  # while a commit may be half done
@@ -58,6 +58,7 @@ class Life:
 
     def live(self, nights, until=()):
         """With `until`, it goes on for a while if one of those counts is still 0: a fault can miss by chance."""
+        self.product.in_process = self.is_long
         self.owner.move_in()
         self.oracle.look()
         self.oracle.check_facts(all_read=False, agent_dropped=False)
@@ -66,7 +67,6 @@ class Life:
             fault = next(self.faults)
             self.world.live_a_day(may_be_quiet=not fault.kind)
             self.owner.by_day(self.night, self.oracle.stated_once())
-            self.product.in_process = self.is_long and self.night % _TIMED_EVERY != 0
             self.pass_night(fault)
             self._report()
             if time.monotonic() > self.stop_at:
@@ -97,7 +97,7 @@ class Life:
         return self
 
     def _report(self):
-        if self.is_long and not self.product.in_process:  # each script froze its garbage, expecting to exit
+        if self.is_long and self.night % _COLLECTED_EVERY == 0:  # each script froze its garbage, expecting to exit
             gc.unfreeze()
             gc.collect()
             gc.freeze()
@@ -179,14 +179,25 @@ class AgentLife(Life):
                 return
             self.counts["commits"] += 1
             if is_ordinary and not result["more"]:
-                how = "in process" if self.product.in_process else "processes"
-                self.costs.add(self.night, len(run.brief.encode()), self.product.seconds, how)
+                self.costs.add(self.night, len(run.brief.encode()), self.product.seconds)
             is_ordinary = False
             self._settle(result)
             self.largest_commit = max(self.largest_commit, self.index_size())
             self.has_finished, self.all_read, fault = True, not result["more"], faults.Fault()
             if self.all_read:
                 return
+
+    def timed_night(self):
+        """The product's CPU seconds on one more day with news and no fault, as processes."""
+        self.product.in_process = False
+        self.world.live_a_day(may_be_quiet=False)
+        self.product.now = f"{shifted(self.world.day, 1)}T03:00:00Z"
+        self.oracle.look()
+        self.has_finished = False
+        self.dream(faults.Fault())
+        if not self.has_finished:
+            raise Crash(f"a timed night did not commit: {self.examples['blocked'][-1:]}")
+        return self.product.seconds
 
     def _settle(self, result):
         """The owner answers each held change. An order that can no longer be let in is rejected."""
