@@ -53,10 +53,9 @@ GERMAN = CueTable(
             entschieden; beschlossen; beschluss; geeinigt; vereinbart; festgelegt; festgemacht; festgezurrt
             wahl .. gefallen; vom tisch; endgültig; steht/stehen .? .? fest $; bleibt/bleiben .? .? bei/beim/dabei
             abgemacht; abgesegnet; verständigt; einstimmig; entschlossen; entschluss; dabei bleibt; verbindlich
-            thema .? durch/erledigt; einig $; nach langem hin; durchgerungen; festgehalten ,; ausgemacht
-            basta/punkt $; eingeschlagen; ausgeschlossen; klargestellt; machtwort; zugeschlagen; so wollte/will es
-            ohne gegenstimme*; , das steht/gilt $; , fertig/ende/aus $; damit .? erledigt/entschieden
-            entscheidung ist/steht/fiel/gefallen/getroffen/für/gegen; wahl fiel/fällt
+            thema .? durch/erledigt; einig $; nach langem hin; durchgerungen; ausgemacht; eingeschlagen; ausgeschlossen
+            klargestellt; machtwort; zugeschlagen; so wollte/will es; ohne gegenstimme*; , fertig/ende/aus $
+            damit .? erledigt/entschieden
         """,
         "chosen": f"""
             wir nehmen/setzen/nutzen/verwenden/behalten/verzichten/bleiben; nehmen/setzen/nutzen/behalten/verzichten wir
@@ -65,8 +64,7 @@ GERMAN = CueTable(
             wird/werden .. abgeschaltet/verkauft/beibehalten/verlängert/ausgelagert/stillgelegt/umgestellt; bewilligt
             zugestimmt; abgelehnt; gestrichen; bleibt/bleiben $; entfällt/entfallen; gewählt; zugesagt; verzichtet
             gibt .. auf $/und; fliegt/fliegen .. raus; machen/streichen/kündigen/trennen/geben/lassen/kaufen wir
-            steigt/sinkt .. auf #; bekommt/bekommen/erhält .. den auftrag/job
-            *en wir .? .? .? ab/um/auf/nicht/weiter/selbst
+            steigt/sinkt .. auf #; *en wir .? .? .? ab/um/auf/nicht/weiter/selbst
         """,
         "change": """
             wird/werden; steigt/sinkt/wechselt/wandert; zusage/zugesagt; freigegeben; bleibt/bleiben; offiziell; am ende
@@ -75,29 +73,26 @@ GERMAN = CueTable(
         "prefers": f"""
             bevorzug*; lieber; am liebsten; hasst/hasse; ab sofort/jetzt/heute; von nun/jetzt an; künftig/zukünftig
             nie wieder; grundsätzlich; ausnahmslos; keinesfalls; lieblings*; tabu; ^ regel/grundregel/hausregel
-            will/möchte/wünscht .. {_NOT}/nie/immer/nur/stets; prinzipiell; fortan; vorliebe
-            kommt/kommen .. nicht infrage/in_frage; hätte/hätten .? .? gern*; verabscheut; dauerregel; in zukunft
-            auf keinen fall; legt .? wert; merk dir
+            will/möchte/wünscht .. {_NOT}/nie/immer/nur/stets; prinzipiell; fortan; vorliebe; hätte/hätten .? .? gern*
+            verabscheut; dauerregel; merk dir
         """,
         "rule": f"""
             nie/niemals; stets; ^ {_AND} immer; immer erst/zuerst/mit/als/per/vorher/auf/in; generell; durchgehend
             will/möchte/wünscht/erwartet .. als/ohne/per/in/im/vorab/vorher/kurz/zuerst/bis; liebt; schätzt; mag/mögen
             nervt/nerven/stört/ärgert; darf/dürfen/soll/sollen .. {_NOT}/nur/immer; verboten; pflicht; ausschliesslich
-            ^ {_AND} {_NOT} .. ohne/bevor/vor/nach/während/{_ACT}; nur mit/nach/wenn/als/per/bei/über/in/auf/im
-            jedes mal; standardmässig; ungern; erst .. , dann; bitte .. {_NOT}/immer/nur/ohne; soll/darf ich
-            ^ wenn/bei/solange/falls/vor .. {_ACT} $; möchte/will er/sie; gehört/gehören .. nicht/in/ins/vor
-            siezen/duzen/gesiezt/geduzt; ^ vor/nach/ab/am/auf/in/im/bei/beim/während/{_DAYS} .. kein/keine/keinen
-            bitte in/als/per/mit; ^^ keine/kein/keinen . in/im/am/bei/beim/nach/vor/an/auf/per; *t sie/er .? .? {_NOT}
+            nur mit/nach/wenn/als/per/bei/über/in/auf/im; jedes mal; standardmässig; ungern; erst .. , dann
+            bitte .. {_NOT}/immer/nur/ohne; soll/darf ich; ^ wenn/bei/solange/falls/vor .. {_ACT} $; möchte/will er/sie
+            gehört/gehören .. nicht/in/ins/vor; siezen/duzen/gesiezt/geduzt
+            ^ vor/nach/ab/am/auf/in/im/bei/beim/während/{_DAYS} .. kein/keine/keinen; *t sie/er .? .? {_NOT}
         """,
         "learned": """
             gelernt; lehre; lektion; lehrgeld; erkenntnis; ^ merke/merksatz/fazit; nächstes/nächsten mal; herausgestellt
-            herausstellte; rückblickend; erfahrungsgemäss; faustregel; stolperfalle
-            fehler/ursache/grund/trick/haken .. war/ist ,; hat sich gezeigt; fazit ist/war; reingefallen/hereingefallen
-            wissen .? jetzt; stellte/stellt sich .? heraus; im nachhinein; fürs nächste
+            herausstellte; rückblickend; erfahrungsgemäss; faustregel; stolperfalle; hat sich gezeigt; fazit ist/war
+            reingefallen/hereingefallen; wissen .? jetzt
         """,
         "insight": f"""
-            , sonst; reicht/reichen/genügt .? nicht; bewährt; uns/mich .. gekostet; ^ achtung/vorsicht; ursache
-            ^ wer .. ,; also/deshalb/daher/darum/deswegen .. {_ACT}/immer/nie; stillschweigend; bringt/bringen .? nichts
+            , sonst; reicht/reichen/genügt .? nicht; bewährt; uns/mich .. gekostet; ursache
+            also/deshalb/daher/darum/deswegen .. {_ACT}/immer/nie; stillschweigend; bringt/bringen .? nichts
             nichts wert; festgestellt/gemerkt; man muss/sollte/darf; gescheitert/scheitert/scheitern; schadet/schaden
             entpuppt*; gezeigt , dass; trügt/täuscht; hätte/hätten .. ge*/verhindert/erspart; unterschätz*
             weiss ich jetzt
