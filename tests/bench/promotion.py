@@ -3,7 +3,7 @@
 
 In a labelled file, `=== NAME.md` starts a log, and each content line ends in ⟦D⟧ (decision), ⟦P⟧ (preference),
 ⟦L⟧ (lesson), ⟦F⟧ (another durable fact) or ⟦J⟧ (junk). A set is a folder under labelled/. Only totals are
-printed; --misses lists the lines, but never for the held-out set, so that nobody tunes on it.
+printed; --misses lists the lines, but never for `fresh` or `heldout`, so that nobody tunes on them.
 It exits 1 if precision is under 90% or recall under 80%.
 
 --nights takes recorded nights instead: a JSON list of {now, logs: {path: text}, changes: [{sources: [text]}]}.
@@ -115,8 +115,8 @@ def main():
         for file in arguments.nights:
             replay(file)
         return
-    if arguments.misses and arguments.set == "heldout":
-        parser.error("the held-out set gives totals only")
+    if arguments.misses and arguments.set in ("fresh", "heldout"):
+        parser.error("a held-out set gives totals only")
     files = sorted((SETS / arguments.set).glob(arguments.only + ".txt"))
     if not files:
         parser.error(f"no labelled files in {arguments.set} match {arguments.only}")

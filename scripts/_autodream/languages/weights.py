@@ -1,6 +1,6 @@
 """What each sign in a line is worth. The tables name the kinds of cue; signs.py and evidence.py add the rest.
 
-The points come from a logistic fit to the model-labelled logs of tests/bench/promotion.py, less its held-out set,
+The points come from a logistic fit to the model-labelled logs of tests/bench/promotion.py, less its held-out sets,
 with a floor under the phrases so that one plain statement is enough. Score a change there.
 """
 
