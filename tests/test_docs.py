@@ -40,6 +40,7 @@ def test_a_command_runs_as_shown(ws, command):
         "TEXT": "free shipping",
     }
     values.update(dict.fromkeys(("F", "PLAN", "PLAN_FILE"), ws.root.parent / "file"))
+    values["memory.html"] = ws.root.parent / "memory.html"
     values.update(dict.fromkeys(("DATE", "YYYY-MM-DD"), "2026-12-01"))
     script, *words = shlex.split(re.sub(r"\[|\]|\.\.\.", "", command))
     assert not {"|", "&&", ">", "<"} & {*words}
