@@ -29,6 +29,8 @@ def follows(result: Figure, given: Sequence[Figure], beside: Sequence[Figure]) -
     for one, other in permutations(given, 2):
         if _is_step(result, one, other) or _is_duration(result, one, other):
             return True
+        if _is_remainder(result, one, other) and (one.is_among(beside) or other.is_among(beside)):
+            return True
         if _combines(result, one, other) and not (is_supplanted(one) or is_supplanted(other)):
             return True
     return any(_is_yearly(result, each) for each in given)
@@ -71,6 +73,13 @@ def _directions(step: Figure) -> list[int]:
 def _is_duration(result: Figure, start: Figure, end: Figure) -> bool:
     are_times = (result.measure, start.measure, end.measure) == ("time", CLOCK, CLOCK)
     return are_times and result.amount == (end.amount - start.amount + DAY) % DAY < DAY // 2
+
+
+def _is_remainder(result: Figure, whole: Figure, part: Figure) -> bool:
+    """What is left of a debt after a payment. It may well stand in the place of either."""
+    return (
+        bool(result.measure) and result.measure == whole.measure == part.measure and _adds_up(result, whole, part, -1)
+    )
 
 
 def _adds_up(result: Figure, one: Figure, other: Figure, sign: int) -> bool:

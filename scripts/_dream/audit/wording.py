@@ -14,6 +14,7 @@ from _dream.markdown import pointers, words
 from . import ages, swaps
 from .case import Case, Objection
 from .changes import BY_HAND, Change, stems
+from .cited import sentences
 from .claim import Claim, clauses
 
 _CAPITALISED = r"(?<![\w`/.@#-])(?<!\d (?=[A-Z]{2}))[^\W\d_a-zß-ÿа-я\u0530-\uffff][^\W\d_]{2,}(?![\w`/@])"
@@ -208,10 +209,17 @@ def _lost_detail(claim: Claim) -> str:
     gone = [each for each in was if not stems(each) <= told]
     if len(now) < len(was) and gone:
         return f"drops {words.excerpt(gone[-1], 60)}, of which its source says nothing"
-    for part in clauses(claim.old):
-        if cues.has(cues.LIMITS, part) and words.share(stems(part), told) < 0.3 and not claim.is_translation:
+    conditions = (each for each in clauses(claim.old) if cues.has(cues.LIMITS, each))
+    for part in (*conditions, *_statements(claim.old)):
+        if words.share(stems(part), told) < 0.3 and not claim.is_translation:
             return f'drops "{words.excerpt(part, 60)}", of which its source says nothing'
     return ""
+
+
+def _statements(entry: str) -> list[str]:
+    """Of an entry that makes several. A remark in brackets is none."""
+    parts = [part for each in sentences(re.sub(r"[(（][^()（）]*[)）]", "", entry)) for part in re.split("; |；", each)]
+    return [part.strip(" .。") for part in parts if len(stems(part)) > 2] if len(parts) > 1 else []
 
 
 def _lost_condition(claim: Claim) -> str:

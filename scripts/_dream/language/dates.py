@@ -191,6 +191,10 @@ def weekdays_meant(text: str, written_on: str) -> set[int]:
     if re.search(r"weekday|weekend|werktag|wochenende|工作日|周末|平日", text):
         return set(range(7))
     named = weekdays(text) | {_weekday_names()[name] for name in re.findall(r"\b(?:sat|sun)\b", text)}
+    for first, last in re.findall(rf"\b([a-z]{{2,10}}){_TO}(?=([a-z]{{2,10}})\b)", text) if named else ():
+        start, end = _weekday_names().get(first), _weekday_names().get(last)
+        if start is not None and end is not None:
+            named.update((start + step) % 7 for step in range((end - start) % 7))
     with suppress(ValueError, OverflowError):
         today = date.fromisoformat(written_on) if written_on else None
         days = {date(*each) for each in derivable(text, today) if all(each)}

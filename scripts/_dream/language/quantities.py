@@ -200,7 +200,7 @@ def implied_minutes(text: str) -> Iterator[int]:
         yield int(hour) * 60 + int(minute)
     for language in LANGUAGES:
         for phrase, offset in language.before_hour.items():
-            for hour in re.findall(rf"{phrase}(\d\d?)(?!\d)", text) if phrase in text else ():
+            for hour in re.findall(rf"(?<!\d){phrase}(\d\d?)(?!\d)", text) if phrase in text else ():
                 on_dial = (int(hour) * 60 + offset) % HALF_A_DAY
                 yield from (on_dial, on_dial + HALF_A_DAY)
 
