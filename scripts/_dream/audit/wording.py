@@ -209,17 +209,19 @@ def _lost_detail(claim: Claim) -> str:
     gone = [each for each in was if not stems(each) <= told]
     if len(now) < len(was) and gone:
         return f"drops {words.excerpt(gone[-1], 60)}, of which its source says nothing"
-    conditions = (each for each in clauses(claim.old) if cues.has(cues.LIMITS, each))
-    for part in (*conditions, *_statements(claim.old)):
+    parts = [each for each in clauses(claim.old) if cues.has(cues.LIMITS, each)]
+    if len(_statements(claim.text)) < len(_statements(claim.old)) > 1:
+        parts += [each for each in _statements(claim.old) if len(stems(each)) > 2]
+    for part in parts:
         if words.share(stems(part), told) < 0.3 and not claim.is_translation:
             return f'drops "{words.excerpt(part, 60)}", of which its source says nothing'
     return ""
 
 
 def _statements(entry: str) -> list[str]:
-    """Of an entry that makes several. A remark in brackets is none."""
-    parts = [part for each in sentences(re.sub(r"[(（][^()（）]*[)）]", "", entry)) for part in re.split("; |；", each)]
-    return [part.strip(" .。") for part in parts if len(stems(part)) > 2] if len(parts) > 1 else []
+    """Its sentences, cut at semicolons too. A remark in brackets is left out."""
+    plain = re.sub(r"[(（][^()（）]*[)）]", "", entry)
+    return [part.strip(" .。") for sentence in sentences(plain) for part in re.split("; |；", sentence)]
 
 
 def _lost_condition(claim: Claim) -> str:

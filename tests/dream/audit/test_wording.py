@@ -99,8 +99,30 @@ def test_an_update_of_one_figure_keeps_the_rest(ws, entry, expected):
 
 
 @pytest.mark.parametrize(
+    ("entry", "expected"),
+    [
+        ("The rent is 950.", ["DETAIL_LOST"]),
+        ("The rent is 950, and the landlord sweeps the chimney each autumn.", []),
+        ("The rent is 950. Autumn chimney sweeping falls to the landlord.", []),
+    ],
+)
+def test_an_update_of_one_statement_keeps_the_others(ws, entry, expected):
+    old = "The rent is 900 (agreed over lunch downtown). The landlord sweeps the chimney each autumn."
+    assert objections(ws, "The rent is now 950.", entry, old) == expected
+
+
+@pytest.mark.parametrize(("left", "expected"), [("$500", []), ("$550", ["UNSUPPORTED_LITERAL"])])
+def test_what_is_left_of_a_debt_follows_from_the_payment(ws, left, expected):
+    entry = f"Tomas owes {left} on the van, after paying $300."
+    assert objections(ws, "Tomas paid $300 off the van.", entry, "Tomas owes $800 on the van.") == expected
+
+
+@pytest.mark.parametrize(
     ("source", "entry"),
     [
+        ("The ferry leaves at ten past seven.", "The ferry leaves at 7:10."),
+        ("The ferry leaves at twenty to eight.", "The ferry leaves at 19:40."),
+        ("The shop opens Monday to Wednesday.", "The shop opens on Monday, Tuesday and Wednesday."),
         ("Mara loves music of the 80s.", "Mara loves 1980s music."),
         ("A quarter of the seedlings died.", "25% of the seedlings died."),
         ("Paid half on booking.", "50% was paid on booking."),
