@@ -113,8 +113,8 @@ def test_an_update_of_one_statement_keeps_the_others(ws, entry, expected):
 
 @pytest.mark.parametrize(("left", "expected"), [("$500", []), ("$550", ["UNSUPPORTED_LITERAL"])])
 def test_what_is_left_of_a_debt_follows_from_the_payment(ws, left, expected):
-    entry = f"Tomas owes {left} on the van, after paying $300."
-    assert objections(ws, "Tomas paid $300 off the van.", entry, "Tomas owes $800 on the van.") == expected
+    entry = f"Tomas owes {left} on the van; he paid $300."
+    assert objections(ws, "Tomas paid $300 for the van.", entry, "Tomas owes $800 on the van.") == expected
 
 
 @pytest.mark.parametrize(
