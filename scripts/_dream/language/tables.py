@@ -98,7 +98,10 @@ ENGLISH = Language(
         r"\bdaily\b": "1 day",
     },
     before_hour={
-        **{"half past ": 30, "half ": 30, "quarter past ": 15, "quarter to ": -15},
+        "half past ": 30,
+        "half ": 30,
+        "quarter past ": 15,
+        "quarter to ": -15,
         **{f"{count} {way} ": sign * count for count in (5, 10, 20, 25) for way, sign in (("past", 1), ("to", -1))},
     },
     stamps="last updated|last reviewed|last consolidated|last edited|last dream|as of|^updated|^archived",
