@@ -47,6 +47,7 @@ class Life:
         self.stop_at = math.inf  # by time.monotonic()
         self.is_doomed = False  # the rules die in their next run, since most nights they have none
         self.index_when_killed = None  # while a commit may be half done
+        self.missed_a_result = False  # a commit was cut off, and may have held something
         self.has_finished = self.all_read = False
         self.size_left_by_owner = self.largest_commit = 0
 
@@ -157,6 +158,7 @@ class Life:
 
     def was_killed(self):
         self.counts["killed"] += 1
+        self.missed_a_result = True
         self.index_when_killed = self.owner.index.read_bytes()
 
     def index_size(self):
@@ -165,6 +167,11 @@ class Life:
 
 class AgentLife(Life):
     def dream(self, fault):
+        self._run_until_read(fault)
+        if self.all_read and self.missed_a_result:
+            self._settle_unseen()
+
+    def _run_until_read(self, fault):
         self.product.seconds, is_ordinary = 0.0, not fault.kind
         for _ in range(_RUNS_A_NIGHT):
             started = self.begin(lambda: self.product.guard("start", "--no-host"))
@@ -194,10 +201,18 @@ class AgentLife(Life):
         self.product.now = f"{shifted(self.world.day, 1)}T03:00:00Z"
         self.oracle.look()
         self.has_finished = False
-        self.dream(faults.Fault())
+        self._run_until_read(faults.Fault())
         if not self.has_finished:
             raise Crash(f"a timed night did not commit: {self.examples['blocked'][-1:]}")
         return self.product.seconds
+
+    def _settle_unseen(self):
+        """The index says that changes wait, so the owner asks which, and answers those that are no stranger's."""
+        self.missed_a_result = False
+        for change in self.product.call("dream_audit.py", self.root)["health"]["held"]:
+            if not FIRM.search(change["text"]):
+                self.counts["held, seen late"] += 1
+                self._settle({**change, "held": [change]})
 
     def _settle(self, result):
         """The owner answers each held change. An order that can no longer be let in is rejected."""
