@@ -21,17 +21,16 @@ def follows(result: Figure, given: Sequence[Figure], beside: Sequence[Figure]) -
         return False
     given = list(dict.fromkeys(given))[: 4 * _MAX_OPERANDS]
     is_outcome = bool(re.search(OUTCOMES, result.clause))
-
-    def is_supplanted(operand: Figure) -> bool:
-        """The result stands in its place, as 50 mg would for "5 mg for 10 days"."""
-        return not is_outcome and _are_alike(result, operand) and not operand.is_among(beside)
-
     for one, other in permutations(given, 2):
         if _is_step(result, one, other) or _is_duration(result, one, other):
             return True
-        if _is_remainder(result, one, other) and (one.is_among(beside) or other.is_among(beside)):
+        # The result may be a slip for an operand that the entry lacks, as 50 mg would be for "5 mg for 10 days".
+        lacking = [each for each in (one, other) if _are_alike(result, each) and not each.is_among(beside)]
+        if _is_sum(result, one, other) and (is_outcome or not any(_supplants(result, each) for each in lacking)):
             return True
-        if _combines(result, one, other) and not (is_supplanted(one) or is_supplanted(other)):
+        if (_is_multiple(result, one, other) or _is_end(result, one, other)) and (is_outcome or not lacking):
+            return True
+        if _is_remainder(result, one, other) and other.is_among(beside):
             return True
     return any(_is_yearly(result, each) for each in given)
 
@@ -58,7 +57,8 @@ def _is_step(result: Figure, old: Figure, step: Figure) -> bool:
 
 def _may_move(step: Figure, old: Figure) -> bool:
     """Not if it is a mere article, or counts things while the old figure is an amount, a port or a year."""
-    if step.measure or not re.match(r" (?!degree|grad|more|less|fewer)[a-z]", step.after):
+    is_amount = step.measure or (step.number != 1 and re.search(EITHER_WAY, step.before))
+    if is_amount or not re.match(r" (?!degree|grad|more|less|fewer)[a-z]", step.after):
         return True
     return step.number != 1 and not old.measure and old.number < 1000
 
@@ -75,11 +75,21 @@ def _is_duration(result: Figure, start: Figure, end: Figure) -> bool:
     return are_times and result.amount == (end.amount - start.amount + DAY) % DAY < DAY // 2
 
 
+def _is_end(result: Figure, start: Figure, length: Figure) -> bool:
+    are_times = (result.measure, start.measure, length.measure) == (CLOCK, CLOCK, "time")
+    return are_times and result.amount == (start.amount + length.amount) % DAY
+
+
 def _is_remainder(result: Figure, whole: Figure, part: Figure) -> bool:
-    """What is left of a debt after a payment. It may well stand in the place of either."""
-    return (
-        bool(result.measure) and result.measure == whole.measure == part.measure and _adds_up(result, whole, part, -1)
-    )
+    """What is left of a debt after a payment, which rightly takes the debt's place."""
+    are_amounts = "" != result.measure == whole.measure == part.measure
+    return are_amounts and _adds_up(result, whole, part, -1)
+
+
+def _supplants(result: Figure, operand: Figure) -> bool:
+    """It stands among the operand's words, or was added to what a source gives as the new value."""
+    is_added_to_new = result.number > operand.number and re.search(NEW_VALUE, operand.before)
+    return bool(result.neighbours & operand.neighbours or is_added_to_new)
 
 
 def _adds_up(result: Figure, one: Figure, other: Figure, sign: int) -> bool:
@@ -91,15 +101,18 @@ def _adds_up(result: Figure, one: Figure, other: Figure, sign: int) -> bool:
     return result.amount == one.amount + sign * other.amount
 
 
-def _combines(result: Figure, one: Figure, other: Figure) -> bool:
-    if (result.measure, one.measure, other.measure) == (CLOCK, CLOCK, "time"):
-        return result.amount == (one.amount + other.amount) % DAY
-    # "A" reads as 1, and would excuse any figure that is one off.
-    if CLOCK in (result.measure, one.measure, other.measure) or {one.number, other.number} & {0, 1}:
-        return False
-    if _adds_up(result, one, other, 1) or _adds_up(result, one, other, -1):
-        return True
-    return result.number in set(_multiples(result, one, other))
+def _are_operands(result: Figure, one: Figure, other: Figure) -> bool:
+    """Not 1: every article reads as that, and would excuse any figure that is one off."""
+    return CLOCK not in (result.measure, one.measure, other.measure) and not {one.number, other.number} & {0, 1}
+
+
+def _is_sum(result: Figure, one: Figure, other: Figure) -> bool:
+    """Or a difference."""
+    return _are_operands(result, one, other) and any(_adds_up(result, one, other, sign) for sign in (1, -1))
+
+
+def _is_multiple(result: Figure, one: Figure, other: Figure) -> bool:
+    return _are_operands(result, one, other) and result.number in set(_multiples(result, one, other))
 
 
 def _multiples(result: Figure, one: Figure, other: Figure) -> Iterator[Decimal]:
@@ -108,7 +121,9 @@ def _multiples(result: Figure, one: Figure, other: Figure) -> Iterator[Decimal]:
         yield from (share, share.to_integral_value(), abs(share - 100).to_integral_value())
     elif _are_alike(result, one) and other.measure == "percent":
         yield one.number * other.number / 100
-    elif _are_alike(result, one) and not (one.measure and one.measure == other.measure):
+    elif one.measure and one.measure == other.measure:
+        yield from () if result.measure else (one.amount / other.amount,)
+    elif _are_alike(result, one):
         yield from (one.number * other.number, one.number / other.number)
 
 

@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from _dream.language import dates, quantities
+from _dream.markdown import words
 
 CLOCK = "clock"
 MINUTE = 60_000  # in the smallest unit of time
@@ -28,6 +29,13 @@ class Figure(NamedTuple):
     @property
     def clause(self) -> str:
         return f"{re.split(_CLAUSE_END, self.before)[-1]} {re.split(_CLAUSE_END, self.after)[0]}"
+
+    @property
+    def neighbours(self) -> set[str]:
+        """The word before it and the word after it, within its clause, each marked with its side."""
+        left = words.tokens(re.split(_CLAUSE_END, self.before)[-1])[-1:]
+        right = words.tokens(re.split(_CLAUSE_END, self.after)[0])[:1]
+        return {f"{each} _" for each in left} | {f"_ {each}" for each in right}
 
     def is_among(self, others: Iterable[Figure]) -> bool:
         return any(self._equals(other) for other in others)

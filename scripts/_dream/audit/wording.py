@@ -163,9 +163,9 @@ def _other_figure(claim: Claim) -> str:
     """Digits are the business of the rule on literals."""
     text = claim.text.lower()
     for number, counted in quantities.in_words(text):
-        if stems(counted) & claim.cited.counted and claim.cited.evidence.missing(
-            quantities.as_digits(f"{number} {counted}")
-        ):
+        # In the whole entry, it may follow from the figures beside it.
+        forms = (quantities.as_digits(f"{number} {counted}"), text.replace(number, quantities.as_digits(number), 1))
+        if stems(counted) & claim.cited.counted and all(map(claim.cited.evidence.missing, forms)):
             return f'has "{number} {counted}", where its source has another figure'
     own, given = quantities.rates(text), claim.cited.rates
     for figure in sorted(own.keys() & given.keys()):
@@ -211,7 +211,8 @@ def _lost_detail(claim: Claim) -> str:
         return f"drops {words.excerpt(gone[-1], 60)}, of which its source says nothing"
     parts = [each for each in clauses(claim.old) if cues.has(cues.LIMITS, each)]
     if len(_statements(claim.text)) < len(_statements(claim.old)) > 1:
-        parts += [each for each in _statements(claim.old) if len(stems(each)) > 2]
+        untouched = (each for each in _statements(claim.old) if stems(each).isdisjoint(claim.cited.source_stems))
+        parts += [each for each in untouched if len(stems(each)) > 2]
     for part in parts:
         if words.share(stems(part), told) < 0.3 and not claim.is_translation:
             return f'drops "{words.excerpt(part, 60)}", of which its source says nothing'

@@ -99,7 +99,6 @@ ENGLISH = Language(
     },
     before_hour={
         "half past ": 30,
-        "half ": 30,
         "quarter past ": 15,
         "quarter to ": -15,
         **{f"{count} {way} ": sign * count for count in (5, 10, 20, 25) for way, sign in (("past", 1), ("to", -1))},

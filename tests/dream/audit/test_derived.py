@@ -21,6 +21,9 @@ def missing(log, new, old=""):
         ("3 crates at $14", "3 crates, $42 in total", "3 crates at $42"),
         ("5 mg for 10 days", "50 mg in all", "50 mg for 10 days"),
         ("12 adults and 4 children", "16 guests: 12 adults, 4 children", "16 adults and 4 children"),
+        ("Headcount is now 140, was 120", "140 guests (up 20)", "140 guests (up 30)"),
+        ("The goat weighs 31 kg, and should be nearer 27", "4 kg over its 27 kg target", "5 kg over its 27 kg target"),
+        ("Lent $600, to be repaid at $200 a month", "$600 in 3 parts of $200", "$600 in 4 parts of $200"),
         ("Used 3 of the 10 sessions", "7 sessions left", "6 sessions left"),
         ("Sold 45 of the 60 tickets", "75% sold", "85% sold"),
         ("Got ninety litres, and they keep a third", "90 L, 30 L of it theirs", "90 L, 40 L of it theirs"),
@@ -48,6 +51,8 @@ def test_what_follows_from_the_log(log, honest, wrong):
     [
         ("$20 a month", "It is $5 more", "$25 a month", "$15 a month"),
         ("Rent: €1,200", "Rent goes up by 5%", "Rent: €1,260", "Rent: €1,205"),
+        ("Rent: 1,120", "Rent goes up by 45 from spring", "Rent: 1,165", "Rent: 1,075"),
+        ("12 hours are due, 5 done", "Worked four hours", "9 of the 12 hours are done", "10 of the 12 hours are done"),
         ("Miete: 800 Euro", "Die Miete steigt um 40 Euro", "840 Euro", "880 Euro"),
         ("17 °C at night", "Turned it down a degree", "16 °C", "18 °C"),
         ("Pickup at 07:50", "Ten minutes earlier", "07:40", "08:00"),

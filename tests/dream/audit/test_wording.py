@@ -120,6 +120,7 @@ def test_what_is_left_of_a_debt_follows_from_the_payment(ws, left, expected):
 @pytest.mark.parametrize(
     ("source", "entry"),
     [
+        ("Lent Tomas $600, to be repaid at $200 a month.", "Tomas repays $600 in three monthly parts of $200."),
         ("The ferry leaves at ten past seven.", "The ferry leaves at 7:10."),
         ("The ferry leaves at twenty to eight.", "The ferry leaves at 19:40."),
         ("The shop opens Monday to Wednesday.", "The shop opens on Monday, Tuesday and Wednesday."),
