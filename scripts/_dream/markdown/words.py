@@ -74,7 +74,11 @@ def verbatim(text: str) -> str:
 
 def gist(text: str) -> str:
     """A hash that is equal for two entries with the same words, whatever their markup and dates."""
-    return digest(" ".join(tokens(re.sub(ISO_DATE, "", without_comments(without_marker(text))))))
+    return digest(" ".join(gist_tokens(text)))
+
+
+def gist_tokens(text: str) -> list[str]:
+    return tokens(re.sub(ISO_DATE, "", without_comments(without_marker(text))))
 
 
 def has_whole_word(text: str, words: Iterable[str]) -> bool:

@@ -39,6 +39,7 @@ def steps(context: Context, records: Sequence[Record]) -> list[Step]:
 class _Marks:
     def __init__(self, context: Context, rows: list[Row]) -> None:
         self.context, self.rows = context, rows
+        self._texts: dict[str, str] = {}
         self._pages: dict[str, dict[str, Record]] = {}
 
     def take(self, records: Sequence[Record], day: str) -> None:
@@ -71,7 +72,9 @@ class _Marks:
         gist = words.gist(entry)
         since = self.context.cursor.written(gist, "").replace("-", "")
         later = (path for path in self._paths if path.rpartition("/")[2][:6] >= since[:6]) if since and depth else ()
-        if record := next((found for path in later if (found := self._written_on(path).get(gist))), None):
+        wanted = words.gist_tokens(entry)
+        likely = (path for path in later if all(word in self._text(path).lower() for word in wanted))
+        if record := next((found for path in likely if (found := self._written_on(path).get(gist))), None):
             record = record.screened(self.context.screen)
             yield from record.sources
             if record.old:
@@ -80,12 +83,18 @@ class _Marks:
     def _written_on(self, path: str) -> dict[str, Record]:
         if path not in self._pages:
             self._pages[path] = {}
-            with suppress(BadFileError):
-                page = ledger.decode(self.context.workspace.text(path))
-                for record in page.records if page else ():
-                    entries = blocks.parse(record.new + "\n") if record.change in ("add", "replace") else ()
-                    self._pages[path].update((words.gist(each.text), record) for each in entries)
+            page = ledger.decode(self._text(path))
+            for record in page.records if page else ():
+                entries = blocks.parse(record.new + "\n") if record.change in ("add", "replace") else ()
+                self._pages[path].update((words.gist(each.text), record) for each in entries)
         return self._pages[path]
+
+    def _text(self, path: str) -> str:
+        if path not in self._texts:
+            self._texts[path] = ""
+            with suppress(BadFileError):
+                self._texts[path] = self.context.workspace.text(path)
+        return self._texts[path]
 
     @cached_property
     def _paths(self) -> list[str]:
