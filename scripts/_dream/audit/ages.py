@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from _dream.language import dates
-from _dream.language.outlook import Outlook
+from _dream.language.outlook import Outlook, is_deadline
 from _dream.markdown import words
 from _dream.markdown.blocks import Block
 
@@ -24,8 +24,9 @@ class History(Protocol):
 
 
 def stated_on(text: str, today: str) -> str:
-    """The latest full date in a text. A day that is still to come says nothing of when it was written."""
-    written = (each for each in dates.written(text.lower()) if each.year and each.day)
+    """The latest full date in a text. A deadline, or a day still to come, says nothing of when it was written."""
+    text = text.lower()
+    written = (each for each in dates.written(text) if each.year and each.day and not is_deadline(text, each))
     days = (f"{each.year:04}-{each.month:02}-{each.day:02}" for each in written)
     return max((day for day in days if day <= today), default="")
 

@@ -8,7 +8,17 @@ from decimal import Decimal
 from itertools import permutations
 
 from _dream.language import quantities
-from _dream.language.tables import EITHER_WAY, FALLS, NEW_VALUE, OUTCOMES, PERIODS, RISES, TIMES_A_YEAR, positions
+from _dream.language.tables import (
+    EITHER_WAY,
+    FALLS,
+    NEW_VALUE,
+    OUTCOMES,
+    PERIODS,
+    RISES,
+    SCALES,
+    TIMES_A_YEAR,
+    positions,
+)
 
 from .figures import CLOCK, DAY, Figure
 
@@ -30,9 +40,12 @@ def follows(result: Figure, given: Sequence[Figure], beside: Sequence[Figure]) -
             return True
         if (_is_multiple(result, one, other) or _is_end(result, one, other)) and (is_outcome or not lacking):
             return True
-        if _is_remainder(result, one, other) and other.is_among(beside):
+        if _is_remainder(result, one, other) and (one.is_among(beside) or other.is_among(beside)):
             return True
-    return any(_is_yearly(result, each) for each in given)
+        if _shares_scale(result, one, other):
+            return True
+    kept = [each for each in given if each.is_among(beside)]
+    return _is_balance(result, kept) or any(_is_yearly(result, each) for each in given)
 
 
 def _are_alike(one: Figure, other: Figure) -> bool:
@@ -57,10 +70,9 @@ def _is_step(result: Figure, old: Figure, step: Figure) -> bool:
 
 def _may_move(step: Figure, old: Figure) -> bool:
     """Not if it is a mere article, or counts things while the old figure is an amount, a port or a year."""
-    is_amount = step.measure or (step.number != 1 and re.search(EITHER_WAY, step.before))
-    if is_amount or not re.match(r" (?!degree|grad|more|less|fewer)[a-z]", step.after):
+    if step.measure or not re.match(r" (?!degree|grad|more|less|fewer)[a-z]", step.after):
         return True
-    return step.number != 1 and not old.measure and old.number < 1000
+    return step.number != 1 and not old.measure and (old.number < 1000 or old.number < 50 * step.number)
 
 
 def _directions(step: Figure) -> list[int]:
@@ -84,6 +96,19 @@ def _is_remainder(result: Figure, whole: Figure, part: Figure) -> bool:
     """What is left of a debt after a payment, which rightly takes the debt's place."""
     are_amounts = "" != result.measure == whole.measure == part.measure
     return are_amounts and _adds_up(result, whole, part, -1)
+
+
+def _shares_scale(result: Figure, bare: Figure, scaled: Figure) -> bool:
+    """As 8 does in "8 or 9 thousand"."""
+    scales = {scaled.number / each for each in quantities.amounts(scaled.digits) if each} & set(SCALES.values())
+    is_bare = bare.number > 1 and bare.number in quantities.amounts(bare.digits)
+    return is_bare and _are_alike(bare, result) and any(result.number == bare.number * each for each in scales)
+
+
+def _is_balance(result: Figure, kept: Sequence[Figure]) -> bool:
+    """The total of several parts that stand beside it, or what they leave of the largest."""
+    parts = [each.number for each in {each.digits: each for each in kept if each.measure == result.measure}.values()]
+    return len(parts) > 2 and result.measure != CLOCK and result.number in (sum(parts), 2 * max(parts) - sum(parts))
 
 
 def _supplants(result: Figure, operand: Figure) -> bool:

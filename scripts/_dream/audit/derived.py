@@ -58,9 +58,11 @@ class Derivation:
         for source, day in self._logs:
             with suppress(ValueError, OverflowError):
                 today = date.fromisoformat(day)
-                if dates.names_a_day(source, today):
+                if dates.drops_a_day(source, self._text, today):
                     continue
-                numbers = {int(each) for each in re.findall(r"(?<![\d.,:])\d\d?(?![\d:]|[.,]\d)", source)}
+                spans = dates.written(source)
+                undated = dates.without(source, [*spans, *dates.range_ends(source, spans)])
+                numbers = {int(each) for each in re.findall(r"(?<![\d.,:])\d\d?(?![\d:]|[.,]\d)", undated)}
                 near = (date.fromordinal(today.toordinal() + shift) for shift in range(-_NEAR_DAYS, _NEAR_DAYS + 1))
                 is_copied = written.day in numbers and written.year in (0, today.year, today.year + 1)
                 if is_copied or any(_is_day(written, each) and self._is_counted(numbers, each, today) for each in near):

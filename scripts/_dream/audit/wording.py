@@ -153,7 +153,8 @@ def _lost_denial(claim: Claim) -> str:
     for subject, rest in (part for part in parts if len(part) == 2):
         is_statement = subject.strip() and not re.search(r"\b(?:if|wenn|falls)\b", subject)
         denied = stems(rest) - affirmed
-        is_plain = len(denied) > 1 or len(claim.stems - claim.cited.all_stems) < 2  # "peanuts: negative"
+        # Words of its own may hold the denial: "peanuts: negative", "frozen", "missed".
+        is_plain = len(claim.stems - claim.cited.all_stems) < 2 + (len(denied) > 1)
         if is_statement and is_plain and words.share(denied, claim.stems) > 0.6 and not claim.is_translation:
             return "affirms what its source denies"
     return ""

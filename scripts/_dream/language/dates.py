@@ -96,7 +96,7 @@ def range_ends(text: str, spans: list[Written]) -> Iterator[Written]:
             yield each._replace(start=each.end, end=each.end + after.end(), day=int(after[1]))
 
 
-def without(text: str, spans: list[Written]) -> str:
+def without(text: str, spans: list[_Span]) -> str:
     spans = _without_overlaps(spans)
     starts = [0, *(each.end for each in spans)]
     return " ; ".join(text[start:end] for start, end in zip(starts, [*(each.start for each in spans), len(text)]))
@@ -111,22 +111,28 @@ def derivable(text: str, written_on: date | None) -> set[Day]:
     years = {written_on.year + shift for language in LANGUAGES for shift in _values(text, language.years)}
     parts |= {(year, month, day) for year in years for known, month, day in parts if not known}
     days = _named_days(text, written_on) | set(_real([each for each in parts if each[2]], written_on))
-    months = set(_real([(year, month, 1) for year, month, day in parts if not day], written_on))
+    months = set(_real([(year, month, 1) for year, month, day in parts if not day], written_on, either_side=True))
     anchors = sorted(filter(_is_ordinary, days), key=lambda day: (abs(day - written_on), day))[:_MAX_ANCHORS]
     days |= {*_spans(in_digits, anchors), *_working_days(in_digits, anchors), *_ends(text, written_on, months)}
+    days.update(_beside(text, written_on))
     whole = {(day.year, day.month, day.day) for day in days}
     whole |= {each for each in parts if not each[0]}  # February 29 is a date in any year
     return whole | {(day.year, day.month, 0) for day in months} | {(year, 0, 0) for year in years}
 
 
-def names_a_day(text: str, written_on: date) -> bool:
-    """Whether the tables find a day in a lower-case text, or a month, besides that of writing."""
-    return bool(written(text) or any(_phrases(text, _month_names())) or _named_days(text, written_on) - {written_on})
+def drops_a_day(source: str, text: str, written_on: date) -> bool:
+    """Whether the tables find a day or a month in a source that a new text lacks. Both are lower case."""
+    kept = {(month, day) for _, month, day in _spelled_out(text, text, None)}
+    named = [[each[3:]] for each in written(source)]
+    named += [[(month, 0)] for _, _, month in _phrases(source, _month_names())]
+    relatives = (each.candidates for each in relative(source, written_on) if set(each.candidates) - {written_on})
+    named += [[(day.month, day.day) for day in candidates] for candidates in relatives]
+    return any(kept.isdisjoint(readings) for readings in named)
 
 
 def moved(days: list[Written], text: str, near: date) -> Iterator[date]:
     """Each of the days, moved either way by each span of a text whose numbers are digits."""
-    anchors = _real((each[2:] for each in days[:_MAX_ANCHORS]), near)
+    anchors = _real(((each.year, each.month, each.day or 1) for each in days[:_MAX_ANCHORS]), near)
     return _spans(text, list(filter(_is_ordinary, anchors)))
 
 
@@ -160,6 +166,19 @@ def _named_days(text: str, today: date) -> set[date]:
     """The day of writing, and those that a text names by their distance from it."""
     loose = (today + timedelta(shift) for language in LANGUAGES for shift in _values(text, language.loose_days))
     return {today, *loose, *(day for each in relative(text, today) for day in each.candidates)}
+
+
+def _beside(text: str, today: date) -> Iterator[date]:
+    """`The day before` and a bare weekday count from another day that the text names."""
+    relatives = relative(text, today)
+    rest = without(text, relatives)  # "the day before yesterday" is read already
+    shifts = {shift for language in LANGUAGES for shift in _values(rest, language.beside)}
+    sure = set(_real((each[2:] for each in written(text)), today))
+    sure.update(each.candidates[0] for each in relatives if len(each.candidates) == 1)
+    named = sure | {day for each in relatives for day in each.candidates}
+    yield from (day + timedelta(shift) for day in filter(_is_ordinary, named or {today}) for shift in shifts)
+    for weekday in weekdays(text):
+        yield from (day + timedelta((weekday - day.weekday()) % 7) for day in filter(_is_ordinary, sure))
 
 
 def _values(text: str, table: dict[str, int]) -> set[int]:
@@ -282,8 +301,8 @@ def _months_on(day: date, count: int) -> date:
     return last.replace(day=min(day.day, last.day))
 
 
-def _real(parts: Iterable[Day], near: date) -> Iterator[date]:
-    """A missing year is the one that puts the day nearest, or the one of writing."""
+def _real(parts: Iterable[Day], near: date, either_side: bool = False) -> Iterator[date]:
+    """A missing year is the one that puts the day nearest, or that of writing. Or else, any within a year."""
     for year, month, day in parts:
         days = []
         for each in (year,) if year else (near.year - 1, near.year, near.year + 1):
@@ -292,7 +311,8 @@ def _real(parts: Iterable[Day], near: date) -> Iterator[date]:
             except ValueError:
                 continue
         nearest = min(days, key=lambda each: abs(each - near), default=None)
-        yield from (each for each in days if each == nearest or each.year == near.year)
+        reach = timedelta(365 * either_side)
+        yield from (each for each in days if each == nearest or each.year == near.year or abs(each - near) < reach)
 
 
 @cache

@@ -130,3 +130,8 @@ def _next_after(named: dates.Written, written: str, is_announced: bool) -> str:
         days = (_day(named, year) for year in (start.year, start.year + 1) if not named.year)
         return next((day for day in days if written <= day <= limit), "")
     return ""
+
+
+def is_deadline(text: str, day: dates.Written) -> bool:
+    """By the words before it, in a lower-case text."""
+    return bool(re.search(_AHEAD, text[max(0, day.start - 50) : day.start]))

@@ -58,7 +58,8 @@ def as_digits(text: str) -> str:
     """A lower-case text with its number words as numerals: `twenty-five` is 25, and neither 20 nor 5."""
     pieces, position = [], 0
     for start, end, run in _runs(text):
-        pieces += [text[position:start], " ".join(map(str, _totals(run, is_chinese=text[start] >= "\u3000")))]
+        gap = " " * text[start - 1 : start].isdecimal()  # or 200零花 would read as 2000
+        pieces += [text[position:start], gap, " ".join(map(str, _totals(run, is_chinese=text[start] >= "\u3000")))]
         position = end
     text = "".join(pieces) + text[position:]
     for language in LANGUAGES:
@@ -136,6 +137,8 @@ def _values(token: str) -> list[int]:
     table = _number_words()
     if token in table:
         return [table[token]]
+    if len(token) > 5 and token.endswith(("te", "ten", "ter", "tes")):  # a German ordinal
+        return _values(re.sub("(?:(?<=ig|rt|nd)s)?te[nrs]?$", "", token)) if len(token) <= 60 else []
     if len(token) > 60 or not ("und" in token or "tausend" in token):
         return []
     found = []

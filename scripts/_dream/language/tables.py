@@ -20,6 +20,7 @@ class Language(NamedTuple):
     month_end: str = ""
     year_end: str = ""
     loose_days: dict[str, int] = {}  # noqa: RUF012 (good as evidence, too unsure to rewrite)
+    beside: dict[str, int] = {}  # noqa: RUF012 (days from another day that the text names)
     units: dict[str, int] = {}  # noqa: RUF012 (a NamedTuple default, never changed)
     feasts: dict[str, int] = {}  # noqa: RUF012 (the month times 100, plus the day)
     working_days: str = ""  # what follows their count
@@ -48,12 +49,13 @@ ENGLISH = Language(
     week_of="the week of {}",
     ago=r"(?P<count>\w{1,12}) (?P<unit>days?|weeks?) ago",
     ahead=r"in (?P<count>\w{1,12}) (?P<unit>days?|weeks?)",
-    lasting=r"(?<![\w.,])(?P<count>\d{1,3})[ -](?:more )?(?P<unit>day|week|month|year)",
+    lasting=r"(?<![\w.,])(?P<count>\d{1,3})[ -](?:more |extra )?(?P<unit>day|week|month|year)",
     month_units={"month": 1, "year": 12},
-    years={"last year": -1, "next year": 1},
+    years={"last year": -1, "next year|next spring|next summer|next winter": 1},
     month_end="end of|month end|month-end|eom|last day of",
     year_end="end of the year|end of year|end of this year|year end|year-end|eoy|new year's eve",
-    loose_days={"yday|overnight": -1, "tmrw|tmr|tomorow|tommorow|next day|next morning": 1},
+    loose_days={"yday|overnight": -1, "tmrw|tmr|tomorow|tommorow": 1},
+    beside={"day before|night before|day earlier": -1, "day after|day later|next day|next morning": 1},
     units={"day": 1, "week": 7},
     feasts={"christmas eve": 1224, "christmas": 1225, "boxing day": 1226, "new year": 101, "halloween": 1031},
     working_days="business day|working day|workday",
@@ -81,10 +83,10 @@ ENGLISH = Language(
     },
     idioms={
         r"(?<![\d.])(\d{1,9}) and 1 half": r"\1.5",
-        r"\b1 (hour|day|week|month|year) and 1 half": r"1.5 \1",
+        r"\b(?:1 |(?=time))(hour|day|week|month|year|time) and 1 half": r"1.5 \1",
         r"\b3[ -]quarters of 1 hour": "45 minutes",
         r"\b(?:1 )?quarter(?: of 1|-)? ?hour": "15 minutes",
-        r"\bdoubled\b": "doubled ; 100% more",
+        r"\bdoubl(?:e[ds]?|ing)\b": "doubled ; 100% more",
         r"\bhalved\b": "halved ; 50% less",
         r"\bhal(?:f|ves)\b(?! (?:past|1)\b)": "50% ; half",
         r"\bhalf(?: 1)?\b(?! past)": "0.5",
@@ -109,16 +111,24 @@ ENGLISH = Language(
 
 GERMAN = Language(
     days={"vorgestern": -2, "gestern": -1, "heute": 0, "morgen": 1, "übermorgen": 2},
-    weeks={"letzte woche|vorige woche|vergangene woche": -1, "diese woche": 0, "nächste woche|kommende woche": 1},
+    weeks={
+        "letzte woche|letzter woche|vorige woche|vergangene woche": -1,
+        "diese woche|dieser woche": 0,
+        "nächste woche|nächster woche|kommende woche": 1,
+    },
     months={"letzten monat|vorigen monat": -1, "diesen monat": 0, "nächsten monat|nächstem monat": 1},
     week_of="in der Woche vom {}",
     ago=r"vor (?P<count>\w{1,12}) (?P<unit>tag(?:en)?|wochen?)",
     ahead=r"in (?P<count>\w{1,12}) (?P<unit>tag(?:en)?|wochen?)",
     lasting=r"(?<![\w.,])(?P<count>\d{1,3})[ -](?P<unit>tag|woche|monat|jahr)",
     month_units={"monat": 1, "jahr": 12},
-    years={"letztes jahr|letzten jahr|voriges jahr|vorjahr": -1, "nächstes jahr|nächsten jahr|kommendes jahr": 1},
+    years={
+        "letztes jahr|letzten jahr|voriges jahr|vorjahr": -1,
+        "nächstes jahr|nächsten jahr|kommendes jahr|nächstes frühjahr|nächsten sommer|nächsten winter": 1,
+    },
     month_end="ende|monatsende",
     year_end="jahresende|ende des jahres|silvester",
+    beside={"vortag|vorabend|tag vorher|tag davor": -1, "folgetag|tag danach|nächsten tag": 1},
     units={"tag": 1, "woche": 7},
     feasts={"heiligabend": 1224, "weihnachten": 1225, "neujahr": 101},
     working_days="werktag|arbeitstag",
@@ -126,7 +136,7 @@ GERMAN = Language(
     weekday_shifts={"letzten |vergangenen ": -1, "nächsten |kommenden ": 1},
     weekend="wochenende",
     month_names="januar|jänner,februar,märz|mär,april,mai,juni,juli,august,september,oktober|okt,november,dezember|dez",
-    numbers="null,eins|ein|eine|einem|einen|einer|einmal|erste|ersten,zwei|zweimal|beide|zweite|zweiten,"
+    numbers="null,eins|ein|eine|einem|einen|einer|einmal|erste|ersten,zwei|zweimal|beide,"
     "drei|dreimal|dritte|dritten,vier|viermal,fünf,sechs,sieben,acht,neun,zehn,elf,zwölf|dutzend,"
     "dreizehn,vierzehn,fünfzehn,sechzehn,siebzehn,achtzehn,neunzehn,zwanzig",
     more_numbers={
@@ -144,6 +154,7 @@ GERMAN = Language(
     idioms={
         r"\b(?:anderthalb|eineinhalb)\b": "1.5",
         r"\b(?:1 )?halbe[nsmr]?\b": "0.5",
+        r"\bhälfte\b": "50%",
         r"\bmitternacht\b": "00:00",
         r"\b(?:1 )?dreiviertelstunde": "45 minuten",
         r"\b(?:1 )?viertelstunde": "15 minuten",
@@ -175,6 +186,7 @@ CHINESE = Language(
     month_end="月底|月末",
     year_end="年底|年末",
     loose_days={"说明天": 1},
+    beside={"前一天|前一晚": -1, "第二天|次日": 1},
     units={"天": 1, "周": 7, "星期": 7},
     feasts={"元旦": 101, "国庆": 1001},
     working_days="个?工作日|営業日",
@@ -189,6 +201,8 @@ CHINESE = Language(
         r"(?<![\d.])(\d{1,4})个半": r"\1.5个",
         r"(?<!点)半(?=个|小时|天|年)": "0.5",
         r"(?<![\d.])(\d{1,9})块(\d)(?!\d)": r"\1.\2块",
+        r"(?<![\d.])(\d)成": r"\g<1>0%",
+        r"(?<![\d.])1半": "50%",
         "点1刻": "点15",
         "点3刻": "点45",
     },
@@ -275,8 +289,10 @@ OUTCOMES = (
     r"\b(?:total\w*|altogether|in all|combined|left|remain\w*|each|insgesamt|gesamt\w*|übrig|jeweils|итого|всего)\b"
     r"|[共总計총剩]"
 )
-RISES = r"\b(?:more|another|extra|plus|up|later|add\w*|rais\w+|increas\w+|mehr|weitere\w?|später)\b|[多加涨晚迟]"
-FALLS = r"\b(?:less|fewer|minus|down|off|earlier|cut|lower\w*|reduc\w+|weniger|früher)\b|[少减降早]|提前"
+RISES = (
+    r"\b(?:more|another|extra|plus|up|later|add\w*|ra?is(?:e|ing)\w*|increas\w+|mehr|weitere\w?|später)\b|[多加涨晚迟]"
+)
+FALLS = r"\b(?:less|fewer|minus|down|off|earlier|cut|drop\w*|falls?|lower\w*|reduc\w+|weniger|früher)\b|[少减降早]|提前"
 EITHER_WAY = r"\b(?:by|um) $"
 NEW_VALUE = r"(?:\b(?:to|from|at|now|auf|von|jetzt) |[到至为成从] ?)$"
 # What a scale or unit of one letter may mean besides.

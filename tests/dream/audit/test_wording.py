@@ -121,6 +121,7 @@ def test_what_is_left_of_a_debt_follows_from_the_payment(ws, left, expected):
     ("source", "entry"),
     [
         ("Lent Tomas $600, to be repaid at $200 a month.", "Tomas repays $600 in three monthly parts of $200."),
+        ("The suitcase didn't make the connection in Oslo.", "Luggage missed the Oslo connection, so make a claim."),
         ("The ferry leaves at ten past seven.", "The ferry leaves at 7:10."),
         ("The ferry leaves at twenty to eight.", "The ferry leaves at 19:40."),
         ("The shop opens Monday to Wednesday.", "The shop opens on Monday, Tuesday and Wednesday."),
@@ -212,3 +213,12 @@ def test_a_repeated_line_is_written_once(ws, old):
     night, edits = begin(ws, LADDER, f"{LADDER}\n  - {LADDER}", old)
     assert night.finalize(edits.replace("done", f"add MEMORY.md  from L1\n  - {LADDER}\ndone"))["ok"]
     assert ws.read("MEMORY.md").count(LADDER) == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "expected"),
+    [("The essay is due 8 March 2026.", []), ("The essay was set on 8 March 2026.", ["OLDER_SOURCE"])],
+)
+def test_a_deadline_does_not_date_its_entry(ws, old, expected):
+    ws.now = "2026-03-09T07:00:00Z"
+    assert objections(ws, "The essay is now due on 20 March.", "The essay is due 20 March 2026.", old) == expected
