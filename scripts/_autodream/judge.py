@@ -284,14 +284,19 @@ def _passages(line: str, setting: Setting) -> Iterator[tuple[str, Rating]]:
             verdicts = [weigh(line, setting)] * len(parts)  # a story and its moral may count only together
         if any(_asking(parts, verdicts, setting)):
             keep = [kept or _belongs(part, setting) for kept, part in zip(keep, parts)]
-    keep = _with_context(parts, keep)
-    for is_kept, run in groupby(range(len(parts)), lambda at: keep[at] and "[secret]" not in parts[at]):
-        places = list(run)
-        best = max((verdicts[at] for at in places), key=lambda verdict: verdict.points)
-        text = "".join(parts[at] for at in places).strip()
-        is_wanted = is_kept and (best.points >= KEEP or is_pinned(text, setting.pins))
+    for text, best in _runs(parts, verdicts, _with_context(parts, keep)):
+        is_wanted = best.points >= KEEP or is_pinned(text, setting.pins)
         if is_wanted and not _is_passing(line if is_short else text, best) and not _dangles(text, setting):
             yield text, best
+
+
+def _runs(parts: list[str], verdicts: list[Rating], keep: list[bool]) -> Iterator[tuple[str, Rating]]:
+    """Kept sentences that follow one another, with the best of their ratings. A masked one ends a run."""
+    for is_kept, run in groupby(range(len(parts)), lambda at: keep[at] and "[secret]" not in parts[at]):
+        if is_kept:
+            places = list(run)
+            best = max((verdicts[at] for at in places), key=lambda verdict: verdict.points)
+            yield "".join(parts[at] for at in places).strip(), best
 
 
 def _weigh_each(parts: list[str], setting: Setting) -> list[Rating]:

@@ -30,22 +30,25 @@ def follows(result: Figure, given: Sequence[Figure], beside: Sequence[Figure]) -
     if len({each.digits for each in given}) > _MAX_OPERANDS:
         return False
     given = list(dict.fromkeys(given))[: 4 * _MAX_OPERANDS]
-    is_outcome = bool(re.search(OUTCOMES, result.clause))
     for one, other in permutations(given, 2):
-        if _is_step(result, one, other) or _is_duration(result, one, other):
+        if _is_step(result, one, other) or _is_duration(result, one, other) or _shares_scale(result, one, other):
             return True
-        # The result may be a slip for an operand that the entry lacks, as 50 mg would be for "5 mg for 10 days".
-        lacking = [each for each in (one, other) if _are_alike(result, each) and not each.is_among(beside)]
-        if _is_sum(result, one, other) and (is_outcome or not any(_supplants(result, each) for each in lacking)):
-            return True
-        if (_is_multiple(result, one, other) or _is_end(result, one, other)) and (is_outcome or not lacking):
-            return True
-        if _is_remainder(result, one, other) and (one.is_among(beside) or other.is_among(beside)):
-            return True
-        if _shares_scale(result, one, other):
+        if _combines(result, one, other, beside):
             return True
     kept = [each for each in given if each.is_among(beside)]
     return _is_balance(result, kept) or any(_is_yearly(result, each) for each in given)
+
+
+def _combines(result: Figure, one: Figure, other: Figure, beside: Sequence[Figure]) -> bool:
+    """Unless it may be a slip for an operand that the entry lacks, as 50 mg would be for "5 mg for 10 days"."""
+    lacking = [each for each in (one, other) if _are_alike(result, each) and not each.is_among(beside)]
+    if _is_remainder(result, one, other) and len(lacking) < 2:
+        return True
+    if re.search(OUTCOMES, result.clause):
+        lacking = []
+    if _is_sum(result, one, other) and not any(_supplants(result, each) for each in lacking):
+        return True
+    return not lacking and (_is_multiple(result, one, other) or _is_end(result, one, other))
 
 
 def _are_alike(one: Figure, other: Figure) -> bool:

@@ -113,7 +113,7 @@ class Backlog:
         return Batch(sorted(basket.source_blocks.values(), key=_reading_order), more)
 
     def unread(self, queued: QueuedFile) -> Iterator[SourceBlock]:
-        """A file's waiting blocks. What it finds is remembered in `books.seen`."""
+        """A file's waiting blocks. What it finds is remembered in the stat cache."""
         source, path = queued.source, queued.source.path
         if path in self._read:
             yield from self._read[path]

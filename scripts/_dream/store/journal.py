@@ -31,7 +31,7 @@ class Step(NamedTuple):
 
     @property
     def is_live(self) -> bool:
-        """People edit live memory, so it is checked before it is replaced. Our own books are not."""
+        """People edit live memory, so it is checked before it is replaced. Our own records are not."""
         return not self.path.startswith((f"{STATE_DIR}/", f"{BACKUPS}/"))
 
     @property
