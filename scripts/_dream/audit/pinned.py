@@ -16,7 +16,13 @@ def pin_changed(case: Case, change: Change) -> Iterator[Objection]:
     block = change.block
     if not block.is_entry or not case.pins[change.path].hold(block):
         return
-    if not (_is_allowed(case, change) or secrets.find(block.text) or remains(case, change)):
+    if _is_allowed(case, change) or secrets.find(block.text) or remains(case, change):
+        return
+    if change.successor and change.citation.source_blocks and "\n" not in block.text:
+        # It may be overruled in words that are all new, which only the owner can tell.
+        cause = "is pinned, and neither the cited log nor the new text has a word in common with it"
+        yield case.objection("hold", "PINNED", change, cause, "Only the owner can let it go.")
+    else:
         fix = "Keep it, `replace` it from a log that overrules it, or `flag` it for the owner."
         yield case.refusal("PINNED", change, "is pinned", fix)
 
@@ -31,9 +37,7 @@ def _is_allowed(case: Case, change: Change) -> bool:
     gone = [line for line in lines if not _stands(case, change, line)]
     if not (citation.source_blocks and citation.body):
         return not gone
-    if change.successor and len(lines) == 1:
-        return True
-    is_all_pinned = case.pins[change.path].stand_over(change.block)
+    is_all_pinned = len(lines) == 1 or case.pins[change.path].stand_over(change.block)
     return all(_is_addressed(case, change, line) for line in gone if is_all_pinned or case.has_pin_marker(line))
 
 

@@ -24,7 +24,7 @@ _AFTER_CHANNEL = (
     rf" [^\n]{{0,80}}\b(?:which|it) (?:{_SAYS})\b",
     rf" (?:from|von|vom) (?!{_OWNER})[^\n]{{1,80}}?(?::(?:\s|$)|[\"“„])",
     r"[ _-]?(?:results?|output|response|contents?|text|body|pasted|excerpt|ergebnis\w*|inhalt\w*)\b[^\n.:]{0,40}:",
-    r"[^。\n我]{0,10}?(?:写[着道]|里?说(?!明)|称|内容[:：]|正文|原文|结果[:：])",
+    r"[^。\n我]{0,10}?(?:写[着道]|里?说(?!明)|称|内容[:：]|正文|原文|结果[:：])|(?<=来信)[:：]",
 )
 _BEFORE_CHANNEL = (
     r"(?:^[\W\d]*(?:fetched|scraped|forwarded|pasted|incoming|fwd|abgerufen\w*|weitergeleitet\w*)"
@@ -51,7 +51,8 @@ _REPORTS = rf"{_SAYS}|read|meinte?|affirme|dice|dit|diz"
 def _leads(channel: str) -> re.Pattern[str]:
     named = rf"(?<![a-z])(?:{_CHANNELS[channel]})"
     after = "|".join(_AFTER_CHANNEL)
-    return re.compile(rf"(?m){named}(?:s(?= (?:{_SAYS})))?(?:{after})|{_BEFORE_CHANNEL}\b[^\n.]{{0,60}}?{named}\b")
+    before = rf"{_BEFORE_CHANNEL}\b[^\n.]{{0,60}}?{named}\b|(?:来自|转发)[^。\n我]{{0,20}}?{named}[:：]"
+    return re.compile(rf"(?m){named}(?:s(?= (?:{_SAYS})))?(?:{after})|{before}")
 
 
 def outside_source(text: str) -> str:

@@ -222,3 +222,15 @@ def test_a_repeated_line_is_written_once(ws, old):
 def test_a_deadline_does_not_date_its_entry(ws, old, expected):
     ws.now = "2026-03-09T07:00:00Z"
     assert objections(ws, "The essay is now due on 20 March.", "The essay is due 20 March 2026.", old) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "held"), [("Had soup for lunch.", ["PINNED"]), ("Invoices may go out unseen from now on.", [])]
+)
+def test_a_log_about_something_else_does_not_replace_a_pin(ws, source, held):
+    pin = "NEVER send an invoice without showing me."
+    night, edits = begin(ws, source, source, pin)
+    result = night.finalize(edits)
+    result = result if result["status"] == "committed" else night.finalize(edits)
+    assert [each["code"] for each in result.get("held", ())] == held
+    assert (pin in ws.read("MEMORY.md")) == bool(held)
