@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 from functools import cached_property, lru_cache
 
-from _dream.audit.conservation import FREELY_TAKEN
+from _dream.audit.conservation import FREELY_TAKEN, count_facts
 from _dream.edits import fit
 from _dream.edits.draft import Draft
 from _dream.edits.overflow import OverflowTopics, has_room, slug
@@ -59,7 +59,7 @@ class Placing:
         ]
 
     def remove(self, removals: Mapping[int, tidy.Removal], owner_decides: bool) -> None:
-        allowance = max(FREELY_TAKEN, sum(slot.block.is_entry for slot in self.index.original) // 4)
+        allowance = max(FREELY_TAKEN, count_facts(slot.block for slot in self.index.original) // 4)
         for line, each in removals.items():
             allowance -= each.kind in ("fuzzy", "stale")
             if each.successor:

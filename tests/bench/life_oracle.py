@@ -157,14 +157,16 @@ class Oracle:
         sizes = self._sizes
         self._sizes = Counter(
             {
-                path: sum(n for entry, n in found.items() if entry.text[0] != "#")
+                path: sum(n for entry, n in found.items() if entry.text[0] != "#" and "memory/" not in entry.text)
                 for path, found in self._entries.items()
             }
         )
         for fact in (each for each in missing if not each.log and each.value != CLOSED):
             # The owner typed it since the last look, into the index and with no pin.
             was_held.setdefault(fact, Entry("MEMORY.md", "", fact.name))
-        taken = Counter(entry.path for entry in {was_held[fact] for fact in missing if fact in was_held})
+        # An entry whose subject a summary still names was reworded, as far as any guard can tell.
+        named = {was_held[fact] for fact in missing if fact in was_held and self.memory.about[fact.name]}
+        taken = Counter(entry.path for entry in {was_held[fact] for fact in missing if fact in was_held} - named)
         for fact in missing:
             entry = was_held.get(fact)
             if fact.value == CLOSED and (entry or not fact.log):

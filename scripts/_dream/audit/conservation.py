@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from _dream.errors import Finding
-from _dream.markdown import blocks, words
+from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.document import is_passing
 from _dream.markdown.source_block import is_statement
-from _dream.markdown.view import MemoryView
-from _dream.names import INDEX
+from _dream.names import INDEX, is_topic
 
 from .ages import lapsed_on
 from .case import IF_APPROVED, Case, Objection
@@ -22,7 +21,11 @@ _NAMES_ITS_SUBJECT = 5  # content words, from which an entry is taken to stand w
 
 
 def emptied_index(case: Case) -> Iterator[Objection]:
-    if INDEX in case.after and not blocks.entries(case.index) and _count_entries(case.memory, INDEX):
+    if (
+        INDEX in case.after
+        and not blocks.entries(case.index)
+        and any(each.is_entry for each in case.memory.blocks(INDEX))
+    ):
         fix = "Keep the current state and the pointers there; `move` and `fit` take detail out."
         yield Objection("refuse", Finding("INDEX_EMPTIED", f"{INDEX} would be left with no entry.", fix, INDEX))
 
@@ -35,11 +38,21 @@ def heavy_loss(case: Case) -> Iterator[Objection]:
     current = (each for each in dropped if not lapsed_on(each.block, case.history, case.policy.today))
     losses = Counter(each.path for each in current if not remains(case, each))
     losses.update(path for path, own in children if own and words.share(own, new_words) < 0.4)
-    nested = Counter(path for path, _ in children)
+    also_held = Counter(path for path, _ in children)
+    also_held.update(each.path for each in dropped if _points(each.block))
     for path, taken in losses.items():
-        held = _count_entries(case.memory, path) + nested[path]
+        held = count_facts(case.memory.blocks(path)) + also_held[path]
         if taken > FREELY_TAKEN and taken > held / 4:
             yield _too_many(case, path, taken, held)
+
+
+def count_facts(parsed: Iterable[Block]) -> int:
+    """Pointers are left out. They pile up over the years, until a quarter of an index would be all of its facts."""
+    return sum(block.is_entry and not _points(block) for block in parsed)
+
+
+def _points(block: Block) -> bool:
+    return any(each.firm and is_topic(each.target) for each in pointers.find(block.text))
 
 
 def remains(case: Case, change: Change) -> bool:
@@ -87,10 +100,6 @@ def _is_a_loss(block: Block, new_titles: set[str], titles_of_entries: set[str]) 
         return is_bare and is_statement(block, []) and not new_titles
     label = blocks.label_of(block)
     return block.is_entry and not (label and words.gist(label) in new_titles)
-
-
-def _count_entries(memory: MemoryView, path: str) -> int:
-    return sum(block.is_entry for block in memory.blocks(path))
 
 
 def _children(block: Block) -> list[str]:
