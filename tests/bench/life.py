@@ -17,8 +17,9 @@ A copy in a log, the diary or a backup does not save it. A lost fact is one of:
 
   nowhere         It never reached memory, or the ledger does not have its text either. Must be 0.
   in the ledger   It can be looked up, but the agent no longer knows it. Must be 0, with one exception that is counted
-                  apart: the audit lets a run retire 5 unpinned entries of a file, or a quarter of them, since it cannot
-                  tell a foolish reason from a good one. The agent's small drops go through that door.
+                  apart: the audit lets a run retire 5 unpinned entries of a file, or a quarter of those that are no
+                  pointers, and any that have lapsed. It cannot tell a foolish reason from a good one, so the agent's
+                  small drops go through that door.
 
 A closure is held by an entry that says so, or by silence. If a closed or deleted fact returns, that is counted apart.
 autodream.py may pass over a fact. At the end, each fact whose log still stands, current or not, must have been kept or

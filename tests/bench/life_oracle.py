@@ -166,7 +166,9 @@ class Oracle:
             was_held.setdefault(fact, Entry("MEMORY.md", "", fact.name))
         # An entry whose subject a summary still names was reworded, as far as any guard can tell.
         named = {was_held[fact] for fact in missing if fact in was_held and self.memory.about[fact.name]}
-        taken = Counter(entry.path for entry in {was_held[fact] for fact in missing if fact in was_held} - named)
+        lapsed = {was_held.get(fact) for fact in missing if fact.kind == "deadline" and fact.value <= self.world.day}
+        gone = {was_held[fact] for fact in missing if fact in was_held}
+        taken = Counter(entry.path for entry in gone - named - lapsed)
         for fact in missing:
             entry = was_held.get(fact)
             if fact.value == CLOSED and (entry or not fact.log):

@@ -32,6 +32,9 @@ _NAMED = (
 # Day and month in either order. It may as well be a version or a fraction, so it never has to be a date.
 SHORT = re.compile(r"(?<![\d./-])(?<!\d:)(\d\d?)([./-])(\d\d?)(?:\2(\d{4}|\d\d))?(?![\d/]|[.:-]\d)")
 _TO = r" ?(?:[-–~&至到]|to|and|or|until|bis|und) ?"
+_BEFORE_ORDINAL = (
+    r"(?:\b(?:am|zum|vom|de[mnr]|jeden|ab|bis|seit|und|oder) |(?:tag|woch),? |\. ?[-–] ?)$"  # as in "am 14."
+)
 _MAX_ANCHORS = 12
 
 
@@ -255,6 +258,8 @@ def _days_of_month(text: str, today: date) -> Iterator[Day]:
     months = {phrase: shift for language in LANGUAGES for phrase, shift in spelled(language.months).items()}
     for match in re.finditer(r"(?<!\d)(\d\d?)(?:st|nd|rd|th|[号日]|\.(?!\d))", text):
         around = text[max(0, match.start() - 5) : match.end() + 16]
+        if match[0][-1] == "." and not re.search(_BEFORE_ORDINAL, text[max(0, match.start() - 8) : match.start()]):
+            continue  # a number at the end of a sentence
         for shift in [shift for phrase, shift in months.items() if phrase in around] or (-1, 0, 1):
             yield 0, (today.month + shift - 1) % 12 + 1, int(match[1])
 

@@ -40,6 +40,8 @@ def missing(log, new, old=""):
         ("Nächsten Sommer eine Tour", "Tour im Sommer 2027", "Tour im Sommer 2028"),
         ("Il me remplace ce week-end, et moi les 4 et 5 avril", "Lui: 14 mars. Moi: 4 et 5 avril", "Moi: 6 mars"),
         ("Booked for this Friday at 3:15.", "Booked for 13 March", "Booked for 20 March"),
+        ("Switched to version 6.15.14. It works", "On 6.15.14 since 10 March", "On 6.15.14 since 14 March"),
+        ("Abholung am 23. im Gang 12. Bar zahlen", "Abholung am 23. März", "Abholung am 12. März"),
         ("Used 3 of the 10 sessions", "7 sessions left", "6 sessions left"),
         ("Sold 45 of the 60 tickets", "75% sold", "85% sold"),
         ("Got ninety litres, and they keep a third", "90 L, 30 L of it theirs", "90 L, 40 L of it theirs"),
