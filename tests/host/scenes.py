@@ -125,8 +125,9 @@ def doctor(host):
 @scene
 def outdated_plugin(host):
     """set-up notices that the skill has a newer plugin than the host, and installs it"""
-    with open(host.skill / "scripts/openclaw-plugin/index.js", "a") as file:
-        file.write("// A later release.\n")
+    for copy in (host.skill, host.folder / "source"):  # a later scene installs from the source again
+        with open(copy / "scripts/openclaw-plugin/index.js", "a") as file:
+            file.write("// A later release.\n")
     assert set_up(host) == ["plugin", "restart"]
     assert set_up(host) == []
 
