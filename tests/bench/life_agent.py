@@ -269,6 +269,8 @@ class Agent:
 
     def _reworded(self, entry):
         claim = Claim(NAME.search(entry.text)[0], *language.read(entry.text), _date_in(entry.text), entry)
+        if claim.kind == "deadline" and not re.fullmatch(ISO, claim.value):  # copied from a log: "due on Tuesday"
+            return clauses(entry)[0]
         return self._worded(claim, dated=bool(claim.since))
 
     def _pointers(self, edits):
