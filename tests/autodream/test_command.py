@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import re
+import select
 import subprocess
 import sys
 from contextlib import suppress
@@ -23,8 +24,12 @@ def on_terminal(ws, *flags, **variables):
     with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=environment) as process:
         os.close(theirs)
         with suppress(OSError):  # how Linux reports the end
-            while chunk := os.read(ours, 65536):
+            while select.select([ours], [], [], 300)[0] and (chunk := os.read(ours, 65536)):
                 output += chunk
+        try:
+            process.wait(timeout=30)
+        finally:
+            process.kill()
     os.close(ours)
     assert process.returncode == 0, output
     return output.decode()
