@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 from functools import cached_property, lru_cache
 
-from _dream.audit.conservation import FREELY_TAKEN, count_facts
+from _dream.audit.conservation import allowance, count_facts
 from _dream.edits import fit
 from _dream.edits.draft import Draft
 from _dream.edits.overflow import OverflowTopics, has_room, slug
@@ -59,12 +59,12 @@ class Placing:
         ]
 
     def remove(self, removals: Mapping[int, tidy.Removal], owner_decides: bool) -> None:
-        allowance = max(FREELY_TAKEN, count_facts(slot.block for slot in self.index.original) // 4)
+        left = allowance(count_facts(slot.block for slot in self.index.original))
         for line, each in removals.items():
-            allowance -= each.kind in ("fuzzy", "stale")
+            left -= each.kind in ("fuzzy", "stale")
             if each.successor:
                 self._apply(Command("replace", line, (f"M{each.position}",), reason=each.reason, body=each.successor))
-            elif each.kind == "exact" or allowance >= 0 or owner_decides:
+            elif each.kind == "exact" or left >= 0 or owner_decides:
                 self._apply(Command("retire", line, (f"M{each.position}",), reason=each.reason))
             else:
                 path = self.overflow.topic(SET_ASIDE).path

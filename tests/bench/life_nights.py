@@ -211,7 +211,6 @@ class AgentLife(Life):
         self.missed_a_result = False
         for change in self.product.call("dream_audit.py", self.root)["health"]["held"]:
             if not FIRM.search(change["text"]):
-                self.counts["held, seen late"] += 1
                 self._settle({**change, "held": [change]})
 
     def _settle(self, result):

@@ -42,8 +42,13 @@ def heavy_loss(case: Case) -> Iterator[Objection]:
     also_held.update(each.path for each in dropped if _points(each.block))
     for path, taken in losses.items():
         held = count_facts(case.memory.blocks(path)) + also_held[path]
-        if taken > FREELY_TAKEN and taken > held / 4:
+        if taken > allowance(held):
             yield _too_many(case, path, taken, held)
+
+
+def allowance(held: int) -> int:
+    """How many entries one run may take out of a file that holds so many."""
+    return max(FREELY_TAKEN, held // 4)
 
 
 def count_facts(parsed: Iterable[Block]) -> int:
@@ -66,7 +71,7 @@ def _too_many(case: Case, path: str, taken: int, held: int) -> Objection:
     message = f"{taken} of the {held} entries of {path} would leave memory."
     if case.policy.owner_decides:
         return Objection("warn", Finding("CONSERVATION", message, IF_APPROVED, path))
-    most = max(FREELY_TAKEN, held // 4)
+    most = allowance(held)
     fix = f"Move them to a topic instead, or take at most {most} tonight, or ask the owner by adding --review."
     return Objection("refuse", Finding("CONSERVATION", message, fix, path))
 

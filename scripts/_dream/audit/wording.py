@@ -211,8 +211,9 @@ def _lost_detail(claim: Claim) -> str:
     if len(now) < len(was) and gone:
         return f"drops {words.excerpt(gone[-1], 60)}, of which its source says nothing"
     parts = [each for each in clauses(claim.old) if cues.has(cues.LIMITS, each)]
-    if len(_statements(claim.text)) < len(_statements(claim.old)) > 1:
-        untouched = (each for each in _statements(claim.old) if stems(each).isdisjoint(claim.cited.source_stems))
+    statements = _statements(claim.old)
+    if len(statements) > max(1, len(_statements(claim.text))):
+        untouched = (each for each in statements if stems(each).isdisjoint(claim.cited.source_stems))
         parts += [each for each in untouched if len(stems(each)) > 2]
     for part in parts:
         if words.share(stems(part), told) < 0.3 and not claim.is_translation:

@@ -113,11 +113,12 @@ def derivable(text: str, written_on: date | None) -> set[Day]:
         return parts
     years = {written_on.year + shift for language in LANGUAGES for shift in _values(text, language.years)}
     parts |= {(year, month, day) for year in years for known, month, day in parts if not known}
-    days = _named_days(text, written_on) | set(_real([each for each in parts if each[2]], written_on))
+    relatives = relative(text, written_on)
+    days = _named_days(text, written_on, relatives) | set(_real([each for each in parts if each[2]], written_on))
     months = set(_real([(year, month, 1) for year, month, day in parts if not day], written_on, either_side=True))
     anchors = sorted(filter(_is_ordinary, days), key=lambda day: (abs(day - written_on), day))[:_MAX_ANCHORS]
     days |= {*_spans(in_digits, anchors), *_working_days(in_digits, anchors), *_ends(text, written_on, months)}
-    days.update(_beside(text, written_on))
+    days.update(_beside(text, written_on, relatives))
     whole = {(day.year, day.month, day.day) for day in days}
     whole |= {each for each in parts if not each[0]}  # February 29 is a date in any year
     return whole | {(day.year, day.month, 0) for day in months} | {(year, 0, 0) for year in years}
@@ -165,15 +166,14 @@ def _spelled_out(text: str, in_digits: str, written_on: date | None) -> set[Day]
     return parts | {(int(year), int(month), int(day)) for year, month, day in compact}
 
 
-def _named_days(text: str, today: date) -> set[date]:
+def _named_days(text: str, today: date, relatives: list[Relative]) -> set[date]:
     """The day of writing, and those that a text names by their distance from it."""
     loose = (today + timedelta(shift) for language in LANGUAGES for shift in _values(text, language.loose_days))
-    return {today, *loose, *(day for each in relative(text, today) for day in each.candidates)}
+    return {today, *loose, *(day for each in relatives for day in each.candidates)}
 
 
-def _beside(text: str, today: date) -> Iterator[date]:
+def _beside(text: str, today: date, relatives: list[Relative]) -> Iterator[date]:
     """`The day before` and a bare weekday count from another day that the text names."""
-    relatives = relative(text, today)
     rest = without(text, relatives)  # "the day before yesterday" is read already
     shifts = {shift for language in LANGUAGES for shift in _values(rest, language.beside)}
     sure = set(_real((each[2:] for each in written(text)), today))

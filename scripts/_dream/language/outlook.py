@@ -48,7 +48,7 @@ class Outlook:
             text = blocks.without_marker(blocks.without_comments(block.text[:_MAX_CHARS]).strip())
             self._text = re.sub(r"~~[^~\n]*~~|`[^`\n]*`|://\S+", " ", pointers.blanked(text)).lower().strip()
             found = () if re.search(_CLOSED, self._text) else dates.written(self._text)
-            self._mentions = [_Mention(each, self._text[max(0, each.start - 50) : each.start]) for each in found]
+            self._mentions = [_Mention(each, _lead(self._text, each)) for each in found]
 
     @property
     def has_dates(self) -> bool:
@@ -134,4 +134,8 @@ def _next_after(named: dates.Written, written: str, is_announced: bool) -> str:
 
 def is_deadline(text: str, day: dates.Written) -> bool:
     """By the words before it, in a lower-case text."""
-    return bool(re.search(_AHEAD, text[max(0, day.start - 50) : day.start]))
+    return bool(re.search(_AHEAD, _lead(text, day)))
+
+
+def _lead(text: str, day: dates.Written) -> str:
+    return text[max(0, day.start - 50) : day.start]

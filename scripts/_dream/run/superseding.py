@@ -73,7 +73,7 @@ class _Marks:
         since = self.context.cursor.written(gist, "").replace("-", "")
         later = (path for path in self._paths if path.rpartition("/")[2][:6] >= since[:6]) if since and depth else ()
         wanted = words.gist_tokens(entry)
-        likely = (path for path in later if all(word in self._text(path).lower() for word in wanted))
+        likely = (path for path in later if self._holds(path, wanted))
         if record := next((found for path in likely if (found := self._written_on(path).get(gist))), None):
             record = record.screened(self.context.screen)
             yield from record.sources
@@ -88,6 +88,11 @@ class _Marks:
                 entries = blocks.parse(record.new + "\n") if record.change in ("add", "replace") else ()
                 self._pages[path].update((words.gist(each.text), record) for each in entries)
         return self._pages[path]
+
+    def _holds(self, path: str, wanted: list[str]) -> bool:
+        """A page that lacks one of an entry's words need not be decoded."""
+        text = self._text(path).lower()
+        return all(word in text for word in wanted)
 
     def _text(self, path: str) -> str:
         if path not in self._texts:
