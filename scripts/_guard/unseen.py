@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -52,12 +53,13 @@ def doubts(case: Case, ids: EntryIds, shown_ids: set[str]) -> list[Objection]:
 
 def _close(block: Block, spots: list[Spot], ids: EntryIds) -> Iterator[_Close]:
     new = set(map(stem, _subject(block)))
-    for spot in spots:
-        if entry := ids.at(*spot):
-            old = set(map(stem, _subject(entry[1])))
-            shared, both = len(new & old), len(new | old)
-            if shared >= max(2, _OF_SHORTER * min(len(new), len(old)), _OF_BOTH * both):
-                yield _Close(spot.path, *entry)
+    for path, line in spots:
+        parsed = ids.memory.blocks(path)
+        old = set(map(stem, _subject(parsed[bisect_right([each.line for each in parsed], line) - 1])))
+        shared, both = len(new & old), len(new | old)
+        is_close = shared >= max(2, _OF_SHORTER * min(len(new), len(old)), _OF_BOTH * both)
+        if is_close and (entry := ids.at(path, line)):
+            yield _Close(path, *entry)
 
 
 def _subject(block: Block) -> set[str]:

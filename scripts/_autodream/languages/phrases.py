@@ -29,7 +29,7 @@ class Hit(NamedTuple):
 
 @cache
 def _token() -> re.Pattern[str]:
-    return re.compile(rf"\d+(?:[.,:]\d+)+|{words.token_pattern().pattern}|[,✅✔☑❌→]")
+    return re.compile(rf"\d+(?:[.,:]\d+)+|{words.TOKEN}|[,✅✔☑❌→]")
 
 
 _PAUSE = re.compile(r"[;:,.!?](?!\w)|[，。；：！？、—–()（）|\n]| -{1,2} ")

@@ -20,9 +20,9 @@ def swapped(source: str, entry: str, names: set[str]) -> tuple[str, str] | None:
     """`names` stand in both. Only what each text says once can be told from its partner."""
     figures = set(re.findall(_FIGURE, source)) & set(re.findall(_FIGURE, entry))
     for kind in (names, figures):
-        places = {
-            each: (_place(each, source), _place(each, entry)) for each in sorted(kind) if len(kind) <= _MAX_ANCHORS
-        }
+        if not 2 <= len(kind) <= _MAX_ANCHORS:
+            continue
+        places = {each: (_place(each, source), _place(each, entry)) for each in sorted(kind)}
         single = {each: (was, now) for each, (was, now) in places.items() if was and now}
         for one, other in combinations(single, 2):
             was, now = zip(single[one], single[other])

@@ -17,7 +17,7 @@ from .changes import BY_HAND, Change, stems
 from .cited import sentences
 from .claim import Claim, clauses
 
-_CAPITALISED = r"(?<![\w`/.@#-])(?<!\d (?=[A-Z]{2}))[^\W\d_a-zß-ÿа-я\u0530-\uffff][^\W\d_]{2,}(?![\w`/@])"
+_CAPITALISED = r"(?<![\w`/.@#-])(?<!\d (?=[A-Z]{2}))(?![a-zß-ÿа-я])(?=[A-\u052f])[^\W\d_]{3,}(?![\w`/@])"
 _OPENS = r"(?:^|(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)[.!?:;|\n(—–\"“]|\s-|\])[\s*_\"“']*$"
 _DETAIL = r"`[^`\n]+`|(?<![\w/])[~.]?/[\w./-]{3,}|\b[Pp]ort \d+|端口 ?\d+"
 _NOT_YET = r"\bun\w{3,}ed\b"  # unconfirmed, unanswered
@@ -74,7 +74,7 @@ def _unfounded_pin(claim: Claim) -> str:
 
 def _names(text: str) -> list[re.Match[str]]:
     found = re.finditer(_CAPITALISED, text)
-    return [each for each in found if not each[0].isupper() and not dates.is_calendar_word(each[0].lower())]
+    return [each for each in found if not each[0].isupper() and each[0].lower() not in dates.calendar_words()]
 
 
 def _unknown_name(claim: Claim) -> str:

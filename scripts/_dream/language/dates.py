@@ -197,8 +197,9 @@ def _working_days(text: str, anchors: list[date]) -> Iterator[date]:
             yield from [day for day in following if day.weekday() < 5][int(count) - 1 : int(count)]
 
 
-def is_calendar_word(word: str) -> bool:
-    return word in _month_names() or word.removesuffix("s") in _weekday_names() or word in _weekday_names()
+@cache
+def calendar_words() -> frozenset[str]:
+    return frozenset((*_month_names(), *_weekday_names(), *(f"{name}s" for name in _weekday_names())))
 
 
 def weekdays(text: str) -> set[int]:

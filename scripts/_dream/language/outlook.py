@@ -112,7 +112,7 @@ def _may_name_a_day(text: str) -> bool:
     """It takes a figure, and a year or a month. Most entries have none, and are spared the search."""
     if not re.search(r"\d", text):
         return False
-    return bool(re.search(r"\d{4}|[月월]", text)) or any(map(dates.is_calendar_word, words.tokens(text)))
+    return bool(re.search(r"\d{4}|[月월]", text)) or not dates.calendar_words().isdisjoint(words.tokens(text))
 
 
 def _day(named: dates.Written, year: int) -> str:

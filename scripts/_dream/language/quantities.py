@@ -117,7 +117,7 @@ def _runs(text: str) -> Iterator[tuple[int, int, list[int]]]:
     """Number words that follow one another, with no punctuation between them."""
     start = end = 0
     run: list[int] = []
-    for match in words.token_pattern().finditer(text):
+    for match in re.finditer(words.token_pattern(text), text):
         values = _values(match[0])
         # After digits, as in `2 million` and `1.5万`, it is a scale.
         if not values or (values[0] >= 100 and text[max(0, match.start() - 2) : match.start()].strip()[-1:].isdigit()):

@@ -5,13 +5,14 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 from .blocks import without_comments, without_marker
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"  # scripts written without spaces: kana and Han
+TOKEN = f"[{UNSPACED}]|[^\\W_{UNSPACED}]+"  # one word, or one character of an unspaced script
 ISO_DATE = r"(?<![0-9])[0-9]{4}-[0-9]{2}-[0-9]{2}(?![0-9])"
 
+_BEYOND_PUNCTUATION = re.compile("[^\0-\x7f\u2000-\u206f\u2190-\u21ff]")
 _FOLDED = bytes(byte if byte == 10 or (byte < 128 and chr(byte).isalnum()) else 32 for byte in range(256)).lower()
 _FUNCTION_WORDS = frozenset(
     "a an and are as at be but by for from has have in is it its of on or that the this to was were will with "
@@ -19,17 +20,19 @@ _FUNCTION_WORDS = frozenset(
 )
 
 
-@cache
-def token_pattern() -> re.Pattern[str]:
-    """One word, or one character of an unspaced script. Compiled late: wide ranges take milliseconds."""
-    return re.compile(f"[{UNSPACED}]|[^\\W_{UNSPACED}]+")
+def token_pattern(text: str) -> str:
+    """`TOKEN`, or a simpler pattern that cuts this text alike: wide ranges take milliseconds to compile."""
+    return r"[^\W_]+" if max(text, default="") < "\u3040" else TOKEN
 
 
 def tokens(text: str) -> list[str]:
     """Lower-case words in order."""
-    if text.isascii():
-        return ascii_tokens(text)
-    return re.findall(r"[^\W_]+", text.lower()) if max(text) < "\u3040" else token_pattern().findall(text.lower())
+    return ascii_tokens(text) if has_ascii_words(text) else re.findall(token_pattern(text), text.lower())
+
+
+def has_ascii_words(text: str) -> bool:
+    """Whether all that is not ASCII in it is typeset punctuation or an arrow."""
+    return text.isascii() or not _BEYOND_PUNCTUATION.search(text)
 
 
 def terms(text: str) -> set[str]:

@@ -47,8 +47,7 @@ def mask(text: str) -> str:
 
 def may_announce(text: str) -> bool:
     """False if no word of `text` could mark a value near it as a credential."""
-    lower = text.lower()
-    return any(word in lower for word in (*STEMS, *words("title")))
+    return any(map(text.lower().__contains__, STEMS + words("title")))
 
 
 def _by_cue(text: str, lower: str) -> Iterator[Secret]:
