@@ -30,7 +30,7 @@ class Change:
     citation: Citation
     to: str = ""  # of a move: the file it went to
     successor: Change | None = None  # of a removal: the new entry that carries it on
-    to_headings: tuple[str, ...] = ()  # of a move
+    arrived: Block | None = None  # of a move: as it stands there
     origin: Origin = AGENT  # found by the rule on origin
 
 
@@ -54,7 +54,7 @@ def compare(draft: Draft, after: dict[str, str], source_blocks: Sequence[SourceB
     removed = [change(each, draft.departures) for each in old]
     moved = [change(source, draft.departures, to) for source, (to, _) in moves]
     for each, (_, (_, arrived)) in zip(moved, moves):
-        each.to_headings = arrived.headings
+        each.arrived = arrived
     mended = {each.citation: each for each in added if each.citation.verb == "rename" and each.citation.body}
     for each in removed:
         each.successor = mended.get(each.citation)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from _dream.markdown import blocks
+from _dream.markdown.pins import Pins
 from _dream.privacy import secrets
 
 from .case import Case, Objection
@@ -25,6 +27,16 @@ def pin_changed(case: Case, change: Change) -> Iterator[Objection]:
     else:
         fix = "Keep it, `replace` it from a log that overrules it, or `flag` it for the owner."
         yield case.refusal("PINNED", change, "is pinned", fix)
+
+
+def pin_left_behind(case: Case) -> Iterator[Objection]:
+    """Or a move tonight would leave the entry free to be retired tomorrow."""
+    moved = [each for each in case.changes.moved if each.block.is_entry and case.pins[each.path].hold(each.block)]
+    pins = {path: Pins(case.policy.pins, blocks.parse(case.after[path])) for path in {each.to for each in moved}}
+    for change in moved:
+        if change.arrived and not pins[change.to].hold(change.arrived):
+            fix = "Keep that heading or label with it; `move` does so if it names no heading."
+            yield case.refusal("PINNED", change, "would lose the heading or label that pins it", fix)
 
 
 def _is_allowed(case: Case, change: Change) -> bool:

@@ -43,6 +43,7 @@ RULES: tuple[Rule, ...] = (
         new_text.unsupported_literals,
         chronology.comeback,
     ),
+    pinned.pin_left_behind,
     origin.outside_words,
     layout.captured_entries,
     layout.lost_structure,

@@ -40,7 +40,8 @@ def set_apart(case: Case, reasons: Mapping[Change, Finding], first_number: int =
                 found.append(_held_change(case, reason, new, old))
     for change in (each for each in case.changes.moved if each in reasons and each.block.is_entry):
         moving = _held_change(case, reasons[change], [], [change])
-        moving.update({"verb": "move", "file": change.to, "headings": _titles(case, change.to, change.to_headings)})
+        headings = _titles(case, change.to, (change.arrived or change.block).headings)
+        moving.update({"verb": "move", "file": change.to, "headings": headings})
         found.append(moving)
     for number, each in enumerate(found, first_number):
         each["id"] = f"H{number}"
