@@ -120,6 +120,8 @@ def test_an_emptied_heading_goes_and_one_that_was_always_empty_stays(home):
     home.append("memory/falcon.md", "\n## Ideas\n")
     home.dream("retire {M:rack 4}  because it was sold\ndone\n")
     assert "Spare" not in home.read("memory/falcon.md") and "## Ideas" in home.read("memory/falcon.md")
+    [page] = home.tree(".backup/memory-dreams/ledger").values()
+    assert b"### Spare" in page and b"by hand" not in page
 
 
 @pytest.mark.parametrize(

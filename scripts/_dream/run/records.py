@@ -63,7 +63,9 @@ class Recorder:
         return self.shown.before(change.path).block(change.block)
 
     def _about(self, change: Change, kind: ChangeKind) -> Record:
-        default = "edited by hand in the candidate" if change.citation.verb == BY_HAND else ""
+        # No command names a heading that goes with its last entry, so it only looks like a hand edit.
+        is_by_hand = change.citation.verb == BY_HAND and not change.block.level
+        default = "edited by hand in the candidate" if is_by_hand else ""
         return self._placed(self._cited(kind, change.citation, change.citation.reason or default), change)._replace(
             old=""
         )
