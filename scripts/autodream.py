@@ -7,6 +7,7 @@ A run is due 24 hours after the last, with 5 new logs; or when the index is over
 from __future__ import annotations
 
 import argparse
+import glob
 import math
 import os
 import sys
@@ -24,7 +25,7 @@ from _dream.output import Result
 from _dream.run import recovery
 from _dream.run.context import Context
 from _dream.run.plan import band
-from _dream.workspace import Workspace
+from _dream.workspace import BACKUPS, Workspace
 
 SAMPLE = os.path.join(cli.SCRIPTS, "sample-workspace")
 SAMPLE_TIME = "2026-12-21T03:00:00+00:00"  # the night after its last log
@@ -142,9 +143,11 @@ def demo(args: argparse.Namespace) -> Result:
 
 
 def _demo_page(workspace: str) -> str:
-    """It outlasts the copy, so that the owner can open it."""
+    """It outlasts the copy, so that the owner can open it. By then there is no run to undo."""
     from _health import checks, page
 
+    for record in glob.glob(f"{glob.escape(workspace)}/{BACKUPS}/*/undo.json"):
+        os.remove(record)
     descriptor, path = tempfile.mkstemp(prefix="signal-dreaming-demo-", suffix=".html")
     os.close(descriptor)
     return page.save(checks.Checkup(Context(Workspace(workspace)), {}), path)

@@ -222,3 +222,8 @@ def test_a_scheduled_run_checks_the_host_only_when_there_is_work(ws):
     host.answer(DREAMING, False)
     host.jobs(job())
     assert ws.run("autodream", ws, "--scheduled").stdout.startswith("Dream #1: 5 added; index 0 → ")
+
+
+def test_the_demos_page_offers_no_undo_of_the_copy_that_is_gone(ws):
+    page = ws.read(ws.json("autodream", "--demo", "--json")["html"])
+    assert "an exact duplicate" in page and "To undo" not in page
