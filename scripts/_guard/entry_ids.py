@@ -34,7 +34,8 @@ class EntryIds:
         self.stored = stored if stored is not None else []
         self._live: dict[str, list[tuple[str, int]]] = {}
         self._looked_up: dict[int, tuple[_Places, _Places]] = {}
-        self._by_line: dict[str, tuple[list[int], list[tuple[str, Block]]]] = {}
+        self._first_lines: dict[str, list[int]] = {}
+        self._by_line: dict[str, dict[int, tuple[str, Block]]] = {}
 
     def topic_texts(self) -> dict[str, str]:
         """Of the topics that may be named."""
@@ -56,14 +57,18 @@ class EntryIds:
         entries = enumerate((block for block in self.memory.blocks(path) if block.is_entry), known["first"])
         return ((f"M{number}", block) for number, block in entries if not self.shown.before(path).hides(block.line))
 
+    def block_at(self, path: str, line: int) -> Block:
+        """The block that this line is part of. It numbers nothing."""
+        parsed = self.memory.blocks(path)
+        if path not in self._first_lines:
+            self._first_lines[path] = [block.line for block in parsed]
+        return parsed[bisect_right(self._first_lines[path], line) - 1]
+
     def at(self, path: str, line: int) -> tuple[str, Block] | None:
         """The entry that this line is part of, unless it is private."""
         if path not in self._by_line:
-            entries = list(self.numbered(path))
-            self._by_line[path] = [block.line for _, block in entries], entries
-        starts, entries = self._by_line[path]
-        position = bisect_right(starts, line) - 1
-        return entries[position] if position >= 0 and line <= entries[position][1].last_line else None
+            self._by_line[path] = {block.line: (entry_id, block) for entry_id, block in self.numbered(path)}
+        return self._by_line[path].get(self.block_at(path, line).line)
 
     def texts_of(self, entry_ids: set[str]) -> set[tuple[str, str]]:
         """The file and the `text_key` of each, which hold even if the file has been numbered again."""

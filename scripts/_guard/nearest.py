@@ -54,13 +54,13 @@ class _Lines:
         for path, text in files.items():
             self._read(path.removeprefix("memory/").removesuffix(".md"), blocks.unix(text), only_ascii)
 
-    def holding(self, stems: Iterable[str]) -> dict[str, set[int]]:
-        """The lines that hold each stem, if any does."""
+    def holding(self, stems: Iterable[str]) -> dict[str, list[int]]:
+        """The lines that hold each stem, in order, if any does."""
         known, found = sorted(self.holders), {}
         for each in stems:
             alike = known[bisect_left(known, each) : bisect_left(known, each + _LAST_CHARACTER)]
             if lines := set[int]().union(*(self.holders[word] for word in alike if stem(word) == each)):
-                found[each] = lines
+                found[each] = sorted(lines)
         return found
 
     def spot(self, position: int) -> Spot:
@@ -118,7 +118,7 @@ class Nearest:
             if lines > visits and visits < _VISITS:
                 return
             rarity = math.log(1 + self._lines.count / lines)
-            yield sorted(self._holders[term])[-_VISITS:], weight * (rarity**1.5 / self._asked[term] ** 0.15)
+            yield self._holders[term][-_VISITS:], weight * (rarity**1.5 / self._asked[term] ** 0.15)
             visits -= lines
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -54,8 +53,7 @@ def doubts(case: Case, ids: EntryIds, shown_ids: set[str]) -> list[Objection]:
 def _close(block: Block, spots: list[Spot], ids: EntryIds) -> Iterator[_Close]:
     new = set(map(stem, _subject(block)))
     for path, line in spots:
-        parsed = ids.memory.blocks(path)
-        old = set(map(stem, _subject(parsed[bisect_right([each.line for each in parsed], line) - 1])))
+        old = set(map(stem, _subject(ids.block_at(path, line))))
         shared, both = len(new & old), len(new | old)
         is_close = shared >= max(2, _OF_SHORTER * min(len(new), len(old)), _OF_BOTH * both)
         if is_close and (entry := ids.at(path, line)):

@@ -12,7 +12,7 @@ UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"  # scripts written without 
 TOKEN = f"[{UNSPACED}]|[^\\W_{UNSPACED}]+"  # one word, or one character of an unspaced script
 ISO_DATE = r"(?<![0-9])[0-9]{4}-[0-9]{2}-[0-9]{2}(?![0-9])"
 
-_BEYOND_PUNCTUATION = re.compile("[^\0-\x7f\u2000-\u206f\u2190-\u21ff]")
+_BEYOND_PUNCTUATION = re.compile("[^\0-\x7f\u2000-\u206f\u2190-\u21ff]")  # neither ASCII, a typeset mark nor an arrow
 _FOLDED = bytes(byte if byte == 10 or (byte < 128 and chr(byte).isalnum()) else 32 for byte in range(256)).lower()
 _FUNCTION_WORDS = frozenset(
     "a an and are as at be but by for from has have in is it its of on or that the this to was were will with "
@@ -27,12 +27,9 @@ def token_pattern(text: str) -> str:
 
 def tokens(text: str) -> list[str]:
     """Lower-case words in order."""
-    return ascii_tokens(text) if has_ascii_words(text) else re.findall(token_pattern(text), text.lower())
-
-
-def has_ascii_words(text: str) -> bool:
-    """Whether all that is not ASCII in it is typeset punctuation or an arrow."""
-    return text.isascii() or not _BEYOND_PUNCTUATION.search(text)
+    if text.isascii() or not _BEYOND_PUNCTUATION.search(text):
+        return ascii_tokens(text)
+    return re.findall(token_pattern(text), text.lower())
 
 
 def terms(text: str) -> set[str]:
