@@ -76,7 +76,7 @@ def distrusted_log(host):
 
 
 def marked_hit(host):
-    """a search hit whose fact was replaced reaches the model with the current entry"""
+    """a search hit whose fact was replaced reaches the model with the current entry; on 2026.7, unmarked"""
     side_log(host, "- The greenhouse fan runs at 900 rpm.\n")
     dream_now(host)
     side_log(host, "- The fan now runs at 1400 rpm.\n")
@@ -87,7 +87,8 @@ def marked_hit(host):
     assert host.script("run_guard", "finalize", host.workspace, run["runId"])["status"] == "committed"
     host.openclaw("memory", "index")
     [result] = host.say("Look it up.", calls(("memory_search", {"query": "fan 900 rpm"}))).results
-    assert '"current": "- The greenhouse fan runs at 1400 rpm."' in result and "MEMORY.md#L" in result, result
+    is_marked = '"current": "- The greenhouse fan runs at 1400 rpm."' in result and "MEMORY.md#L" in result
+    assert "900 rpm" in result and is_marked != host.is_2026_7, result
 
 
 def prose(rng, size):
