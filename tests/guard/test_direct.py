@@ -5,7 +5,7 @@ import json
 import pytest
 
 from _guard import direct
-from support.fake_openclaw import FakeOpenClaw, job
+from support.fake_openclaw import AGENTS, NEW, OLD, FakeOpenClaw, job
 from support.in_process import InProcess
 from support.ready_host import as_added, option, ready, setup
 from support.scratch import offered
@@ -72,6 +72,24 @@ def test_the_cause_is_named(tmp_path, monkeypatch, shell, cause):
     monkeypatch.setattr(direct, "_SECONDS", 0.2 if "sleep" in shell else 60)
     result = ws.guard("night")
     assert result["code"] == "MODEL_FAILED" and cause in result["message"] and ws.open()
+
+
+@pytest.mark.parametrize(("version", "is_named"), [(OLD, False), (NEW, True)])
+def test_the_default_agent_is_named_only_to_a_release_that_takes_the_flag(home, version, is_named):
+    fake = FakeOpenClaw(home, version)
+    fake.answer(AGENTS, [{"id": "main", "workspace": str(home), "isDefault": True}])
+    asked = fake.model(EDITS)
+    assert home.guard("night")["status"] == "committed"
+    assert ("--agent\nmain" in asked()[0]) == is_named
+
+
+def test_another_agents_notes_never_go_to_the_default_agents_model(home):
+    fake = FakeOpenClaw(home, OLD)
+    fake.answer(AGENTS, [{"id": "main", "workspace": "/x", "isDefault": True}, {"id": "ada", "workspace": str(home)}])
+    fake.respond("infer model run", "", "error: unknown option '--agent'", 1)
+    result = home.guard("night")
+    assert result["code"] == "MODEL_FAILED" and "only the default agent" in result["message"]
+    assert [call for call in fake.calls() if "--json" in call][-1].endswith("--json --agent ada")
 
 
 def test_the_largest_prompt_fits_one_argument(home):

@@ -11,8 +11,9 @@ from _dream.errors import DreamError, Json
 from _dream.names import log_date
 from _dream.workspace import Workspace
 
-from .evidence import LIST_AGENTS, Agent, agents
+from .evidence import LIST_AGENTS, Agent, agents, installed_version
 from .jobs import same_folder
+from .releases import release_of
 from .replies import ask, dig
 
 MAX_PROMPT_BYTES = 120_000  # Linux allows 128 KiB for one argument; macOS, more
@@ -50,7 +51,7 @@ class Questions:
         """One request without tools. Raises MODEL_FAILED if no text comes back."""
         prompt = prompt.encode("utf-8", "replace").decode().replace("\0", " ")
         try:
-            options = (*self._agent_option, *(("--model", model) if model else ()))
+            options = (*self._model_agent_option, *(("--model", model) if model else ()))
             [answer] = ask(("infer", "model", "run", "--prompt", prompt, "--json", *options), seconds=seconds)
         except DreamError as error:
             raise DreamError(error.code, "`openclaw` cannot be run.", "Put it on PATH, to reach a model.") from None
@@ -58,6 +59,9 @@ class Questions:
         texts = [dig(each, "text") for each in outputs] if isinstance(outputs, list) else []
         if text := "\n".join(each for each in texts if isinstance(each, str)).strip():
             return text
+        if self._model_agent_option and not self._infer_takes_agent:
+            message = "Before OpenClaw 2026.8.1, `openclaw infer model run` serves only the default agent."
+            raise DreamError("MODEL_FAILED", message, "Upgrade OpenClaw, or use the agent's job.", timedOut=False)
         cause = f"did not answer in {seconds} s" if answer.timed_out else "gave no reply"
         if "api key" in f"{answer.output} {answer.complaint}".lower().replace("_", " ").replace("-", " "):
             cause = "has no working API key for the model"
@@ -89,6 +93,16 @@ class Questions:
     def _agent_option(self) -> tuple[str, ...]:
         ours = (agent.id for agent in self._agents if same_folder(agent.workspace, self.workspace.root))
         return next((("--agent", agent) for agent in ours), ())
+
+    @cached_property
+    def _infer_takes_agent(self) -> bool:
+        return release_of(installed_version()).infer_takes_agent
+
+    @property
+    def _model_agent_option(self) -> tuple[str, ...]:
+        """Another agent is named even to a host that will refuse, or its notes would reach the default one's model."""
+        is_default = any(agent.is_default and agent.id in self._agent_option[1:] for agent in self._agents)
+        return () if is_default and not self._infer_takes_agent else self._agent_option
 
     @property
     def _is_foreign(self) -> bool:

@@ -31,6 +31,7 @@ class Release(NamedTuple):
     plugins_need_consent: bool = False  # `--accept-capabilities`, and conversation access for the prompt hook
     trigger_has_exec: bool = False  # otherwise a trigger script says `tools.call("exec", ...)`
     exec_waits: bool = False  # otherwise a slow command is backgrounded, and only the `process` tool reaches it
+    infer_takes_agent: bool = False  # otherwise `infer model run` has no --agent, and uses the default one
 
 
 # A row holds until the next begins.
@@ -48,6 +49,7 @@ RELEASES = (
         plugins_need_consent=True,
         trigger_has_exec=True,
         exec_waits=True,
+        infer_takes_agent=True,
     ),
 )
 
