@@ -260,7 +260,10 @@ def recall(host):
         queries = ("Zephyr", "thermostat", "Zephyr thermostat")
         results = host.say("Look it up.", calls(*(("memory_search", {"query": query}) for query in queries))).results
         assert all(searched in result for result in results), results
-        hits = (host.workspace / "logs/signal-dreaming/recalls.jsonl").read_text().splitlines()
+        log = host.workspace / "logs/signal-dreaming/recalls.jsonl"
+        # The host ends the turn without waiting for the hook.
+        wait_for("the searches to be logged", lambda: log.exists() and log.read_text().count("\n") >= len(queries), 60)
+        hits = log.read_text().splitlines()
         assert len(hits) == len(set(hits)) == len(queries), hits
 
         after = dream_now(host).results[2]
