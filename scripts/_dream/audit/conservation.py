@@ -36,14 +36,21 @@ def heavy_loss(case: Case) -> Iterator[Objection]:
         return
     new_words = stems("\n".join(each.block.text for each in case.changes.added)) if children else set()
     current = (each for each in dropped if not lapsed_on(each.block, case.history, case.policy.today))
-    losses = Counter(each.path for each in current if not remains(case, each))
+    lost = [each for each in current if not remains(case, each)]
+    losses = Counter(each.path for each in lost)
+    lost_promotions = Counter(each.path for each in lost if blocks.is_promotion(each.block))
     losses.update(path for path, own in children if own and words.share(own, new_words) < 0.4)
     also_held = Counter(path for path, _ in children)
     also_held.update(each.path for each in dropped if _points(each.block))
     for path, taken in losses.items():
-        held = count_facts(case.memory.blocks(path)) + also_held[path]
-        if taken > allowance(held):
-            yield _too_many(case, path, taken, held)
+        parsed = case.memory.blocks(path)
+        held = count_facts(parsed) + also_held[path]
+        # The host's promotions make room for their own clearing, but not for the loss of other entries.
+        with_promotions = held + sum(map(blocks.is_promotion, parsed))
+        if taken > allowance(with_promotions):
+            yield _too_many(case, path, taken, with_promotions)
+        elif (others := taken - lost_promotions[path]) > allowance(held):
+            yield _too_many(case, path, others, held)
 
 
 def allowance(held: int) -> int:
@@ -52,8 +59,8 @@ def allowance(held: int) -> int:
 
 
 def count_facts(parsed: Iterable[Block]) -> int:
-    """Pointers are left out. They pile up over the years, until a quarter of an index would be all of its facts."""
-    return sum(block.is_entry and not _points(block) for block in parsed)
+    """Pointers and the host's promotions are left out. They pile up until a quarter of an index is all of its facts."""
+    return sum(block.is_entry and not _points(block) and not blocks.is_promotion(block) for block in parsed)
 
 
 def _points(block: Block) -> bool:

@@ -78,6 +78,11 @@ def entries(text: str) -> list[Block]:
     return [block for block in parse(text) if block.is_entry]
 
 
+def is_promotion(block: Block) -> bool:
+    """Whether it is an entry that the host's own Dreaming wrote."""
+    return block.is_entry and block.raw.startswith(_OPENING_NOTES)
+
+
 def closing_fence(block: Block) -> str:
     """The line that a fence lacks, if it was never closed."""
     opener = _FENCE.match(block.text.partition("\n")[0]) if block.kind == "fence" else None
