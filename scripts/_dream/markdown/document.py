@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 
 from . import blocks, words
 from .blocks import Block
@@ -222,17 +223,14 @@ class Document:
         pieces: list[str] = []
         previous: Slot | None = None
         above = Block("blank", "")
-        kept = list(self._kept())
+        kept = list(self._closed_up(list(self._kept())))
         # An open fence would run on to the next one and swallow what lies between, so a new fence closes those above.
         fences = [slot for slot in kept if slot.block.kind == "fence"]
         closing = set(fences[:-1]) if any(not slot.block.line for slot in fences) else set()
         for slot in kept:
-            if previous and (previous.position is None or slot.position != previous.position + 1):
+            if previous and not _were_neighbours(previous, slot):
                 if not pieces[-1].endswith(("\n", "\r")):
                     pieces.append(self.newline)
-                if slot.block.kind == previous.block.kind == "blank":
-                    previous = slot
-                    continue
                 if _needs_gap(previous.block, slot.block):
                     pieces.append(self.newline)
             if _would_join(above, slot.block):
@@ -253,6 +251,14 @@ class Document:
                     continue
             if not slot.removed:
                 yield slot
+
+    def _closed_up(self, kept: list[Slot]) -> Iterator[Slot]:
+        """Gaps that a removal joins, or leaves at the end, become one blank line, so that they do not pile up."""
+        for is_gap, group in groupby(kept, lambda slot: slot.block.kind == "blank"):
+            run = list(group)
+            is_left_at_end = run[-1] is kept[-1] and self.slots[-1].removed
+            is_cut = is_gap and (is_left_at_end or not all(map(_were_neighbours, run, run[1:])))
+            yield from run[:1] if is_cut else run
 
     def _slot(self, block: Block, headings: tuple[str, ...], margin: str = "") -> Slot:
         is_inset = block.raw[:1] in " \t" and not blocks.is_indented_code(block)
@@ -339,6 +345,10 @@ def _titled(headings: list[tuple[int, Block]], title: str) -> list[tuple[int, Bl
         if same := [(at, block) for at, block in headings if wanted and spelling(block.headings[-1]) == wanted]:
             return same
     return []
+
+
+def _were_neighbours(above: Slot, below: Slot) -> bool:
+    return above.position is not None and below.position == above.position + 1
 
 
 def _needs_gap(above: Block, below: Block) -> bool:
