@@ -8,7 +8,6 @@ from functools import cached_property
 from _dream.edits.draft import Citation
 from _dream.language import cues, dates, quantities, voices
 from _dream.language.foreign import is_foreign
-from _dream.language.tables import NEGATIONS
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import SourceBlock, in_context, newest
@@ -26,19 +25,8 @@ class CitedText:
         self.date = newest(citation.source_blocks)
 
     def only_adds_to(self, old: str) -> bool:
-        """Whether the new text keeps all that `old` says, and does not turn it round."""
-        if not self.citation.body or not stems(old) <= self.body_stems:
-            return False
-        if wording(old) in self.wording:
-            return True
-        # Reworded around a new figure, the old one may be left only as history: "3137 (was 6074)".
-        in_digits = stems(quantities.as_digits(old.lower()))
-        has_new_figure = not all(map(str.isalpha, stems(quantities.as_digits(self.citation.body.lower())) - in_digits))
-        return not has_new_figure and self._negations <= set(words.tokens(old))
-
-    @cached_property
-    def _negations(self) -> frozenset[str]:
-        return NEGATIONS.intersection(words.tokens(self.citation.body))
+        """Whether the new text has `old` word for word. Reworded, it may be left only as history: "4 seats (was 8)"."""
+        return bool(self.citation.body) and stems(old) <= self.body_stems and wording(old) in self.wording
 
     @cached_property
     def sources(self) -> list[tuple[str, str]]:

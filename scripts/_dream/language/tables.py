@@ -300,7 +300,6 @@ SHORT_UNITS = {"m": ("metre", "min", "mb"), "w": ("week",), "g": ("gb",), "k": (
 TEMPERATURES = ("celsius", "fahrenheit")
 CURRENCY_SIGNS = "$€£¥"
 
-NEGATIONS = frozenset("not no never t cannot without nicht kein keine keinen nie ohne 不 没 未 别".split())
 
 # Ordinary words, although they hold a digit.
 NOT_FIGURES = frozenset("24/7 2fa 1on1 2d 3d a11y b2b b2c co2 e2e i18n k8s l10n m2 m3 p2p".split())
