@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Run the skill on the real OpenClaw, with a scripted model. Linux only; a quarter of an hour a release.
+"""Run the skill on the real OpenClaw, with a scripted model. Linux only; half an hour a release.
 
 Node.js and OpenClaw are installed under ~/.cache/signal-dreaming-host. The host then runs with a scratch home folder,
 in namespaces of its own where loopback is the only network, so an OpenClaw on this machine is never touched.
