@@ -25,7 +25,7 @@ from _dream.output import Result
 from _dream.run import recovery
 from _dream.run.context import Context
 from _dream.run.plan import band
-from _dream.workspace import BACKUPS, Workspace
+from _dream.workspace import BACKUPS, UNDO_RECORD, Workspace
 
 SAMPLE = os.path.join(cli.SCRIPTS, "sample-workspace")
 SAMPLE_TIME = "2026-12-21T03:00:00+00:00"  # the night after its last log
@@ -146,7 +146,7 @@ def _demo_page(workspace: str) -> str:
     """It outlasts the copy, so that the owner can open it. By then there is no run to undo."""
     from _health import checks, page
 
-    for record in glob.glob(f"{glob.escape(workspace)}/{BACKUPS}/*/undo.json"):
+    for record in glob.glob(f"{glob.escape(workspace)}/{BACKUPS}/*/{UNDO_RECORD}"):
         os.remove(record)
     descriptor, path = tempfile.mkstemp(prefix="signal-dreaming-demo-", suffix=".html")
     os.close(descriptor)

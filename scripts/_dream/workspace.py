@@ -22,6 +22,7 @@ from .names import log_date as log_date
 DIARY = "memory/dream-log.md"
 STATE_DIR = "logs/signal-dreaming"
 BACKUPS = ".backup/memory-dreams"
+UNDO_RECORD = "undo.json"  # in the folder of a run
 MAX_FILE_BYTES = 32 * 1024 * 1024
 
 _LOG_NAME = re.compile(rf"/({names.DAY.pattern}[^/]*\.(?:md|MD))(?=/)")

@@ -22,6 +22,7 @@ from _dream.store.held import HeldChange, HeldRun
 from _dream.store.held import load as load_held
 from _dream.store.journal import Step
 from _dream.store.runs import Run
+from _dream.workspace import UNDO_RECORD
 
 _WITHDRAWN = "The proposal is withdrawn. Its blocks are still pending: run a dream again."
 _DEPEND_ON_MEMORY = (
@@ -134,7 +135,7 @@ def _reject_proposal(context: Context, run: Run, candidate: Candidate) -> Json:
         index_irreducible=True,
     )  # the index was looked at, and is to stay as it is until it changes
     steps = [ledger.LedgerPage(run.id, clock.stamp(), refused).step(), *context.cursor.take_steps()]
-    steps.append(Step(f"{run.folder}/undo.json", files.json_bytes(undo, indent=None)))
+    steps.append(Step(f"{run.folder}/{UNDO_RECORD}", files.json_bytes(undo, indent=None)))
     recovery.close(context, run, settling.REJECTED, failed=False, steps=steps)
     summary = f"Rejected {words.counted(len(refused), 'change')}. Memory is unchanged."
     return {"ok": True, "status": run.status, "runId": run.id, "summary": summary}

@@ -23,7 +23,7 @@ from _dream.store import cursor, ledger, runs, state
 from _dream.store.cursor import Marks
 from _dream.store.ledger import Record
 from _dream.store.runs import Run
-from _dream.workspace import DIARY, log_date
+from _dream.workspace import DIARY, UNDO_RECORD, log_date
 
 from .past_run import PastRun, backup
 from .reverting import Reversal
@@ -39,7 +39,7 @@ def undo(args: argparse.Namespace) -> Result:
             return Result(answer)
         recovery.clear_the_way(context)
         target = _target(context, args.run)
-        kept = context.workspace.json(f"{target.folder}/undo.json") or {}
+        kept = context.workspace.json(f"{target.folder}/{UNDO_RECORD}") or {}
         records = ledger.records_of(context.workspace, target.id)
         is_rejection = records and all(each.change == "reject" for each in records) and "stateBefore" not in kept
         if is_rejection and not target.manifest.get("undoneBy"):

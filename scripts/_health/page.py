@@ -18,7 +18,7 @@ from _dream.store import ledger
 from _dream.store.ledger import LedgerPage, Record
 from _dream.store.memory import LARGE_TOPIC_BYTES
 from _dream.store.runs import Run
-from _dream.workspace import read_file
+from _dream.workspace import UNDO_RECORD, read_file
 
 from .chart import size_chart
 from .checks import UPCOMING_DAYS, Checkup
@@ -162,7 +162,7 @@ def _run(context: Context, page: LedgerPage, is_open: bool) -> Markup:
     undo = Markup("")
     if run and run.manifest.get("undoneBy"):
         tally += " (undone)"
-    elif run and context.workspace.exists(f"{run.folder}/undo.json"):
+    elif run and context.workspace.exists(f"{run.folder}/{UNDO_RECORD}"):
         command = cli.command("run_guard.py", "undo", context.workspace.root, run.id)
         undo = tag("div", tag("span.quiet", "To undo this run:"), tag("code", command))
     title = tag("summary", tag("b", clock.day_of(page.time)), f" {tally or 'layout only'}")

@@ -20,7 +20,7 @@ from _dream.store.held import HeldRun
 from _dream.store.journal import Step
 from _dream.store.manifest import PlannedFile
 from _dream.store.runs import Run
-from _dream.workspace import DIARY
+from _dream.workspace import DIARY, UNDO_RECORD
 
 from . import held, recovery, subjects, superseding
 from .candidate import Candidate, needs_standing_line, with_held_line, with_standing_line
@@ -145,7 +145,7 @@ def commit(
         "consumed": consumed,
         "stateBefore": previous._replace(strikes=None, proposal=None, proposed_at=None).json(),
     }
-    run.attach("undo.json", files.json_bytes({"schema": UNDO_SCHEMA, **undo}, indent=None))
+    run.attach(UNDO_RECORD, files.json_bytes({"schema": UNDO_SCHEMA, **undo}, indent=None))
     write(
         context,
         run,

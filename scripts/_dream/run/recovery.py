@@ -12,7 +12,7 @@ from _dream.store import cursor, held, journal, legacy, runs, stat_cache, state
 from _dream.store.journal import Step
 from _dream.store.manifest import Manifest
 from _dream.store.runs import Run
-from _dream.workspace import BACKUPS, STATE_DIR, Workspace, parse_json
+from _dream.workspace import BACKUPS, STATE_DIR, UNDO_RECORD, Workspace, parse_json
 
 from .context import Context
 
@@ -216,7 +216,7 @@ def _is_complete(workspace: Workspace, intent: journal.Intent) -> bool:
 
 def _offer_again(run: Run, intent: journal.Intent) -> None:
     """Nobody knows which side the owner kept, so no block of that commit, or of the one it undid, counts as read."""
-    workspace, path = run.workspace, f"{BACKUPS}/{run.manifest.get('undoes', run.id)}/undo.json"
+    workspace, path = run.workspace, f"{BACKUPS}/{run.manifest.get('undoes', run.id)}/{UNDO_RECORD}"
     if record := intent.data(path) or workspace.read(path):
         files.remove(workspace.path(stat_cache.PATH))
         marks = cursor.Cursor(workspace)
