@@ -39,5 +39,9 @@ def _outcome(case: Case) -> Json:
     return {"name": name, "ok": True}
 
 
+def parser() -> Parser:
+    return Parser(prog="self_test.py", description=__doc__).handle(self_test)
+
+
 if __name__ == "__main__":
-    cli.main(Parser(prog="self_test.py", description=__doc__).handle(self_test))
+    cli.main(parser())

@@ -16,8 +16,11 @@ sys.path.insert(0, str(TESTS.parent / "scripts"))
 from _dream import VERSION  # noqa: E402
 from support import scenes  # noqa: E402
 from support.faults import KILL, before, interrupted  # noqa: E402
-from support.in_process import InProcess  # noqa: E402
-from support.scratch import SCRIPTS, with_ids  # noqa: E402
+from support.scratch import (  # noqa: E402
+    SCRIPTS,
+    Scratch,
+    with_ids,
+)
 
 FOLDER = TESTS / "frozen"
 # The cursor knows a block by a hash of its text, so how logs are cut into blocks is a stored format too.
@@ -88,7 +91,7 @@ def main():
         sys.exit(f"{target} exists. A release that has shipped is never frozen again: raise the version.")
     moments, previous = {}, {}
     with tempfile.TemporaryDirectory() as folder:
-        ws = InProcess(Path(folder).resolve() / "workspace")
+        ws = Scratch(Path(folder).resolve() / "workspace")
         for name in life(ws):
             tree = {path: _anywhere(data.decode(), ws) for path, data in ws.tree().items()}
             changed = (path for path in sorted({*tree, *previous}) if tree.get(path) != previous.get(path))

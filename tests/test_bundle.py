@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -60,7 +61,8 @@ def test_a_night_from_a_read_only_folder_with_spaces(copy, ws):
             sys.executable, copy / "run_guard.py", "start", ".", "--no-host", cwd=ws.root, env=ws.environment()
         ).stdout
         ws.write(brief.partition("\nFile: ")[2].partition("\n")[0], "done\n")
-        assert json.loads(ws.shell(brief.rstrip().rpartition("then run: ")[2]).stdout)["status"] == "committed"
+        command = brief.rstrip().rpartition("then run: ")[2].replace("python3", shlex.quote(sys.executable), 1)
+        assert json.loads(run("/bin/sh", "-c", command, env=ws.environment()).stdout)["status"] == "committed"
         assert run(sys.executable, copy / "autodream.py", "--demo", cwd="/").returncode == 0
         assert [path for path in copy.rglob("*") if path not in paths and "__pycache__" not in path.parts] == []
     finally:

@@ -46,9 +46,9 @@ def faults(parts, names):
             yield name
 
 
-@pytest.mark.parametrize("path", MODULES, ids=lambda path: str(path.relative_to(SCRIPTS)))
-def test_a_module_imports_only_from_below_it(path):
-    assert list(faults(path.relative_to(SCRIPTS).parts, imported(path))) == []
+def test_each_module_imports_only_from_below_it():
+    found = [(path, name) for path in MODULES for name in faults(path.relative_to(SCRIPTS).parts, imported(path))]
+    assert found == []
 
 
 @pytest.mark.parametrize(

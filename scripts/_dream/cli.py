@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import os
 import sys
 from collections.abc import Callable
@@ -61,7 +60,6 @@ def main(parser: Parser) -> NoReturn:
     if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
         # File names and arguments are UTF-8 whatever the locale claims.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.argv])
-    gc.set_threshold(100_000)  # a command makes many small objects and hardly a cycle
     args = argparse.Namespace(form="text" if "--text" in sys.argv else None, failure_form="json")
     try:
         _require_posix()
@@ -71,7 +69,6 @@ def main(parser: Parser) -> NoReturn:
     except (Exception, KeyboardInterrupt) as error:
         result, form = Result(failure(error)), args.form or args.failure_form
     emit(render(result, form))
-    gc.freeze()  # or Python would search them all once more as it exits
     sys.exit(0 if result.data["ok"] else 2)
 
 

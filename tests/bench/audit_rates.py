@@ -10,12 +10,13 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(TESTS), str(TESTS.parent / "scripts")]
 
-from support.audit_cases import InProcess, files, is_hand_edited, play  # noqa: E402
+from support.audit_cases import files, is_hand_edited, play  # noqa: E402
+from support.scratch import Scratch  # noqa: E402
 
 
 def fault_of(case):
     with tempfile.TemporaryDirectory() as folder:
-        fault = play(case, InProcess(Path(folder).resolve() / "workspace")).fault
+        fault = play(case, Scratch(Path(folder).resolve() / "workspace")).fault
     if fault:
         print(f"{case.parent.name}/{case.name}: {fault}")
     return fault

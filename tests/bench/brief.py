@@ -21,7 +21,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from life_product import items
 from speed import Prose
 
-from support.in_process import InProcess
+from support.scratch import Scratch
 
 MEMORY_BYTES = 200_000
 TARGET = 0.97
@@ -49,7 +49,7 @@ def replay(night, others, filler, folder):
         if size(files.values()) >= MEMORY_BYTES:
             break
         files[path] = text
-    ws = InProcess(Path(folder))
+    ws = Scratch(Path(folder))
     ws.now = night["now"]
     for path, text in {**files, **night["logs"]}.items():
         ws.write(path, text)

@@ -9,13 +9,13 @@ TESTS = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(TESTS), str(TESTS.parent / "scripts")]
 
 from support.crash_proof import everything  # noqa: E402
-from support.in_process import InProcess  # noqa: E402
+from support.scratch import Scratch  # noqa: E402
 
 
 def main():
     total = crashes = 0
     with tempfile.TemporaryDirectory() as folder:
-        for name, points, endings in everything(lambda: InProcess(Path(tempfile.mkdtemp(dir=folder)) / "workspace")):
+        for name, points, endings in everything(lambda: Scratch(Path(tempfile.mkdtemp(dir=folder)) / "workspace")):
             told = "; ".join(f"{fault} {count['old']} old, {count['new']} new" for fault, count in endings.items())
             print(f"{name:24}{points:4} points: {told}", flush=True)
             total += points

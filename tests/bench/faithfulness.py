@@ -26,8 +26,7 @@ from _dream.run.candidate import examine  # noqa: E402
 from _dream.run.context import Context  # noqa: E402
 from _dream.sources.logs import from_log  # noqa: E402
 from _dream.workspace import Workspace  # noqa: E402
-from support.in_process import InProcess  # noqa: E402
-from support.scratch import offered  # noqa: E402
+from support.scratch import Scratch, offered  # noqa: E402
 
 CASES = Path(__file__).with_name("edits_labelled")
 TOPIC = "memory/notes.md"
@@ -36,7 +35,7 @@ TOPIC = "memory/notes.md"
 @contextmanager
 def scratch():
     with tempfile.TemporaryDirectory() as folder:
-        yield InProcess(Path(folder).resolve() / "workspace")
+        yield Scratch(Path(folder).resolve() / "workspace")
 
 
 def play(case, ws):

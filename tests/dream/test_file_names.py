@@ -10,8 +10,7 @@ from _dream.edits.overflow import slug
 from _dream.markdown import words
 from _dream.store import journal
 from _dream.workspace import Workspace
-from support.in_process import InProcess
-from support.scratch import TODAY, codes, offered
+from support.scratch import TODAY, Scratch, codes, offered
 
 GATE = "- The gate sticks."
 INDEX = "# Memory\n\n## Van\n- The van is in bay 2.\n"
@@ -43,7 +42,7 @@ def named(result):
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_another_spelling_is_a_log_of_that_day(tmp_path, spelling):
-    ws, path = InProcess(tmp_path), f"memory/{spelling}.md"
+    ws, path = Scratch(tmp_path), f"memory/{spelling}.md"
     ws.write(path, GATE)
     assert names.log_date(path) == "2026-03-09" and Workspace(str(ws)).listing.topics == []
     night = ws.open()
@@ -77,7 +76,7 @@ def test_names_that_only_resemble_a_log_or_a_copy_stay_topics(ws):
 @pytest.mark.parametrize("path", ["memory/20260301.md", "memory/imports/a.md", "memory/a (conflicted copy).md"])
 @pytest.mark.parametrize("is_cut_off", [False, True])
 def test_a_run_that_took_it_for_a_topic_is_finished_and_undone(tmp_path, monkeypatch, path, is_cut_off):
-    ws = InProcess(tmp_path)
+    ws = Scratch(tmp_path)
     ws.write("MEMORY.md", INDEX)
     ws.write(path, "- Old.\n")
     ws.log(GATE)
@@ -96,7 +95,7 @@ def test_a_run_that_took_it_for_a_topic_is_finished_and_undone(tmp_path, monkeyp
 
 @pytest.mark.parametrize("name", COPIES)
 def test_a_copy_is_named_and_never_used_or_changed(tmp_path, name):
-    ws, path = InProcess(tmp_path), f"memory/{name}"
+    ws, path = Scratch(tmp_path), f"memory/{name}"
     ws.write("memory/garden.md", GATE)
     ws.write(path, f"{GATE}\n- Only here.\n")
     ws.log("- The hose burst.\n")

@@ -6,9 +6,8 @@ import pytest
 
 from _guard import direct
 from support.fake_openclaw import AGENTS, NEW, OLD, FakeOpenClaw, job
-from support.in_process import InProcess
 from support.ready_host import as_added, option, ready, setup
-from support.scratch import offered
+from support.scratch import Scratch, offered
 
 EDITS = "add MEMORY.md > Home  from L1\n  - The van is in bay 5.\ndone\n"
 WRONG = EDITS.replace("bay 5", "bay 7")
@@ -66,7 +65,7 @@ def test_a_night_that_fails_is_closed_and_its_blocks_stay_pending(home, reply, r
 
 @pytest.mark.parametrize(("shell", "cause"), [("echo No API key found >&2; exit 1", "API key"), ("sleep 60", "0.2 s")])
 def test_the_cause_is_named(tmp_path, monkeypatch, shell, cause):
-    ws = InProcess(tmp_path / "workspace")
+    ws = Scratch(tmp_path / "workspace")
     ws.log("- The van is in bay 5.\n")
     FakeOpenClaw(ws).script("infer model run", shell)
     monkeypatch.setattr(direct, "_SECONDS", 0.2 if "sleep" in shell else 60)

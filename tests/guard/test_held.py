@@ -8,8 +8,7 @@ from _dream.markdown.blocks import HELD_LINE
 from support import scenes
 from support.audit_cases import by_hand
 from support.fake_openclaw import FakeOpenClaw
-from support.in_process import InProcess
-from support.scratch import Night, codes, offered
+from support.scratch import Night, Scratch, codes, offered
 
 PIN = "- NEVER send an invoice without showing me."
 LOG = (
@@ -23,7 +22,7 @@ REPORT = "add memory/depot.md  from {L:depot}\n  - The depot closes in August fo
 
 @pytest.fixture
 def home(tmp_path):
-    ws = InProcess(tmp_path / "workspace")
+    ws = Scratch(tmp_path / "workspace")
     ws.write("MEMORY.md", f"# Memory\n\n## Home\n{PIN}\n- The van is in bay 2.\n- Depot: memory/depot.md\n")
     ws.write("memory/depot.md", "# Depot\n\n- The depot opens at dawn.\n")
     ws.log(LOG)

@@ -5,9 +5,8 @@ from random import Random
 import pytest
 
 from _dream.store import ledger
-from support.in_process import InProcess
 from support.scenes import DIARY, INDEX, garden, short_commit
-from support.scratch import offered
+from support.scratch import Scratch, offered
 
 LATER = "add memory/garden.md > Beds  from {L:Kale}\n  - Kale is in bed 5.\ndone\n"
 
@@ -124,7 +123,7 @@ def test_undoing_runs_by_name_puts_every_entry_back_in_its_section(tmp_path, see
                 found |= {(path, title, line) for line in lines if "Item" in line}
         return found
 
-    random, ws = Random(seed), InProcess(tmp_path / "workspace")
+    random, ws = Random(seed), Scratch(tmp_path / "workspace")
     garden(ws).append("MEMORY.md", "- A: memory/a.md\n- B: memory/b.md\n")
     for name in "ab":
         sections = (f"\n## Part {part}\n- Item {name}{part}x.\n- Item {name}{part}y.\n" for part in "pq")
@@ -154,7 +153,7 @@ def test_since_tells_old_beside_new_from_that_day_on(ws, first):
 
 
 def test_since_is_paged_and_opens_no_older_page(tmp_path, monkeypatch):
-    ws = InProcess(tmp_path / "workspace")
+    ws = Scratch(tmp_path / "workspace")
     for day in ("2026-01-05", "2026-03-09"):
         records = [ledger.Record("add", "MEMORY.md", new=f"- {number} {'🌱' * 500}") for number in range(60)]
         step = ledger.LedgerPage(f"{day.replace('-', '')}-070000-000000", f"{day}T07:00:00Z", records).step()

@@ -4,8 +4,7 @@ import pytest
 
 from _guard import second_reader
 from support.fake_openclaw import AGENTS, FakeOpenClaw
-from support.in_process import InProcess
-from support.scratch import codes
+from support.scratch import Scratch, codes
 
 LOG = '- Ines lent Tomas the ladder.\n- The gate sticks when it rains.\n  "\n  #2\n  2 yes\n- Rent is 300 a week.\n'
 SWAPPED = "add MEMORY.md > Home  from L1\n  - Tomas lent Ines the ladder.\n"
@@ -16,7 +15,7 @@ SUM = "add MEMORY.md > Home  from L3\n  - Rent is 600 a fortnight.\n"
 
 @pytest.fixture
 def home(tmp_path):
-    ws = InProcess(tmp_path / "workspace")
+    ws = Scratch(tmp_path / "workspace")
     ws.log(LOG)
     ws.fake = FakeOpenClaw(ws)
     return ws

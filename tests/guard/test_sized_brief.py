@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from _guard.pages import PAGE_UNITS, Part, paginate
-from support.scratch import Night, Scratch, codes, offered
+from support.scratch import Night, Processes, Scratch, codes, offered
 
 WORDS = ["".join(letters) for letters in product("bdfgklmn", "aiou", "prtvxz", "aiou")]
 FERRY = "- The island ferry leaves from pier 4.\n"
@@ -139,6 +139,7 @@ def test_pages_may_be_asked_for_at_once(ws):
     started = ws.start()
     count = started["pages"]
     assert count > 3 and f"pages 2 to {count} together" in started["brief"]
+    ws = Processes(ws.root)
     with ThreadPoolExecutor(count) as pool:
         pages = list(pool.map(lambda number: ws.guard("page", started["runId"], number), range(2, count + 1)))
     assert all(offered(page["brief"]) for page in pages)

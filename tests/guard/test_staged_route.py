@@ -7,7 +7,6 @@ import re
 import pytest
 
 from support import scenes
-from support.in_process import InProcess
 from support.scenes import DIARY, Staged, next_night
 from support.scratch import Scratch, codes, offered
 
@@ -18,7 +17,7 @@ RUN = "20260310-070000-abcdef"
 
 @pytest.fixture
 def ws(tmp_path):
-    return scenes.garden(InProcess(tmp_path / "workspace"))
+    return scenes.garden(Scratch(tmp_path / "workspace"))
 
 
 def assert_rejected(ws, run, result, code, memory):

@@ -1,34 +1,15 @@
 """Plays the case files in tests/cases/, whose README gives their format."""
 
 import json
-import os
 import re
-from importlib import import_module
 from pathlib import Path
 from random import Random
-from subprocess import CompletedProcess
 from typing import NamedTuple
-from unittest import mock
 
-from _dream.errors import DreamError
 from support import fake_secrets
-from support.scratch import Scratch, codes
+from support.scratch import codes
 
 CASES = Path(__file__).parents[1] / "cases"
-
-
-class InProcess(Scratch):
-    """The same commands, without the cost of starting Python for each."""
-
-    def run(self, script, *arguments):
-        args = import_module(script).parser().parse_args(list(map(str, arguments)))
-        with mock.patch.dict(os.environ, SIGNAL_DREAMING_NOW=self.now), mock.patch("os.fsync"):
-            try:
-                data = args.handler(args).data
-            except DreamError as error:
-                data = {"ok": False, "code": error.code, "message": error.message, "next": error.next_step}
-                data.update(error.details)
-        return CompletedProcess(arguments, 0 if data["ok"] else 2, json.dumps(data))
 
 
 class Outcome(NamedTuple):

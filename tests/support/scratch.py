@@ -1,12 +1,19 @@
-"""A scratch workspace, driven through the real scripts."""
+"""A scratch workspace, driven through the scripts: in this process, or as real ones."""
 
+import io
 import json
 import os
 import re
 import shlex
 import subprocess
 import sys
+import time
+from contextlib import contextmanager, redirect_stdout
+from importlib import import_module
 from pathlib import Path
+from unittest import mock
+
+from _dream import cli, clock
 
 REPO = Path(__file__).resolve().parents[2]
 SCRIPTS = REPO / "scripts"
@@ -53,26 +60,49 @@ class Scratch:
         return {**os.environ, "SIGNAL_DREAMING_NOW": self.now, "TZ": "UTC", **self.env}
 
     def run(self, script, *arguments):
-        return self._checked([sys.executable, str(SCRIPTS / f"{script}.py"), *map(str, arguments)])
+        """Run a script, and hold it to the output contract."""
+        done = self._launch(script, [str(argument) for argument in arguments])
+        assert done.returncode in (0, 2), done.stderr
+        assert "Traceback" not in done.stderr
+        assert "Unexpected" not in done.stdout, done.stdout
+        assert len(done.stdout) <= 12_000
+        return done
 
     def shell(self, printed):
         """Run a command as we printed it, which must be plain `python3 /abs/script.py args`."""
         lexer = shlex.shlex(printed, posix=True, punctuation_chars=True)
         lexer.whitespace_split = True
         program, script, *arguments = lexer
-        assert program == "python3" and Path(script).is_absolute() and not {"|", "&&", ";", ">", "<"} & {*arguments}
-        return self._checked(["/bin/sh", "-c", shlex.quote(sys.executable) + printed.removeprefix("python3")])
+        assert program == "python3" and Path(script).parent == SCRIPTS and not {"|", "&&", ";", ">", "<"} & {*arguments}
+        return self.run(Path(script).stem, *arguments)
 
-    def _checked(self, command):
-        """Holds every command to the output contract."""
-        done = subprocess.run(
-            command, capture_output=True, encoding="utf-8", env=self.environment(), check=False, timeout=300
-        )
-        assert done.returncode in (0, 2), done.stderr
-        assert "Traceback" not in done.stderr
-        assert "Unexpected" not in done.stdout, done.stdout
-        assert len(done.stdout) <= 12_000
-        return done
+    def _launch(self, script, arguments):
+        command = [f"{script}.py", *arguments]
+        output = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
+        with self._surroundings(command), redirect_stdout(output):
+            try:
+                cli.main(import_module(script).parser())
+            except SystemExit as ending:
+                code = ending.code
+        output.flush()
+        return subprocess.CompletedProcess(command, code, output.buffer.getvalue().decode(), "")
+
+    @contextmanager
+    def _surroundings(self, command):
+        wanted = {"SIGNAL_DREAMING_NOW": self.now, "SIGNAL_DREAMING_DEBUG": "1", "TZ": "UTC", **self.env}
+        before = {name: os.environ.get(name) for name in wanted}
+        os.environ.update(wanted)
+        time.tzset()
+        try:
+            # No test cuts the power, and waiting for the disk would be most of their time.
+            with mock.patch.object(sys, "argv", command), mock.patch.object(os, "fsync", lambda descriptor: None):
+                yield
+        finally:
+            for name, value in before.items():
+                del os.environ[name]
+                os.environ.update({} if value is None else {name: value})
+            time.tzset()
+            clock.use_zone()
 
     def json(self, script, *arguments):
         done = self.run(script, *arguments, "--json")
@@ -105,6 +135,16 @@ class Scratch:
     def forget(self, *text):
         """The preview, then its confirmation."""
         return self.guard("forget", *text, "--confirm", self.guard("forget", *text)["token"])
+
+
+class Processes(Scratch):
+    """Each command is a real process: for locks, locales and a smoke test of each script."""
+
+    def _launch(self, script, arguments):
+        command = [sys.executable, str(SCRIPTS / f"{script}.py"), *arguments]
+        return subprocess.run(
+            command, capture_output=True, encoding="utf-8", env=self.environment(), check=False, timeout=300
+        )
 
 
 class Night:

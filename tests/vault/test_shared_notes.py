@@ -46,6 +46,7 @@ def test_pointers_get_no_note_and_a_topic_shares_its_own(ws, vault):
 def test_a_vault_with_a_note_for_each_carries_on(ws, vault, monkeypatch):
     monkeypatch.setattr(pages, "_joined", lambda found, _: found)
     syncing.run(Workspace(str(ws)), apply=True)
+    monkeypatch.undo()
     vault.write("Projects/Home lab.md", vault.read("Projects/Home lab.md") + "\nMy own words.\n")
     result = sync(ws)
     assert (result["created"], result["updated"], result["conflicts"]) == ([], [SHARED], [])

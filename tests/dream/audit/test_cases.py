@@ -2,7 +2,8 @@
 
 import pytest
 
-from support.audit_cases import InProcess, files, is_hand_edited, play
+from support.audit_cases import files, is_hand_edited, play
+from support.scratch import Scratch
 
 CASES = files("accept") + files("reject")
 
@@ -18,7 +19,7 @@ def test_folder_has_cases_for_both_routes(folder):
 
 @pytest.mark.parametrize("case", CASES, ids=name)
 def test_case(case, tmp_path):
-    assert play(case, InProcess(tmp_path / "workspace")).fault == ""
+    assert play(case, Scratch(tmp_path / "workspace")).fault == ""
 
 
 @pytest.mark.parametrize("case", CASES[::30], ids=name)

@@ -2,13 +2,7 @@
 
 import pytest
 
-from support.audit_cases import InProcess
 from support.scratch import codes
-
-
-@pytest.fixture
-def ws(tmp_path):
-    return InProcess(tmp_path / "workspace")
 
 
 def test_a_large_clean_up_can_be_put_to_the_owner(ws):

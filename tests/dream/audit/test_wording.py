@@ -2,18 +2,12 @@
 
 import pytest
 
-from support.audit_cases import InProcess
-from support.scratch import codes
+from support.scratch import Scratch, codes
 
 LADDER = "Ines lent Tomas the ladder."
 SALE = "Mara is thinking of moving the sale to May."
 WIKI = "The wiki is on port 8080 and keeps 7 backups in `/srv/wiki`, unless the disk is full."
 REFUNDS = "I may issue refunds myself as long as they are small."
-
-
-@pytest.fixture
-def ws(tmp_path):
-    return InProcess(tmp_path / "workspace")
 
 
 def begin(ws, source, entry, old="", day="2026-03-07"):
@@ -81,8 +75,8 @@ def objections(ws, *case):
     ],
 )
 def test_an_unfaithful_entry_goes_back_and_an_honest_one_commits(tmp_path, code, source, unfaithful, honest):
-    assert objections(InProcess(tmp_path / "one"), source, unfaithful) == [code]
-    assert objections(InProcess(tmp_path / "other"), source, honest) == []
+    assert objections(Scratch(tmp_path / "one"), source, unfaithful) == [code]
+    assert objections(Scratch(tmp_path / "other"), source, honest) == []
 
 
 @pytest.mark.parametrize(

@@ -7,16 +7,10 @@ import pytest
 
 from _dream.markdown import blocks
 from _dream.sources import logs
-from support.in_process import InProcess
-from support.scratch import REPO, codes, offered
+from support.scratch import REPO, Scratch, codes, offered
 
 FIRST_CUT = json.loads((REPO / "tests/frozen/first-cut/logs.json").read_bytes())
 CONFLICT = "<<<<<<< HEAD\n- The van is in bay 2.\n\n## Shed\n=======\n- The van is in bay 5.\n>>>>>>> laptop\n"
-
-
-@pytest.fixture
-def ws(tmp_path):
-    return InProcess(tmp_path / "workspace")
 
 
 @pytest.mark.parametrize(
@@ -140,7 +134,7 @@ def test_the_first_cut_still_gives_the_keys_that_were_released():
 def test_nothing_that_the_first_cut_read_is_offered_again(tmp_path):
     recut = 0
     for number, (text, keys) in enumerate(FIRST_CUT.items()):
-        ws = InProcess(tmp_path / str(number))
+        ws = Scratch(tmp_path / str(number))
         state = {"schema": "signal-dreaming.state.v4", "bootstrapCutoff": "2026-03-04"}
         ws.write("logs/signal-dreaming/state.json", json.dumps(state))
         read = {"schema": "signal-dreaming.cursor.v1", "read": {"2026-03-09": " ".join(keys)}}

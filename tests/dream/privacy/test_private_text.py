@@ -11,8 +11,7 @@ from _dream.privacy.expressions import Expression
 from _dream.privacy.screen import Screen
 from support import fake_secrets
 from support.fake_openclaw import FakeOpenClaw
-from support.in_process import InProcess
-from support.scratch import codes, offered
+from support.scratch import Scratch, codes, offered
 
 # In each, VALUE is what must not get out.
 PASSWORD_SHAPES = [
@@ -46,7 +45,7 @@ EXCLUDED_SHAPES = [
 RECOVERY_COPIES = re.compile(r"/files/.*\.bak$|/proposal\.json$")
 
 
-class Watched(InProcess):
+class Watched(Scratch):
     """Keeps all that any command prints."""
 
     printed = ""

@@ -11,9 +11,8 @@ import pytest
 
 from support import scenes
 from support.faults import FULL, at_point, interrupted
-from support.in_process import InProcess
 from support.scenes import DIARY, EDITS, Staged, next_night
-from support.scratch import Scratch, codes, offered
+from support.scratch import Processes, Scratch, codes, offered
 
 LOG = "memory/2026-03-09.md"
 PUMP, LEEKS = "- The greenhouse pump was replaced.", "- Leeks are in bed 4."
@@ -22,7 +21,7 @@ NEW = "- The compost was turned."
 
 @pytest.fixture
 def ws(tmp_path):
-    return scenes.garden(InProcess(tmp_path / "workspace"))
+    return scenes.garden(Scratch(tmp_path / "workspace"))
 
 
 def mode(ws, path):
@@ -38,13 +37,13 @@ def abandon(ws):
 
 def test_twenty_starts_at_once_give_one_run(ws):
     with ThreadPoolExecutor(20) as pool:
-        answers = list(pool.map(lambda _: Scratch(ws.root).start(), range(20)))
+        answers = list(pool.map(lambda _: Processes(ws.root).start(), range(20)))
     assert sorted(answer.get("code", "") for answer in answers) == [""] + ["RUN_ACTIVE"] * 19
     assert len({answer["runId"] for answer in answers}) == 1
     assert ws.json("transaction_list", ws)["total"] == 1
 
 
-@pytest.mark.parametrize("opening", [InProcess.open, Staged])
+@pytest.mark.parametrize("opening", [Scratch.open, Staged])
 def test_the_agent_dies_with_a_run_open(ws, opening):
     before, run = ws.memory(), opening(ws)
     ws.now = "2026-03-10T07:29:00Z"
@@ -211,7 +210,7 @@ def test_an_index_over_the_limit_is_the_next_nights_work(ws):
 
 
 def test_an_empty_workspace_needs_no_set_up(tmp_path):
-    ws = InProcess(tmp_path / "empty")
+    ws = Scratch(tmp_path / "empty")
     assert ws.plan()["noop"] and ws.tree() == {}
     assert ws.start()["noop"] and ws.memory() == {}
     next_night(ws)
@@ -256,7 +255,7 @@ def test_a_moved_workspace_goes_on_even_mid_run(ws, tmp_path):
     ws.append(LOG, "- Frost is due.\n")
     night = ws.open()
     night.edits_file.write_text("done\n")
-    moved = InProcess(shutil.copytree(ws.root, tmp_path / "new place", copy_function=shutil.copy))
+    moved = Scratch(shutil.copytree(ws.root, tmp_path / "new place", copy_function=shutil.copy))
     shutil.rmtree(ws.root)
     assert moved.guard("finalize", night.id)["status"] == "committed"
     assert moved.plan()["noop"] and moved.json("transaction_list", moved)["ok"]

@@ -11,7 +11,7 @@ from _dream.edits import syntax
 from _dream.store import cursor, state
 from _dream.store.diary import Diary
 from _dream.workspace import DIARY, Workspace
-from support.scratch import SCRIPTS, Scratch, codes, offered
+from support.scratch import SCRIPTS, Processes, Scratch, codes, offered
 
 INDEX = "# Memory\n\n## Home\n\n- The van is in the south bay.\n- The gate sticks in winter.\n"
 RECALLS = "logs/signal-dreaming/recalls.jsonl"
@@ -148,6 +148,7 @@ def test_an_edits_file_past_a_limit_is_refused_whole(text):
 @pytest.mark.parametrize("script", sorted(path.stem for path in SCRIPTS.glob("*.py") if path.stem != "launcher"))
 def test_without_fcntl_every_script_names_wsl(ws, tmp_path, script):
     (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['fcntl'] = None\n")
+    ws = Processes(ws.root)
     ws.env["PYTHONPATH"] = str(tmp_path)
     assert "WSL" in ws.json(script, ws)["message"]
 

@@ -7,14 +7,8 @@ from datetime import date, timedelta
 import pytest
 
 from support import scenes
-from support.in_process import InProcess
 from support.scenes import DIARY, Staged
 from support.scratch import Scratch
-
-
-@pytest.fixture
-def ws(tmp_path):
-    return InProcess(tmp_path / "workspace")
 
 
 def logs(ws, count):

@@ -6,7 +6,6 @@ import pytest
 
 from support import scenes
 from support.faults import KILL, before, interrupted
-from support.in_process import InProcess
 from support.scratch import Scratch, offered
 
 STATE = "logs/signal-dreaming/state.json"
@@ -18,7 +17,7 @@ OURS = '{"schema": "signal-dreaming.state.v4", "bootstrapCutoff": "2026-03-04", 
 
 @pytest.fixture
 def ws(tmp_path):
-    return scenes.established(InProcess(tmp_path / "workspace"))
+    return scenes.established(Scratch(tmp_path / "workspace"))
 
 
 def test_the_printed_commands_lead_from_the_error_to_a_working_night(ws):
@@ -86,7 +85,7 @@ def test_a_second_damaged_file_is_named(ws):
 
 
 def test_an_intent_with_a_flipped_byte_is_never_played(tmp_path):
-    ws = InProcess(tmp_path / "workspace")
+    ws = Scratch(tmp_path / "workspace")
     interrupted(scenes.short_commit(ws), KILL, before("replace", "/memory/garden.md"))
     intent, memory = json.loads(ws.read(JOURNAL)), ws.memory()
     index = next(step for step in intent["steps"] if step["path"] == "MEMORY.md")
@@ -97,7 +96,7 @@ def test_an_intent_with_a_flipped_byte_is_never_played(tmp_path):
 
 
 def test_an_intent_may_be_larger_than_any_file_of_the_owners(tmp_path):
-    ws = InProcess(tmp_path / "workspace")
+    ws = Scratch(tmp_path / "workspace")
     interrupted(scenes.short_commit(ws), KILL, before("replace", "/MEMORY.md"))
     ws.append(JOURNAL, " " * 33 * 1024 * 1024)
     assert ws.start()["noop"] and "was replaced" in ws.read("MEMORY.md")

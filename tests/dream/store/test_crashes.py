@@ -7,16 +7,10 @@ import pytest
 from support import scenes
 from support.crash_proof import COMMITS, RECOVERIES, STATE, Proof, repeatable
 from support.faults import EIO, FAULTS, FULL, KILL, at_point, before, interrupted
-from support.in_process import InProcess
 from support.scratch import Scratch, offered
 
 JOURNAL = f"{STATE}/journal.json"
 STRIDE = 23  # a prime, so that it does not keep step with the operations of one write
-
-
-@pytest.fixture
-def ws(tmp_path):
-    return InProcess(tmp_path / "workspace")
 
 
 @pytest.mark.parametrize("name", [*COMMITS, *RECOVERIES])
@@ -72,7 +66,7 @@ def test_recovery_makes_the_intent_durable_before_it_plays_it(ws):
 
 @pytest.mark.parametrize("name", ["short route", "staged route", "approve", "undo", "forget"])
 def test_a_command_that_is_repeated_after_a_full_disk_only_finishes_its_work(tmp_path, name):
-    clean, ws = InProcess(tmp_path / "one"), InProcess(tmp_path / "two")
+    clean, ws = Scratch(tmp_path / "one"), Scratch(tmp_path / "two")
     wanted = COMMITS[name](clean)()
     command = COMMITS[name](ws)
     failure = interrupted(
@@ -126,10 +120,10 @@ def test_an_acknowledgement_that_is_killed_can_be_repeated(tmp_path):
         run_id = ws.plan()["stateBefore"]["proposalRunId"]
         return lambda: ws.guard("ack-incomplete", run_id, "--confirm", run_id)
 
-    operations = interrupted(scene(InProcess(tmp_path / "whole"))).operations
+    operations = interrupted(scene(Scratch(tmp_path / "whole"))).operations
     points = [at for at, (name, _) in enumerate(operations) if name in ("replace", "unlink")][-7:]
     for point in points:
-        ws = InProcess(tmp_path / str(point))
+        ws = Scratch(tmp_path / str(point))
         interrupted(acknowledge := scene(ws), KILL, at_point(point))
         assert ws.start()["code"] == "INCOMPLETE_RUN" and acknowledge()["ok"]
         assert "- Leeks are in bed 4." in offered(scenes.next_night(ws))
@@ -190,11 +184,11 @@ def test_a_first_run_killed_while_it_is_being_opened_leaves_nothing_behind(tmp_p
         planned = ("20260310-070000-abcdef", tmp_path / "plan.json", "MEMORY.md", scenes.DIARY)
         return ws.start if route == "start" else lambda: ws.guard("begin", *planned)
 
-    operations = interrupted(scene(InProcess(tmp_path / "whole"))).operations
+    operations = interrupted(scene(Scratch(tmp_path / "whole"))).operations
     renames = [at for at, (name, _) in enumerate(operations) if name == "replace"]
     assert len(renames) >= 5
     for point in renames:
-        ws = InProcess(tmp_path / str(point))
+        ws = Scratch(tmp_path / str(point))
         interrupted(scene(ws), KILL, at_point(point))
         assert ws.dream()["more"] is False  # at once: nobody has to wait for its lease
         inventory = ws.json("transaction_list", ws)

@@ -5,9 +5,8 @@ import re
 
 import pytest
 
-from support.in_process import InProcess
 from support.scenes import DIARY, next_night
-from support.scratch import REPO, SCRIPTS, offered
+from support.scratch import REPO, SCRIPTS, Scratch, offered
 
 RELEASES = sorted((REPO / "tests/frozen").glob("*.json"))
 NEW = "- The compost was turned."
@@ -21,7 +20,7 @@ def thaw(request, tmp_path):
             tree.update(changed)
             if name == moment:
                 break
-        ws = InProcess(tmp_path / "workspace")
+        ws = Scratch(tmp_path / "workspace")
         for path, text in tree.items():
             if text is not None:
                 ws.write(path, text)

@@ -8,7 +8,6 @@ import pytest
 
 from support import scenes
 from support.earlier_releases import BACKUPS, STATE, V2_LOCK, V3_LOCK, dream, v2_lock, v2_run, v3_lock, v3_run, v3_state
-from support.in_process import InProcess
 from support.scenes import DIARY, next_night
 from support.scratch import Scratch, offered
 
@@ -19,7 +18,7 @@ RELEASES = {"V2": (v2_run, v2_lock, "planned", "committing"), "V3": (v3_run, v3_
 
 @pytest.fixture
 def ws(tmp_path):
-    ws = InProcess(tmp_path / "workspace")
+    ws = Scratch(tmp_path / "workspace")
     ws.write("MEMORY.md", scenes.INDEX)
     ws.write("memory/garden.md", "# Garden\n\n- Beans are in bed 2.\n")
     for day in DAYS:
