@@ -23,7 +23,7 @@ from _dream.sources.recalls import Recalls
 from _dream.store.ledger import Record
 from _dream.store.runs import Run
 
-from . import judging, unseen
+from . import judging
 from .open_run import OpenRun
 from .pages import Asked
 
@@ -53,9 +53,6 @@ def finalize(context: Context, run: Run, review: bool, may_send_back: bool = Tru
     verdict = examined(commands, False)
     answers, answer_errors = _answers(context, commands, work.asked, source_blocks, work.edits_file)
     verdict.errors.extend(syntax_errors + answer_errors)
-    if close := unseen.doubts(verdict.case, work.ids, work.shown_entries()):
-        verdict.raised.extend(close)
-        work.save()  # they quote entries by ids, which the next edits file may use
     errors, doubts, warnings, holds = judging.Judge(context, run, host, may_send_back).judge(verdict)
     if errors or doubts:
         return _send_back(context, run, errors, doubts, warnings)

@@ -151,8 +151,8 @@ def _cited_blocks(context: Context, records: Sequence[Record]) -> Marks:
     quotes = {source for record in records for source in record.sources}
     for path in {each.path for each in quotes} & set(context.workspace.listing.logs):
         quoted, text = "\n".join(each.quote for each in quotes if each.path == path), context.workspace.text(path)
-        for first_cut in (False, True):
-            for block in logs.from_log(path, log_date(path) or "", text, Counter(), first_cut=first_cut):
+        if text:
+            for block in logs.from_log(path, log_date(path) or "", text, Counter()):
                 for table in _OF_BLOCKS if context.screen.text(block.text)[:QUOTE_CHARS] in quoted else ():
                     cursor.mark(marks, table, block.scope, block.key)
     return marks

@@ -27,7 +27,6 @@ class Reader:
     def __init__(self, context: Context, recalls: Recalls, left_out: Counter[str]) -> None:
         self.context, self.recalls, self.left_out = context, recalls, left_out
         self._known: tuple[str, dict[str, set[str]]] = ("", {})
-        self._first_keys: dict[tuple[str, str], set[str]] = {}  # by scope and key: the keys of the first cut
 
     def shown(self, source: SourceFile, data: bytes) -> Iterator[SourceBlock]:
         """Its blocks, read or not, as they may be shown."""
@@ -50,11 +49,7 @@ class Reader:
         self._known = "", {}
 
     def is_in(self, table: str, block: SourceBlock) -> bool:
-        known = self._tables(block.scope)
-        if block.key in known[table]:
-            return True
-        first = self._first_keys.get((block.scope, block.key), ())
-        return bool(first) and all(key in known[table] or key in known[SETTLED] for key in first)
+        return block.key in self._tables(block.scope)[table]
 
     def _tables(self, scope: str) -> dict[str, set[str]]:
         if self._known[0] != scope:
@@ -70,10 +65,8 @@ class Reader:
             if not is_date(day):
                 raise BadFileError("UNSAFE_DAILY_LOG", f"{path} is named for no real date.", "Rename it.")
             text = decode(data, path).text
-            found = list(logs.from_log(path, day, text, self.left_out, owners))
-            if day <= (self.context.state.first_cut_until or "") and any(self._tables(day).values()):
-                self._match_first_cut(found, list(logs.from_log(path, day, text, Counter(), first_cut=True)))
-            return _dated(iter(found), day), self.context.screen.file(path, logs.prepared(text, Counter()))
+            found = logs.from_log(path, day, text, self.left_out, owners)
+            return _dated(found, day), self.context.screen.file(path, logs.prepared(text, Counter()))
         full = os.path.join(self.context.workspace.root, path)
         changed = clock.day_of(os.path.getmtime(full)) if os.path.exists(full) else ""
         day = min(changed or clock.today(), clock.today())
@@ -81,19 +74,6 @@ class Reader:
             return _dated(transcripts.read(path, full, day, self.left_out, self._may_show, owners), day), None
         read = learnings.read if kind == "learning" else plans.read
         return _dated(read(path, decode(data, path).text, day, self.left_out, self._may_show), day), None
-
-    def _match_first_cut(self, found: list[SourceBlock], first: list[SourceBlock]) -> None:
-        """A block was read if all that the first cut made of its lines was. What that passed over goes by the next."""
-        on_line: dict[int, set[str]] = {}
-        for old in first:
-            for line in range(old.line, old.last_line + 1):
-                on_line.setdefault(line, set()).add(old.key)
-        same, following = {old.key for old in first}, {old.key for old in first[-1:]}
-        for block in reversed(found):
-            own = {key for line in range(block.line, block.last_line + 1) for key in on_line.get(line, ())}
-            following = own or following
-            if block.key not in same:
-                self._first_keys[block.scope, block.key] = following
 
     def _screened(self, block: SourceBlock, file: ScreenedFile | None) -> SourceBlock | None:
         """A source other than a log was asked about whole, before it was cut into parts."""
