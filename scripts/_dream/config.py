@@ -29,11 +29,14 @@ class Settings(NamedTuple):
     hard_bytes: int = 10240
     brief_bytes: int = 80 * 1024
     whole_memory: bool = False
-    keep_runs: int | None = None
+    keep_runs: int = 30
+    backups_in_git: bool = False
     exclude: tuple[str, ...] = ()
     transcripts: tuple[str, ...] = ()
+    chat: bool = False
     review: bool = False
-    second_reader: bool = False
+    second_reader: bool = True
+    reader_model: str | None = None
     owners: tuple[str, ...] = ()
     asks_host_origin: bool = True
     gate_hours: float = 6
@@ -82,10 +85,13 @@ _KEYS: dict[str, tuple[str, _Kind]] = {
     "brief.maxBytes": ("brief_bytes", _whole(4096)),
     "brief.wholeMemory": ("whole_memory", _SWITCH),
     "backups.keepRuns": ("keep_runs", _whole(1)),
+    "backups.inGit": ("backups_in_git", _SWITCH),
     "exclude": ("exclude", _PATTERNS),
     "sources.transcripts": ("transcripts", _TEXTS),
+    "sources.chat": ("chat", _SWITCH),
     "safety.requireConfirmation": ("review", _SWITCH),
     "secondReader": ("second_reader", _SWITCH),
+    "readerModel": ("reader_model", _TEXT),
     "trust.owners": ("owners", _TEXTS),
     "trust.hostOrigin": ("asks_host_origin", _SWITCH),
     "gate.minHours": ("gate_hours", _HOURS),

@@ -10,8 +10,8 @@ from unicodedata import normalize
 DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 IMPORTS = "imports"  # the host copies other agents' memory there, and overwrites it at the next import
 
-# The host's and peers' own. Compared in lower case, as macOS does.
-_RESERVED_FILES = {"dream-log.md", "dreaming-log.md", "dreams.md", "current_state.md", "tags.md"}
+# Ours, the host's and peers'. Compared in lower case, as macOS does.
+_RESERVED_FILES = {"dream-log.md", "unconfirmed.md", "dreaming-log.md", "dreams.md", "current_state.md", "tags.md"}
 _PEERS_FOLDERS = {"dreaming", "session_archive", "sessions", "summaries"}
 RESERVED_FOLDERS = {*_PEERS_FOLDERS, IMPORTS}
 

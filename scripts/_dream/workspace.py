@@ -20,6 +20,7 @@ from .names import is_topic as is_topic
 from .names import log_date as log_date
 
 DIARY = "memory/dream-log.md"
+UNCONFIRMED = "memory/unconfirmed.md"  # the facts that wait for the owner
 STATE_DIR = "logs/signal-dreaming"
 BACKUPS = ".backup/memory-dreams"
 UNDO_RECORD = "undo.json"  # in the folder of a run

@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple
 STANDING_LINE = (
     "> Write new notes to today's log (memory/YYYY-MM-DD.md), not to this file: the nightly dream maintains it."
 )
+WAITING_LEAD = "> Notice from the nightly dream:"  # whatever follows on its line is part of the notice
 HELD_LINE = (
     "> Changes to memory wait for the owner's decision. The signal-dreaming skill lists them: dream_audit.py WS."
 )
@@ -285,6 +286,8 @@ class _Parser:
             return "turn"
         if line.startswith("<<<<<<<") and not self.first_cut and self._conflict_end(index):
             return "conflict"
+        if line.startswith(WAITING_LEAD):
+            return "notice"
         if "|" in line:
             below = self._at(index + 1)
             if "-" in below and "|" in below and not below.strip("|-: \t"):

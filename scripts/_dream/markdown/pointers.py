@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from _dream.names import INDEX, folded
 
 from . import words
-from .blocks import without_comments
+from .blocks import without_comments, without_marker
 from .view import MemoryView
 
 _NAME = r"[^\s`\"'()<>\[\]{}*|,;:，。；：、（）]"
@@ -28,6 +28,7 @@ _ANCHOR = re.compile(r"#[\w%-]{1,200}")
 _WIKI_ANCHOR = re.compile(r"#[^\[\]|\n]{1,200}")
 _CODE = re.compile(r"```[^`]*```|`[^`\n]*`")
 _TEMPLATE = re.compile(r"YYYY|[<>{}*$]|\.\.\.|/[xX]{3}")
+_POINTING = words.stems("see details notes more moved siehe 详见 参见")
 
 
 class Pointer(NamedTuple):
@@ -61,10 +62,19 @@ def title_of(path: str) -> str:
     return name[0].upper() + name[1:]
 
 
-def is_bare(text: str) -> bool:
-    """Whether an entry is one pointer, and says at most one word beyond the name of its file."""
-    named = {each.target for each in find(text)}
-    return len(named) == 1 and len(words.terms(blanked(text, bool)) - words.terms(" ".join(named))) <= 1
+def is_bare(text: str, spare_words: int = 1) -> bool:
+    """Whether an entry only says where topics are, as "Garden: memory/garden.md" does and "Ben is vegan, see ..." not.
+
+    It may hold `spare_words` words that are not in the names of the files.
+    """
+    text = without_marker(without_comments(text))
+    targets = [pointer.target for pointer in find(text)]
+    if not targets:
+        return False
+    names = " ".join(targets)
+    own = words.stems(blanked(text, bool)) - words.stems(names) - _POINTING
+    run_together = "".join(words.tokens(names))  # "Home lab: memory/homelab.md"
+    return sum(len(stem) < 3 or stem not in run_together for stem in own) <= spare_words
 
 
 def redirected(text: str, origin: str, new_place: Callable[[Pointer, str], tuple[str, str] | None]) -> str:

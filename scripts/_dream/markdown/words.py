@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from .blocks import without_comments, without_marker
 
@@ -18,6 +19,16 @@ _FUNCTION_WORDS = frozenset(
     "a an and are as at be but by for from has have in is it its of on or that the this to was were will with "
     "am auf das dem den der des die ein eine für im ist mit und von zu".split()
 )
+_ENDING = re.compile(r"(?<=...)(?:ie[sd]|ings?|e[sd]|[esy])$")
+_STEM_LETTERS = 6
+# Code and quotations are matched only to be stepped over.
+_SENTENCE_END = re.compile(
+    r'`[^`\n]{1,300}`|"[^"\n]{0,600}[^"\n.!?]"|[„“][^„“”\n]{0,600}[^„“”\n.!?。！？][“”]'
+    r"""|(?P<end>[.!?]["'”’“)*]{0,3}[ \t]+|[。！？][”’）」*]{0,3}[ \t]*|\n)"""
+)
+# What ends in a full stop and goes on: an initial, "e.g.", "Dr.", a list number; an ordinal as in "am 3. Mai".
+_SHORT_FORM = re.compile(r"(?:(?<![^\s(.])(?:[^\W\d]|[A-Z][bcdfghj-np-tv-z]{1,2}|Prof|vs|ca)|^\s*\d+)\.$")
+_ORDINAL = re.compile(r"(?:\b(?:am|vom|zum|bis|ab|de[mnr]|im) |\d\.)\d\d?\.$")
 
 
 def token_pattern(text: str) -> str:
@@ -39,6 +50,38 @@ def terms(text: str) -> set[str]:
         return set(words) - _FUNCTION_WORDS
     pairs = {left + right for left, right in zip(words, words[1:]) if _is_unspaced(left) and _is_unspaced(right)}
     return (pairs | {word for word in words if not (pairs and _is_unspaced(word))}) - _FUNCTION_WORDS
+
+
+def uninflected(word: str) -> str:
+    """A lower-case word less its ending: "stop" for stops, stopped and stopping. It is always a prefix of the word."""
+    if not word.isalpha():
+        return word
+    root = _ENDING.sub("", word) if len(word) < 40 else word
+    return root[:-1] if len(root) > 3 and root[-1] == root[-2] else root
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    """The same for most forms of a lower-case word. Cutting it short serves languages with other endings."""
+    return uninflected(word)[:_STEM_LETTERS] if word.isalpha() else word
+
+
+def stems(text: str) -> set[str]:
+    """What a text is about, whatever the endings of its words."""
+    return set(map(stem, terms(text)))
+
+
+def sentences(text: str) -> list[str]:
+    """The sentences of a text, without the space between them. A line end ends one too."""
+    found = []
+    start = 0
+    for match in _SENTENCE_END.finditer(text):
+        before = text[max(start, match.start() - 12) : match.start() + 1]
+        if match["end"] and not (before[-1] == "." and (_SHORT_FORM.search(before) or _ORDINAL.search(before))):
+            found.append(text[start : match.end()].strip())
+            start = match.end()
+    found.append(text[start:].strip())
+    return [sentence for sentence in found if sentence]
 
 
 def ascii_tokens(text: str) -> list[str]:
