@@ -58,6 +58,8 @@ class Draft:
         # By section of the index and the file that its entries went to, if any: a slot that one of them left.
         self._vacated: dict[tuple[tuple[str, ...], str], Slot] = {}
         self.heirs: dict[str, set[str]] = {}  # by file: the files that its entries went to
+        # The old file and headings, then the new, in the order of the commands. No headings mean the whole file.
+        self.renamed: list[tuple[str, tuple[str, ...], str, tuple[str, ...]]] = []
         self._unlinked: list[str] = []  # topics that a move made
 
     def texts(self) -> dict[str, str]:

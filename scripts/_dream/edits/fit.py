@@ -151,7 +151,7 @@ def _groups(
     worth: Callable[[Block], float],
     is_loose: Callable[[Block], bool],
 ) -> Iterator[_Group]:
-    links = pointers.Links(draft.memory, dict.fromkeys(draft.documents, ""))
+    links = pointers.Links(draft.memory, dict.fromkeys(draft.documents, "drafted"))
     pinned = Pins(pins, (slot.block for slot in index.slots))
     runs = _runs(index, is_loose)
     much_pinned = _much_pinned((slot for run in runs for slot in run if not is_loose(slot.block)), pinned)

@@ -45,6 +45,7 @@ def drop_if_emptied(draft: Draft, document: Document, why: Citation) -> None:
     naming = list(_naming(draft, document.path))
     if len(heirs) == 1:
         _redirect_file(draft, document.path, min(heirs), why)
+        draft.renamed.append((document.path, (), min(heirs), ()))
     elif all(_is_spare(*each) for each in naming):
         for holder, slot in naming:
             _remove(draft, holder, slot, why)
@@ -78,6 +79,7 @@ def _rename_file(draft: Draft, origin: Document, path: str, why: Citation) -> No
             draft, origin, list(origin.live()), to, lambda titles: titles_below_title(titles, origin) or subject, why
         )
     origin.clear()
+    draft.renamed.append((origin.path, (), to.path, ()))
     if pointers.Links(draft.memory, draft.texts()).unreachable([to.path]):
         draft.note_leaving([], to.path)
 
@@ -128,11 +130,16 @@ def _rename_section(draft: Draft, origin: Document, command: Command, why: Citat
         return None if heading is None else (to.path, heading)
 
     _redirect(draft, origin.path, new_place, why)
+    old_titles = titles_below_title(old, origin)
     if stays and there in ([], tree[:1]):
         _retitle(draft, origin, tree, title, why)
+        new_titles = (*old_titles[:-1], title)
     else:
         draft.note_leaving([(origin, slot) for slot in tree if slot.block.is_entry], to.path)
         _merge(draft, origin, tree, to, lambda titles: (*command.headings, *titles[len(old) :]), why)
+        new_titles = titles_below_title(to.slots[to.section(command.headings)].block.headings, to)
+    if old_titles:  # the file's own title is part of no place
+        draft.renamed.append((origin.path, old_titles, to.path, new_titles))
 
 
 def _retitle(draft: Draft, document: Document, tree: Sequence[Slot], title: str, why: Citation) -> None:
