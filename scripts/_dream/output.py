@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from .errors import DreamError, Json
 
-MAX_OUTPUT = 11_900  # the host cuts longer tool results, and says so only in some versions
+MAX_OUTPUT = 15_800  # the host cuts a tool result at 16,000 characters or more, and says so only in some versions
 _MAX_CUTS = 100
 _SHORT = 200  # an id, a path or a command is of no use in part
 _RECORD_KEYS = 40  # an object with more is a table
