@@ -1,11 +1,16 @@
 #!/usr/bin/env python3
 """The size of a night's brief, and whether it shows the entries that the night went on to replace or retire.
 
-Each recorded night is replayed through `start` and `page`, inside a memory of at least 200 KB: its own, the last topics
-of the other recordings, and filler. With `--filler prose` that is made-up words. With `--filler versions` it is the
-other recordings' topics as they stood on earlier nights, so that many near copies compete for the room.
-Then the night's new entries are all submitted as additions, to count the doubts about entries that were not shown.
-It exits 1 if under 97% of a recording's entries are in the brief, or a brief is over its budget.
+Each recorded night is replayed through `start` and `page`. What else is in memory depends on `--filler`:
+
+  none      only what the night itself had
+  prose     up to 200 KB: the last topics of the other recordings that are named, then made-up words
+  versions  the same, but first those topics as they stood on earlier nights, so that near copies compete
+
+A last line gives the brief of a log of heartbeats, beside the recording's largest memory.
+It exits 1 if under 97% of a recording's entries are shown, or that brief exceeds the index by more than 3 KB.
+
+`--lay-out NUMBER FOLDER` measures nothing: it makes the workspace of one night, for a writer to try.
 """
 
 import argparse
@@ -21,10 +26,12 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from life_product import items
 from speed import Prose
 
-from support.scratch import Scratch
+from support.scratch import SCRIPTS, Scratch
 
 MEMORY_BYTES = 200_000
 TARGET = 0.97
+QUIET_BYTES = 3000
+HEARTBEATS = "".join(f"- {hour:02}:00 Heartbeat: checked mail and calendar, nothing new.\n" for hour in (8, 12, 16, 20))
 
 
 def size(texts):
@@ -32,8 +39,8 @@ def size(texts):
 
 
 def surroundings(others, filler):
-    """Topics that the night has nothing to do with, without end."""
-    for age in range(len(others[0]) if filler == "versions" else 1):
+    """Yield topics that the night has nothing to do with, without end."""
+    for age in range(min(map(len, others), default=0) if filler == "versions" else 1):
         for number, nights in enumerate(others):
             for path, text in nights[-1 - age]["memory"].items():
                 if path != "MEMORY.md":
@@ -43,79 +50,82 @@ def surroundings(others, filler):
         yield f"memory/topic-{number}.md", prose.document(f"Topic {number}", 3400)
 
 
-def replay(night, others, filler, folder):
+def padded(night, others, filler):
     files = dict(night["memory"])
     for path, text in surroundings(others, filler):
-        if size(files.values()) >= MEMORY_BYTES:
+        if filler == "none" or size(files.values()) >= MEMORY_BYTES:
             break
         files[path] = text
-    ws = Scratch(Path(folder))
+    return {**night, "memory": files}
+
+
+def lay_out(night, folder):
+    ws = Scratch(folder)
     ws.now = night["now"]
-    for path, text in {**files, **night["logs"]}.items():
+    for path, text in {**night["memory"], **night["logs"]}.items():
         ws.write(path, text)
-    run = ws.open()
-    listed = items(run.brief)
-    shown = {(each.path, each.text.strip()) for each in listed}
-    old = [(change["file"], text.strip()) for change in night["changes"] for text in change["old"]]
-    missed = [each for each in old if each not in shown]
-    doubts = doubts_raised(night, run, listed)
-    budget = size([files["MEMORY.md"]]) + 2 * size(night["logs"].values()) + 12_000
-    return Counter(
-        nights=1,
-        entries=len(old),
-        shown=len(old) - len(missed),
-        caught=sum(any(text[:80] in doubt for doubt in doubts) for _, text in missed),
-        doubts=len(doubts),
-        doubted=bool(doubts),
-        brief=size([run.brief]),
-        budget=budget,
-        over=size([run.brief]) > budget,
-    )
+    return ws
 
 
-def doubts_raised(night, run, listed):
-    """The recorded changes, made by a writer who can name only the entries that it was shown."""
-    ids = {(each.path, each.text.strip()): each.id for each in listed}
-    blocks = {each.text.strip(): each.id for each in listed if each.id[0] == "L"}
-    edits = ""
-    for change in night["changes"]:
-        old = [ids.pop(key) for text in change["old"] if (key := (change["file"], text.strip())) in ids]
-        cited = [blocks[last] for source in change["sources"] if (last := source.split("\n")[-1].strip()) in blocks]
-        head = f"replace {' '.join(old)}" if old else f"add {change['file']}"
-        if body := "\n".join(change["new"]).replace("\n", "\n  "):
-            edits += f"{head}{'  from ' * bool(cited)}{' '.join(cited)}\n  {body}\n"
-        elif old:
-            edits += f"retire {' '.join(old)}  because it has ended\n"
-    result = run.finalize(edits + "done\n")
-    return [each["message"] for each in result.get("errors", []) if each["code"] == "UNSEEN_ENTRY"]
+def brief_of(night):
+    with tempfile.TemporaryDirectory() as folder:
+        return lay_out(night, folder).open().brief
+
+
+def replay(night):
+    brief = brief_of(night)
+    shown = {(item.path, item.text.strip()) for item in items(brief)}
+    changed = [(change["file"], text.strip()) for change in night["changes"] for text in change["old"]]
+    found = sum(entry in shown for entry in changed)
+    return Counter(entries=len(changed), shown=found, complete=found == len(changed), bytes=size([brief]))
+
+
+def beyond_index(night):
+    """Return by how many bytes the brief of a quiet day exceeds the index."""
+    brief = brief_of({**night, "logs": {max(night["logs"]): HEARTBEATS}})
+    return size([brief]) - size([night["memory"]["MEMORY.md"]])
+
+
+def measure(recordings, filler):
+    """Print each recording's figures, and return whether any misses its target."""
+    is_missed = False
+    for name, nights in recordings.items():
+        others = [other for other in recordings.values() if other is not nights]
+        total = Counter()
+        for night in nights:
+            total.update(replay(padded(night, others, filler)))
+        recall = total["shown"] / total["entries"]
+        quiet = beyond_index(padded(nights[-1], others, filler))
+        print(
+            f"{name}: {total['shown']} of {total['entries']} entries shown ({recall:.1%}), "
+            f"all on {total['complete']} of {len(nights)} nights; {total['bytes']:,} bytes of briefs; "
+            f"heartbeats: the index and {quiet:,} bytes"
+        )
+        is_missed |= recall < TARGET or quiet > QUIET_BYTES
+    return is_missed
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("nights", type=Path, help="a folder of two or more recordings, each a JSON list of nights")
-    parser.add_argument("--filler", choices=("prose", "versions"), default="prose")
-    parser.add_argument("--only", help="replay only the recording of this name")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("recordings", type=Path, nargs="+", help="JSON lists of nights, or folders of them")
+    parser.add_argument("--filler", choices=("none", "prose", "versions"), default="prose")
+    parser.add_argument("--lay-out", nargs=2, metavar=("NUMBER", "FOLDER"), help="night 1 is the recording's first")
     args = parser.parse_args()
-    recordings = {path.stem: json.loads(path.read_bytes()) for path in sorted(args.nights.glob("*.json"))}
-    if len(recordings) < 2:
-        parser.error(f"{args.nights} holds fewer than two .json recordings")
-    is_missed = False
-    for name, nights in recordings.items():
-        if args.only not in (None, name):
-            continue
-        others, total = [each for each in recordings.values() if each is not nights], Counter()
-        for night in nights:
-            with tempfile.TemporaryDirectory() as folder:
-                total.update(replay(night, others, args.filler, folder))
-        recall, count = total["shown"] / total["entries"], total["nights"]
-        print(
-            f"{name}: {total['shown']} of {total['entries']} entries in the brief ({recall:.1%}), "
-            f"{total['caught']} more quoted by a doubt; "
-            f"{total['doubts']} doubts on {total['doubted']} of {count} nights; "
-            f"mean brief {total['brief'] // count:,} bytes, budget {total['budget'] // count:,}, {total['over']} over"
-        )
-        is_missed |= recall < TARGET or total["over"] > 0
-    return is_missed
+    recordings = {}
+    for named in args.recordings:
+        for path in sorted(named.glob("*.json")) if named.is_dir() else [named]:
+            recordings[path.stem] = json.loads(path.read_bytes())
+    if not recordings:
+        parser.error("there is no .json recording there")
+    if not args.lay_out:
+        return measure(recordings, args.filler)
+    number, folder = args.lay_out
+    nights, *others = recordings.values()
+    if others or not number.isdigit() or not 1 <= int(number) <= len(nights) or Path(folder).exists():
+        parser.error(f"--lay-out takes one recording, a night from 1 to {len(nights)}, and a folder that is not there")
+    ws = lay_out(nights[int(number) - 1], Path(folder).resolve())
+    print(f"export SIGNAL_DREAMING_NOW={ws.now} TZ=UTC\npython3 {SCRIPTS}/run_guard.py start {ws} --no-host")
+    return False
 
 
 if __name__ == "__main__":
