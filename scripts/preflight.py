@@ -56,7 +56,6 @@ def preflight(args: argparse.Namespace) -> output.Result:
 
 def parser() -> cli.Parser:
     top = cli.Parser(prog="preflight.py", description=__doc__).add_workspace().add_host_options()
-    top.add_argument("--evidence", metavar="F", help="one JSON file in place of the three, as version 3.0 took it")
     mode = top.add_mutually_exclusive_group()
     mode.add_argument("--read-only", action="store_true", help="diagnose only; a pass does not allow writing")
     mode.add_argument("--setup", action="store_true", help="print the set-up commands that are left; run none")

@@ -11,6 +11,12 @@ DREAMING = "config get plugins.entries.memory-core.config.dreaming.enabled --jso
 CRON = "cron list --all --json"
 PLUGINS = "config get plugins --json"
 AGENTS = "agents list --json"
+MODEL = "signal-dreaming complete"
+# What the plugin prints in place of a reply.
+DOWN = {"error": "Connection error."}
+TOO_LONG = {"error": "400 request exceeds the available context size"}
+TIMED_OUT = {"error": "Plugin LLM completion timed out after 98000ms.", "timedOut": True}
+CUT_OFF = {"text": "add MEMORY.md > Ho", "cutOff": True}
 
 
 def capture(version, case):
@@ -63,14 +69,20 @@ class FakeOpenClaw:
         program.chmod(0o755)
 
     def model(self, *replies):
-        """Each request gets the next reply. Returns a function that gives the arguments of each request so far."""
+        """Each request gets the next reply: a text, or a dict as the plugin prints it, such as DOWN.
+
+        Returns a function that gives the prompts so far.
+        """
         for number, reply in enumerate(replies):
-            (self.folder / f"reply{number}").write_text(json.dumps({"ok": True, "outputs": [{"text": reply}]}))
-        folder = shlex.quote(str(self.folder))
-        self.script(
-            "infer model run", f'cd {folder}; n=$(ls | grep -c ^asked); printf "%s\\n" "$@" > asked$n; cat reply$n'
-        )
-        return lambda: [file.read_text(encoding="utf-8") for file in sorted(self.folder.glob("asked*"))]
+            answer = {"text": reply} if isinstance(reply, str) else reply
+            (self.folder / f"reply{number}").write_text(json.dumps({"schema": "signal-dreaming.reply.v1", **answer}))
+        self.script(MODEL, f"cd {shlex.quote(str(self.folder))}; n=$(ls | grep -c ^asked); cat > asked$n; cat reply$n")
+
+        def prompts():
+            count = len(list(self.folder.glob("asked*")))
+            return [(self.folder / f"asked{number}").read_text(encoding="utf-8") for number in range(count)]
+
+        return prompts
 
     def calls(self):
         return (self.folder / "calls").read_text(encoding="utf-8").splitlines()

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 from _dream.cli import HostOptions
 from _dream.errors import DreamError, Finding, Json
+from _dream.workspace import read_file
 
 from .releases import MINIMUM, Release, Version, release_of
-from .replies import Reply, ask, dig, saved
+from .replies import Reply, ask, dig
 
 PLUGIN_ID = "signal-dreaming"
 MEMORY_CORE = "memory-core"
@@ -80,8 +81,6 @@ def dreaming_key(plugin: str = MEMORY_CORE) -> str:
 
 def gather(options: HostOptions) -> HostFacts:
     """Raises if a named file, or `openclaw` itself, is missing."""
-    if options.saved_bundle is not None:
-        return _from_bundle(saved(options.saved_bundle))
     if options.saved_outputs:
         return _read(HostFacts(), *map(saved, options.saved_outputs))
     version, dreaming, cron, plugins, agent_settings = ask(
@@ -139,27 +138,11 @@ def parse_version(reply: Reply) -> Version:
     return Version(*map(int, found.groups("0")))
 
 
-def _from_bundle(file: Reply) -> HostFacts:
-    """The single evidence file of signal-dreaming 3.0."""
-    bundle = file.object()
-
-    def part(key: str, text: str) -> Reply:
-        if bundle.get(key) is None:
-            raise DreamError("EVIDENCE_MISSING", f"{file.source} has no {key}.", "Add it, or drop --evidence.")
-        return Reply(f"{key} in {file.source}", text)
-
-    jobs = bundle.get("cronJobs")
-    evidence = _read(
-        HostFacts(),
-        part("openclawVersion", str(bundle.get("openclawVersion"))),
-        part("nativeDreamingEnabled", json.dumps(bundle.get("nativeDreamingEnabled"))),
-        part("cronJobs", json.dumps(jobs if isinstance(jobs, dict) else {"jobs": jobs})),
-    )
-    node = re.search(_NUMBER, str(bundle.get("nodeVersion")))
-    if node and Version(*map(int, node.groups("0"))) < MINIMUM_NODE:
-        message = f"{file.source}: the host's Node.js {node[0]} is older than {MINIMUM_NODE}."
-        evidence.faults.append(Finding("NODE_TOO_OLD", message, "Upgrade Node.js."))
-    return evidence
+def saved(path: str) -> Reply:
+    try:
+        return Reply(path, read_file(path).decode("utf-8-sig", "replace").lstrip())
+    except DreamError as error:
+        raise DreamError("EVIDENCE_MISSING", error.message, "Save the command's output there again.") from None
 
 
 def _read(evidence: HostFacts, version: Reply, dreaming: Reply, cron: Reply) -> HostFacts:

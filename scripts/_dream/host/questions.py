@@ -11,9 +11,9 @@ from _dream.errors import DreamError, Json
 from _dream.names import log_date
 from _dream.workspace import Workspace
 
-from .evidence import LIST_AGENTS, Agent, agents, installed_version
+from .evidence import LIST_AGENTS, Agent, agents
 from .jobs import same_folder
-from .releases import release_of
+from .model import complete
 from .replies import ask, dig
 
 MAX_PROMPT_BYTES = 120_000  # Linux allows 128 KiB for one argument; macOS, more
@@ -48,25 +48,10 @@ class Questions:
         return isinstance(observed, (int, float)) and observed >= changed
 
     def reply(self, prompt: str, model: str | None, seconds: int) -> str:
-        """One request without tools. Raises MODEL_FAILED if no text comes back."""
-        prompt = prompt.encode("utf-8", "replace").decode().replace("\0", " ")
-        try:
-            options = (*self._model_agent_option, *(("--model", model) if model else ()))
-            [answer] = ask(("infer", "model", "run", "--prompt", prompt, "--json", *options), seconds=seconds)
-        except DreamError as error:
-            raise DreamError(error.code, "`openclaw` cannot be run.", "Put it on PATH, to reach a model.") from None
-        outputs = dig(answer.object(), "outputs")
-        texts = [dig(each, "text") for each in outputs] if isinstance(outputs, list) else []
-        if text := "\n".join(each for each in texts if isinstance(each, str)).strip():
-            return text
-        if self._model_agent_option and not self._infer_takes_agent:
-            message = "Before OpenClaw 2026.8.1, `openclaw infer model run` serves only the default agent."
-            raise DreamError("MODEL_FAILED", message, "Upgrade OpenClaw, or use the agent's job.", timedOut=False)
-        cause = f"did not answer in {seconds} s" if answer.timed_out else "gave no reply"
-        if "api key" in f"{answer.output} {answer.complaint}".lower().replace("_", " ").replace("-", " "):
-            cause = "has no working API key for the model"
-        advice = "See what the host says to: openclaw infer model run --prompt hello --json"
-        raise DreamError("MODEL_FAILED", f"`openclaw infer model run` {cause}.", advice, timedOut=answer.timed_out)
+        """Return a model's reply to one request without tools. Raises MODEL_FAILED, as `model.complete` does."""
+        # A plugin needs the owner's consent to name an agent, so the only one goes unnamed.
+        ours = (agent for agent in self._agents if same_folder(agent.workspace, self.workspace.root))
+        return complete(prompt, model, seconds, next(ours, None) if len(self._agents) > 1 else None)
 
     def _search(self, paths: Collection[str]) -> list[Json]:
         """File names are searched too, so a day finds its logs, and a month most of its own."""
@@ -87,22 +72,14 @@ class Questions:
 
     @cached_property
     def _agents(self) -> list[Agent]:
-        return agents(*ask(LIST_AGENTS))
+        with suppress(DreamError):
+            return agents(*ask(LIST_AGENTS))
+        return []
 
     @cached_property
     def _agent_option(self) -> tuple[str, ...]:
         ours = (agent.id for agent in self._agents if same_folder(agent.workspace, self.workspace.root))
         return next((("--agent", agent) for agent in ours), ())
-
-    @cached_property
-    def _infer_takes_agent(self) -> bool:
-        return release_of(installed_version()).infer_takes_agent
-
-    @property
-    def _model_agent_option(self) -> tuple[str, ...]:
-        """Another agent is named even to a host that will refuse, or its notes would reach the default one's model."""
-        is_default = any(agent.is_default and agent.id in self._agent_option[1:] for agent in self._agents)
-        return () if is_default and not self._infer_takes_agent else self._agent_option
 
     @property
     def _is_foreign(self) -> bool:
