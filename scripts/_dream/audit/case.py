@@ -12,6 +12,7 @@ from _dream.errors import Finding
 from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.pins import Pins
+from _dream.markdown.similarity import Index
 from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import MemoryView
 from _dream.names import INDEX
@@ -52,6 +53,7 @@ class Policy(NamedTuple):
     edits_file: str = ""
     is_approved: bool = False  # the owner has said yes to these very changes
     untrusted_logs: Collection[str] = ()  # by the host's word
+    has_reader: bool = False  # a model will judge what the changes mean
 
 
 @dataclass
@@ -68,6 +70,7 @@ class Case:
     also_read: Sequence[str] = ()  # files of memory that a hand edit may draw on
     is_irreducible: bool = False  # found by the rule on size: pins and pointers alone exceed the hard limit
     _cited: dict[Citation, CitedText] = field(default_factory=dict)
+    _indexes: dict[Citation, Index] = field(default_factory=dict)
     _topics: dict[str, Evidence] = field(default_factory=dict)
     _entries: dict[str, tuple[list[Block], Finder]] = field(default_factory=dict)
     _familiar: dict[str, set[str]] = field(default_factory=dict)
@@ -95,6 +98,38 @@ class Case:
         if change.citation not in self._cited:
             self._cited[change.citation] = CitedText(change.citation)
         return self._cited[change.citation]
+
+    def own_sources(self, change: Change) -> Sequence[SourceBlock]:
+        """Return those of a command's blocks that this entry draws on: all, unless its words single some out."""
+        cited = change.citation.source_blocks
+        if len(cited) <= 1:
+            return cited
+        if change.citation not in self._indexes:
+            self._indexes[change.citation] = Index(stems(block.text) for block in cited)
+        index, wanted, chosen = self._indexes[change.citation], stems(change.block.text), set()
+        for position in index.like(wanted):
+            if not wanted.isdisjoint(index.texts[position]):
+                chosen.add(position)
+                wanted = wanted.difference(index.texts[position])
+        return [cited[position] for position in sorted(chosen)] or cited
+
+    @cached_property
+    def changes_by_line(self) -> dict[int, list[Change]]:
+        """What each command of the edits file does."""
+        found: dict[int, list[Change]] = {}
+        for change in (*self.changes.added, *self.changes.removed, *self.changes.moved):
+            found.setdefault(change.citation.line, []).append(change)
+        return found
+
+    @cached_property
+    def staying(self) -> tuple[list[tuple[str, Block]], Index]:
+        """The entries that stay in the files which the run touches or points to, and a search over them."""
+        gone = {(change.path, change.block) for change in self.changes.removed}
+        named = (self.links.topics_named(change.block.text, change.path) for change in self.changes.added)
+        paths = sorted({INDEX, *self.after, *self.also_read}.union(*named))
+        entries = [(path, block) for path in paths for block in self.memory.blocks(path) if block.is_entry]
+        entries = [entry for entry in entries if entry not in gone]
+        return entries, Index(stems(block.text) for _, block in entries)
 
     def topic_evidence(self, path: str) -> Evidence:
         if path not in self._topics:

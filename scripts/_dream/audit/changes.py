@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
-from _dream.edits.draft import Citation, Draft
+from _dream.edits.draft import Citation, Draft, Question
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import AGENT, Origin, SourceBlock
@@ -38,6 +38,7 @@ class Changes(NamedTuple):
     added: list[Change]
     removed: list[Change]
     moved: list[Change]
+    questions: Sequence[Question] = ()  # they change nothing, but their sources count as used
 
 
 _Placed = tuple[str, Block]
@@ -63,7 +64,8 @@ def compare(draft: Draft, after: dict[str, str], source_blocks: Sequence[SourceB
         [each for each in added if each.block.is_entry and each.citation not in mended],
     )
     _infer_citations(added, removed, source_blocks)
-    return Changes(added, removed, [each for each in moved if each.block.is_entry or each.citation.verb != BY_HAND])
+    moved = [change for change in moved if change.block.is_entry or change.citation.verb != BY_HAND]
+    return Changes(added, removed, moved, draft.questions)
 
 
 def between(

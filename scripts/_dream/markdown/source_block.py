@@ -12,18 +12,26 @@ MAX_BLOCK_CHARS = 3000  # so that any one of them fits a page
 
 
 class Origin(NamedTuple):
-    """Whose words a text holds. "untrusted" is the host's class for a whole log; "approved" is the owner's yes."""
+    """Whose words a text holds.
 
-    kind: Literal["owner", "agent", "outside", "untrusted", "approved"]
-    speaker: str = ""  # of outside words
+    "outside" is known by structure, and "suspect" by a hint. "untrusted" is one such hint, the host's class for a
+    whole log. "approved" is the owner's yes.
+    """
+
+    kind: Literal["owner", "agent", "outside", "suspect", "untrusted", "approved"]
+    speaker: str = ""  # of outside or suspect words
 
     @property
     def is_outside(self) -> bool:
         return self.kind == "outside"
 
     @property
+    def is_suspect(self) -> bool:
+        return self.kind in ("suspect", "untrusted")
+
+    @property
     def is_trusted(self) -> bool:
-        return self.kind not in ("outside", "untrusted")
+        return not (self.is_outside or self.is_suspect)
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.speaker}" if self.speaker else self.kind
