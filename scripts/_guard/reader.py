@@ -100,7 +100,7 @@ class Reader:
         """A single case that no request can hold stays unread, and fails nothing else."""
         if not cases and not unused:
             return
-        for logs in (self._logs, self._around(cases, unused)) if len(cases) <= _MAX_CASES else ():
+        for logs in (self._logs, self._around(cases, unused), unused) if len(cases) <= _MAX_CASES else ():
             request = ReaderRequest(cases, logs, unused)
             if size(request.prompt) > self._room:
                 continue

@@ -1,7 +1,7 @@
 """Readers that need no model. Each is a function from the reader's prompt to its reply.
 
-`with serving(reader) as prompts:` puts one in the host's place, in this process. `as_program` gives a shell command that
-does the same for a fake host. For a real host's scripted model, call it on a request for which `is_for_reader` holds.
+`with serving(reader) as prompts:` puts one in the host's place, in this process. `as_program` gives a shell command
+for a fake host's `script(MODEL, ...)`. A real host's scripted model calls one on a prompt that `is_for_reader`.
 """
 
 import json
@@ -89,8 +89,9 @@ def serving(reader, writer=None):
 
 
 def as_program(expression="passes"):
-    """A shell command that reads the prompt on standard input and prints the reply of the reader so named."""
+    """A shell command that reads the prompt on standard input and answers as the plugin's command does."""
     tests = Path(__file__).resolve().parents[1]
     code = f"import sys; sys.path[:0] = {[str(tests), str(tests.parent / 'scripts')]}; "
-    code += f"from support.scripted_reader import *; print({expression}(sys.stdin.read()))"
+    code += f"from support.scripted_reader import *; text = {expression}(sys.stdin.read()); "
+    code += "print(json.dumps({'schema': 'signal-dreaming.reply.v1', 'text': text}))"
     return shlex.join([sys.executable, "-c", code])
