@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import argparse
 import os
+import shlex
 import sys
 from collections.abc import Callable
+from shlex import quote as quote
 from typing import Any, NamedTuple, NoReturn
 
 from .errors import DreamError
@@ -18,20 +20,14 @@ class HostOptions(NamedTuple):
     scheduled: bool = False
     no_host: bool = False
     saved_outputs: tuple[str, str, str] | None = None  # files with the version, the Dreaming switch and the jobs
-    saved_bundle: str | None = None  # one file with all three
 
 
 Handler = Callable[[argparse.Namespace], Result]
 
 
-class _Formatter(argparse.RawDescriptionHelpFormatter):
-    def __init__(self, prog: str) -> None:
-        super().__init__(prog, width=100)  # measuring the terminal would import shutil on every run
-
-
 class Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
-        super().__init__(formatter_class=_Formatter, allow_abbrev=False, **options)
+        super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **options)
 
     def error(self, message: str) -> NoReturn:
         raise DreamError("USAGE", f"{self.prog}: {message}", " ".join(self.format_usage().split()))
@@ -62,7 +58,9 @@ def main(parser: Parser) -> NoReturn:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.argv])
     args = argparse.Namespace(form="text" if "--text" in sys.argv else None, failure_form="json")
     try:
-        _require_posix()
+        if os.name != "posix":
+            message = "signal-dreaming needs the file locks of Linux or macOS."
+            raise DreamError("PLATFORM_UNSUPPORTED", message, "On Windows, run the same command inside WSL.")
         args = parser.parse_args()
         result = args.handler(args)
         form = args.form or args.success_form
@@ -74,34 +72,24 @@ def main(parser: Parser) -> NoReturn:
 
 def host_options(args: argparse.Namespace) -> HostOptions:
     """What `add_host_options` took. Raises USAGE if the flags contradict each other."""
-    saved, bundle = (args.version_file, args.dreaming_file, args.cron_file), vars(args).get("evidence")
-    files = [path is not None for path in saved]
-    sources = [args.no_host, any(files), bundle is not None]
+    saved = args.version_file, args.dreaming_file, args.cron_file
+    given = sum(path is not None for path in saved)
     if args.no_host and args.scheduled:
         message = "--no-host cannot go with --scheduled: a cron job runs under a host, and must check it."
         raise DreamError("USAGE", message, "Drop --no-host.")
-    if sum(sources) > 1:
-        message = "--no-host, --evidence and the three evidence files exclude each other."
-        raise DreamError("USAGE", message, "Give one of them, or none to have the host asked directly.")
-    if any(files) and not all(files):
-        message = "--version-file, --dreaming-file and --cron-file go together."
+    if given and (args.no_host or given < len(saved)):
+        message = "--version-file, --dreaming-file and --cron-file go together, and not with --no-host."
         raise DreamError("USAGE", message, "Give all three, or none to have the host asked directly.")
-    return HostOptions(args.scheduled, args.no_host, saved if all(files) else None, bundle)
+    return HostOptions(args.scheduled, args.no_host, saved if given else None)
 
 
 def command(script: str, *arguments: str) -> str:
     """One of our commands, ready to paste into a shell."""
-    return " ".join(map(quote, ("python3", os.path.join(SCRIPTS, script), *arguments)))
-
-
-def quote(word: str) -> str:
-    if word and all(letter.isalnum() or letter in "@%+=:,./-_" for letter in word):
-        return word
-    return "'" + word.replace("'", "'\"'\"'") + "'"
+    return shlex.join(("python3", os.path.join(SCRIPTS, script), *arguments))
 
 
 def whole_number(least: int) -> Callable[[str], int]:
-    """An argument's type."""
+    """The type of an argument that is a whole number, `least` or more."""
 
     def parse(text: str) -> int:
         if not text.isdecimal() or not least <= int(text) <= 100_000:
@@ -109,11 +97,3 @@ def whole_number(least: int) -> Callable[[str], int]:
         return int(text)
 
     return parse
-
-
-def _require_posix() -> None:
-    try:
-        import fcntl  # noqa: F401
-    except ImportError:
-        message = "signal-dreaming needs the file locks of Linux or macOS; on Windows, run it inside WSL."
-        raise DreamError("PLATFORM_UNSUPPORTED", message, "Install WSL, and run the same command there.") from None

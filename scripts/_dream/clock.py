@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import zoneinfo
 from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone, tzinfo
 
@@ -15,8 +16,6 @@ def zone_named(name: str | None) -> tzinfo | None:
     """A zone such as Europe/Berlin, in any letter case as the host takes it. None if there is no such zone."""
     if not name:
         return None
-    import zoneinfo
-
     with suppress(KeyError, ValueError, OSError):
         return zoneinfo.ZoneInfo(name)
     known = (key for key in zoneinfo.available_timezones() if key.lower() == name.strip().lower())
@@ -54,11 +53,8 @@ def _override() -> datetime | None:
         return None
     moment = parse(override)
     if moment is None:
-        raise DreamError(
-            "INVALID_TIME",
-            f"SIGNAL_DREAMING_NOW is {override!r}, which is not an ISO time.",
-            "Unset it, or write it like 2026-03-04T07:00:00Z.",
-        )
+        message = f"SIGNAL_DREAMING_NOW is {override!r}, which is not an ISO time."
+        raise DreamError("INVALID_TIME", message, "Unset it, or write it like 2026-03-04T07:00:00Z.")
     return moment
 
 
@@ -90,14 +86,14 @@ def latest_day() -> str:
 
 
 def hours_since(stamped: object) -> float:
-    """Infinite if the time is missing. A time in the future counts by its distance, so a wrong clock cannot jam."""
+    """Hours from a time to now, in either direction so that a wrong clock cannot jam. Infinite if there is none."""
     moment = parse(stamped)
     return abs((now() - moment).total_seconds()) / 3600 if moment else float("inf")
 
 
 def weekday(day: str) -> str:
-    names = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+    """The English name of an ISO date's day. Python sets no locale unless it is told to."""
     try:
-        return names[date.fromisoformat(day).weekday()]
+        return date.fromisoformat(day).strftime("%A")
     except ValueError:
         return "on"

@@ -64,19 +64,17 @@ def _whole(least: int) -> _Kind:
     return f"a whole number, {least} or more", lambda value: type(value) is int and value >= least
 
 
-def _is_text(value: object) -> bool:
-    return isinstance(value, str) and bool(value.strip())
+def _are_texts(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(text, str) and text.strip() for text in value)
 
 
 _HOURS: _Kind = "a number, 0 or more", lambda value: type(value) in (int, float) and 0 <= value < 1e9
 _SWITCH: _Kind = "true or false", lambda value: isinstance(value, bool)
 _TEXT: _Kind = "a string", lambda value: isinstance(value, str)
-_TEXTS: _Kind = "a list of strings, none blank", lambda value: isinstance(value, list) and all(map(_is_text, value))
+_TEXTS: _Kind = "a list of strings, none blank", _are_texts
 _PATTERNS: _Kind = (
     f"a list of at most {MAX_PATTERNS:,} strings, none blank or over {MAX_PATTERN_CHARS:,} characters",
-    lambda value: (
-        _TEXTS[1](value) and len(value) <= MAX_PATTERNS and all(len(each) <= MAX_PATTERN_CHARS for each in value)
-    ),
+    lambda value: _are_texts(value) and len(value) <= MAX_PATTERNS and max(map(len, ["", *value])) <= MAX_PATTERN_CHARS,
 )
 
 _KEYS: dict[str, tuple[str, _Kind]] = {
@@ -121,7 +119,7 @@ _GROUPS = {key.rsplit(".", depth)[0] for key in _KEYS for depth in range(1, key.
 
 
 def load(workspace: Workspace) -> Settings:
-    """Raises CONFIG_INVALID rather than guess: a misread `exclude` list would leak what it guards."""
+    """The workspace's settings. Raises CONFIG_INVALID rather than guess: a misread `exclude` would leak."""
     # memory-dreaming asks before every write, so its users expect that until they say otherwise.
     values: Json = {"review": workspace.exists("memory/dreaming-log.md")}
     warnings = []

@@ -46,5 +46,6 @@ def _refusal(data: bytes, name: str, line: int) -> BadFileError:
         cause = f"line {line} is not UTF-8"
         advice, convert = "Convert it, naming its encoding if that is another", "iconv -f WINDOWS-1252 -t UTF-8"
     old, new = shlex.quote(name), shlex.quote(f"{name}.utf8")
-    next_step = f"{advice}: {convert} < {old} > {new} && mv -- {new} {old}"
+    # Written back in place, so that the file keeps its owner and mode.
+    next_step = f"{advice}: {convert} < {old} > {new} && cat < {new} > {old} && rm -- {new}"
     return BadFileError("ENCODING_AMBIGUOUS", f"{name} {cause}.", next_step, file=name)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container
-from functools import cache
 from unicodedata import normalize
 
+INDEX = "MEMORY.md"
 DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 IMPORTS = "imports"  # the host copies other agents' memory there, and overwrites it at the next import
 
@@ -15,35 +15,29 @@ _RESERVED_FILES = {"dream-log.md", "unconfirmed.md", "dreaming-log.md", "dreams.
 _PEERS_FOLDERS = {"dreaming", "session_archive", "sessions", "summaries"}
 RESERVED_FOLDERS = {*_PEERS_FOLDERS, IMPORTS}
 
-# These are compiled when a name first needs them, which in most workspaces is never.
-_OTHER_SPELLING = (
-    r"/(?:copy of )?(?:(?:daily|log|journal|diary)[-_ ]?(?:(?:log|notes?)[-_ ]?)?)?"
+_OTHER_SPELLING = re.compile(
+    r"(?i)/(?:copy of )?(?:(?:daily|log|journal|diary)[-_ ]?(?:(?:log|notes?)[-_ ]?)?)?"
     r"(?P<year>(?:19|20)[0-9]{2})"
     r"(?:(?P<dot>\.?)(?P<mm>0[1-9]|1[0-2])(?P=dot)(?P<dd>[0-3][0-9])"  # two digits each: 2026.9.6 is a version
     r"|[-_ /年년] ?(?P<m>0?[1-9]|1[0-2])[-_ /月월] ?(?P<d>[0-3]?[0-9])[日일]?)"
     r"(?P<rest>(?![0-9])[^/]*\.md)\Z"
 )
-_YEAR_LAST = r"(?:[0-3]?[0-9][-_. ]){2}(?:19|20)[0-9]{2}\.md"
+_YEAR_LAST = re.compile(r"(?i)(?:[0-3]?[0-9][-_. ]){2}(?:19|20)[0-9]{2}\.md")
 _CONFLICT = "(?:[ck]onfli[ck]?t|конфликт|冲突|衝突|競合|충돌)"
-_SURE_COPY = (
-    r"\.sync-conflict-|[-_]conflict-[0-9]{8}-[0-9]{6}|-[0-9]{4}_(?:case)?conflict|\.md\.+(?:conflict|path[12])"
+_SURE_COPY = re.compile(
+    r"(?i)\.sync-conflict-|[-_]conflict-[0-9]{8}-[0-9]{6}|-[0-9]{4}_(?:case)?conflict|\.md\.+(?:conflict|path[12])"
     rf"|[(\[](?=[^)\]]*{_CONFLICT})[^)\]]*(?:conflicted|cop[iy]|kopi|[0-9]{{4}}-?[0-9]{{2}}-?[0-9]{{2}})"
 )
 # Topics have such names too (`phase 2.md`), so these count only beside the file that they would be a copy of.
-_LIKELY_COPY = (
-    rf"(.+?)(?: [2-9]| ?\([0-9]{{1,2}}\)|(?: -)? \(?(?:copy|kopie|copie|copia|副本)(?: \(?[0-9]+)?\)?"
+_LIKELY_COPY = re.compile(
+    rf"(?i)(.+?)(?: [2-9]| ?\([0-9]{{1,2}}\)|(?: -)? \(?(?:copy|kopie|copie|copia|副本)(?: \(?[0-9]+)?\)?"
     rf"| ?[(\[][^)\]]*{_CONFLICT}[^)\]]*[)\]]|\.conflict[0-9]*|(?-i:_(?:BASE|LOCAL|REMOTE|BACKUP)_)[0-9]+"
     r"|-(?-i:(?:DESKTOP|LAPTOP)-[A-Z0-9]+|[^.]*(?:MacBook|iMac)[^.]*))\.md|copy of (.+)\.md"
 )
-# Most names, which need no closer look.
-_PLAIN = re.compile(r"[a-z0-9_-]+\.md")
-INDEX = "MEMORY.md"
 
 
 def folded(name: str) -> str:
     """Equal for names that macOS takes for the same file."""
-    if name.isascii():
-        return name.lower()
     return normalize("NFC", name).casefold()
 
 
@@ -58,9 +52,7 @@ def log_name(path: str) -> str | None:
     name = path[path.rfind("/") + 1 :]
     if DAY.match(name):
         return name
-    if not path.startswith("memory/") or ("20" not in path and "19" not in path):
-        return None
-    found = _pattern(_OTHER_SPELLING).search(path)
+    found = _OTHER_SPELLING.search(path) if path.startswith("memory/") else None
     if not found or not 1 <= (day := int(found["dd"] or found["d"])) <= 31:
         return None
     return f"{found['year']}-{int(found['mm'] or found['m']):02}-{day:02}{found['rest']}"
@@ -78,17 +70,15 @@ def is_side_log(path: str) -> bool:
 
 
 def has_unclear_date(name: str) -> bool:
-    """`03-09-2026.md` is March to some and September to others."""
-    return name[:1].isdigit() and _pattern(_YEAR_LAST).fullmatch(name) is not None
+    """Whether it is like `03-09-2026.md`, which is March to some and September to others."""
+    return _YEAR_LAST.fullmatch(name) is not None
 
 
 def is_copy(name: str, beside: Container[str] = ()) -> bool:
     """Whether a sync tool, a merge or a file manager made it. `beside` holds the names in its folder."""
-    if _PLAIN.fullmatch(name) and "conflict" not in name:
-        return False
-    if _pattern(_SURE_COPY).search(name):
+    if _SURE_COPY.search(name):
         return True
-    likely = _pattern(_LIKELY_COPY).fullmatch(name) if beside else None
+    likely = _LIKELY_COPY.fullmatch(name)
     return likely is not None and (likely[1] or likely[2]) + name[-3:] in beside
 
 
@@ -112,8 +102,3 @@ def was_ever_topic(path: str) -> bool:
         and parts[1] not in (_RESERVED_FILES if len(parts) == 2 else _PEERS_FOLDERS)
         and not DAY.match(parts[-1])
     )
-
-
-@cache
-def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE)

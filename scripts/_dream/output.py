@@ -12,6 +12,7 @@ from typing import NamedTuple
 from .errors import DreamError, Json
 
 MAX_OUTPUT = 15_800  # the host cuts a tool result at 16,000 characters or more, and says so only in some versions
+_CUT = "\n[cut to fit]"
 _MAX_CUTS = 100
 _SHORT = 200  # an id, a path or a command is of no use in part
 _RECORD_KEYS = 40  # an object with more is a table
@@ -30,6 +31,7 @@ def width(text: str) -> int:
 
 
 def failure(error: BaseException) -> Json:
+    """Any exception as a result with a code, a cause and a next step."""
     if isinstance(error, OSError):
         code = errno.errorcode.get(error.errno or 0, "ERROR")
         remedy = "Free some disk space" if code in ("ENOSPC", "EDQUOT") else "Check that path and its permissions"
@@ -40,22 +42,23 @@ def failure(error: BaseException) -> Json:
     elif not isinstance(error, DreamError):
         if os.environ.get("SIGNAL_DREAMING_DEBUG"):
             raise error
-        error = DreamError(
-            "ERROR",
-            f"Unexpected {type(error).__name__}: {str(error)[:200]}",
-            "Report this. SIGNAL_DREAMING_DEBUG=1 shows where it happened.",
-        )
+        message = f"Unexpected {type(error).__name__}: {str(error)[:200]}"
+        error = DreamError("ERROR", message, "Report this. SIGNAL_DREAMING_DEBUG=1 shows where it happened.")
     return {"ok": False, "code": error.code, "message": error.message, "next": error.next_step, **error.details}
 
 
 def render(result: Result, form: str) -> str:
-    if form == "text":
-        text = "\n".join(_outline(result.data)) if result.text is None else result.text
-        if result.bounded and width(text) > MAX_OUTPUT:
-            text = text.encode("utf-16-le", "replace")[: 2 * (MAX_OUTPUT - 30)].decode("utf-16-le", "ignore")
-            text += "\n[cut to fit]"
-        return text
-    data = json.loads(json.dumps(result.data))
+    """A result in the form "json" or "text", cut to MAX_OUTPUT."""
+    if form != "text":
+        return _bounded_json(json.loads(json.dumps(result.data)))
+    text = "\n".join(_outline(result.data)) if result.text is None else result.text
+    if result.bounded and width(text) > MAX_OUTPUT:
+        return text.encode("utf-16-le", "replace")[: 2 * (MAX_OUTPUT - 30)].decode("utf-16-le", "ignore") + _CUT
+    return text
+
+
+def _bounded_json(data: Json) -> str:
+    """`data` as JSON, once its largest parts are shortened in place. `truncated` gives their true lengths."""
     # A night with nothing to do is one line, whichever form is asked for.
     indent = None if data.get("noop") and "schema" not in data else 2
     cut: dict[str, int] = {}
@@ -76,7 +79,7 @@ def render(result: Result, form: str) -> str:
     # No part is large, but there are too many. The verdict is what must arrive.
     cut = {"keys": len(data)}
     verdict = {key: data[key] for key in _VERDICT if key in data}
-    return printed({key: each if isinstance(each, bool) else str(each)[:_SHORT] for key, each in verdict.items()})
+    return printed({key: said if isinstance(said, bool) else str(said)[:_SHORT] for key, said in verdict.items()})
 
 
 def _cuttable(holder: Json) -> Iterator[tuple[int, Json, str]]:

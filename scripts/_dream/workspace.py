@@ -24,10 +24,9 @@ UNCONFIRMED = "memory/unconfirmed.md"  # the facts that wait for the owner
 STATE_DIR = "logs/signal-dreaming"
 BACKUPS = ".backup/memory-dreams"
 UNDO_RECORD = "undo.json"  # in the folder of a run
-MAX_FILE_BYTES = 32 * 1024 * 1024
+MAX_FILE_BYTES = 8 << 20  # of Markdown
+MAX_DATA_BYTES = 128 << 20  # of anything else: a transcript, or a journal that holds several files
 
-_LOG_NAME = re.compile(rf"/({names.DAY.pattern}[^/]*\.(?:md|MD))(?=/)")
-_USUAL_LOG_CHARS = len("2026-03-04.md")
 _MAX_NAMED = 5  # of one kind of stray, so that a folder of them cannot fill the brief
 # For each kind of stray: its code, what is the matter, and the next step.
 _STRAYS = {
@@ -73,7 +72,7 @@ def is_date(text: str) -> bool:
 
 
 def parse_json(data: bytes, name: str, from_pairs: Callable[[list[tuple[str, object]]], Json] | None = None) -> Json:
-    """A JSON object, in whichever encoding it was saved."""
+    """The JSON object in the file called `name`. Raises INVALID_JSON."""
     try:
         value = json.loads(decode(data, name).text.strip() or "null", object_pairs_hook=from_pairs)
     except (ValueError, RecursionError) as error:
@@ -89,18 +88,14 @@ def read_file(path: str, name: str = "") -> bytes:
     """The bytes of a regular file of sane size. `name` is what errors call it."""
     name = name or path
     try:
-        # Without O_NONBLOCK, opening a named pipe would wait for ever.
-        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-        try:
-            status = os.fstat(descriptor)
-            if not stat.S_ISREG(status.st_mode):
-                raise BadFileError("PATH_TYPE", f"{name} is not a regular file.", "Name or put a file there.")
-            if status.st_size > MAX_FILE_BYTES:
-                raise BadFileError("LOG_TOO_LARGE", f"{name} is over 32 MiB.", "Split it into smaller files.")
-            # To the end, not to the size: the file may be growing.
-            return b"".join(iter(lambda: os.read(descriptor, max(status.st_size, 65536)), b""))
-        finally:
-            os.close(descriptor)
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):  # opening a named pipe would wait for ever
+            raise BadFileError("PATH_TYPE", f"{name} is not a regular file.", "Name or put a file there.")
+        limit = MAX_FILE_BYTES if path.lower().endswith(".md") else MAX_DATA_BYTES
+        if status.st_size > limit:
+            raise BadFileError("LOG_TOO_LARGE", f"{name} is over {limit >> 20} MiB.", "Split it into smaller files.")
+        with open(path, "rb") as file:
+            return file.read()
     except OSError as error:
         code = errno.errorcode.get(error.errno or 0, "PATH_ERROR").replace("ENOENT", "MISSING_PATH")
         raise BadFileError(code, f"{name}: {error.strerror}.", "Check the path and its permissions.") from None
@@ -110,14 +105,11 @@ class Workspace:
     def __init__(self, root: str) -> None:
         self.root = os.path.realpath(os.path.expanduser(root))
         if not root or not os.path.isdir(self.root):
-            raise DreamError(
-                "ROOT_NOT_DIRECTORY",
-                f"{root!r} is not a folder.",
-                "Give the workspace root: the folder that holds MEMORY.md and memory/.",
-            )
+            advice = "Give the workspace root: the folder that holds MEMORY.md and memory/."
+            raise DreamError("ROOT_NOT_DIRECTORY", f"{root!r} is not a folder.", advice)
         parent, name = os.path.split(self.root)
         is_bare = name == "memory" and not self.exists("memory")
-        if is_bare and any(log_date(f"memory/{each}") for each in os.listdir(self.root)):
+        if is_bare and any(log_date(f"memory/{file}") for file in os.listdir(self.root)):
             raise DreamError("ROOT_NOT_DIRECTORY", f"{root} is the folder of the logs.", f"Give its parent: {parent}")
         self._safe_folders = {""}
         self.joined: dict[str, Json] = {}  # files of ours that were read as both sides of a git merge
@@ -126,19 +118,15 @@ class Workspace:
         """The absolute path, once it is known not to lead out of the workspace."""
         full = f"{self.root}/{relative}"
         if "\0" in relative or {"", ".", ".."} & set(relative.split("/")):
-            raise BadFileError(
-                "UNSAFE_PATH", f"{relative!r} is not a plain path in the workspace.", "Write it like memory/garden.md."
-            )
+            message = f"{relative!r} is not a plain path in the workspace."
+            raise BadFileError("UNSAFE_PATH", message, "Write it like memory/garden.md.")
         folder = relative.rpartition("/")[0]
         if folder not in self._safe_folders:
             self.path(folder)
             self._safe_folders.add(folder)
         if os.path.islink(full) and not os.path.realpath(full).startswith(self.root + "/"):
-            raise BadFileError(
-                "SYMLINK_ESCAPE",
-                f"{relative} is a symbolic link that leads out of the workspace.",
-                "Replace the link with the real file or folder.",
-            )
+            message = f"{relative} is a symbolic link that leads out of the workspace."
+            raise BadFileError("SYMLINK_ESCAPE", message, "Replace the link with the real file or folder.")
         return full
 
     def writable_path(self, relative: str) -> str:
@@ -186,7 +174,7 @@ class Workspace:
         return os.path.exists(f"{self.root}/{relative}")
 
     def read(self, relative: str) -> bytes | None:
-        """None if there is no such file."""
+        """A file's bytes, or None if there is no such file."""
         try:
             return read_file(self.path(relative), relative)
         except BadFileError as error:
@@ -195,7 +183,7 @@ class Workspace:
             raise
 
     def text(self, relative: str) -> str:
-        """Empty if there is no such file."""
+        """A file's text, which is empty if there is no such file."""
         return decode(self.read(relative) or b"", relative).text
 
     def json(self, relative: str) -> Json | None:
@@ -224,29 +212,21 @@ class Workspace:
         found = Listing({}, [], dict(self._rivals_of_the_index()))
         folders = ["memory"] if os.path.isdir(self.path("memory")) else []
         for folder in folders:
-            held = os.listdir(f"{self.root}/{folder}")
-            # One search over all the names, since a loop over ten years of them costs more than the listing.
-            logs = _LOG_NAME.findall("/".join(["", *held, ""]))
-            found.logs.update({f"{folder}/{name}": name for name in logs})
-            beside = set(held)
-            for name in logs:
-                if len(name) > _USUAL_LOG_CHARS and names.is_copy(name, beside):
-                    found.strays[f"{folder}/{name}"] = "log copy"
-            for name in sorted(beside.difference(logs)):
-                path = f"{folder}/{name}"
+            beside = set(os.listdir(f"{self.root}/{folder}"))
+            for name in sorted(beside):
                 is_reserved = name[0] == "." or (folder == "memory" and name.lower() in names.RESERVED_FOLDERS)
-                if not is_reserved and self._sort_in(found, path, beside):
-                    folders.append(path)
+                if not is_reserved and self._sort_in(found, f"{folder}/{name}", beside):
+                    folders.append(f"{folder}/{name}")
         found.topics.sort()
         return found
 
     def _sort_in(self, found: Listing, path: str, beside: set[str]) -> bool:
-        """True for a folder to search."""
+        """Add a path to its part of the listing. Return True if it is a folder to search."""
         name, full = path.rpartition("/")[2], f"{self.root}/{path}"
         is_markdown = name.lower().endswith(".md")
         if is_markdown and (usual := names.log_name(path)):
             found.logs[path] = usual
-            if names.is_copy(name, beside):
+            if name[10:] != ".md" and names.is_copy(name, beside):
                 found.strays[path] = "log copy"
         elif os.path.isdir(full) or not (is_markdown or os.path.exists(full)):  # or a link to a disk that is away
             if os.path.islink(full):
@@ -265,15 +245,12 @@ class Workspace:
         return False
 
     def _rivals_of_the_index(self) -> Iterator[tuple[str, str]]:
+        """Files beside the index that pass for it, each with its kind of stray."""
         for name in os.listdir(self.root):
-            if name == INDEX or not name.lower().removeprefix("copy of ").startswith("memory") or name == "memory":
-                continue
-            if name.lower() != INDEX.lower():
-                if ".md" in name and names.is_copy(name, (INDEX,)):
-                    yield name, "copy"
-            elif not (self.exists(INDEX) and self.exists(name) and self._is_the_index(name)):
-                yield name, "index"
-
-    def _is_the_index(self, name: str) -> bool:
-        """Through a link, or on a disk that ignores case."""
-        return os.path.samefile(f"{self.root}/{name}", f"{self.root}/{INDEX}")
+            if name.lower() == INDEX.lower():
+                # It may be the index itself, through a link or on a disk that ignores case.
+                paths = f"{self.root}/{name}", f"{self.root}/{INDEX}"
+                if name != INDEX and not (all(map(os.path.exists, paths)) and os.path.samefile(*paths)):
+                    yield name, "index"
+            elif re.match(r"(?i)(?:copy of )?memory.*\.md", name) and names.is_copy(name, (INDEX,)):
+                yield name, "copy"

@@ -5,10 +5,9 @@ import os
 
 import pytest
 
-from _dream import names, workspace
+from _dream import names
 from _dream.edits.overflow import slug
 from _dream.markdown import words
-from _dream.store import journal
 from _dream.workspace import Workspace
 from support.scratch import TODAY, Scratch, codes, offered
 
@@ -71,26 +70,6 @@ def test_names_that_only_resemble_a_log_or_a_copy_stay_topics(ws):
         ws.write(path, GATE)
     assert Workspace(str(ws)).listing == ({}, paths, {})
     assert names.is_topic(f"memory/{slug('Daily 2026 03 09 notes')}.md")
-
-
-@pytest.mark.parametrize("path", ["memory/20260301.md", "memory/imports/a.md", "memory/a (conflicted copy).md"])
-@pytest.mark.parametrize("is_cut_off", [False, True])
-def test_a_run_that_took_it_for_a_topic_is_finished_and_undone(tmp_path, monkeypatch, path, is_cut_off):
-    ws = Scratch(tmp_path)
-    ws.write("MEMORY.md", INDEX)
-    ws.write(path, "- Old.\n")
-    ws.log(GATE)
-    with monkeypatch.context() as earlier:
-        earlier.setattr(workspace, "is_topic", names.was_ever_topic)
-        earlier.setattr(names, "_OTHER_SPELLING", "(?!)")
-        earlier.setattr(names, "_SURE_COPY", "(?!)")
-        earlier.setattr(names, "RESERVED_FOLDERS", ())
-        night = ws.open()
-        if is_cut_off:
-            earlier.setattr(journal, "play", lambda *_: None)
-        night.finalize(f"add {path}  from L1\n  {GATE}\ndone\n")
-    assert ws.start()["noop"] and GATE in ws.read(path)
-    assert ws.guard("undo")["ok"] and ws.read(path) == "- Old.\n"
 
 
 @pytest.mark.parametrize("name", COPIES)

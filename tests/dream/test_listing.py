@@ -17,6 +17,7 @@ def test_the_listing_tells_logs_topics_and_folders_apart(ws):
     ]
     topics = ["about 2026-03-01.md", "garden.md", "node.md/setup.md", "old/sessions/list.md"]
     others = ["2026-03-04.md.bak", "2026-03-05.txt", ".hidden/a.md", "Dreaming/2026-03-06.md", "dream-log.md"]
+    others += ["unconfirmed.md"]
     for name in logs + topics + others:
         ws.write(f"memory/{name}", "- A note.\n")
     os.symlink("old", ws.root / "memory/link")

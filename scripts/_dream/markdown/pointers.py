@@ -28,7 +28,7 @@ _ANCHOR = re.compile(r"#[\w%-]{1,200}")
 _WIKI_ANCHOR = re.compile(r"#[^\[\]|\n]{1,200}")
 _CODE = re.compile(r"```[^`]*```|`[^`\n]*`")
 _TEMPLATE = re.compile(r"YYYY|[<>{}*$]|\.\.\.|/[xX]{3}")
-_POINTING = words.stems("see details notes more moved siehe 详见 参见")
+_POINTING = words.stems("see details notes more moved siehe")
 
 
 class Pointer(NamedTuple):
@@ -72,7 +72,7 @@ def is_bare(text: str, spare_words: int = 1) -> bool:
     if not targets:
         return False
     names = " ".join(targets)
-    own = words.stems(blanked(text, bool)) - words.stems(names) - _POINTING
+    own = words.stems(re.sub("[详参]见", " see ", blanked(text, bool))) - words.stems(names) - _POINTING
     run_together = "".join(words.tokens(names))  # "Home lab: memory/homelab.md"
     return sum(len(stem) < 3 or stem not in run_together for stem in own) <= spare_words
 

@@ -28,7 +28,7 @@ _SENTENCE_END = re.compile(
 )
 # What ends in a full stop and goes on: an initial, "e.g.", "Dr.", a list number; an ordinal as in "am 3. Mai".
 _SHORT_FORM = re.compile(r"(?:(?<![^\s(.])(?:[^\W\d]|[A-Z][bcdfghj-np-tv-z]{1,2}|Prof|vs|ca)|^\s*\d+)\.$")
-_ORDINAL = re.compile(r"(?:\b(?:am|vom|zum|bis|ab|de[mnr]|im) |\d\.)\d\d?\.$")
+_ORDINAL = re.compile(r"(?i)\b(?:am|vom|zum|bis|ab|de[mnr]|im) \d\d?\.$")
 
 
 def token_pattern(text: str) -> str:

@@ -3,51 +3,73 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+import signal
+import warnings
+from collections.abc import Sequence
+from typing import NoReturn
 
+from _dream.config import CONFIG
 from _dream.errors import DreamError
 from _dream.markdown import words
 
 from . import folding
-from .expressions import Expression
 
-_WORD_START = "(?<![a-z0-9])"
+SECONDS = 1.0  # of processor time, for one expression on one text
+SECONDS_PER_CHARACTER = 1e-5  # more for a long text, so that only backtracking can reach the limit
 
 
 class Exclusion:
     """A pattern matches in any case from the start of a word: as plain text, and as a regular expression or a glob."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
-        spellings = (folding.folded(each) for pattern in patterns for each in folding.readings(pattern))
-        self._phrases = [(each, re.compile(_start(each) + re.escape(each))) for each in set(spellings) if each]
-        self._searches = [search for pattern in patterns if (search := _search(folding.tidied(pattern)))]
+        phrases = {folding.folded(reading) for pattern in patterns for reading in folding.readings(pattern)} - {""}
+        self._phrases = {phrase: re.compile(_word_start(phrase) + re.escape(phrase)) for phrase in phrases}
+        self._expressions = {pattern: found for pattern in patterns if (found := _expression(folding.tidied(pattern)))}
 
     def matches(self, text: str) -> bool:
-        readings = folding.readings(text) if self._phrases else []
+        """Whether any pattern matches. Raises CONFIG_INVALID if one runs away, so that the text is shown nowhere."""
+        readings = folding.readings(text)
         for folded in map(folding.folded, readings):
-            if any(phrase in folded and pattern.search(folded) for phrase, pattern in self._phrases):
+            if any(phrase in folded and pattern.search(folded) for phrase, pattern in self._phrases.items()):
                 return True
-        if not self._searches:
+        if not self._expressions:
             return False
-        forms = {folding.tidied(text), " ".join(folding.tidied(readings[-1]).split())}
-        return any(search(form) for search in self._searches for form in forms)
+        return any(map(self._search, {folding.tidied(text), " ".join(folding.tidied(readings[-1]).split())}))
+
+    def _search(self, text: str) -> bool:
+        def refuse(*_: object) -> NoReturn:
+            message = f"{CONFIG}: the exclude pattern `{words.excerpt(pattern, 60)}` takes too long to match."
+            advice = "Write it as plain words, or without a repeat inside a repeat as in (a+)+. Nothing was shown."
+            raise DreamError("CONFIG_INVALID", message, advice, file=CONFIG, key="exclude")
+
+        handler = signal.signal(signal.SIGVTALRM, refuse)
+        try:
+            for pattern in self._expressions:
+                signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS + len(text) * SECONDS_PER_CHARACTER)
+                if self._expressions[pattern].search(text):
+                    return True
+            return False
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            signal.signal(signal.SIGVTALRM, handler)
 
 
-def _start(pattern: str) -> str:
-    return _WORD_START if pattern[0].isascii() and pattern[0].isalnum() else ""
+def _word_start(pattern: str) -> str:
+    return "(?<![a-z0-9])" if pattern[0].isascii() and pattern[0].isalnum() else ""
 
 
-def _search(pattern: str) -> Callable[[str], bool] | None:
+def _expression(pattern: str) -> re.Pattern[str] | None:
+    """The pattern as a regular expression, or else as a glob. None if it is plain text, or would hide everything."""
     if not set(pattern) & set(r".^$*+?{[(|\\"):
         return None
+    # A search tries every start anyway, and a leading `.*` would make that quadratic.
+    source = re.sub(r"^\.\*\??(?![+*?{])", "", pattern) or pattern
+    if _word_start(pattern):
+        source = f"{_word_start(pattern)}(?:{source})"
     try:
-        try:
-            expression = Expression(f"{_start(pattern)}(?:{pattern})" if _start(pattern) else pattern)
-        except (re.error, OverflowError):
-            expression = Expression(".*".join(re.escape(part) for part in pattern.split("*") if part))
-    except (ValueError, RecursionError) as error:
-        cause = "is nested too deeply" if isinstance(error, RecursionError) else error
-        message = f"dreaming-config.json: the exclude pattern `{words.excerpt(pattern, 60)}` {cause}."
-        advice = "Write it as plain words, or as a simpler expression. Nothing was changed."
-        raise DreamError("CONFIG_INVALID", message, advice, file="dreaming-config.json", key="exclude") from None
-    return None if expression.search("") else expression.search  # it would hide everything
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # `re` warns of sets that may change their meaning one day
+            expression = re.compile(source, re.IGNORECASE)
+    except (re.error, OverflowError, RecursionError):
+        expression = re.compile(".*".join(re.escape(part) for part in pattern.split("*") if part), re.IGNORECASE)
+    return None if expression.search("") else expression

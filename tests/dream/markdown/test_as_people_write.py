@@ -1,15 +1,10 @@
-"""Markdown as people write it, through the scripts; and logs that release 1.0.0 cut another way."""
-
-import json
-from collections import Counter
+"""Markdown as people write it, through the scripts."""
 
 import pytest
 
 from _dream.markdown import blocks
-from _dream.sources import logs
-from support.scratch import REPO, Scratch, codes, offered
+from support.scratch import codes, offered
 
-FIRST_CUT = json.loads((REPO / "tests/frozen/first-cut/logs.json").read_bytes())
 CONFLICT = "<<<<<<< HEAD\n- The van is in bay 2.\n\n## Shed\n=======\n- The van is in bay 5.\n>>>>>>> laptop\n"
 
 
@@ -123,25 +118,3 @@ def test_a_project_tag_stays_with_its_entry(ws, writer):
     assert [line.endswith(tag) for line in ws.read("MEMORY.md").split("\n") if "linter" in line or tag in line] == [
         True
     ]
-
-
-def test_the_first_cut_still_gives_the_keys_that_were_released():
-    assert len(FIRST_CUT) > 50
-    for text, keys in FIRST_CUT.items():
-        assert [each.key for each in logs.from_log("", "2026-03-09", text, Counter(), first_cut=True)] == keys
-
-
-def test_nothing_that_the_first_cut_read_is_offered_again(tmp_path):
-    recut = 0
-    for number, (text, keys) in enumerate(FIRST_CUT.items()):
-        ws = Scratch(tmp_path / str(number))
-        state = {"schema": "signal-dreaming.state.v4", "bootstrapCutoff": "2026-03-04"}
-        ws.write("logs/signal-dreaming/state.json", json.dumps(state))
-        read = {"schema": "signal-dreaming.cursor.v1", "read": {"2026-03-09": " ".join(keys)}}
-        ws.write("logs/signal-dreaming/cursor/2026-03.json", json.dumps(read))
-        ws.log(text)
-        assert ws.start()["noop"], text
-        ws.append("memory/2026-03-09.md", "\n## 12:00\n- Brand new.\n")
-        assert offered(ws.open().brief) == ["- Brand new."], text
-        recut += {each.key for each in logs.from_log("", "2026-03-09", text, Counter())} != set(keys)
-    assert recut > 30

@@ -25,14 +25,13 @@ def test_any_bytes_round_trip_or_are_refused():
     rng, accepted = Random(2), 0
     for _ in range(3000):
         text = "".join(rng.choices(PIECES, k=rng.randrange(12)))
-        data = bytearray(text.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])))
+        data = bytearray(text.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"])))
         if data and rng.random() < 0.5:
             data[rng.randrange(len(data))] = rng.randrange(256)
         with contextlib.suppress(BadFileError):
             decoded = decode(bytes(data), "file")
-            is_mixed = decoded.codec == "utf-8" and b"\0" in data  # read as one text, and saved as UTF-8
-            assert is_mixed or decoded.encode(blocks.render(blocks.parse(decoded.text))) == data
-            accepted += not is_mixed
+            assert decoded.encode(blocks.render(blocks.parse(decoded.text))) == data
+            accepted += 1
     assert accepted > 1000
 
 
@@ -63,6 +62,11 @@ def test_entries(text, expected):
 def test_heading_paths():
     found = blocks.entries("Top\n===\n## A ##\n### B\n- one\n## C#\n- two\n")
     assert [(block.headings, block.line) for block in found] == [(("Top", "A", "B"), 5), (("Top", "C#"), 7)]
+
+
+def test_a_notice_is_no_entry_whatever_follows_its_lead():
+    text = f"- a\n{blocks.WAITING_LEAD} 2 wait | Van\n|---|\n{blocks.HELD_LINE}\n"
+    assert [block.line for block in blocks.parse(text) if block.kind == "notice"] == [2, 4]
 
 
 def test_nesting_has_no_limit():

@@ -78,6 +78,20 @@ def test_blanking_takes_the_anchor_and_leaves_other_paths():
     assert pointers.blanked("memory/a1.md#step-2 or docs/b2.md").split() == ["or", "docs/b2.md"]
 
 
+@pytest.mark.parametrize(
+    ("text", "is_bare"),
+    [
+        ("- Home lab: see memory/homelab.md", True),
+        ("- [[pump]], [[seals]]", True),
+        ("- 水泵：详见 memory/水泵.md", True),
+        ("- Ben is vegan, see memory/ben.md", False),
+        ("- Garden", False),
+    ],
+)
+def test_only_a_pointer(text, is_bare):
+    assert pointers.is_bare(text, spare_words=0) == is_bare
+
+
 @pytest.fixture
 def links(ws):
     ws.write("MEMORY.md", "- [[Pump]]\n- memory/projects/\n")

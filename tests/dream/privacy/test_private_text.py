@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from _dream.privacy.expressions import Expression
+from _dream.privacy import exclusion
 from _dream.privacy.screen import Screen
 from support import fake_secrets
 from support.fake_openclaw import FakeOpenClaw
@@ -192,37 +192,25 @@ def test_a_pattern_matches_however_the_text_is_typed(pattern, text):
     assert Screen([pattern]).excludes(text) and not Screen([pattern]).excludes("Benches carted past a sale")
 
 
-@pytest.mark.parametrize("pattern", [r"(\w+\s?)+ salary", ".*salary.*", "(a|a)*(a|a)*(a|a)*z", r"(\w*\s*){1,20}salary"])
-def test_a_pattern_that_would_backtrack_for_ever_gets_its_answer(ws, pattern):
+@pytest.mark.parametrize("pattern", [r"(\w+\s?)+ salary", "(a|a)*(a|a)*(a|a)*z"])
+def test_a_pattern_that_runs_away_is_refused_and_shows_nothing(ws, pattern, monkeypatch):
+    monkeypatch.setattr(exclusion, "SECONDS", 0.02)
     ws.configure(exclude=[pattern])
-    ws.log(f"- {'a' * 60}!\n- {'all work and no pay ' * 1400}\n- My az salary.\n")
-    brief = ws.open().brief
-    assert "a" * 60 in brief and "salary" not in brief
+    ws.log(f"- {'a' * 60}! My az salary.\n")
+    result = ws.start()
+    assert (result["code"], result["key"]) == ("CONFIG_INVALID", "exclude") and "My az" not in json.dumps(result)
 
 
-@pytest.mark.parametrize("patterns", [[r"(a)\1"], ["(a{100}){100}"], ["a" * 1001], ["a"] * 2001])
+def test_an_ordinary_expression_answers_on_a_very_long_line():
+    screen = Screen([".*salary.*", r"(\d)\1{3}"])
+    assert not screen.excludes("all work and no pay " * 20_000) and screen.excludes("Code 7777")
+
+
+@pytest.mark.parametrize("patterns", [["a" * 1001], ["a"] * 2001])
 def test_patterns_past_the_limits_are_refused(ws, patterns):
     ws.configure(exclude=patterns)
     ws.log("- A note.\n")
     assert (ws.start()["code"], ws.start()["key"]) == ("CONFIG_INVALID", "exclude")
-
-
-def test_an_expression_finds_what_re_finds():
-    random = Random(5)
-
-    def expression(depth):
-        atoms = ["a", "b", " ", ".", "[^a]", r"\w"]
-        if depth:
-            atoms += [f"({expression(depth - 1)}|{expression(depth - 1)})"] * 2
-        marks = ["", "", "", "*", "+", "?", "{2}", "{1,3}", "+?"]
-        edges = ["", "", "", "", "^", "$", r"\b", "(?!a+b)", "(?=.*b)", "(?<=a)", "(?<!b)"]
-        return "".join(random.choice(atoms) + random.choice(marks) + random.choice(edges) for _ in range(2))
-
-    for _ in range(400):
-        pattern = expression(random.randrange(3))
-        ours = Expression(pattern)
-        for text in ("".join(random.choices("aAb ", k=random.randrange(7))) for _ in range(8)):
-            assert ours.search(text) == bool(re.search(pattern, text, re.IGNORECASE)), (pattern, text)
 
 
 @pytest.mark.parametrize(

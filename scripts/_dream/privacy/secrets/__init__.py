@@ -3,17 +3,17 @@
 A value is a credential by its shape (`ghp_...`), by its place (`user:...@host`) or by a cue: a word that announces it
 ("the password is ...") or stands in its sentence. Entropy alone never counts: notes are full of hashes and slugs.
 
-Every command is a short process, so a pattern is compiled only once its trigger substring has been seen. A repeat that
-can fail is bounded or can start only once per word, which keeps the work linear.
+A pattern runs only where its trigger substring stands. A repeat that can fail is bounded or can start only once per
+word, which keeps the work linear.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from . import assignments, cues, lists, sentences, shapes
-from .languages import STEMS, words
-from .scan import MASK, MUTED_MASK, Secret, compiled
+from . import assignments, sentences, shapes
+from .languages import OTHER_LABELS, ROLES, words
+from .scan import MASK, MUTED_MASK, Secret, compiled, cues_by_line
 
 __all__ = ["MASK", "Secret", "find", "mask", "may_announce"]
 
@@ -22,7 +22,7 @@ def find(text: str) -> list[Secret]:
     """Return the credentials in `text`, in order and without overlap."""
     lower = text.replace("İ", "I").lower()  # The one letter whose lower case is longer, and would shift the spans.
     found = [*shapes.by_shape(text), *shapes.by_place(text, lower), *_by_cue(text, lower)]
-    found += lists.under_titles(text, lower)
+    found += [*shapes.card_numbers(text), *assignments.under_titles(text, lower)]
     merged: list[Secret] = []
     for secret in sorted(found, key=lambda secret: secret.start):
         if not merged or secret.start >= merged[-1].end:
@@ -46,13 +46,14 @@ def mask(text: str) -> str:
 
 
 def may_announce(text: str) -> bool:
-    """False if no word of `text` could mark a value near it as a credential."""
-    return any(map(text.lower().__contains__, STEMS + words("title")))
+    """Whether any word of `text` could mark a value near it as a credential."""
+    return any(map(text.lower().__contains__, (*ROLES, *OTHER_LABELS, *words("title"))))
 
 
 def _by_cue(text: str, lower: str) -> Iterator[Secret]:
     lower = lower.replace(MASK, MUTED_MASK)
-    for start, end, in_line in cues.by_line(text, lower):
+    yield from assignments.in_other_languages(text, lower)
+    for (start, end), in_line in cues_by_line(text, lower).items():
         found = list(assignments.in_line(text, lower, start, end, in_line))
         yield from found
         yield from sentences.in_line(text, lower, start, end, in_line, found)

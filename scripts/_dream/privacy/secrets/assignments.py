@@ -1,4 +1,4 @@
-"""Values that a cue announces outright: "password: ...", "TOKEN=...", "login demo / ...", a table's column.
+"""Values that a cue announces outright: "password: ...", "TOKEN=...", "login demo / ...", a column, a list.
 
 The tie is firm, so almost any value counts, even a plain word.
 """
@@ -7,22 +7,28 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from . import values
-from .cues import NOT_SECRET, Cue
-from .languages import ROLES, among, words
-from .scan import Secret, compiled, line_end
+from .languages import OTHER_LABELS, ROLES, among, words
+from .scan import NOT_SECRET, Cue, Secret, compiled, line_end, lines_with
 
 _SIGN = r"=>|(?<![a-z])->|->(?= )|:=|[：→|]|=(?!=)|:(?!//)(?:(?<!\d:)|(?!\d))|(?<= )[-–—](?= )"
 _CHANGED_TO = "{{change}}(?: (?!in ){{into}}|(?=[为為成]))"
+_INTO = r"[^\n,;.:]{0,40}? (?!in ){{into}} "
 _LINKING_WORD = r"(?:(?<![\w-])|(?![a-z]))(?:{{says filler}}|" + _CHANGED_TO + r")(?!(?<=[a-z])[\d_-])"
 _LINK = "(?:(?:" + _SIGN + "|" + _LINKING_WORD + r")(?:\*\*(?= ))?[ \t]*){1,5}"
 _ASIDE = r"[(（][^()]*|{{about}}(?:(?! {{joins}})[^,;.:!?，。]|[.:]\w)*|prod|dev|test|live|\d|短语"
 _PAIR = r"{{user}}[*:=：\s]{0,5}[^\s/,;]+ ?(?:[/,;|，]| {{also}})[\s*]*$"
 _LOGIN_NAME = r"[^:/,.]{0,40}?[:：\s]\**\s{0,3}`?[\w.@-]{2,60}`?(?: / |/|:(?!//))"
 _UNLIKE_A_WORD = r"[\d#$%&*+=@^~]|!.|(?:[a-z][A-Z]{2}.*){2}|^[a-z]+(?:-[a-z]+){2,}$"
-_WORDS_TO_THE_END = r"[a-zäöüß]{3,12}(?: [a-zäöüß]{3,12}){3,23}(?= ?(?:[^ \w'’-]|$))"
-_SENTENCE_WORDS = "says filler about again joins grammar label unit talk"
+_PLAIN_WORDS = r"[a-zß-ɏа-я]{2,12}(?: [a-zß-ɏа-я]{2,12}){3,23}|[A-Z][a-z]{2,11}(?: [A-Z][a-z]{2,11}){3,23}"
+_FUNCTION_WORDS = "says lists filler about joins grammar"
+_LONGEST_TITLE = 40
+_IS = r"\s(?:es|era|será|est|était|é|è|är|jest|je|это|là|adalah)(?: ahora| maintenant| agora| ora)?\s|[はが은는]"
+_OTHER_TIE = rf"[^\n.,;:：。、]{{0,40}}?(?: ?[:：=]|\s[-–—]\s|\s(?:is|er|on|to)\s|{_IS})[\s:*]{{0,4}}"
+# How adjectives and participles end in those languages: "es incorrecta", "est expiré".
+_OTHER_PROSE = r"(?:[ai]d[ao]|[aiu]t[ao]|ct[ao]?e?|ur[ao]|ori[ao]|sm[ao]|ble|ile?|[ae]nte|ée?|ire|ig|pen|[ыои]й|[её]н)$"
 # How firmly a value is tied to its cue: by a space, by "is" or ":", by "=".
 _NEAR, _SAID, _ASSIGNED = range(3)
 
@@ -73,14 +79,6 @@ def _value_below(text: str, end: int, role: str) -> Secret | None:
     return _value(text, below.end(), line_end(text, below.end()), role, _NEAR) if below else None
 
 
-def _linked_value(text: str, link: re.Match[str], end: int, cue: Cue, firm: bool, is_assigned: bool) -> Secret | None:
-    tie = _SAID if firm else _NEAR
-    secret = _value(text, link.end(), end, cue.role, _ASSIGNED if is_assigned else tie)
-    if not secret and firm and cue.word.endswith(("phrase", "口令", "密码")):
-        return _phrase(text, link.end(), end)
-    return secret
-
-
 def _announced(text: str, lower: str, cue: Cue, start: int, end: int) -> Secret | None:
     at, after, _, role = cue
     if role == "login":
@@ -91,12 +89,20 @@ def _announced(text: str, lower: str, cue: Cue, start: int, end: int) -> Secret 
     doubtful = role == "pass" and not paired and _may_be_a_verb(before)
     if doubtful and before[-1] not in '_"' and lower[after : after + 1] != "=":
         return None
+    into = compiled(_INTO).match(lower, after, end) if role == "password" else None
+    is_changed = into and compiled(r"\b{{change}}").search(lower, max(start, at - 80), min(end, after + 120))
+    if into and is_changed and (phrase := _phrase(text, into.end(), end, is_new=True)):
+        return phrase
     for link, aside in _links(lower, cue, end):
         said = link[0].rstrip(" \t*")
         if said.endswith(":") and text[link.end() : min(end, link.end() + 9)] in ("", "\r"):
             return _value_below(text, end, role)
         firm = not doubtful and bool(compiled(r"[:=：|>→]|{{says change}}").search(said))
-        if secret := _linked_value(text, link, end, cue, firm, is_assigned=link[0] == "=" and not aside):
+        is_event = compiled(r"{{change}}\W*$").search(said)  # "Password reset: support promised quick help"
+        if firm and role == "password" and not is_event and (phrase := _phrase(text, link.end(), end)):
+            return phrase
+        tie = _SAID if firm else _NEAR
+        if secret := _value(text, link.end(), end, role, _ASSIGNED if link[0] == "=" and not aside else tie):
             return secret
     gap = compiled(r"[*`]{0,3}(?:'s)?[ \t]{1,8}|(?<![a-z])").match(lower, after, end)
     verb = text[at:after] in ("pin", "Pin") or (role == "pass" and not paired)  # "Pin 2024 first", "Pass --force"
@@ -114,13 +120,67 @@ def _is_chinese_aside(cue: str, aside: str) -> bool:
     )
 
 
-def _phrase(text: str, at: int, end: int) -> Secret | None:
-    """Four or more words that end a clause are a passphrase, unless they could be part of the sentence."""
-    phrase = compiled(_WORDS_TO_THE_END).match(text, at, end)
-    said = phrase[0].split() if phrase else []
-    if not phrase or values.is_prose(said[0]) or not among(_SENTENCE_WORDS).isdisjoint(said):
+def _phrase(text: str, at: int, end: int, is_new: bool = False) -> Secret | None:
+    """The passphrase at `at`: four or more plain words with no grammar among them, which few sentences have.
+
+    They must end their clause, unless they are what a password was changed to.
+    """
+    run = compiled(_PLAIN_WORDS).match(text, at, end)
+    said = list(takewhile(_is_no_function_word, run[0].lower().split())) if run else []
+    if len(said) < 4 or sum(word in among("talk again label unit") for word in said) > 1:
         return None
-    return Secret("password", *phrase.span())
+    stop = at + len(" ".join(said))
+    is_prose = (len(said[0]) > 4 and values.is_prose(said[0])) or compiled(r" ?[\w'’-]").match(text, stop, end)
+    return None if is_prose and not is_new else Secret("password", at, stop)
+
+
+def _is_no_function_word(word: str) -> bool:
+    return len(word) > 2 and word not in among(_FUNCTION_WORDS) and word not in ("the", "its", "this", "that")
+
+
+def in_other_languages(text: str, lower: str) -> Iterator[Secret]:
+    """Values after a word for password, where the grammar is unknown: behind a sign or "is", or unlike any word."""
+    for label in filter(lower.__contains__, (*OTHER_LABELS, "password", "pin")):
+        is_borrowed = label in ROLES  # "La password è ...": only the other language's "is" makes it ours to read.
+        for cue in compiled(rf"(?<![a-z]){label}(?![a-z]{{3}})").finditer(lower):
+            sentence = compiled(r"(?:(?![.!?]\s)[^\n。]){0,200}").match(lower, cue.end())
+            end = sentence.end() if sentence else cue.end()
+            tie = compiled(rf"[^\n.,;:]{{0,40}}?(?:{_IS})" if is_borrowed else _OTHER_TIE).match(lower, cue.end(), end)
+            if tie and (secret := _after_other_tie(text, tie, end, "pin" if label == "pin" else "password")):
+                yield secret
+            elif not is_borrowed:
+                for word in compiled(r"[!#-'+\--9=?-Z^_a-z~¡-ɏ]*[\w!#$%]").finditer(text, cue.end(), end):
+                    if values.likeness(word[0]) >= values.NAME:
+                        yield Secret("password", *word.span())
+
+
+def _after_other_tie(text: str, tie: re.Match[str], end: int, role: str) -> Secret | None:
+    first = text[tie.end() : end].partition(" ")[0].rstrip(".,;")
+    if first.isalpha() and compiled(_OTHER_PROSE).search(first):
+        return None
+    phrase = _phrase(text, tie.end(), end) if role == "password" else None
+    if phrase and min(map(len, text[phrase.start : phrase.end].split())) > 4:  # Short words may be its grammar.
+        return phrase
+    return _value(text, tie.end(), end, role, _SAID)
+
+
+def under_titles(text: str, lower: str) -> Iterator[Secret]:
+    """Values in a list whose title is the only cue: "Passwords", then "- NAS: ..."."""
+    done = 0
+    for start, end in sorted({line for word in words("title") for line in lines_with(lower, word)}):
+        is_title = end - start <= _LONGEST_TITLE and lower[start:end].rstrip("*:： \r").endswith(words("title"))
+        if start < done or not is_title:
+            continue
+        is_heading = text[start] == "#"
+        while end < len(text):
+            start, end = end + 1, line_end(text, end + 1)
+            if text.startswith("#", start) or not (is_heading or text[start:end].strip()):
+                break
+            last_value = compiled(r"([:：|→=]| [/–—-] )[ *`]{0,4}([^\s`|：]{6,64}?)[ `|\r]{0,4}$")
+            found = last_value.search(text, max(start, end - 100), end)
+            if found and values.likeness(found[2]) >= (values.NAME if found[1] == " / " else values.LIKELY):
+                yield Secret("password", *found.span(2))
+        done = start
 
 
 def _is_rule(line: str) -> bool:

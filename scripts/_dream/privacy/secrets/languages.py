@@ -140,9 +140,10 @@ def among(columns: str) -> frozenset[str]:
 # German and Chinese join their compounds; English leaves a space in them.
 SPACED_CUES = frozenset(" ".join(_LANGUAGES["English"].values()).replace("+", " ").split())
 ROLES = {word: role for role in "password pin token pass key code login enter".split() for word in words(role)}
-# A text that holds none of these has no cue. They are spelt out because every command would pay to derive them.
-STEMS = (
-    *"pass paß pw psk pin key code token secret combination log sign cred unlock decrypt authenticate account".split(),
-    *"kennwort schlüssel geheimzahl kombination zugang anmeld angemeldet entsperr konto".split(),
-    *"密 口令 令牌 秘钥 金鑰 授权码 解锁 登 账号 帐号".split(),
-)
+# Other languages have only their word for a password; see `assignments.in_other_languages`.
+OTHER_LABELS = (
+    "contraseña", "contrasena", "clave de acceso", "clave del wifi", "mot de passe", "senha", "palavra-passe",
+    "parola d'ordine", "wachtwoord", "lösenord", "adgangskode", "passord", "salasana", "hasło", "heslo", "jelszó",
+    "şifre", "kata sandi", "mật khẩu", "пароль", "κωδικός πρόσβασης", "パスワード", "暗証番号", "비밀번호",
+    "비번", "كلمة المرور", "كلمة السر", "סיסמה", "पासवर्ड", "รหัสผ่าน",
+)  # fmt: skip

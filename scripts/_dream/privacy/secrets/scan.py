@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from .languages import words
+from .languages import ROLES, words
 
 MASK = "[secret]"
 MUTED_MASK = "[------]"  # Stands for it where cues are sought, or each round of masking could start another.
@@ -15,6 +15,16 @@ PLACEHOLDER = (
     r"^[<\[{(].*[>\]})]$|^(?:<|\$[{(]|\{[{a-z]|%\w+%)|^\$[a-z_]+$|^\$\w+_\w+$|xxxx|\*\*\*|\.\.\.|•|…|\[secret"
     r"|^(?:your|dein)[_ -]|[_-]here$|redacted|placeholder|^(?:my|your)?[_-]?(?:pass|password|token|pw)$"
 )
+NOT_SECRET = ("public", "page", "cache", "idempotency", "doc", "folder", "gpio")  # As in "public key", "page token".
+
+
+class Cue(NamedTuple):
+    """A word that speaks of a credential."""
+
+    start: int
+    end: int
+    word: str
+    role: str
 
 
 class Secret(NamedTuple):
@@ -29,6 +39,31 @@ def compiled(pattern: str) -> re.Pattern[str]:
     for columns in (part.partition("}}")[0] for part in pattern.split("{{")[1:]):
         pattern = pattern.replace("{{" + columns + "}}", f"(?:{'|'.join(words(columns))})(?:(?<![a-z])|(?![a-z]))")
     return re.compile(pattern, re.ASCII)  # Otherwise `\w` would count the Chinese text around a key as part of it.
+
+
+def cues_by_line(text: str, lower: str) -> dict[tuple[int, int], list[Cue]]:
+    """The cues of each line that has any, under the line's start and end."""
+    longest: dict[int, str] = {}
+    for word in filter(lower.__contains__, ROLES):
+        for match in compiled(re.escape(word) + "(?:(?<![a-z])|(?![a-z]))").finditer(lower):
+            longest[match.start()] = max(word, longest.get(match.start(), ""), key=len)
+    found: dict[tuple[int, int], list[Cue]] = {}
+    line, done = (0, 0), 0
+    for at, word in sorted(longest.items()):
+        if at >= line[1]:
+            line = lower.rfind("\n", 0, at) + 1, line_end(lower, at)
+        if at >= done:
+            done = at + len(word)
+            if _stands_alone(word, text[at:done], lower[max(line[0], at - 16) : at]):
+                found.setdefault(line, []).append(Cue(at, done, word, ROLES[word]))
+    return found
+
+
+def _stands_alone(word: str, as_written: str, before: str) -> bool:
+    """Whether it is a cue here. Long words form compounds ("Routerpasswort"); short ones hide in others ("bypass")."""
+    if len(word) < 5 and word.isascii() and "a" <= before[-1:] <= "z" and not as_written.istitle():
+        return False
+    return ROLES[word] == "password" or not before.rstrip(" _-").endswith(NOT_SECRET)
 
 
 def lines_with(text: str, trigger: str) -> Iterator[tuple[int, int]]:

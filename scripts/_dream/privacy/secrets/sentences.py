@@ -13,9 +13,8 @@ from functools import cache
 from typing import NamedTuple
 
 from . import values
-from .cues import Cue
 from .languages import ROLES, SPACED_CUES, among, words
-from .scan import MUTED_MASK, Secret, compiled
+from .scan import MUTED_MASK, Cue, Secret, compiled
 from .values import LIKELY, NAME, ODD, WORD
 
 # How the sentence holds a value: as the name of something else, loosely, set off beside the cue, or as the cue's own.

@@ -62,6 +62,19 @@ _PLACES = (
     ("password-flag", "sshpass", r"""sshpass -p ?["']?""" + _ARGUMENT),
     ("password-flag", "mysql", r"""mysql(?:(?!mysql).){0,200}? -p["']?""" + _ARGUMENT),
 )
+# The networks' first digits and lengths, whole or in the groups that are printed on a card.
+_CARD = (
+    r"(?=[2-6])(?<![\w./=#-])(?<![A-Z]{2}\d\d )(?<! \d{4} )"
+    r"(?:(?:4\d|5[1-5]|2[0-7]|6[0245]|35)\d\d([ -]?)\d{4}\1\d{4}\1\d{4}|3[467]\d\d([ -]?)\d{6}\2\d{4,5})(?![\w-])"
+)
+
+
+def card_numbers(text: str) -> Iterator[Secret]:
+    """Payment card numbers: those of a card's form whose check digit is right, by Luhn's sum."""
+    for match in compiled(_CARD).finditer(text):
+        digits = [int(digit) for digit in reversed(match[0]) if digit.isdigit()]
+        if (sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])) % 10 == 0:
+            yield Secret("card-number", *match.span())
 
 
 def by_shape(text: str) -> Iterator[Secret]:
@@ -82,10 +95,8 @@ def by_shape(text: str) -> Iterator[Secret]:
 
 def by_place(text: str, lower: str) -> Iterator[Secret]:
     for kind, trigger, pattern in _PLACES:
-        if trigger in lower:
-            for match in (
-                hit for line in lines_with(lower, trigger) for hit in compiled(pattern).finditer(text, *line)
-            ):
+        for line in lines_with(lower, trigger):
+            for match in compiled(pattern).finditer(text, *line):
                 prose = kind == "authorization-header" and is_slug(match[1])
                 if match[1].isprintable() and not prose and not compiled(PLACEHOLDER).search(match[1][:300].lower()):
                     yield Secret(kind, *match.span(1))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from .languages import among, words
 from .scan import PLACEHOLDER, compiled, is_slug
 
-BARE = r"[!#-_a-~¡-ɏ€]+"
+BARE = r"[!#-_a-~¡-ɏΑ-ӿ€]+"
 QUOTES = {"`": "`", '"': '"', "'": "'", "“": "”", "„": "“", "‘": "’", "「": "」", "«": "»", "»": "«"}
 # How much a value looks like a password: "swordfish", "web01" or "red-fox-den", "otter314", "Otter#31" or "x7KqP2vRt9".
 UNLIKE, WORD, NAME, LIKELY, ODD = range(5)
