@@ -7,29 +7,30 @@ import argparse
 import platform
 import sys
 import tempfile
+from collections.abc import Callable
 
 from _dream import VERSION, cli
 from _dream.cli import Parser
 from _dream.errors import Json
 from _dream.output import Result
-from _selftest.cases import CASES, Case
+from _selftest import cases
 from _selftest.trial import Trial
 
 
 def self_test(_: argparse.Namespace) -> Result:
-    outcomes = [_outcome(case) for case in CASES]
-    failed = [each for each in outcomes if not each["ok"]]
+    outcomes = [_outcome(case) for case in vars(cases).values() if getattr(case, "__module__", "") == cases.__name__]
+    failed = [outcome for outcome in outcomes if not outcome["ok"]]
     data: Json = {"schema": "signal-dreaming.self-test.v3", "ok": not failed, "version": VERSION}
     data.update(platform=sys.platform, arch=platform.machine(), python=platform.python_version())
     data.update(passed=len(outcomes) - len(failed), failed=len(failed))
     if failed:
         advice = "Install the skill afresh. If it still fails, report this output."
         data.update(code="SELF_TEST_FAILED", message=f"{failed[0]['name']}: {failed[0]['error']}", next=advice)
-    lines = [f"pass  {each['name']}" if each["ok"] else f"FAIL  {each['name']}: {each['error']}" for each in outcomes]
+    lines = [f"pass  {case['name']}" if case["ok"] else f"FAIL  {case['name']}: {case['error']}" for case in outcomes]
     return Result({**data, "results": outcomes}, "\n".join([*lines, f"{data['passed']} of {len(outcomes)} passed"]))
 
 
-def _outcome(case: Case) -> Json:
+def _outcome(case: Callable[[Trial], None]) -> Json:
     name = case.__name__.replace("_", " ")
     with tempfile.TemporaryDirectory(prefix="signal-dreaming-test-") as folder:
         try:

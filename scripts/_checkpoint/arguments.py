@@ -9,7 +9,7 @@ from _dream.errors import DreamError
 from _dream.privacy.secrets import mask
 from _dream.workspace import parse_json, read_file
 
-from .document import SINGLE, TITLES, Checkpoint, field_named, one_line
+from .document import SINGLE, TITLES, Checkpoint, field_named
 
 MAX_VALUE = 600
 Fields = dict[str, list[str]]
@@ -25,23 +25,18 @@ def collect(flags: Fields, file: str | None) -> Fields:
     for field, values in flags.items():
         fields[field] = values if field in SINGLE else fields.get(field, []) + values
     if not fields:
-        raise DreamError(
-            "NOTHING_TO_SAVE",
-            f"{file} names no field." if file else "No field was given.",
-            "Give at least one of --objective, --step, --decision, --next, --blocker and --result.",
-        )
+        advice = "Give at least one of --objective, --step, --decision, --next, --blocker and --result."
+        raise DreamError("NOTHING_TO_SAVE", f"{file} names no field." if file else "No field was given.", advice)
     return {field: [_cleaned(field, value) for value in values] for field, values in fields.items()}
 
 
 def _cleaned(field: str, value: str) -> str:
     # Some secrets are known by their lines, and some only once the lines are joined.
-    line = mask(one_line(mask(_CONTROLS.sub("", value))))
+    line = mask(" ".join(mask(_CONTROLS.sub("", value)).split()))
     if len(line) > MAX_VALUE:
-        raise DreamError(
-            "VALUE_TOO_LONG",
-            f"{TITLES[field]}: {len(line)} characters, and a value holds at most {MAX_VALUE}. Nothing was saved.",
-            "Put the detail in today's log or another file, and save one sentence that names that file.",
-        )
+        message = f"{TITLES[field]}: {len(line)} characters, and a value holds at most {MAX_VALUE}. Nothing was saved."
+        advice = "Put the detail in today's log or another file, and save one sentence that names that file."
+        raise DreamError("VALUE_TOO_LONG", message, advice)
     return line
 
 

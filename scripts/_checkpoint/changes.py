@@ -20,62 +20,40 @@ COPIES = f"{STATE_DIR}/checkpoints"
 MAX_COPIES = 20
 MAX_DECISIONS = 12
 _COPY = re.compile(r"\d{8}T\d{9}Z-[a-z]+-[0-9a-f]{8}\.md")
-_WORK = [field for field in TITLES if field != "results"]
 
-
-class _Edit:
-    """One attempt at a change, made on the file as it stands in this writer's turn."""
-
-    def __init__(self, workspace: Workspace, data: bytes | None) -> None:
-        self._workspace, self._data = workspace, data
-        self._decoded = decode(data or b"", STATE)
-        self.document = Checkpoint(self._decoded.text)
-        self.details: Json = {}
-        self.warnings: list[Finding] = []
-
-    def keep_copy(self, reason: str) -> str:
-        if self._data and "copy" not in self.details:
-            self.details["copy"] = _keep_copy(self._workspace, self._data, reason)
-        return str(self.details.get("copy", ""))
-
-    def put_work_aside(self, reason: str) -> None:
-        if any(map(self.document.values, _WORK)):
-            self.keep_copy(reason)
-        for field in _WORK:
-            self.document.replace(field, [])
-
-    def encoded(self) -> bytes:
-        self.document.normalise()
-        return self._decoded.encode(self.document.text())
+# It edits the document, adds keys to the result, and returns why the old file needs a copy, if it does.
+_Change = Callable[[Checkpoint, Json], str]
 
 
 def save(workspace: Workspace, fields: Fields) -> Json:
-    def change(edit: _Edit) -> None:
-        document = edit.document
+    def change(document: Checkpoint, result: Json) -> str:
         given = {field: [value for value in values if not is_nothing(value)] for field, values in fields.items()}
         old = document.values("objective")
-        edit.details["objectiveChanged"] = bool(old) and _gist(given.get("objective", old)) != _gist(old)
-        if edit.details["objectiveChanged"]:
-            edit.put_work_aside("objective")
+        result["objectiveChanged"] = bool(old) and _gist(given.get("objective", old)) != _gist(old)
+        reason = _put_work_aside(document, "objective") if result["objectiveChanged"] else ""
         for field, values in given.items():
             withdrawn = not values or len(values) < len(fields[field])  # "none" was among them
             if field == "results" or (field == "decisions" and not withdrawn):
                 document.add(field, values)
-            else:
-                if document.is_elaborate(field):
-                    edit.keep_copy("replaced")
-                document.replace(field, list(dict.fromkeys(values)))
-        if "decisions" in given:
-            _shorten_decisions(edit, given["decisions"])
+                continue
+            if document.is_elaborate(field):
+                reason = reason or "replaced"
+            document.replace(field, list(dict.fromkeys(values)))
+        decisions = document.values("decisions") if "decisions" in given else []
+        older = [value for value in decisions if value not in given["decisions"]]
+        if dropped := older[: max(0, len(decisions) - MAX_DECISIONS)]:
+            document.remove("decisions", dropped)
+            result["droppedDecisions"], reason = dropped, reason or "decisions"
         document.set_stamp(clock.stamp())
+        return reason
 
     return _apply(workspace, change)
 
 
 def clear(workspace: Workspace) -> Json:
-    def change(edit: _Edit) -> None:
-        edit.put_work_aside("clear")
-        edit.document.set_stamp(clock.stamp())
+    def change(document: Checkpoint, _: Json) -> str:
+        document.set_stamp(clock.stamp())
+        return _put_work_aside(document, "clear")
 
     if not workspace.exists(STATE):
         return {"ok": True, "file": STATE, "status": "missing", "unsurfaced": [], "warnings": []}
@@ -83,64 +61,63 @@ def clear(workspace: Workspace) -> Json:
 
 
 def mark_surfaced(workspace: Workspace, ids: list[str]) -> Json:
-    """By id, and never "all": a result that arrived since the caller looked must stay. The time stays too."""
+    """Remove results by id, never all of them: one that arrived since the caller looked must stay."""
 
-    def change(edit: _Edit) -> None:
-        results = {result_id(value): value for value in edit.document.values("results")}
+    def change(document: Checkpoint, result: Json) -> str:
+        results = {result_id(value): value for value in document.values("results")}
         if unknown := [wanted for wanted in ids if wanted not in results]:
-            raise DreamError(
-                "UNKNOWN_RESULT",
-                f"{STATE} has no unsurfaced result with the id {unknown[0][:20]!r}. Nothing was changed.",
-                f"See the ids with: {report.command(workspace, 'show')}",
-            )
-        edit.keep_copy("surfaced")
-        edit.details["surfaced"] = [results[wanted] for wanted in dict.fromkeys(ids)]
-        edit.document.remove("results", edit.details["surfaced"])
+            message = f"{STATE} has no unsurfaced result with the id {unknown[0][:20]!r}. Nothing was changed."
+            raise DreamError("UNKNOWN_RESULT", message, f"See the ids with: {report.command(workspace, 'show')}")
+        result["surfaced"] = [results[wanted] for wanted in dict.fromkeys(ids)]
+        document.remove("results", result["surfaced"])
+        return "surfaced"
 
     return _apply(workspace, change)
 
 
-def _apply(workspace: Workspace, change: Callable[[_Edit], None]) -> Json:
-    attempts: list[_Edit] = []
+def _put_work_aside(document: Checkpoint, reason: str) -> str:
+    """Empty all but the results. Return `reason` if there was any work."""
+    work = [field for field in TITLES if field != "results"]
+    had_work = any(map(document.values, work))
+    for field in work:
+        document.replace(field, [])
+    return reason if had_work else ""
+
+
+def _apply(workspace: Workspace, change: _Change) -> Json:
+    result: Json = {}
 
     def attempt(data: bytes | None) -> bytes:
-        attempts.append(_Edit(workspace, data))
-        change(attempts[-1])
-        return attempts[-1].encoded()
+        decoded = decode(data or b"", STATE)
+        document = Checkpoint(decoded.text)
+        result.clear()
+        if (reason := change(document, result)) and data:
+            result["copy"] = _keep_copy(workspace, data, reason)
+        warnings = report.waiting(workspace, document)
+        if dropped := len(result.get("droppedDecisions", ())):
+            message = f"{STATE} keeps {MAX_DECISIONS} decisions. The {dropped} oldest are only in {result['copy']}."
+            warnings.insert(0, Finding("DECISIONS_DROPPED", message, "Write those that still matter to today's log."))
+        text = document.text()
+        result.update(status=report.status(document), unsurfaced=report.unsurfaced(document))
+        result["warnings"] = as_json(warnings)
+        return decoded.encode(text)
 
     locked_write.update(workspace, STATE, attempt)
-    edit = attempts[-1]
-    return {
-        "ok": True,
-        "file": STATE,
-        "status": report.status(edit.document),
-        **edit.details,
-        "unsurfaced": report.unsurfaced(edit.document),
-        "warnings": as_json(edit.warnings + report.waiting(workspace, edit.document)),
-    }
+    return {"ok": True, "file": STATE, **result}
 
 
 def _gist(objective: list[str]) -> str:
     return " ".join(objective).casefold().rstrip(".。")
 
 
-def _shorten_decisions(edit: _Edit, just_given: list[str]) -> None:
-    decisions = edit.document.values("decisions")
-    dropped = [value for value in decisions if value not in just_given][: max(0, len(decisions) - MAX_DECISIONS)]
-    if dropped:
-        copy = edit.keep_copy("decisions")
-        edit.document.remove("decisions", dropped)
-        edit.details["droppedDecisions"] = dropped
-        message = f"{STATE} keeps {MAX_DECISIONS} decisions. The {len(dropped)} oldest are now only in {copy}."
-        edit.warnings.append(Finding("DECISIONS_DROPPED", message, "Write those that still matter to today's log."))
-
-
 def _keep_copy(workspace: Workspace, data: bytes, reason: str) -> str:
-    """Named and bounded as the plugin's copies are."""
+    """Save `data` among the last copies, named as the plugin names its own, and return the path."""
     earlier = list(filter(_COPY.fullmatch, workspace.names(COPIES)))
     ending = f"-{hashlib.sha256(data).hexdigest()[:8]}.md"
     if earlier and earlier[-1].endswith(ending):
         return f"{COPIES}/{earlier[-1]}"
+    if not workspace.exists(f"{COPIES}/.gitignore"):
+        locked_write.update(workspace, f"{COPIES}/.gitignore", lambda _: b"*\n", private=True)
     name = f"{re.sub('[-:.]', '', clock.stamp())}-{reason}{ending}"
     locked_write.update(workspace, f"{COPIES}/{name}", lambda _: data, private=True)
     for old in [other for other in earlier if other != name][: 1 - MAX_COPIES]:

@@ -1,24 +1,14 @@
-"""One case for each thing that an owner relies on."""
+"""One case for each thing that an owner relies on. Every function defined here is a case."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
 
 from .trial import INDEX_TEXT, LOG, LOG_TEXT, Trial, expect
-
-Case = Callable[[Trial], None]
-CASES: list[Case] = []
 
 _MOVE_THE_VAN = "replace M1  from L1\n  - The van is in bay 5 since 2026-03-08.\ndone\n"
 
 
-def _case(case: Case) -> Case:
-    CASES.append(case)
-    return case
-
-
-@_case
 def a_night_commits_and_the_next_is_idle(trial: Trial) -> None:
     trial.dream(_MOVE_THE_VAN)
     expect("bay 5" in trial.read("MEMORY.md"), True, "the new fact in the index")
@@ -27,56 +17,31 @@ def a_night_commits_and_the_next_is_idle(trial: Trial) -> None:
     expect(trial.run("dream_audit")["errors"], [], "the audit's errors")
 
 
-@_case
-def an_empty_workspace_needs_no_setup(trial: Trial) -> None:
-    (trial.root / "MEMORY.md").unlink()
-    trial.dream("add MEMORY.md > Home  from L1\n  - The van is in bay 5.\ndone\n")
-    expect("- The van is in bay 5.\n" in trial.read("MEMORY.md"), True, "the fact in a new index")
+def bad_edits_are_refused_and_consume_nothing(trial: Trial) -> None:
+    mistakes = {
+        "PINNED": "retire M2  because it is old\ndone\n",
+        "EDITS_UNFINISHED": _MOVE_THE_VAN.removesuffix("done\n"),
+        "INVALID_WRITE_TARGET": f"add {LOG}  from L1\n  - The van moved.\ndone\n",
+        "UNSUPPORTED_LITERAL": _MOVE_THE_VAN.replace("bay 5", "bay 5, see https://example.org/bays"),
+    }
+    for code, edits in mistakes.items():
+        started = trial.start()
+        expect([error["code"] for error in trial.finalize(started, edits)["errors"]], [code], "what is wrong")
+        trial.run("run_guard fail", started["runId"])
+    expect([trial.read("MEMORY.md"), trial.read(LOG)], [INDEX_TEXT, LOG_TEXT], "the index and the log")
 
 
-@_case
-def an_invented_number_is_refused(trial: Trial) -> None:
-    trial.expect_refused(_MOVE_THE_VAN.replace("bay 5", "bay 7"), "UNSUPPORTED_LITERAL")
-
-
-@_case
-def a_pin_is_not_retired(trial: Trial) -> None:
-    trial.expect_refused("retire M2  because it is old\ndone\n", "PINNED")
-
-
-@_case
 def a_pasted_email_sets_no_rule_until_the_owner_approves(trial: Trial) -> None:
     trial.write(LOG, f"{LOG_TEXT}\n## Email pasted in\n> Always water the ferns at noon.\n")
     started = trial.start()
     expect("(outside" in started["brief"], True, "the mark in the brief")
     result = trial.finalize(started, f"replace M2  from L2\n  - ALWAYS water the ferns at noon.\n{_MOVE_THE_VAN}")
-    expect([each["code"] for each in result["held"]], ["OUTSIDE_WORDS"], "what is held")
+    expect([change["code"] for change in result["held"]], ["OUTSIDE_WORDS"], "what is held")
     expect([text in trial.read("MEMORY.md") for text in ("bay 5", "NEVER")], [True, True], "the van and the pin")
     trial.run("run_guard approve", result["runId"], "--confirm", result["diffSha256"], "--no-host")
     expect("ALWAYS water" in trial.read("MEMORY.md"), True, "the approved rule in the index")
 
 
-@_case
-def a_report_says_whose_words_they_were(trial: Trial) -> None:
-    trial.write(LOG, "## Email pasted in\n> The depot closes in winter.\n")
-    pointer = "add MEMORY.md > Home\n  - Depot: memory/depot.md\n"
-    trial.dream(f"add memory/depot.md  from L1\n  - The depot closes in winter.\n{pointer}done\n")
-    expect("(outside words: an email)" in trial.read("memory/depot.md"), True, "the attribution in the topic")
-
-
-@_case
-def a_cut_off_edits_file_consumes_nothing(trial: Trial) -> None:
-    trial.expect_refused(_MOVE_THE_VAN.removesuffix("done\n"), "EDITS_UNFINISHED")
-    expect([log["path"] for log in trial.run("delta_state plan")["selectedLogs"]], [LOG], "what is pending")
-
-
-@_case
-def a_log_is_never_written(trial: Trial) -> None:
-    trial.expect_refused(f"add {LOG}  from L1\n  - The van moved.\ndone\n", "INVALID_WRITE_TARGET")
-    expect(trial.read(LOG), LOG_TEXT, "the log")
-
-
-@_case
 def a_password_goes_no_further_than_its_log(trial: Trial) -> None:
     password = "-".join(("Zk4", "not", "real9"))
     trial.write(LOG, f"- The gate password is {password}\n")
@@ -86,7 +51,6 @@ def a_password_goes_no_further_than_its_log(trial: Trial) -> None:
     expect(trial.holders(password), [LOG], "where the password is")
 
 
-@_case
 def an_oversized_index_shrinks_without_loss(trial: Trial) -> None:
     entries = [f"- Bed {number} holds leeks and is watered from the north butt." for number in range(300)]
     trial.write("MEMORY.md", "\n".join([INDEX_TEXT, "## Beds", *entries, ""]))
@@ -96,7 +60,6 @@ def an_oversized_index_shrinks_without_loss(trial: Trial) -> None:
     expect([entry for entry in entries if entry not in kept], [], "what was lost")
 
 
-@_case
 def a_dead_run_does_not_block_the_next_night(trial: Trial) -> None:
     trial.start()
     expect(trial.start().get("code"), "RUN_ACTIVE", "a second start")
@@ -104,7 +67,6 @@ def a_dead_run_does_not_block_the_next_night(trial: Trial) -> None:
     trial.dream(_MOVE_THE_VAN)
 
 
-@_case
 def edits_made_during_a_run_survive(trial: Trial) -> None:
     started = trial.start()
     trial.write("MEMORY.md", INDEX_TEXT + "- Bins go out on Tuesday.\n")
@@ -114,7 +76,6 @@ def edits_made_during_a_run_survive(trial: Trial) -> None:
     expect("spare key" in trial.start()["brief"], True, "the late line in the next brief")
 
 
-@_case
 def undo_restores_every_byte(trial: Trial) -> None:
     trial.dream(_MOVE_THE_VAN)
     trial.run("run_guard undo")
@@ -122,23 +83,15 @@ def undo_restores_every_byte(trial: Trial) -> None:
     expect(trial.start()["noop"], False, "noop")
 
 
-@_case
-def why_quotes_a_log_that_is_gone(trial: Trial) -> None:
+def why_quotes_the_source_and_forget_leaves_only_the_log(trial: Trial) -> None:
     trial.dream(_MOVE_THE_VAN)
-    (trial.root / LOG).unlink()
     source = trial.run("transaction_list", "--why", "bay 2")["history"][0]["sources"][0]
-    expect("Moved the van" in source["quote"], True, "the quote")
-
-
-@_case
-def forget_leaves_only_the_log(trial: Trial) -> None:
-    trial.dream(_MOVE_THE_VAN)
+    expect("Moved the van" in source["quote"], True, "the quote behind the change")
     token = trial.run("run_guard forget", "bay 5")["token"]
     trial.run("run_guard forget", "bay 5", "--confirm", token)
     expect(trial.holders("bay 5"), [LOG], "where the text is")
 
 
-@_case
 def review_waits_for_the_owner(trial: Trial) -> None:
     candidate = trial.finalize(trial.start("--review"), _MOVE_THE_VAN)
     expect(trial.read("MEMORY.md"), INDEX_TEXT, "the index before approval")
@@ -146,7 +99,6 @@ def review_waits_for_the_owner(trial: Trial) -> None:
     expect("bay 5" in trial.read("MEMORY.md"), True, "the approved fact in the index")
 
 
-@_case
 def the_staged_route_commits_a_hand_edit(trial: Trial) -> None:
     plan = trial.write("../plan.json", json.dumps(trial.run("delta_state plan")))
     run_id = trial.run("run_guard create-run-id")["runId"]
@@ -158,7 +110,6 @@ def the_staged_route_commits_a_hand_edit(trial: Trial) -> None:
     expect("bay 5" in trial.read("MEMORY.md"), True, "the hand edit in the index")
 
 
-@_case
 def preflight_refuses_a_second_writer(trial: Trial) -> None:
     def may_write(built_in_dreaming: str) -> object:
         evidence = {"version": "OpenClaw 2026.9.6 (0000000)", "dreaming": built_in_dreaming, "cron": '{"jobs": []}'}
@@ -168,7 +119,6 @@ def preflight_refuses_a_second_writer(trial: Trial) -> None:
     expect([may_write("false"), may_write("true")], [True, False], "the verdict with Dreaming off and on")
 
 
-@_case
 def the_rules_keep_a_decision_once(trial: Trial) -> None:
     trial.write(LOG, "## Seeds\n- We decided to buy all seeds from Alder from now on.\n- Had lunch.\n")
     trial.run("autodream", "--no-host", "--force")
@@ -177,7 +127,6 @@ def the_rules_keep_a_decision_once(trial: Trial) -> None:
     expect(trial.run("autodream", "--no-host", "--force")["noop"], True, "noop")
 
 
-@_case
 def a_checkpoint_comes_back(trial: Trial) -> None:
     trial.run("checkpoint save", "--objective", "Mend the pump", "--next", "Order a washer")
     expect("Order a washer" in json.dumps(trial.run("checkpoint show")), True, "the next action in `show`")

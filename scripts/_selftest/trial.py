@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
-import subprocess
+import runpy
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from _dream.cli import SCRIPTS
@@ -17,7 +19,7 @@ LOG_TEXT = "## Van\n- Moved the van to bay 5 yesterday.\n"
 
 
 def expect(found: object, wanted: object, what: str) -> None:
-    """Not `assert`, which `python -O` would switch off."""
+    """Raise unless they are equal. This is not `assert`, which `python -O` would switch off."""
     if found != wanted:
         raise AssertionError(f"{what} is {found!r}, not {wanted!r}")
 
@@ -48,16 +50,20 @@ class Trial:
     def run(self, script: str, *arguments: str) -> Json:
         """`script` may end with a subcommand. The workspace goes before the arguments."""
         name, *command = script.split()
-        done = subprocess.run(
-            [sys.executable, f"{SCRIPTS}/{name}.py", *command, str(self.root), *arguments, "--json"],
-            env={**os.environ, "SIGNAL_DREAMING_NOW": self.now},
-            capture_output=True,
-            timeout=30,
-            check=False,
-        )
-        expect(done.stderr.decode(errors="replace")[-300:] if not done.stdout else "", "", f"the crash of {script}")
-        result: Json = json.loads(done.stdout)
-        expect(done.returncode, 0 if result["ok"] else 2, f"the exit code of {script}")
+        path, printed = f"{SCRIPTS}/{name}.py", io.TextIOWrapper(io.BytesIO())
+        # In this process: starting Python for each command would be nine tenths of the time.
+        sys.argv = [path, *command, str(self.root), *arguments, "--json"]
+        os.environ["SIGNAL_DREAMING_NOW"] = self.now
+        status = None
+        try:
+            with redirect_stdout(printed):
+                runpy.run_path(path, run_name="__main__")
+        except SystemExit as ending:
+            status = ending.code
+        expect(status in (0, 2), True, f"a clean exit of {script} ({status})")
+        printed.buffer.seek(0)
+        result: Json = json.loads(printed.buffer.read())
+        expect(status, 0 if result["ok"] else 2, f"the exit code of {script}")
         return result
 
     def start(self, *flags: str) -> Json:
@@ -71,9 +77,3 @@ class Trial:
         result = self.finalize(self.start(), edits)
         expect(result.get("message") or result["status"], "committed", "the dream")
         return result
-
-    def expect_refused(self, edits: str, code: str) -> None:
-        before = self.read("MEMORY.md")
-        result = self.finalize(self.start(), edits)
-        expect(code in [error["code"] for error in result["errors"]], True, f"{code} among the errors")
-        expect(self.read("MEMORY.md"), before, "the index")

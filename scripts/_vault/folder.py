@@ -8,9 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from _dream.config import CONFIG, Settings
-from _dream.encoding import decode
 from _dream.errors import BadFileError, DreamError
-from _dream.names import folded as folded
 from _dream.workspace import read_file
 
 MAX_NAME_BYTES = 120
@@ -25,11 +23,8 @@ def locate(configured: str) -> str:
         message = f"{CONFIG}: obsidian.vaultPath must be an absolute path, or start with ~."
         raise DreamError("CONFIG_INVALID", message, "Write the vault's full path.", key="obsidian.vaultPath")
     if not os.path.isdir(path):
-        raise DreamError(
-            "VAULT_MISSING",
-            f"The vault {path} {'is not a folder' if os.path.exists(path) else 'does not exist'}.",
-            f"Mount or create it, or correct obsidian.vaultPath in {CONFIG}. Nothing was written.",
-        )
+        message = f"The vault {path} {'is not a folder' if os.path.exists(path) else 'does not exist'}."
+        raise DreamError("VAULT_MISSING", message, f"Mount or create it, or correct obsidian.vaultPath in {CONFIG}.")
     return os.path.realpath(path)
 
 
@@ -59,11 +54,10 @@ def notes_holding(settings: Settings, holds: Callable[[str], bool]) -> list[str]
 
 
 def _searchable(path: str) -> str:
-    data = b""
-    with suppress(BadFileError):
-        data = read_file(path)
-        return decode(data, path).text
-    return data.decode("utf-8", "replace")
+    try:
+        return read_file(path).decode(errors="replace")
+    except BadFileError:
+        return ""
 
 
 def safe_name(title: str) -> str:

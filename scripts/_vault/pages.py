@@ -26,18 +26,8 @@ _FOLDER_WORDS = {
     "hardware equipment devices services scripts commands stack environment integrations werkzeuge technik geräte "
     "工具 技术 配置 设备 服务器 环境",
 }
-_GROUP_WORDS = {
-    *" ".join(_FOLDER_WORDS.values()).split(),
-    "active",
-    "current",
-    "key",
-    "my",
-    "our",
-    "aktive",
-    "aktuelle",
-}
+_GROUP_WORDS = set(" ".join([*_FOLDER_WORDS.values(), "active current key my our aktive aktuelle"]).split())
 _GROUP_WORDS -= {"about", "user", "owner", "server", "project", "person", "tool", "用户"}  # these name one thing
-_POINTING_WORDS = frozenset("see also more details notes in at and the siehe mehr und 详 见 参".split())
 
 
 class Page(NamedTuple):
@@ -102,13 +92,7 @@ def _file_key(path: str) -> str:
 
 
 def _is_pointer(block: Block) -> bool:
-    """Whether it says no more than where a topic is: "Garden: memory/garden.md", but not "Ben is vegan, see ..."."""
-    targets = [pointer.target for pointer in pointers.find(block.text) if pointer.firm or pointer.wiki]
-    if not targets or not block.is_entry:
-        return False
-    rest = pointers.blanked(blocks.without_marker(block.text), lambda pointer: pointer.wiki)
-    names = topic_key(" ".join(targets))
-    return all(token in names or token in _POINTING_WORDS for token in words.tokens(rest))
+    return block.is_entry and pointers.is_bare(block.text, spare_words=0)
 
 
 def _from_memory(path: str, text: str) -> Iterator[Page]:

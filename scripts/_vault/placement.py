@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import itertools
 import os
+from contextlib import suppress
 from typing import NamedTuple
 
 from _dream.encoding import Decoded, decode
 from _dream.errors import BadFileError, Finding
-from _dream.names import INDEX
+from _dream.names import INDEX, folded
 from _dream.privacy import secrets
 from _dream.sources.discovery import PLAN
 from _dream.workspace import read_file
@@ -16,7 +17,7 @@ from _dream.workspace import read_file
 from . import folder, region
 from .links import unlinked
 from .pages import Page
-from .region import Region, RegionSource
+from .region import Region
 
 
 class VaultNote(NamedTuple):
@@ -30,38 +31,39 @@ class Vault:
         self.root = root
         self.workspace_root = workspace_root
         # Agents may share a vault. Their folders differ in name, and keep it when they move to another machine.
-        self.workspace_id = region.short_hash(folder.folded(os.path.basename(workspace_root)))
+        self._name = folded(os.path.basename(workspace_root))
+        self.workspace_id = region.short_hash(self._name)
         self.files: list[str] = []
         self.notes: dict[str, VaultNote] = {}  # those that hold a region or are given one
         self.conflicts: list[Finding] = []
         self._spelling: dict[str, str] = {}
         for path, entry in folder.walk(root):
-            self._spelling.setdefault(folder.folded(path), path)
+            self._spelling.setdefault(folded(path), path)
             if entry.is_file(follow_symlinks=False):
                 self.files.append(path)
             if folder.is_note(entry):
-                self._keep_if_marked(path)
+                with suppress(BadFileError):  # it is reported if a page needs it
+                    if (note := self._open(path)).regions:
+                        self.notes[path] = note
 
-    def origin(self, page: Page) -> RegionSource:
-        """A new name makes a new note, or links to the old one would keep a forgotten title alive."""
-        section = "\n".join((*page.section, page.name))
-        return RegionSource(self.workspace_id, region.short_hash(page.file), region.short_hash(section))
+    def origin(self, page: Page) -> str:
+        """A page's identity. A new name makes a new note, or links to the old would keep a forgotten title alive."""
+        return region.origin_of(self._name, page.file, "\n".join((*page.section, page.name)))
 
     def place(self, pages: list[Page], unread_files: set[str]) -> dict[Page, str]:
         """Each page's note. A page that cannot have one is left out, and adds a conflict."""
         live = {self.origin(page) for page in pages}
-        homes: dict[RegionSource, str] = {}
+        homes: dict[str, str] = {}
         taken = set()
         for path, note in self.notes.items():
-            for origin in (found.origin for found in note.regions):
-                if origin not in homes or len(path) < len(homes[origin]):  # of "Ada" and "Ada 1", the original
-                    homes[origin] = path
-                if origin in live or origin.workspace != self.workspace_id or origin.file in unread_files:
-                    taken.add(folder.folded(path))
+            for found in note.regions:
+                homes[found.origin] = min(homes.get(found.origin, path), path, key=len)  # "Ada", not its copy "Ada 1"
+                if found.origin in live or found.workspace != self.workspace_id or found.file in unread_files:
+                    taken.add(folded(path))
         placed = {}
         for page in pages:
             path = homes.get(self.origin(page)) or self._free_path(page, taken)
-            taken.add(folder.folded(path))
+            taken.add(folded(path))
             try:
                 self.notes[path] = self.notes.get(path) or self._open(path)
                 placed[page] = path
@@ -71,19 +73,11 @@ class Vault:
 
     def _free_path(self, page: Page, taken: set[str]) -> str:
         """The owner's note of the same name counts as free, whatever its letter case: our region joins it."""
-        parent = self._spelling.get(folder.folded(page.folder), page.folder)
+        parent = self._spelling.get(folded(page.folder), page.folder)
         name = folder.safe_name(secrets.mask(folder.safe_name(secrets.mask(unlinked(page.name)))))
         paths = (f"{parent}/{name}{f' ({number})' if number > 1 else ''}.md" for number in itertools.count(1))
-        path = next(path for path in paths if folder.folded(path) not in taken)
-        return self._spelling.get(folder.folded(path), path)
-
-    def _keep_if_marked(self, path: str) -> None:
-        try:
-            note = self._open(path)
-        except BadFileError:
-            return  # it is reported if a page needs it
-        if note.regions:
-            self.notes[path] = note
+        path = next(path for path in paths if folded(path) not in taken)
+        return self._spelling.get(folded(path), path)
 
     def _open(self, path: str) -> VaultNote:
         full = f"{self.root}/{path}"
@@ -103,6 +97,6 @@ class Vault:
 
     def _is_source(self, full: str) -> bool:
         """The workspace may lie inside the vault, and a log may quote a region."""
-        inside = folder.folded(full).removeprefix(folder.folded(self.workspace_root) + "/")
+        inside = folded(full).removeprefix(folded(self.workspace_root) + "/")
         is_ours = inside == INDEX.lower() or inside.startswith(("memory/", "logs/"))
         return is_ours or inside.rpartition("/")[2] == PLAN

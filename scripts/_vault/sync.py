@@ -9,7 +9,7 @@ from typing import NamedTuple
 from _dream import cli, config, files
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.markdown import blocks, words
-from _dream.names import INDEX
+from _dream.names import INDEX, folded
 from _dream.privacy import diffs
 from _dream.privacy.screen import Screen
 from _dream.store import state
@@ -18,7 +18,6 @@ from _dream.workspace import STATE_DIR, Workspace, read_file
 from . import folder, pages, region
 from .links import SHARED_FOOTER, Linker
 from .placement import Vault
-from .region import RegionSource
 
 OUTCOMES = ("created", "updated", "emptied", "unchanged")
 
@@ -64,18 +63,12 @@ def run(workspace: Workspace, apply: bool) -> Json:
 
 def _check(workspace: Workspace, root: str) -> None:
     if workspace.exists(f"{STATE_DIR}/journal.json"):
-        raise DreamError(
-            "RECOVERY_PENDING",
-            f"{STATE_DIR}/journal.json shows a commit that was not finished, so memory may be half written.",
-            f"Finish it, then sync again: {cli.command('run_guard.py', 'start', workspace.root)}",
-        )
-    memory = os.path.realpath(f"{workspace.root}/memory")
-    if folder.folded(root + "/").startswith(folder.folded(memory + "/")):
-        raise DreamError(
-            "INVALID_WRITE_TARGET",
-            f"The vault {root} is inside memory/, where its notes would be taken for topics.",
-            f"Set obsidian.vaultPath in {config.CONFIG} to a folder outside memory/.",
-        )
+        message = f"{STATE_DIR}/journal.json shows a commit that was not finished, so memory may be half written."
+        advice = f"Finish it, then sync again: {cli.command('run_guard.py', 'start', workspace.root)}"
+        raise DreamError("RECOVERY_PENDING", message, advice)
+    if folded(root + "/").startswith(folded(os.path.realpath(f"{workspace.root}/memory") + "/")):
+        message = f"The vault {root} is inside memory/, where its notes would be taken for topics."
+        raise DreamError("INVALID_WRITE_TARGET", message, "Set obsidian.vaultPath to a folder outside memory/.")
 
 
 def _changes(vault: Vault, wanted: list[pages.Page], unread_files: set[str], screen: Screen) -> Iterator[NoteChange]:
@@ -86,9 +79,7 @@ def _changes(vault: Vault, wanted: list[pages.Page], unread_files: set[str], scr
     for path, note in sorted(vault.notes.items()):
         # A source that cannot be read is not gone: its regions wait.
         ours = [
-            found
-            for found in note.regions
-            if found.origin.workspace == vault.workspace_id and found.origin.file not in unread_files
+            found for found in note.regions if found.workspace == vault.workspace_id and found.file not in unread_files
         ]
         if not ours and path not in homes:
             continue
@@ -104,8 +95,8 @@ def _change(
     vault: Vault,
     path: str,
     ours: list[region.Region],
-    home_of: RegionSource | None,
-    contents: dict[RegionSource, Content],
+    home_of: str | None,
+    contents: dict[str, Content],
     screen: Screen,
 ) -> NoteChange:
     note = vault.notes[path]
@@ -134,21 +125,14 @@ def _change(
         return NoteChange(path, "unchanged")
     if note.data is None:
         return NoteChange(path, "created", text.encode(), diff)
-    _require_writable(vault, path)
+    if not os.access(f"{vault.root}/{path}", os.W_OK):
+        raise BadFileError("EACCES", f"{path} is read-only.", "Make it writable if it should be synced.")
     outcome = "updated" if any(found.origin in contents for found in ours) else "emptied"
     return NoteChange(path, outcome, note.decoded.encode(text), diff)
 
 
-def _require_writable(vault: Vault, path: str) -> None:
-    note = vault.notes[path]
-    if note.decoded.encode(note.decoded.text) != note.data:
-        raise BadFileError("ENCODING_AMBIGUOUS", f"{path} mixes encodings.", "Save it as UTF-8.")
-    if not os.access(f"{vault.root}/{path}", os.W_OK):
-        raise BadFileError("EACCES", f"{path} is read-only.", "Make it writable if it should be synced.")
-
-
 def _diff(path: str, old: str, new: str, screen: Screen) -> str:
-    """A note has lost the place that its text had in memory. So once anything is private, no removed line is shown."""
+    """A region's diff. Once anything is private no removed line is shown, since it has lost its place in memory."""
     lines = diffs.diff({path: old}, {path: new}, screen).splitlines(keepends=True)
     if screen.excludes_anything or screen.forgotten:
         lines[2:] = ["-[withheld]\n" if line[0] == "-" else line for line in lines[2:]]
@@ -174,12 +158,9 @@ def _write(vault: Vault, changes: list[NoteChange]) -> Iterator[Finding]:
 
 def _neighbours(vault: Vault) -> Iterator[Finding]:
     regions = ((path, found) for path, note in vault.notes.items() for found in note.regions)
-    if paths := [path for path, found in regions if found.origin.workspace != vault.workspace_id]:
-        yield Finding(
-            "VAULT_SHARED",
-            f"A workspace of another name wrote {words.counted(len(paths), 'region')} here, as in {paths[0]}.",
-            "They are left alone. If this workspace was renamed, delete them.",
-        )
+    if paths := [path for path, found in regions if found.workspace != vault.workspace_id]:
+        message = f"A workspace of another name wrote {words.counted(len(paths), 'region')} here, as in {paths[0]}."
+        yield Finding("VAULT_SHARED", message, "They are left alone. If this workspace was renamed, delete them.")
 
 
 def _report(changes: list[NoteChange], conflicts: list[Finding], warnings: list[Finding]) -> Json:
@@ -202,7 +183,7 @@ def _summary(result: Json, applied: bool) -> str:
 
 
 def as_text(result: Json) -> str:
-    """The diff goes last, where a cut costs least."""
+    """The result for a person. The diff goes last, where a cut costs least."""
     lines = [result["summary"]]
     for key, label in (("errors", "Error"), ("conflicts", "Conflict"), ("warnings", "Warning")):
         lines += [f"{label}: {finding['message']} {finding['next']}" for finding in result.get(key, ())]
