@@ -10,7 +10,7 @@ from _dream import cli, config, files
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.markdown import blocks, words
 from _dream.names import INDEX, folded
-from _dream.privacy import diffs
+from _dream.privacy import diffs, secrets
 from _dream.privacy.screen import Screen
 from _dream.store import state
 from _dream.workspace import STATE_DIR, Workspace, read_file
@@ -133,10 +133,10 @@ def _change(
 
 def _diff(path: str, old: str, new: str, screen: Screen) -> str:
     """A region's diff. Once anything is private no removed line is shown, since it has lost its place in memory."""
-    lines = diffs.diff({path: old}, {path: new}, screen).splitlines(keepends=True)
+    lines = diffs.unified(screen.text(path), secrets.mask(old).splitlines(), new.splitlines())
     if screen.excludes_anything or screen.forgotten:
-        lines[2:] = ["-[withheld]\n" if line[0] == "-" else line for line in lines[2:]]
-    return "".join(lines)
+        lines[2:] = ["-[withheld]" if line[0] == "-" else line for line in lines[2:]]
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _write(vault: Vault, changes: list[NoteChange]) -> Iterator[Finding]:

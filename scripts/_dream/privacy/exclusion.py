@@ -25,6 +25,8 @@ class Exclusion:
         phrases = {folding.folded(reading) for pattern in patterns for reading in folding.readings(pattern)} - {""}
         self._phrases = {phrase: re.compile(_word_start(phrase) + re.escape(phrase)) for phrase in phrases}
         self._expressions = {pattern: found for pattern in patterns if (found := _expression(folding.tidied(pattern)))}
+        if self._expressions:
+            signal.signal(signal.SIGVTALRM, _time_out)
 
     def matches(self, text: str) -> bool:
         """Whether any pattern matches. Raises CONFIG_INVALID if one runs away, so that the text is shown nowhere."""
@@ -37,21 +39,22 @@ class Exclusion:
         return any(map(self._search, {folding.tidied(text), " ".join(folding.tidied(readings[-1]).split())}))
 
     def _search(self, text: str) -> bool:
-        def refuse(*_: object) -> NoReturn:
-            message = f"{CONFIG}: the exclude pattern `{words.excerpt(pattern, 60)}` takes too long to match."
-            advice = "Write it as plain words, or without a repeat inside a repeat as in (a+)+. Nothing was shown."
-            raise DreamError("CONFIG_INVALID", message, advice, file=CONFIG, key="exclude")
-
-        handler = signal.signal(signal.SIGVTALRM, refuse)
-        try:
-            for pattern in self._expressions:
+        for pattern, expression in self._expressions.items():
+            try:
                 signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS + len(text) * SECONDS_PER_CHARACTER)
-                if self._expressions[pattern].search(text):
+                if expression.search(text):
                     return True
-            return False
-        finally:
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-            signal.signal(signal.SIGVTALRM, handler)
+            except TimeoutError:
+                message = f"{CONFIG}: the exclude pattern `{words.excerpt(pattern, 60)}` takes too long to match."
+                advice = "Write it as plain words, or without a repeat inside a repeat as in (a+)+. Nothing was shown."
+                raise DreamError("CONFIG_INVALID", message, advice, file=CONFIG, key="exclude") from None
+            finally:
+                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        return False
+
+
+def _time_out(*_: object) -> NoReturn:
+    raise TimeoutError
 
 
 def _word_start(pattern: str) -> str:

@@ -13,6 +13,7 @@ from _dream.markdown import words
 _INVISIBLE = "\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe00-\ufe0f\ufeff"
 _ACCENTS = "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u3099\u309a\uff9e\uff9f"
 _PUNCTUATION = {**dict.fromkeys("‘’‚ʼ′", "'"), **dict.fromkeys("“”„", '"'), **dict.fromkeys("‐‑–—−", "-")}
+_UNSEEN, _TYPESET = re.compile(f"[{_INVISIBLE}]"), re.compile(f"[{''.join(_PUNCTUATION)}]")
 _MARKUP = re.compile(
     r"(?m)^[ \t>]{1,40}|[*_~`\\]|==|\]\([^()\s]{0,500}\)|\[\[[^\[\]|\n]{1,200}\||[\[\]]"
     r"|</?[a-zA-Z]{1,10}(?: [^<>\n]{0,200})?>|<!--[^<>]{0,200}-->"
@@ -24,10 +25,8 @@ def tidied(text: str) -> str:
     """One Unicode form, with plain quotes and dashes and without what cannot be seen. Case is kept."""
     if text.isascii():
         return text
-    text = unicodedata.normalize("NFKC", re.sub(f"[{_INVISIBLE}]", "", text))
-    for typeset, plain in _PUNCTUATION.items():
-        text = text.replace(typeset, plain)
-    return text
+    text = unicodedata.normalize("NFKC", _UNSEEN.sub("", text))
+    return _TYPESET.sub(lambda mark: _PUNCTUATION[mark[0]], text)
 
 
 def folded(text: str) -> str:
@@ -50,7 +49,7 @@ def folded_words(text: str) -> list[str]:
 def occurrences(text: str, wanted: list[str]) -> list[tuple[int, int]]:
     """Where the folded words `wanted` stand in a row, in either reading. In order, and without overlap."""
     longest = max(wanted, key=len, default="")
-    if not longest or not any(longest in folded(each) for each in readings(text)):
+    if not longest or not any(longest in folded(reading) for reading in readings(text)):
         return []
     # The filler keeps every position, and folds to nothing.
     rendered = _MARKUP.sub(lambda markup: _FILLER * len(markup[0]), text)

@@ -21,7 +21,7 @@ def forgotten_on(text: str, forgotten: Mapping[str, str]) -> str:
         return ""
     spellings = {tuple(folding.folded_words(reading)) for reading in folding.readings(text)}
     # Release 1.0.0 hashed the words in whichever Unicode form they were typed.
-    spellings |= {tuple(words.tokens(each)) for each in {text, unicodedata.normalize("NFC", text)}}
+    spellings |= {tuple(words.tokens(form)) for form in {text, unicodedata.normalize("NFC", text)}}
     lengths = {int(key.partition(":")[0]) for key in forgotten}
     windows = (
         tokens[start : start + length]

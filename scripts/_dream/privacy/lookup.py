@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from _dream.errors import Json
 from _dream.markdown import words
+from _dream.markdown.similarity import Index
 from _dream.names import INDEX
 
 from .folding import folded
@@ -13,10 +14,11 @@ _NEAREST = 5
 
 
 def nearest_entries(shown: ScreenedCandidate, text: str) -> list[Json]:
-    """Those that share the most words with the text."""
-    wanted, memory = words.terms(folded(text)), shown.memory
-    entries = ((path, block) for path in (INDEX, *memory.topics) for block in memory.blocks(path) if block.is_entry)
-    said = [(path, block.line, shown.before(path).block(block)) for path, block in entries]
-    shared = [len(wanted & words.terms(folded(entry))) * (entry != PRIVATE) for _, _, entry in said]
-    best = (said[at] for at in sorted(range(len(said)), key=lambda at: -shared[at])[:_NEAREST] if shared[at])
-    return [{"file": path, "line": line, "text": words.excerpt(entry, 200)} for path, line, entry in best]
+    """The entries that share the rarest words with the text."""
+    found: list[Json] = []
+    for path in (INDEX, *shown.memory.topics):
+        for block in shown.memory.blocks(path):
+            if block.is_entry and (entry := shown.before(path).block(block)) != PRIVATE:
+                found.append({"file": path, "line": block.line, "text": words.excerpt(entry, 200)})
+    index = Index(words.stems(folded(entry["text"])) for entry in found)
+    return [found[position] for position in index.like(words.stems(folded(text)), _NEAREST, near=0)]

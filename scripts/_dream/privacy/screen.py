@@ -33,11 +33,11 @@ class Screen:
         return self.excludes_anything and any(map(self._exclusion.matches, filter(None, texts)))
 
     def forgotten_on(self, *texts: str) -> str:
-        """Sources up to that day may not bring the text back. A later one may."""
+        """The day on which any of this was forgotten, if it was. Only a later source may bring it back."""
         return forgotten_on("\n".join(texts), self.forgotten)
 
     def text(self, text: str, *context: str) -> str:
-        """For what stands in no file, such as a question or a path. `context` is the lines that lead up to it."""
+        """`text` as it may be shown, if it stands in no file. `context` is the lines that lead up to it."""
         if text and self.excludes(text, *context):
             return PRIVATE
         lead = "".join(line.rstrip("\n") + "\n" for line in context if line)
@@ -58,7 +58,7 @@ class ScreenedFile:
         return not self._hidden.isdisjoint(range(first, max(first, last) + 1))
 
     def forgotten_on(self, line: int) -> str:
-        """Of the whole block that holds this line."""
+        """As `Screen.forgotten_on`, of the whole block that holds this line."""
         if not self._screen.forgotten:
             return ""
         block = self._blocks[bisect_right(self._first_lines, line) - 1]
@@ -69,7 +69,7 @@ class ScreenedFile:
         return PRIVATE if self.hides(block.line) else "\n".join(self._shown(block.line, block.last_line))
 
     def masked(self, text: str, first: int, last: int) -> str:
-        """`text` is taken from these lines, though perhaps not word for word."""
+        """`text`, which is taken from these lines though perhaps not word for word, without their credentials."""
         for value in sorted(self.credentials(first, last), key=len, reverse=True):
             text = text.replace(value, secrets.MASK)
         return secrets.mask(text)
@@ -95,7 +95,7 @@ class ScreenedFile:
 
     @cached_property
     def lines(self) -> list[str]:
-        """As many as the file has."""
+        """Every line of the file, as it may be shown."""
         return self._shown(1, len(self._masked_lines))
 
     def _shown(self, first: int, last: int) -> list[str]:
@@ -151,13 +151,13 @@ class ScreenedFile:
         return found
 
     @cached_property
-    def _may_announce(self) -> bool:
-        return secrets.may_announce(folding.tidied(self._text))
+    def _cue_words(self) -> list[str]:
+        return secrets.cue_words(folding.tidied(self._text))
 
     def _announced(self, first: int = 1, last: int = maxsize) -> dict[int, set[str]]:
         """By line, in the blocks that hold these lines: those that show only in a block's plain reading."""
         found: dict[int, set[str]] = {}
-        if self._may_announce:
+        if self._cue_words:
             for at in range(max(bisect_right(self._first_lines, first) - 1, 0), bisect_right(self._first_lines, last)):
                 if at not in self._readings:
                     self._readings[at] = self._in_plain_reading(self._blocks[at], self._lines_above[at])
@@ -165,13 +165,13 @@ class ScreenedFile:
         return found
 
     def _in_plain_reading(self, block: Block, above: str) -> dict[int, set[str]]:
-        """Unwrapped, and below its headings and the line above it."""
+        """By line: the credentials of a block once it is unwrapped, and put below its headings and the line above."""
         if not block.is_entry:
             return {}
         titles = [title[-_CUE_CHARS:].rstrip("*:：") + ":" for title in block.subjects]
         lead = "\n".join(filter(None, (*titles, above.strip("*_ "), block.table_head.rstrip())))
         reading = folding.tidied(f"{lead}\n{_unwrapped(block)}")
-        if not secrets.may_announce(reading):
+        if not any(map(reading.lower().__contains__, self._cue_words)):
             return {}
         values = {value for line, value in _by_line(reading) if line > lead.count("\n")}
         values -= _on_lines(self._found, block.line, block.last_line)
@@ -206,7 +206,7 @@ def _on_lines(found: dict[int, set[str]], first: int, last: int) -> set[str]:
 def _unwrapped(block: Block) -> str:
     """Without bullets, quote marks and fences, and with each wrapped sentence on one line."""
     pieces = []
-    for line in (each.lstrip("> \t") for each in block.text.split("\n")):
+    for line in (quoted.lstrip("> \t") for quoted in block.text.split("\n")):
         bare = blocks.without_marker(line)
         if bare and not bare.startswith(("```", "~~~")):
             pieces += [" " if bare == line and block.kind != "fence" else "\n", bare]

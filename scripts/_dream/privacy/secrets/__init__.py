@@ -15,7 +15,7 @@ from . import assignments, sentences, shapes
 from .languages import OTHER_LABELS, ROLES, words
 from .scan import MASK, MUTED_MASK, Secret, compiled, cues_by_line
 
-__all__ = ["MASK", "Secret", "find", "mask", "may_announce"]
+__all__ = ["MASK", "Secret", "cue_words", "find", "mask"]
 
 
 def find(text: str) -> list[Secret]:
@@ -45,9 +45,9 @@ def mask(text: str) -> str:
     return text
 
 
-def may_announce(text: str) -> bool:
-    """Whether any word of `text` could mark a value near it as a credential."""
-    return any(map(text.lower().__contains__, (*ROLES, *OTHER_LABELS, *words("title"))))
+def cue_words(text: str) -> list[str]:
+    """The words in `text` that could mark a value near them as a credential."""
+    return list(filter(text.lower().__contains__, (*ROLES, *OTHER_LABELS, *words("title"))))
 
 
 def _by_cue(text: str, lower: str) -> Iterator[Secret]:
