@@ -201,7 +201,7 @@ class _Erasure:
         for path in (*sorted(workspace.listing.logs), *workspace.left_alone(), *kinds, _CHECKPOINT):
             try:
                 if kinds.get(path) == "transcript":
-                    turns = transcripts.read(path, os.path.join(workspace.root, path), clock.today(), Counter())
+                    turns = transcripts.read(path, read_file(os.path.join(workspace.root, path), path), "", Counter())
                     is_held = any(self.eraser.holds(f"{turn.context}\n{turn.text}") for turn in turns)
                 else:
                     is_held = self.eraser.holds(workspace.text(path))

@@ -1,12 +1,11 @@
 // The plugin's two writes for the checkpoint: a copy before context is lost, and a note when a subagent ends.
 
-import { createHash } from "node:crypto";
 import fs from "node:fs/promises";
 import path from "node:path";
 
 import { now } from "./clock.js";
-import { STATE_DIR, ifMissing, inside, read, update } from "./files.js";
-import { STATE, TITLES, decode, parse, render, saysNone } from "./state.js";
+import { STATE_DIR, decode, digest, ifMissing, inside, read, update } from "./files.js";
+import { STATE, TITLES, parse, render, saysNone } from "./state.js";
 
 const COPIES = `${STATE_DIR}/checkpoints`;
 const COPY = /^\d{8}T\d{9}Z-[a-z]+-[0-9a-f]{8}\.md$/;
@@ -21,7 +20,7 @@ export async function keepCopy(workspace, reason) {
   if (!data?.length) return;
   const folder = await inside(workspace, COPIES);
   const earlier = ((await fs.readdir(folder).catch(ifMissing)) ?? []).filter((name) => COPY.test(name)).sort();
-  const ending = `-${createHash("sha256").update(data).digest("hex").slice(0, 8)}.md`;
+  const ending = `-${digest(data, 8)}.md`;
   if (earlier.at(-1)?.endsWith(ending)) return; // or idle resets would push out the copies that differ
   const name = `${now().toISOString().replace(/[-:.]/g, "")}-${reason}${ending}`;
   await update(workspace, `${COPIES}/${name}`, () => data, { ownerOnly: true });
@@ -35,12 +34,12 @@ export async function noteSubagentEnd(workspace, { targetSessionKey, outcome, en
   const when = `${(Number.isFinite(endedAt) ? new Date(endedAt) : now()).toISOString().slice(0, 19)}Z`;
   const ended = `${word(targetSessionKey)} ended (${word(outcome ?? "unknown")}) at ${when}`;
   await update(workspace, STATE, (data) => {
-    const { text, encode } = decode(data?.length ? data : Buffer.from(EMPTY));
+    const text = data?.length ? decode(data, STATE) : EMPTY;
     if (text.includes(ended)) return undefined;
     const sections = parse(text);
     const results = resultsSection(sections);
     results.body = [...withNote(withoutFiller(results.body), ended), ""];
-    return encode(render(sections, text));
+    return render(sections, text);
   });
 }
 

@@ -1,7 +1,6 @@
 // The time, which SIGNAL_DREAMING_NOW overrides as it does for the scripts.
 
-import { STATE_DIR, read } from "./files.js";
-import { decode } from "./state.js";
+import { STATE_DIR, readJson, setting } from "./files.js";
 
 export function now() {
   return parseTime(process.env.SIGNAL_DREAMING_NOW) ?? new Date();
@@ -16,12 +15,8 @@ export function parseTime(text = "") {
 
 /** The owner's date, by which logs are named. The zones come in the scripts' order; undefined is the machine's. */
 export async function today(workspace, hostZone) {
-  const zones = [
-    await stored(workspace, "dreaming-config.json", "timezone"),
-    await stored(workspace, ".autodream.json", "timezone"),
-    await stored(workspace, `${STATE_DIR}/state.json`, "hostTimezone"),
-    hostZone,
-  ];
+  const state = await readJson(workspace, `${STATE_DIR}/state.json`);
+  const zones = [await setting(workspace, "timezone"), state.hostTimezone, hostZone];
   const named = zones.filter((zone) => typeof zone === "string").map((zone) => zone.trim());
   return [...named, undefined].map(dayIn).find(Boolean);
 }
@@ -33,14 +28,5 @@ function dayIn(timeZone) {
     return `${year}-${month}-${day}`;
   } catch {
     return undefined; // no such zone
-  }
-}
-
-/** A file that cannot be read names no zone. The scripts report it. */
-async function stored(workspace, file, key) {
-  try {
-    return JSON.parse(decode(await read(workspace, file)).text.trim())[key];
-  } catch {
-    return undefined;
   }
 }

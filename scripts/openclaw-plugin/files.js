@@ -4,7 +4,7 @@
 // own, and reads the file only once it has seen no other draft in the folder. Renaming the draft commits and ends the
 // turn. An old draft is deleted by whoever meets it: if its writer was only slow, its rename fails and it starts again.
 
-import { randomBytes } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import fs from "node:fs/promises";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -14,7 +14,8 @@ export const STATE_DIR = "logs/signal-dreaming";
 const DRAFT = /^\.signal-dreaming-[0-9a-f]{16}\.tmp$/;
 const ABANDONED_MS = 3_000;
 const PATIENCE_MS = 20_000;
-const MAX_BYTES = 4 * 1024 * 1024;
+export const MAX_BYTES = 4 * 1024 * 1024;
+const NEWLINE = 0x0a;
 
 /** For `catch`: a file that is not there gives undefined. */
 export function ifMissing(error) {
@@ -46,11 +47,51 @@ export async function read(workspace, relative) {
   return fs.readFile(file).catch(ifMissing);
 }
 
+/** The text, with its byte order mark if it has one. */
+export function decode(data, name) {
+  const text = data.toString();
+  if (text.includes("\0") || !Buffer.from(text).equals(data)) throw new Error(`${name} is not UTF-8. Save it as UTF-8.`);
+  return text;
+}
+
+/** An empty object for a file that cannot be read. The scripts report such a file. */
+export async function readJson(workspace, relative) {
+  try {
+    return JSON.parse(decode(await read(workspace, relative), relative).trim()) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+/** A setting such as "sources.chat", from the files that _dream/config.py reads. */
+export async function setting(workspace, key) {
+  for (const file of ["dreaming-config.json", ".autodream.json"]) {
+    const settings = await readJson(workspace, file);
+    const value = settings[key] ?? key.split(".").reduce((group, name) => group?.[name], settings);
+    if (value !== undefined && value !== null) return value;
+  }
+}
+
+/** The scripts' `words.digest`. */
+export function digest(data, length = 16) {
+  return createHash("sha256").update(data).digest("hex").slice(0, length);
+}
+
+/** A JSONL file's bytes with versioned rows added, less its oldest lines if it would pass `limit`. */
+export function withRows(old = Buffer.alloc(0), rows, limit = Infinity) {
+  const separator = old.length > 0 && old.at(-1) !== NEWLINE ? "\n" : "";
+  const lines = rows.map((row) => `${JSON.stringify({ v: 1, ...row })}\n`);
+  const all = Buffer.concat([old, Buffer.from(separator + lines.join(""))]);
+  return all.length <= limit ? all : all.subarray(all.indexOf(NEWLINE, all.length - limit - 1) + 1);
+}
+
 /** Replace a file with `change(its bytes)`, unless that is undefined. `change` may be called more than once. */
 export async function update(workspace, relative, change, { ownerOnly = false } = {}) {
   const file = await inside(workspace, relative);
   const folder = path.dirname(file);
   await fs.mkdir(folder, { recursive: true, mode: ownerOnly ? 0o700 : 0o777 });
+  const needsIgnore = ownerOnly && path.dirname(relative) !== STATE_DIR;
+  if (needsIgnore) await fs.writeFile(`${folder}/.gitignore`, "*\n", { flag: "wx" }).catch(() => {}); // already there
   const deadline = performance.now() + PATIENCE_MS;
   for (let attempt = 1; performance.now() < deadline; attempt++) {
     const draft = path.join(folder, `.signal-dreaming-${randomBytes(8).toString("hex")}.tmp`);

@@ -1,21 +1,25 @@
-// Keeps the agent's file tools off the live index. Once a script has written MEMORY.md, one direct edit makes
-// OpenClaw 2026.8 and later distrust the file and leave it out of every later prompt.
+// Keeps the agent's file tools off the files that the scripts write. Once a script has written MEMORY.md,
+// one direct edit makes OpenClaw 2026.8 and later distrust the file and leave it out of every later prompt.
 
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
-const INDEX = "MEMORY.md";
 const PATH_PARAMS = ["path", "file_path", "filePath", "file"];
 const PATCH_HEADER = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/;
 const MAX_LINKS = 40;
 
-export const REFUSAL =
-  "Nothing was written: MEMORY.md is kept by the signal-dreaming skill, and after a direct edit OpenClaw may leave " +
-  "it out of every later prompt. Do not change it by another route. Add the fact or correction to today's log, " +
-  "memory/YYYY-MM-DD.md, and the next dream will fold it in. If the index must be right now, write the log entry, " +
-  "then run the skill's `run_guard.py start <workspace>` and follow its brief.";
+const REFUSALS = {
+  "MEMORY.md":
+    "Nothing was written: MEMORY.md is kept by the signal-dreaming skill, and after a direct edit OpenClaw may leave " +
+    "it out of every later prompt. Do not change it by another route. Add the fact or correction to today's log, " +
+    "memory/YYYY-MM-DD.md, and the next dream will fold it in. If the index must be right now, write the log entry, " +
+    "then run the skill's `run_guard.py start <workspace>` and follow its brief.",
+  "memory/unconfirmed.md":
+    "Nothing was written: memory/unconfirmed.md lists what waits for the owner, and the signal-dreaming skill " +
+    "rewrites it. To settle an item, ask the owner, and see the skill's `run_guard.py waiting <workspace>`.",
+};
 
 /** Every path that a tool call would write, move or delete, as the model spelled it. */
 export function writtenPaths({ toolName, params, derivedPaths }) {
@@ -45,10 +49,13 @@ function patchPaths(patch) {
   return paths;
 }
 
-export function changesIndex(spellings, workspace) {
-  const index = realLocation(path.join(workspace, INDEX));
-  const targets = spellings.flatMap((spelling) => readings(spelling, workspace));
-  return targets.some((target) => isSameFile(realLocation(target), index));
+/** Why these paths may not be written, or undefined. */
+export function refusal(spellings, workspace) {
+  const targets = spellings.flatMap((spelling) => readings(spelling, workspace)).map((file) => realLocation(file));
+  for (const [file, reason] of Object.entries(REFUSALS)) {
+    const ours = realLocation(path.join(workspace, file));
+    if (targets.some((target) => isSameFile(target, ours))) return reason;
+  }
 }
 
 /** The absolute paths that the host may take a spelling to mean. */
@@ -89,7 +96,7 @@ function identity(file) {
 }
 
 /** One odd path must not hide the others in the same call. */
-function attempt(action) {
+export function attempt(action) {
   try {
     return action();
   } catch {

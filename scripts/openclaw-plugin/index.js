@@ -1,8 +1,13 @@
-// Which hook does what. The skill works without any of them.
+// Which hook does what.
 
+import { hear } from "./chat.js";
 import { keepCopy, noteSubagentEnd } from "./checkpoint.js";
-import { REFUSAL, changesIndex, writtenPaths } from "./guard.js";
+import { registerDream } from "./command.js";
+import { refusal, writtenPaths } from "./guard.js";
 import { searchIn, withMarks } from "./marks.js";
+import { registerModel } from "./model.js";
+import { notice, takeBackNotice } from "./notice.js";
+import { afterCall, beforeCall, beginTurn } from "./origins.js";
 import { logRecalls } from "./recalls.js";
 import { Sessions } from "./sessions.js";
 import { snapshot } from "./snapshot.js";
@@ -10,8 +15,11 @@ import { snapshot } from "./snapshot.js";
 export default {
   id: "signal-dreaming",
   name: "Signal Dreaming",
+  // The host also calls this only to list commands, and then `api.runtime` throws. So only handlers may use that.
   register(api) {
+    registerModel(api);
     const sessions = new Sessions(api);
+    registerDream(api, sessions);
 
     // The host blocks a tool call whose hook throws, so no fault may get out.
     const harmless = (hook, handler) => async (event, ctx) => {
@@ -22,6 +30,11 @@ export default {
       }
     };
     const on = (hook, handler) => api.on(hook, harmless(hook, handler));
+    const inWorkspace = (hook, handler) =>
+      on(hook, (event, ctx) => {
+        const workspace = sessions.workspace(ctx);
+        return workspace && handler(workspace, event, ctx);
+      });
 
     const markHits = async (event, ctx) => {
       const search = searchIn(event);
@@ -32,35 +45,45 @@ export default {
     };
     api.registerAgentToolResultMiddleware?.(harmless("tool_result", markHits), { runtimes: ["openclaw", "codex"] });
 
-    on("before_tool_call", (event, ctx) => {
-      const paths = writtenPaths(event);
-      const workspace = paths.length > 0 && sessions.workspace(ctx);
-      if (workspace && changesIndex(paths, workspace)) return { block: true, blockReason: REFUSAL };
+    inWorkspace("before_tool_call", (workspace, event, ctx) => {
+      const blockReason = refusal(writtenPaths(event), workspace);
+      if (blockReason) return { block: true, blockReason };
+      beforeCall(sessions, workspace, event, ctx);
     });
 
-    on("after_tool_call", async (event, ctx) => {
+    inWorkspace("after_tool_call", async (workspace, event, ctx) => {
+      await afterCall(sessions, workspace, event, ctx);
       // A search made through `tool_call` is reported under both names. This one alone counts.
-      const workspace = event.toolName === "memory_search" && sessions.workspace(ctx);
-      if (workspace) await logRecalls(workspace, event, api.config?.agents?.defaults?.userTimezone);
+      if (event.toolName !== "memory_search") return;
+      await logRecalls(workspace, event, sessions.config?.agents?.defaults?.userTimezone);
     });
 
-    on("before_prompt_build", async (_event, ctx) => {
-      const workspace = sessions.workspace(ctx);
-      const audience = workspace && sessions.audience(ctx);
-      const text = audience && (await snapshot(workspace, audience));
-      // Not the system context: the age changes from turn to turn, and would spoil the provider's cache.
-      if (text) return { prependContext: text };
+    // This hook must not return a promise.
+    const heard = harmless("before_message_write", (event, ctx) => hear(sessions, event.message, ctx));
+    api.on("before_message_write", (event, ctx) => void heard(event, ctx));
+
+    inWorkspace("before_prompt_build", async (workspace, _event, ctx) => {
+      const { sender } = beginTurn(sessions, ctx);
+      const audience = sessions.audience(ctx);
+      if (!audience || sender === "guest") return;
+      const work = await harmless("the checkpoint", () => snapshot(workspace, audience))();
+      const news = await harmless("the notice", () => notice(sessions, workspace, ctx))();
+      // Not the system context: these change from turn to turn, and would spoil the provider's cache.
+      if (work || news) return { prependContext: [work, news].filter(Boolean).join("\n\n") };
     });
 
-    for (const reason of ["compaction", "reset"]) {
-      on(`before_${reason}`, async (_event, ctx) => {
-        const workspace = sessions.workspace(ctx);
-        if (workspace) await keepCopy(workspace, reason);
-      });
-    }
+    inWorkspace("agent_end", (workspace, event, ctx) => takeBackNotice(sessions, workspace, event, ctx));
+
+    inWorkspace("before_compaction", (workspace) => keepCopy(workspace, "compaction"));
+
+    inWorkspace("before_reset", (workspace, _event, ctx) => {
+      Object.assign(sessions.of(ctx.sessionKey), { read: new Set(), reply: undefined });
+      return keepCopy(workspace, "reset");
+    });
 
     on("subagent_spawned", (event, ctx) => {
-      sessions.remember(event.childSessionKey, { parent: ctx.requesterSessionKey });
+      const parent = ctx.requesterSessionKey;
+      Object.assign(sessions.of(event.childSessionKey), { parent, parentTurn: sessions.of(parent).turn });
     });
 
     on("subagent_ended", async (event, ctx) => {

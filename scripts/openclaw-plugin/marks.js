@@ -1,10 +1,7 @@
 // Marks a search hit in an old log whose fact was since replaced or retired, and ranks it below the others.
 // The map holds hashes only. A line of memory is quoted if its hash is there, and so has passed the scripts' screen.
 
-import { createHash } from "node:crypto";
-
-import { STATE_DIR, read } from "./files.js";
-import { decode } from "./state.js";
+import { STATE_DIR, decode, digest, read } from "./files.js";
 
 const MAP = `${STATE_DIR}/superseded.json`;
 const SCHEMA = "signal-dreaming.superseded.v1";
@@ -56,9 +53,9 @@ async function fate({ now, file, day }, linesOf) {
 async function keyedLines(workspace, file) {
   const isMemory = (file === "MEMORY.md" || file.startsWith("memory/")) && !file.split("/").includes("..");
   const data = isMemory && (await read(workspace, file));
-  return (data ? decode(data, file).text.split(/\r\n|\r|\n/) : []).map((line, at) => {
+  return (data ? decode(data, file).split(/\r\n|\r|\n/) : []).map((line, at) => {
     const text = line.replace(/<!--.*?-->/g, "").trim();
     const letters = text.replace(/^\d{1,9}[.)]\s/, "").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
-    return { number: at + 1, text, key: createHash("sha256").update(letters).digest("hex").slice(0, 16) };
+    return { number: at + 1, text, key: digest(letters) };
   });
 }

@@ -1,4 +1,4 @@
-// Whose workspace a hook concerns, and who would read what is added to its prompt.
+// Whose workspace a hook concerns, who is speaking, and who would read what is added to its prompt.
 
 const MAX_REMEMBERED = 2_000;
 const MAX_DEPTH = 8;
@@ -7,20 +7,36 @@ const ROOMS = ["group", "channel"];
 const PEER_KINDS = [...ROOMS, "direct", "dm"];
 const LEGACY_ROOM = /@g\.us$|^discord:(?:[^:]+:)?guild-/;
 
+// The host registers a plugin several times in one process, and the hooks of one turn reach different copies.
+const known = (globalThis[Symbol.for("signal-dreaming.sessions.v1")] ??= new Map());
+
 export class Sessions {
   #api;
-  #known = new Map();
 
   constructor(api) {
     this.#api = api;
   }
 
-  remember(key, facts) {
-    if (!key) return;
-    const merged = { ...this.#known.get(key), ...facts };
-    this.#known.delete(key); // a Map keeps insertion order, so the least recently used comes first
-    this.#known.set(key, merged);
-    if (this.#known.size > MAX_REMEMBERED) this.#known.delete(this.#known.keys().next().value);
+  /** The host's settings as they are now. */
+  get config() {
+    return this.#api.runtime.config?.current?.() ?? this.#api.config;
+  }
+
+  /** What is remembered of a session, for the caller to read and change. */
+  of(key) {
+    const session = known.get(key) ?? { senders: new Map(), read: new Set() };
+    known.delete(key); // a Map keeps insertion order, so the least recently used comes first
+    if (key) known.set(key, session);
+    if (known.size > MAX_REMEMBERED) known.delete(known.keys().next().value);
+    return session;
+  }
+
+  /** "owner" or "guest"; "unnamed" in a direct chat on a host that names no owner; undefined if no person is known. */
+  sender(sessionKey, { senderIsOwner, senderId } = {}) {
+    if (senderIsOwner === true) return "owner";
+    if (senderIsOwner !== false || !senderId) return undefined;
+    const hasOwner = this.config?.commands?.ownerAllowFrom?.some((owner) => owner !== "*");
+    return hasOwner || !this.audience({ sessionKey }) ? "guest" : "unnamed";
   }
 
   /** Undefined for an agent that the owner left out. Tool hooks carry no workspace, so a turn's is remembered. */
@@ -28,10 +44,10 @@ export class Sessions {
     const agent = agentId ?? split(sessionKey).agent;
     const served = this.#api.pluginConfig?.agents;
     if (served && !served.some((id) => id.toLowerCase() === agent.toLowerCase())) return undefined;
-    if (workspaceDir) this.remember(sessionKey, { workspaceDir });
+    if (workspaceDir) this.of(sessionKey).workspaceDir = workspaceDir;
     return (
       workspaceDir ||
-      this.#known.get(sessionKey)?.workspaceDir ||
+      known.get(sessionKey)?.workspaceDir ||
       this.#api.runtime.agent.resolveAgentWorkspaceDir(this.#api.config, agent)
     );
   }
@@ -43,7 +59,7 @@ export class Sessions {
       const entry = this.#entry(key);
       const { rest } = split(key);
       if (rest.startsWith("cron:") || namesRoom(rest) || ROOMS.includes(entry?.chatType)) return undefined;
-      key = entry?.spawnedBy ?? this.#known.get(key)?.parent;
+      key = entry?.spawnedBy ?? known.get(key)?.parent;
     }
     return split(sessionKey).rest.startsWith("subagent:") ? "subagent" : "main";
   }
@@ -59,7 +75,7 @@ export class Sessions {
 }
 
 /** A key reads agent:<agent>:<rest>. */
-function split(key) {
+export function split(key) {
   const parts = (key ?? "").toLowerCase().split(":");
   if (parts[0] !== "agent" || parts.length < 3) return { agent: "main", rest: parts.join(":") };
   return { agent: parts[1], rest: parts.slice(2).join(":") };

@@ -1,8 +1,8 @@
 // The few lines about work in progress that go in front of a turn.
 
 import { now, parseTime } from "./clock.js";
-import { read } from "./files.js";
-import { STATE, TITLES, decode, parse, stamp, values } from "./state.js";
+import { decode, read } from "./files.js";
+import { STATE, TITLES, parse, stamp, values } from "./state.js";
 
 const STALE_HOURS = 24;
 const MAX_ITEMS = 3;
@@ -19,7 +19,7 @@ const ADVICE = {
 export async function snapshot(workspace, audience) {
   const data = await read(workspace, STATE);
   if (!data) return undefined;
-  const sections = parse(decode(data).text);
+  const sections = parse(decode(data, STATE));
   const lines = Object.keys(TITLES)
     .filter((field) => audience === "main" || field !== "results") // only the main session can tell the user
     .flatMap((field) => describe(field, values(sections, field)));
@@ -42,7 +42,7 @@ function describe(field, items) {
 }
 
 /** One JSON string, without invisible characters or anything that could pass for a chat template's token. */
-function quote(text, limit) {
+export function quote(text, limit) {
   const letters = [...text.slice(0, 2 * limit + 2).replace(/[\p{Cc}\p{Cf}]/gu, "")];
   const clipped = letters.length > limit ? `${letters.slice(0, limit).join("")}…` : letters.join("");
   return JSON.stringify(clipped).replaceAll("<", "\\u003c");

@@ -22,21 +22,6 @@ const BULLET = /^(?:[-*+]|\d{1,3}[.)])(?: |$)/;
 const NOTHING = /^(?:[*_(]{0,2}(?:none|n\/a)\.?[*_)]{0,2}|-*|<!--[^>]*-->)$/i;
 const STAMP = /^[> *_]{0,6}last updated[*_]{0,2}:[*_]{0,2}(.*)/im;
 
-/** The text, and a way to save other text in the same encoding. */
-export function decode(data, name = STATE) {
-  const mark = data.subarray(0, 2).toString("hex");
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[mark] ?? "utf-8";
-  const encode = (text) => {
-    const bytes = Buffer.from(text, encoding === "utf-8" ? "utf8" : "utf16le");
-    return encoding === "utf-16be" ? bytes.swap16() : bytes;
-  };
-  const text = new TextDecoder(encoding, { ignoreBOM: true }).decode(data);
-  if (text.includes("\0") || !encode(text).equals(data)) {
-    throw new Error(`${name} is in an unknown encoding. Save it as UTF-8.`);
-  }
-  return { text, encode };
-}
-
 /** The lines, split into sections { field, heading, body }. The first is whatever precedes the fields. */
 export function parse(text) {
   const lines = text.replace(/^\uFEFF/, "").split(/\r?\n/);

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property, partial
 
-from _dream import clock
+from _dream import clock, files
 from _dream.encoding import decode
-from _dream.errors import BadFileError
+from _dream.errors import BadFileError, Json
 from _dream.markdown.source_block import SourceBlock
 from _dream.privacy.screen import ScreenedFile
-from _dream.sources import learnings, logs, plans, transcripts
+from _dream.sources import discovery, learnings, logs, marks, pieces, plans, rows, transcripts
 from _dream.sources.discovery import SourceFile
 from _dream.sources.recalls import Recalls
-from _dream.store.cursor import READ, SETTLED, SKIMMED
-from _dream.workspace import is_date, log_date
+from _dream.store.cursor import READ, SETTLED
+from _dream.store.journal import Step
+from _dream.workspace import Workspace, is_date, log_date, read_file
 
 from .context import Context
 
@@ -26,10 +29,10 @@ FORGOTTEN = "forgotten blocks"
 class Reader:
     def __init__(self, context: Context, recalls: Recalls, left_out: Counter[str]) -> None:
         self.context, self.recalls, self.left_out = context, recalls, left_out
-        self._known: tuple[str, dict[str, set[str]]] = ("", {})
+        self._known: dict[tuple[str, str], set[str]] = {}
 
     def shown(self, source: SourceFile, data: bytes) -> Iterator[SourceBlock]:
-        """Its blocks, read or not, as they may be shown."""
+        """Yields its blocks, read or not, as they may be shown."""
         found, file = self._blocks(source, data)
         return filter(None, (self._screened(block, file) for block in found))
 
@@ -45,66 +48,105 @@ class Reader:
                 yield shown._replace(recalled=level == 2 or only_recalled)
 
     def reset(self) -> None:
-        """The cursor has moved."""
-        self._known = "", {}
+        """Call it when the cursor has moved."""
+        self._known.clear()
 
     def is_in(self, table: str, block: SourceBlock) -> bool:
-        return block.key in self._tables(block.scope)[table]
+        if (table, block.scope) not in self._known:
+            self._known[table, block.scope] = self.context.cursor.keys(table, block.scope)
+        return block.key in self._known[table, block.scope]
 
-    def _tables(self, scope: str) -> dict[str, set[str]]:
-        if self._known[0] != scope:
-            self._known = scope, {each: self.context.cursor.keys(each, scope) for each in (READ, SETTLED, SKIMMED)}
-        return self._known[1]
+    @cached_property
+    def _marks(self) -> list[Json]:
+        return marks.load(self.context.workspace)
 
     def _blocks(self, source: SourceFile, data: bytes) -> tuple[Iterator[SourceBlock], ScreenedFile | None]:
-        """With a log comes the whole of it behind the screen. A transcript is streamed from disk instead of `data`."""
-        kind, path = source
-        owners = self.context.settings.owners
-        if kind == "log":
-            day = log_date(path) or ""
-            if not is_date(day):
-                raise BadFileError("UNSAFE_DAILY_LOG", f"{path} is named for no real date.", "Rename it.")
-            text = decode(data, path).text
-            found = logs.from_log(path, day, text, self.left_out, owners)
-            return _dated(found, day), self.context.screen.file(path, logs.prepared(text, Counter()))
-        full = os.path.join(self.context.workspace.root, path)
-        changed = clock.day_of(os.path.getmtime(full)) if os.path.exists(full) else ""
-        day = min(changed or clock.today(), clock.today())
+        """With a log comes the whole of it behind the screen."""
+        if source.kind != "log":
+            return self._other_blocks(source, data), None
+        path, owners = source.path, self.context.settings.owners
+        day = log_date(path) or ""
+        if not is_date(day):
+            raise BadFileError("UNSAFE_DAILY_LOG", f"{path} is named for no real date.", "Rename it.")
+        text, mend = decode(data, path).text, partial(logs.prepared, left_out=Counter())
+        found = (_dated(block, day) for block in logs.from_log(path, day, text, self.left_out, owners))
+        return self._lowered(found, path, text, mend), self.context.screen.file(path, mend(text))
+
+    def _other_blocks(self, source: SourceFile, data: bytes) -> Iterator[SourceBlock]:
+        """Each is screened whole, since a cut may part it from what marks it as private."""
+        (kind, path), screen, owners = source, self.context.screen, self.context.settings.owners
+        full, day = os.path.join(self.context.workspace.root, path), clock.today()
+        if os.path.exists(full):
+            day = min(clock.day_of(os.path.getmtime(full)) or day, day)
         if kind == "transcript":
-            return _dated(transcripts.read(path, full, day, self.left_out, self._may_show, owners), day), None
-        read = learnings.read if kind == "learning" else plans.read
-        return _dated(read(path, decode(data, path).text, day, self.left_out, self._may_show), day), None
+            found = transcripts.read(path, read_file(full, path), day, self.left_out, owners)
+        elif kind == "chat":
+            found = transcripts.read_chat(path, data, owners)
+        else:
+            read, text = learnings.read if kind == "learning" else plans.read, decode(data, path).text
+            found = self._lowered(read(path, text, day, self.left_out), path, text, str)
+        for block in found:
+            texts = block.context, block.text
+            if self._passes(block, screen.excludes(path, *texts), screen.forgotten_on(*texts)):
+                cut = transcripts.cut if block.kind == "turn" else pieces.pieces
+                yield from cut(_dated(block, day))
+
+    def _lowered(
+        self, found: Iterator[SourceBlock], path: str, text: str, mend: Callable[[str], str]
+    ) -> Iterator[SourceBlock]:
+        doubted = marks.doubted_lines(self._marks, path, self.context.settings.owners)
+        return marks.lowered(found, text, doubted, mend) if doubted else found
 
     def _screened(self, block: SourceBlock, file: ScreenedFile | None) -> SourceBlock | None:
-        """A source other than a log was asked about whole, before it was cut into parts."""
         screen = self.context.screen
-        if file and not self._passes(block, file.hides(block.line, block.last_line), file.forgotten_on(block.line)):
+        if not file:
+            text = screen.text(block.text, block.context)
+        elif self._passes(block, file.hides(block.line, block.last_line), file.forgotten_on(block.line)):
+            text = file.masked(block.text, block.line, block.last_line)
+        else:
             return None
         return block._replace(
-            text=file.masked(block.text, block.line, block.last_line)
-            if file
-            else screen.text(block.text, block.context),
+            text=text,
             headings=tuple(map(screen.text, block.headings)),
             context=screen.text(block.context),
             origin=block.origin._replace(speaker=screen.text(block.origin.speaker).strip("[]")),
             project=screen.text(block.project),
         )
 
-    def _may_show(self, block: SourceBlock) -> bool:
-        screen, texts = self.context.screen, (*block.headings, block.context, block.text)
-        return self._passes(block, screen.excludes(block.path, *texts), screen.forgotten_on(*texts))
-
     def _passes(self, block: SourceBlock, is_excluded: bool, forgotten_on: str) -> bool:
-        if is_excluded:
-            self.left_out[PRIVATE] += 1
-        elif block.date <= forgotten_on:
-            self.left_out[FORGOTTEN] += 1
-        else:
-            return True
-        return False
+        if is_excluded or block.date <= forgotten_on:
+            self.left_out[PRIVATE if is_excluded else FORGOTTEN] += 1
+            return False
+        return True
 
 
-def _dated(found: Iterator[SourceBlock], file_day: str) -> Iterator[SourceBlock]:
+def spent_chat(context: Context) -> list[Step]:
+    """Returns the steps that drop each day of chat that the cursor has as read, or all of them if chat is off.
+
+    Today's file stays, since the plugin may add a turn to it at any moment.
+    """
+    workspace, steps = context.workspace, []
+    reader = Reader(context, Recalls(workspace), Counter())
+    for path, day in discovery.chat_days(workspace).items():
+        with suppress(BadFileError):  # the night names such a file
+            unread = reader.unread(SourceFile("chat", path), workspace.read(path) or b"", only_recalled=False)
+            if not context.settings.chat or (day < clock.today() and not any(unread)):
+                steps.append(Step(path, None))
+    return steps
+
+
+def chat_without(workspace: Workspace, holds: Callable[[str], bool]) -> list[Step]:
+    """Returns the steps that take out of the kept chat each turn, and each reply, that `holds` a text."""
+    steps = []
+    for path in discovery.chat_days(workspace):
+        turns = rows.of_plugin(workspace.read(path) or b"")
+        kept = [turn for turn in turns if not holds(str(turn.get("text")))]
+        kept = [{**turn, "reply": ""} if holds(str(turn.get("reply"))) else turn for turn in kept]
+        if kept != turns:
+            steps.append(Step(path, b"".join(files.json_bytes(turn, indent=None) for turn in kept) or None))
+    return steps
+
+
+def _dated(block: SourceBlock, file_day: str) -> SourceBlock:
     """A stamp in the future is a slip, so the file's own day stands in for it. The block's key stays."""
-    last_day = clock.latest_day()
-    return (block._replace(date=file_day) if block.date > last_day else block for block in found)
+    return block._replace(date=file_day) if block.date > file_day and block.date > clock.latest_day() else block

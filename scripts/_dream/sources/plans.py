@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from _dream.markdown import blocks
 from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import SourceBlock
-
-from . import pieces
 
 PENDING, IN_PROGRESS, COMPLETE = "pending", "in progress", "complete"
 
@@ -52,10 +50,8 @@ class TaskPlan(NamedTuple):
         return not self.goal and not self.phases
 
 
-def read(
-    path: str, text: str, fallback_date: str, left_out: Counter[str], may_show: Callable[[SourceBlock], bool] = bool
-) -> Iterator[SourceBlock]:
-    """One note, which is new again only when the goal, the phase or the status changes."""
+def read(path: str, text: str, day: str, left_out: Counter[str]) -> Iterator[SourceBlock]:
+    """Yields one note, which is new again only when the goal, the phase or the status changes."""
     plan = parse(path, text)
     if plan.is_blank:
         left_out["plans without a goal or phases"] += 1
@@ -63,10 +59,8 @@ def read(
     done = sum(phase.status == COMPLETE for phase in plan.phases)
     progress = f" ({done} of {len(plan.phases)} phases complete)" if plan.phases else ""
     parts = {"Plan": plan.name, "Goal": plan.goal, "Now at": plan.current_phase, "Status": plan.status + progress}
-    body = "\n".join(f"{label}: {value}" for label, value in parts.items() if value)
-    source_block = SourceBlock(path, fallback_date, path, body, kind="plan", line=1)
-    if may_show(source_block):
-        yield from pieces.pieces(source_block)
+    note = "\n".join(f"{label}: {value}" for label, value in parts.items() if value)
+    yield SourceBlock(path, day, path, note, kind="plan", line=1)
 
 
 def parse(path: str, text: str) -> TaskPlan:
@@ -74,12 +68,11 @@ def parse(path: str, text: str) -> TaskPlan:
     title = next((_clean(block.headings[-1]) for block in parsed if block.level == 1), "")
     if prefix := _TITLE_PREFIX.match(title):
         title = title[prefix.end() :].strip()
-    general, sections = _split(parsed)
+    general, phases = _split(parsed)
     goal = _field(general, "goal")
     name = _filled(title) or path.rpartition("/")[0].rpartition("/")[2].lstrip(".") or "Task plan"
     if not _filled(title) and not _filled(goal) and (title or goal):
         return TaskPlan(name, "", "", PENDING, ())  # the template, which comes with phases of its own
-    phases = tuple(_phase(*section) for section in sections)
     status = _overall([phase.status for phase in phases])
     stated = _status(_filled(_field(general, "status")))
     if not phases or stated not in (PENDING, IN_PROGRESS):  # the phases are better kept up than this line
@@ -88,8 +81,8 @@ def parse(path: str, text: str) -> TaskPlan:
     return TaskPlan(name, _filled(goal), current, status, phases)
 
 
-def _split(parsed: list[Block]) -> tuple[list[Block], list[tuple[re.Match[str], str, list[str]]]]:
-    """The blocks outside any phase; and of each phase its name, its heading and its lines."""
+def _split(parsed: list[Block]) -> tuple[list[Block], tuple[Phase, ...]]:
+    """Returns the blocks outside any phase, and the phases."""
     general: list[Block] = []
     sections: list[tuple[re.Match[str], str, list[str]]] = []
     level = 0
@@ -104,7 +97,7 @@ def _split(parsed: list[Block]) -> tuple[list[Block], list[tuple[re.Match[str], 
             sections[-1][2].extend(_lines(block))
         else:
             general.append(block)
-    return general, sections
+    return general, tuple(_phase(*section) for section in sections)
 
 
 def _phase(named: re.Match[str], heading: str, lines: list[str]) -> Phase:
@@ -135,7 +128,7 @@ def _overall(statuses: list[str]) -> str:
 
 
 def _current(stated: str, phases: tuple[Phase, ...]) -> str:
-    """The phase that the plan names, unless that one is finished: the line is often left behind."""
+    """Returns the phase that the plan names, unless that one is finished: the line is often left behind."""
     unfinished = [phase for phase in phases if phase.status not in (COMPLETE, "skipped")]
     named = _PHASE.match(stated)
     if not unfinished or (stated and not named):
@@ -145,7 +138,7 @@ def _current(stated: str, phases: tuple[Phase, ...]) -> str:
 
 
 def _field(general: list[Block], name: str) -> str:
-    """What stands under the heading `name`, or else after `name:` on a line or in a heading."""
+    """Returns what stands under the heading `name`, or else after `name:` on a line or in a heading."""
     under = (block for block in general if block.headings and _clean(block.headings[-1]).lower().strip(":") == name)
     if text := " ".join(line for block in under if block.is_entry for line in _lines(block) if line):
         return text

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from _dream.errors import BadFileError, Json
 from _dream.workspace import STATE_DIR, Workspace, parse_json, read_file
+
+from . import rows
 
 PATH = f"{STATE_DIR}/recalls.jsonl"
 
@@ -35,58 +35,43 @@ class Strength(NamedTuple):
         return 1 if self.days < 2 else 2
 
 
-class _Span(NamedTuple):
-    hits: list[int]
-    queries: set[str]
-    days: set[str]
+class _Recall(NamedTuple):
+    hits: int
+    queries: list[str]
+    days: list[str]
 
 
 class Recalls:
     def __init__(self, workspace: Workspace, export: str | None = None) -> None:
-        """The plugin's record, which may be missing or torn, and an export that the owner named."""
-        self.spans: dict[str, dict[tuple[int, int], _Span]] = {}
+        """Reads the plugin's record, which may be missing or torn, and an export that the owner named."""
+        self.spans: dict[str, dict[tuple[int, int], list[_Recall]]] = {}
         with suppress(BadFileError):
-            for hit in _hits(workspace.read(PATH) or b""):
-                self._add(hit, 1, [hit.get("query")], [hit.get("day")])
+            for hit in rows.of_plugin(workspace.read(PATH) or b""):
+                self._add(hit, _Recall(1, [str(hit.get("query"))], [str(hit.get("day"))]))
         for number, entry in enumerate(_exported(export) if export else ()):
             with suppress(TypeError, ValueError):
-                unique = (f"{number}/{each}" for each in range(min(int(entry.get("uniqueQueries") or 0), 99)))
-                queries = list(entry.get("queryHashes") or unique)
-                self._add(entry, int(entry.get("recallCount") or 0), queries, list(entry.get("recallDays") or ()))
+                unnamed = [f"{number}/{query}" for query in range(min(int(entry.get("uniqueQueries") or 0), 99))]
+                queries, days = map(str, entry.get("queryHashes") or unnamed), map(str, entry.get("recallDays") or ())
+                self._add(entry, _Recall(int(entry.get("recallCount") or 0), list(queries), list(days)))
 
     def strength(self, path: str, first_line: int = 0, last_line: int = 10**9) -> Strength:
-        spans = [
-            span for (start, end), span in self.spans.get(path, {}).items() if start <= last_line and first_line <= end
-        ]
-        queries, days = set().union(*(span.queries for span in spans)), set().union(*(span.days for span in spans))
-        return Strength(sum(sum(span.hits) for span in spans), len(queries), len(days))
+        found: list[_Recall] = []
+        for (start, end), recalls in self.spans.get(path, {}).items():
+            if start <= last_line and first_line <= end:
+                found += recalls
+        queries = {query for recall in found for query in recall.queries}
+        days = {day for recall in found for day in recall.days}
+        return Strength(sum(recall.hits for recall in found), len(queries), len(days))
 
     def levels(self, path: str) -> str:
-        """Changes whenever another part of the file may have become worth offering."""
-        levels = (
-            (start, end, self.strength(path, start, end).level) for start, end in sorted(self.spans.get(path, ()))
-        )
-        return "".join(f"+{start}-{end}:{level}" for start, end, level in levels if level)
+        """Returns a text that changes whenever another part of the file may have become worth offering."""
+        levels = {span: self.strength(path, *span).level for span in sorted(self.spans.get(path, ()))}
+        return "".join(f"+{start}-{end}:{level}" for (start, end), level in levels.items() if level)
 
-    def _add(self, entry: Json, hits: int, queries: list[object], days: list[object]) -> None:
+    def _add(self, entry: Json, recall: _Recall) -> None:
         path, start, end = entry.get("path"), entry.get("startLine", 1), entry.get("endLine", 10**9)
-        if isinstance(path, str) and isinstance(start, int) and isinstance(end, int) and hits > 0:
-            span = self.spans.setdefault(path.removeprefix("./"), {}).setdefault((start, end), _Span([], set(), set()))
-            span.hits.append(hits)
-            span.queries.update(map(str, queries))
-            span.days.update(map(str, days))
-
-
-def _hits(data: bytes) -> Iterator[Json]:
-    lines = data.splitlines()
-    try:
-        parsed = json.loads(b"[" + b",".join(lines) + b"]")  # one call is several times faster than one a line
-    except ValueError:
-        parsed = []
-        for line in lines:
-            with suppress(ValueError):
-                parsed.append(json.loads(line))
-    return (hit for hit in parsed if isinstance(hit, dict) and hit.get("v") == 1)
+        if isinstance(path, str) and isinstance(start, int) and isinstance(end, int) and recall.hits > 0:
+            self.spans.setdefault(path.removeprefix("./"), {}).setdefault((start, end), []).append(recall)
 
 
 def _exported(path: str) -> list[Json]:
