@@ -1,1 +1,1 @@
-"""`preflight.py --setup`: the commands that are left to run, filled in for this machine."""
+"""`preflight.py --setup`: what is left to do on this host, and on the owner's word, doing it."""

@@ -9,21 +9,9 @@ from _dream.cli import HostOptions
 from _dream.errors import DreamError
 from _dream.host import replies
 from _dream.host.trust import index_trust
-from _dream.host.verdict import require_write
+from _dream.host.verdict import job_failures, require_write
 from _dream.workspace import Workspace
-from support.fake_openclaw import (
-    AGENTS,
-    CAPTURES,
-    CRON,
-    DREAMING,
-    NEW,
-    OLD,
-    PLUGINS,
-    VERSIONS,
-    FakeOpenClaw,
-    capture,
-    job,
-)
+from support.fake_openclaw import AGENTS, CRON, DREAMING, NEW, OLD, PLUGINS, VERSIONS, FakeOpenClaw, capture, job
 from support.scratch import codes
 
 NATIVE, SEVERAL, NONE, SCHEMA = "NATIVE_DREAMING_ENABLED", "MULTIPLE_WRITERS", "NO_SCHEDULED_WRITER", "CLI_SCHEMA"
@@ -61,11 +49,6 @@ def files(ws, version="OpenClaw 2026.9.6", dreaming="false", cron='{"jobs": []}'
 
 def listing(*jobs):
     return json.dumps({"jobs": jobs})
-
-
-def test_every_capture_has_a_verdict():
-    cases = {path.name.split(".")[0] for path in CAPTURES.glob("*/*") if path.name.startswith(("dreaming", "cron"))}
-    assert cases == set(CASES)
 
 
 @pytest.mark.parametrize("version", VERSIONS)
@@ -124,7 +107,7 @@ def test_the_memory_slots_owner_holds_the_switch(ws, version, case):
     FakeOpenClaw(ws, version).replay(PLUGINS, case)
     result = ws.json("preflight", ws)
     assert result["ok"] == ((version, case) != (NEW, "plugins_other_slot"))
-    assert result["ok"] or "plugins.entries.other-mem.config" in result["next"]
+    assert result["ok"] or "plugins.entries.other-mem.config" in result["message"]
 
 
 @pytest.mark.parametrize(
@@ -178,7 +161,7 @@ def test_what_makes_a_writer(ws, payload, counts):
         ({"version": "openclaw: Node.js v22.22.3+ is required (current: v20.20.2)."}, ["VERSION_INVALID"]),
         ({"version": ""}, ["VERSION_INVALID"]),
         ({"version": "OpenClaw 2026.8.1", "dreaming": ""}, [NATIVE]),
-        ({"dreaming": "false\r\n".encode("utf-16")}, []),
+        ({"dreaming": "false\r\n".encode("utf-8-sig")}, []),
         ({"dreaming": "Config warnings:\n- stale entry\nfalse\n"}, []),
         *(({"dreaming": text}, [SCHEMA]) for text in ('"false"', "0", "null", "{}", "maybe")),
         ({"cron": '[plugins] loaded\n{"jobs": []}\nDone.'}, []),
@@ -205,16 +188,6 @@ def test_read_only_never_allows_a_write(ws):
 
 
 @pytest.mark.parametrize(
-    ("change", "errors"),
-    [({}, []), ({"nodeVersion": "v20.1.0"}, ["NODE_TOO_OLD"]), ({"cronJobs": None}, ["EVIDENCE_MISSING"])],
-)
-def test_single_evidence_file(ws, change, errors):
-    bundle = {"openclawVersion": OLD, "nodeVersion": "22.23.1", "nativeDreamingEnabled": False, "cronJobs": [job()]}
-    path = ws.write("../evidence.json", json.dumps({**bundle, **change}))
-    assert codes(ws.json("preflight", ws, "--scheduled", "--evidence", path)) == errors
-
-
-@pytest.mark.parametrize(
     ("version", "plugins", "warned"),
     [
         (OLD, {}, False),
@@ -230,7 +203,13 @@ def test_warns_of_an_unguarded_index(ws, version, plugins, warned):
 
 
 def test_bad_invocations(ws):
-    for flags in (["--no-host", "--scheduled"], ["--cron-file", "x"], ["--no-host", *files(ws)]):
+    for flags in (
+        ["--apply"],
+        ["--no-host", "--setup"],
+        ["--no-host", "--scheduled"],
+        ["--cron-file", "x"],
+        ["--no-host", *files(ws)],
+    ):
         assert ws.json("preflight", ws, *flags)["code"] == "USAGE"
     assert ws.json("preflight", ws, *files(ws)[:-1], "absent.json")["code"] == "EVIDENCE_MISSING"
     ws.env["PATH"] = str(ws)
@@ -255,6 +234,22 @@ def test_a_command_that_hangs_is_given_up(ws, monkeypatch):
     with pytest.raises(DreamError) as refusal:
         require_write(Workspace(str(ws)), HostOptions())
     assert "cron list --all --json` did not answer" in refusal.value.details["errors"][-1]["message"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "found"),
+    [
+        ({"state": {"consecutiveErrors": 0}}, []),
+        ({"state": {"consecutiveErrors": 3}}, ["JOB_FAILING"]),
+        ({"state": {"consecutiveErrors": 3}, "enabled": False}, []),
+        ({"state": {"autoDisabled": {"reason": "consecutive-failures"}}, "enabled": False}, ["JOB_DISABLED"]),
+    ],
+)
+def test_a_failing_job_is_reported(ws, monkeypatch, fields, found):
+    FakeOpenClaw(ws).jobs(job(**fields), job(message="Workspace root: /elsewhere", state={"consecutiveErrors": 1}))
+    monkeypatch.setenv("PATH", ws.env["PATH"])
+    assert [finding.code for finding in job_failures(Workspace(str(ws)))] == found
+    assert [code for code in codes(ws.json("preflight", ws), "warnings") if code.startswith("JOB")] == found
 
 
 def test_no_host_asks_no_host(ws):

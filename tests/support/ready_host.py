@@ -3,7 +3,8 @@
 import json
 import shlex
 
-from support.fake_openclaw import AGENTS, PLUGINS, FakeOpenClaw, job
+from support.fake_openclaw import AGENTS, MODEL, PLUGINS, FakeOpenClaw, job
+from support.scripted_reader import as_program, passes, serving
 
 PLUGIN = {"entries": {"signal-dreaming": {"enabled": True, "hooks": {"allowConversationAccess": True}}}}
 
@@ -11,7 +12,8 @@ OURS = job(declarationKey="signal-dreaming:main", trigger={}, schedule={"expr": 
 
 
 def setup(ws, *flags, key="steps"):
-    return {step["id"]: step["commands"] for step in ws.json("preflight", ws, "--setup", *flags)[key]}
+    with serving(passes):
+        return {step["id"]: step["commands"] for step in ws.json("preflight", ws, "--setup", *flags)[key]}
 
 
 def option(command, name):
@@ -23,7 +25,13 @@ def ready(ws, *jobs):
     fake = FakeOpenClaw(ws)
     fake.answer(PLUGINS, PLUGIN)
     fake.answer(AGENTS, [{"id": "main", "workspace": str(ws), "isDefault": True}])
+    fake.script(MODEL, as_program("passes"))
     fake.jobs(*jobs)
+    return fake
+
+
+def running(fake, version):
+    fake.respond("--version", f"OpenClaw {version} (0790d9f)\n")
     return fake
 
 

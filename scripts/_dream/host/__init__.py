@@ -1,5 +1,1 @@
-"""What OpenClaw's public output says about writing this workspace. Nothing here changes the host.
-
-`replies` runs and reads commands, `evidence` gathers the facts, `releases` says what each release does, `jobs` finds
-the writers and `verdict` judges.
-"""
+"""What OpenClaw's public commands say about this workspace, and its model. Nothing here changes the host."""

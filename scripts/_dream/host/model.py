@@ -8,7 +8,7 @@ import time
 from _dream.errors import DreamError, Json
 from _dream.privacy.secrets import mask
 
-from .evidence import AGENT_SETTINGS, PLUGIN_ID, Agent, agent_setting, installed_version
+from .evidence import PLUGIN_ID, Agent, agent_setting, installed_version, setting
 from .releases import release_of
 from .replies import ask, dig
 
@@ -54,7 +54,7 @@ def complete(prompt: str, model: str | None, seconds: float, agent: Agent | None
 def _infer(prompt: str, model: str | None, agent: Agent | None, deadline: float) -> Json:
     """Ask without the plugin, and answer as it would. The prompt is an argument until the host hides it."""
     if model and "/" not in model:  # an alias, which this command does not resolve
-        known = agent_setting(ask(AGENT_SETTINGS)[0].object(), agent.id if agent else None, "models") or {}
+        known = agent_setting(ask(setting("agents"))[0].object(), agent.id if agent else None, "models") or {}
         model = next((name for name in known if str(dig(known, name, "alias")).lower() == model.lower()), model)
     # Any other agent is named even to a host that will refuse, or its notes would reach the default one's model.
     if agent and agent.is_default and not release_of(installed_version()).infer_takes_agent:

@@ -26,48 +26,40 @@ NEVER, AT_LOAD, AT_TOOL_WRITE = "never", "at load", "at tool write"
 class Release(NamedTuple):
     since: Version
     checks_index: str
-    dreams_by_default: bool = False
-    triggers_by_default: bool = False
-    plugins_need_consent: bool = False  # `--accept-capabilities`, and conversation access for the prompt hook
-    trigger_has_exec: bool = False  # otherwise a trigger script says `tools.call("exec", ...)`
-    exec_waits: bool = False  # otherwise a slow command is backgrounded, and only the `process` tool reaches it
-    infer_takes_agent: bool = False  # otherwise `infer model run` has no --agent, and uses the default one
+    dreams_by_default: bool = True
+    triggers_by_default: bool = True
+    plugins_need_consent: bool = True  # `--accept-capabilities`, and conversation access for the prompt hook
+    trigger_has_exec: bool = True  # otherwise a trigger script says `tools.call("exec", ...)`
+    exec_waits: bool = True  # otherwise a slow command is backgrounded, and only the `process` tool reaches it
+    infer_takes_agent: bool = True  # otherwise `infer model run` has no --agent, and uses the default one
+    needs_restart: bool = True  # before a new plugin or setting applies
 
 
+_JULY = Release(MINIMUM, NEVER, False, False, False, False, False, False)
 # A row holds until the next begins.
 RELEASES = (
-    Release(MINIMUM, NEVER),
-    # Only betas bear these numbers. They lead to 2026.8, and none was run, so the row assumes the worse of each.
-    Release(Version(2026, 7, 2), AT_TOOL_WRITE, dreams_by_default=True),
-    # The extended-stable line.
-    Release(Version(2026, 7, 33), AT_LOAD),
-    Release(
-        Version(2026, 8, 1),
-        AT_TOOL_WRITE,
-        dreams_by_default=True,
-        triggers_by_default=True,
-        plugins_need_consent=True,
-        trigger_has_exec=True,
-        exec_waits=True,
-        infer_takes_agent=True,
-    ),
+    _JULY,
+    # Only betas bear these numbers. None was run, so the row assumes the worse of its neighbours.
+    _JULY._replace(since=Version(2026, 7, 2), checks_index=AT_TOOL_WRITE, dreams_by_default=True),
+    _JULY._replace(since=Version(2026, 7, 33), checks_index=AT_LOAD),  # the extended-stable line
+    Release(Version(2026, 8, 1), AT_TOOL_WRITE),
+    Release(Version(2026, 9, 6), AT_TOOL_WRITE, needs_restart=False),
 )
 
 
 def release_of(version: Version | None) -> Release:
-    """An unknown version counts as the newest, and one that is too old as the oldest."""
+    """Return the version's row. An unknown one counts as the newest, and one that is too old as the oldest."""
     return next((row for row in reversed(RELEASES) if row.since <= (version or NEWEST_TESTED)), RELEASES[0])
 
 
 def dream_refusal(version: Version | None) -> Finding | None:
-    """Why no dream may write on this release, if that is so."""
+    """Return why no dream may write on this release, if that is so."""
+    if version and version < MINIMUM:
+        message = f"OpenClaw {version} is older than {MINIMUM}, the oldest supported release."
+        return Finding("OPENCLAW_TOO_OLD", message, "Upgrade OpenClaw.")
     if version is None or release_of(version).checks_index != AT_LOAD:
         return None
     safe = next(row.since for row in RELEASES if row.since > version and row.checks_index != AT_LOAD)
-    return Finding(
-        "OPENCLAW_DROPS_INDEX",
-        f"No dream runs on OpenClaw {version}: once the agent has written MEMORY.md, this release leaves the file out "
-        "of every prompt as soon as anything else changes it.",
-        f"The owner can upgrade OpenClaw to {safe} or later ({NEWEST_TESTED} is the newest tested). "
-        "The logs wait until then; `undo` and `forget` still work.",
-    )
+    message = f"No dream runs on OpenClaw {version}: it drops MEMORY.md from every prompt once a script changes it."
+    remedy = f"The owner can upgrade to {safe} or later. The logs wait until then; `undo` and `forget` still work."
+    return Finding("OPENCLAW_DROPS_INDEX", message, remedy)

@@ -2,114 +2,85 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable
+from contextlib import suppress
 
-from _dream.cli import HostOptions, command, quote
+from _dream.cli import HostOptions, command
 from _dream.errors import DreamError, Finding, Json, as_json
 from _dream.workspace import Workspace
 
 from . import jobs
-from .evidence import HostFacts, dreaming_key, gather, installed_version
+from .evidence import LIST_JOBS, HostFacts, all_jobs, installed_version
 from .releases import AT_TOOL_WRITE, dream_refusal
+from .replies import ask, dig
 
 
-class HostVerdict(NamedTuple):
-    errors: list[Finding]
-    warnings: list[Finding]
-    writers: list[Json]
-    version: str | None = None
-    timezone: str | None = None  # as `HostFacts.timezone`
+class HostVerdict:
+    """The errors that forbid a write, and the warnings. With `read_only`, what only forbids a write is a warning."""
 
+    def __init__(self, workspace: Workspace, options: HostOptions, read_only: bool = False) -> None:
+        self.errors: list[Finding] = []
+        self.warnings: list[Finding] = []
+        self.writers: list[Json] = []
+        self.facts: HostFacts | None = None
+        try:
+            workspace.check_layout()
+            if not options.no_host:
+                self.facts = HostFacts(options)
+                self._judge(self.facts, workspace.root, options.scheduled, read_only)
+        except DreamError as error:
+            self.errors.append(error.finding())
 
-def judge(workspace: Workspace, options: HostOptions, read_only: bool = False) -> HostVerdict:
-    errors: list[Finding] = []
-    warnings: list[Finding] = []
-    try:
-        workspace.check_layout()
-    except DreamError as error:
-        errors.append(error.finding())
-    if options.no_host:
-        return HostVerdict(errors, warnings, [])
+    def _judge(self, facts: HostFacts, root: str, scheduled: bool, read_only: bool) -> None:
+        set_up = f"The owner can run, on a terminal: {command('preflight.py', root, '--setup', '--apply')}"
+        obstacles = self.warnings if read_only else self.errors
+        if refusal := dream_refusal(facts.version):
+            obstacles.append(refusal)
+        self.errors += facts.faults
+        if facts.dreams or any(job["enabled"] and jobs.is_built_in(job) for job in facts.jobs or []):
+            cause = f"is on ({facts.dreaming_key})" if facts.dreams else "is off, but its job is still enabled"
+            message = f"OpenClaw's built-in Dreaming {cause}. It writes MEMORY.md too, so no run may write."
+            obstacles.append(Finding("READ_ONLY_ONLY" if read_only else "NATIVE_DREAMING_ENABLED", message, set_up))
 
-    try:
-        evidence = gather(options)
-    except DreamError as error:
-        return HostVerdict([*errors, error.finding()], warnings, [])
-    setup = command("preflight.py", workspace.root, "--setup", "--text")
-
-    if refusal := dream_refusal(evidence.version):
-        (warnings if read_only else errors).append(refusal)
-    errors += evidence.faults
-
-    if rival := next(_built_in_dreaming(evidence), None):
-        if read_only:
-            warnings.append(rival._replace(code="READ_ONLY_ONLY", message=f"{rival.message} No run may write."))
-        else:
-            errors.append(rival)
-
-    writers = [{"id": job["id"][:80], "name": job["name"][:80]} for job in jobs.writers(evidence, workspace.root)]
-    if len(writers) > 1:
-        errors.append(_several_writers(writers))
-    elif not writers and evidence.jobs is not None:
-        message = "No enabled cron job consolidates this workspace."
-        finding = Finding("NO_SCHEDULED_WRITER", message, f"The owner can add one; see: {setup}")
-        (errors if options.scheduled and not read_only else warnings).append(finding)
-
-    if evidence.version and evidence.release.checks_index == AT_TOOL_WRITE and not evidence.has_plugin:
-        state = "is not enabled" if evidence.plugins is not None else "does not show in this evidence"
-        message = (
-            f"On OpenClaw {evidence.version}, a direct edit of MEMORY.md by the agent after a dream can drop the index "
-            f"from every later prompt. The plugin that prevents this {state}."
-        )
-        warnings.append(Finding("INDEX_UNGUARDED", message, f"The owner can install it; see: {setup}"))
-    return HostVerdict(
-        errors, warnings, writers, str(evidence.version) if evidence.version else None, evidence.timezone
-    )
-
-
-def _built_in_dreaming(evidence: HostFacts) -> Iterator[Finding]:
-    """Each sign that OpenClaw's own Dreaming writes MEMORY.md too, the switch first."""
-    code = "NATIVE_DREAMING_ENABLED"
-    if evidence.dreaming and not evidence.dreaming_is_off:
-        why = "" if evidence.dreaming == "on" else " (its switch is unset, and the default is on)"
-        switch_off = f"openclaw config set {quote(dreaming_key(evidence.memory_plugin))} false"
-        remedy = f"The owner can run `{switch_off}` and restart the gateway."
-        yield Finding(code, f"OpenClaw's built-in Dreaming is on{why}, and it writes MEMORY.md too.", remedy)
-    for job in evidence.jobs or []:
-        if job["enabled"] and jobs.is_built_in(job):
-            disable = f"openclaw cron disable {quote(job['id'][:80])}"
-            remedy = f"The owner can restart the gateway and, if the job stays, run `{disable}`."
-            yield Finding(code, "The cron job of OpenClaw's built-in Dreaming is still enabled.", remedy)
-
-
-def _several_writers(writers: list[Json]) -> Finding:
-    named = ", ".join(f"{writer['name']!r} ({writer['id']})" for writer in writers[:5])
-    return Finding(
-        "MULTIPLE_WRITERS",
-        f"{len(writers)} enabled cron jobs may consolidate this workspace: {named}.",
-        "The owner can keep one and run `openclaw cron disable ID` for the rest. "
-        "A job for another workspace stops counting once its message says `Workspace root: /its/path`.",
-    )
+        found = list(jobs.of_workspace(filter(jobs.is_writer, facts.jobs or []), root, None if facts.live else []))
+        self.writers = [{"id": job["id"][:80], "name": job["name"][:80]} for job in found if job["enabled"]]
+        if len(self.writers) > 1:
+            named = ", ".join(f"{writer['name']!r} ({writer['id']})" for writer in self.writers[:5])
+            message = f"{len(self.writers)} enabled cron jobs may consolidate this workspace: {named}."
+            remedy = f"A job for another workspace needs `Workspace root: /its/path` in its message. {set_up}"
+            self.errors.append(Finding("MULTIPLE_WRITERS", message, remedy))
+        elif not self.writers and facts.jobs is not None:
+            finding = Finding("NO_SCHEDULED_WRITER", "No enabled cron job consolidates this workspace.", set_up)
+            (obstacles if scheduled else self.warnings).append(finding)
+        if not scheduled:
+            self.warnings += jobs.failures(found)
+        if facts.version and facts.release.checks_index == AT_TOOL_WRITE and not facts.has_plugin:
+            message = "The plugin was not seen. Without it, the agent's own edit of MEMORY.md can drop it from prompts."
+            self.warnings.append(Finding("INDEX_UNGUARDED", message, set_up))
 
 
 def require_write(
     workspace: Workspace, options: HostOptions, keep_zone: Callable[[str], None] | None = None
 ) -> list[Finding]:
-    """The warnings, if this run may write. Otherwise raises the first error, with all of them as `errors`.
-
-    If the host said what its time zone is, `keep_zone` is told.
-    """
-    verdict = judge(workspace, options)
+    """Return the warnings, or raise the first error. `keep_zone` is told the host's time zone, if the host said."""
+    verdict = HostVerdict(workspace, options)
     if verdict.errors:
         first = verdict.errors[0]
         raise DreamError(first.code, first.message, first.next, errors=as_json(verdict.errors))
-    if keep_zone and verdict.timezone is not None:
-        keep_zone(verdict.timezone)
+    if keep_zone and verdict.facts and verdict.facts.agent_settings is not None:
+        keep_zone(str(dig(verdict.facts.agent_settings, "defaults", "userTimezone") or ""))
     return verdict.warnings
 
 
 def require_safe_release() -> None:
-    """For a change that was drafted earlier, perhaps before an upgrade. With no host to ask, it passes."""
+    """Raise if the host has become a release on which no dream may write. With no host to ask, it passes."""
     if refusal := dream_refusal(installed_version()):
         raise DreamError(refusal.code, refusal.message, f"{refusal.next} If it does not manage WS, add --no-host.")
+
+
+def job_failures(workspace: Workspace) -> list[Finding]:
+    """Return what the host reports of this workspace's failing jobs, or nothing if it does not answer."""
+    with suppress(DreamError):
+        writers = filter(jobs.is_writer, all_jobs(ask(LIST_JOBS)[0], live=True))
+        return list(jobs.failures(jobs.of_workspace(writers, workspace.root)))
+    return []

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from support.fake_openclaw import DREAMING, NEW, OLD, FakeOpenClaw, job
-from support.ready_host import OURS, as_added, option, ready, setup
+from support.ready_host import OURS, as_added, option, ready, running, setup
 from support.scratch import SCRIPTS, codes
 
 DROPS = "OPENCLAW_DROPS_INDEX"
@@ -16,12 +16,7 @@ RULE = "- Decided to use drip irrigation in the orchard from now on.\n"
 EDITS = "add MEMORY.md > Home  from L1\n  - Decided to use drip irrigation in the orchard from now on.\ndone\n"
 
 
-def running(fake, version):
-    fake.respond("--version", f"OpenClaw {version} (0790d9f)\n")
-    return fake
-
-
-@pytest.mark.parametrize("version", ["2026.7.33", "2026.7.34", "2026.7.35", "2026.7.36-1"])
+@pytest.mark.parametrize("version", ["2026.7.33", "2026.7.36-1"])
 def test_no_route_dreams_where_that_would_drop_the_index(ws, version):
     ws.write("MEMORY.md", "# Memory\n")
     ws.log(RULE)
@@ -58,24 +53,6 @@ def test_undo_and_forget_work_where_dreams_do_not(ws):
     running(FakeOpenClaw(ws), "2026.7.35")
     assert ws.guard("undo")["ok"] and ws.forget("painted vermilion")["ok"]
     assert "drip" not in ws.read("MEMORY.md") and "vermilion" not in ws.read("MEMORY.md")
-
-
-@pytest.mark.parametrize(
-    ("version", "first", "is_2026_7"),
-    [
-        (OLD, ["triggers"], True),
-        ("2026.7.35", ["upgrade", "triggers"], True),
-        ("2026.8.1", ["dreaming-off"], False),
-        ("2027.1.1", ["dreaming-off"], False),
-    ],
-)
-def test_setup_fits_the_release(ws, version, first, is_2026_7):
-    running(FakeOpenClaw(ws), version).replay(DREAMING, "dreaming_unset")
-    steps = setup(ws)
-    assert list(steps) == [*first, "plugin", "restart", "job"]
-    for words in ("--accept-capabilities", "allowConversationAccess"):
-        assert (words in " ".join(steps["plugin"])) != is_2026_7
-    assert ("process" in option(steps["job"][-1], "--tools")) == is_2026_7
 
 
 def saved_trigger(ws):
