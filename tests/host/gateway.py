@@ -37,11 +37,18 @@ class Host:
         self.skill = self.workspace / "skills" / "signal-dreaming"
         self.model = Model()
         self.model.without_tools = without_tools
-        self._gateway = None
+        self._gateway = self.job_id = None
         self._numbers = itertools.count(1)
-        for path in (self.home / ".openclaw", self.workspace / "memory", self.folder / "tmp"):
+        for path in (self.home / ".openclaw", self.workspace / "memory", self.folder / "tmp", self.folder / "bin"):
             path.mkdir(parents=True)
-        programs = (NODE_BIN, openclaw_bin(version), Path(sys.executable).parent, "/usr/bin", "/bin")
+        programs = (
+            self.folder / "bin",
+            NODE_BIN,
+            openclaw_bin(version),
+            Path(sys.executable).parent,
+            "/usr/bin",
+            "/bin",
+        )
         self.env = {
             "HOME": str(self.home),
             "TMPDIR": str(self.folder / "tmp"),
@@ -56,8 +63,9 @@ class Host:
 
     def _configuration(self):
         """A default install, kept quiet and pointed at the scripted model. Nothing in it is for the skill."""
-        model = {"id": "scripted", "name": "scripted", "contextWindow": 200_000, "maxTokens": 8192}
-        provider = {"baseUrl": self.model.url, "apiKey": "none", "api": "openai-completions", "models": [model]}
+        limits = {"contextWindow": 200_000, "maxTokens": 8192}
+        models = [{"id": name, "name": name, **limits} for name in ("scripted", "small")]
+        provider = {"baseUrl": self.model.url, "apiKey": "none", "api": "openai-completions", "models": models}
         settings = {
             "gateway.mode": "local",
             "gateway.bind": "loopback",
@@ -137,7 +145,8 @@ class Host:
         return done.stdout
 
     def openclaw(self, *words):
-        return self.shell(shlex.join(["openclaw", *map(str, words)]))
+        """One process in place of two. The gateway and the skill's commands do not get that variable from here."""
+        return self.shell(shlex.join(["env", "OPENCLAW_NO_RESPAWN=1", "openclaw", *map(str, words)]))
 
     def ask(self, *words):
         return json.loads(self.openclaw(*words, "--json"))

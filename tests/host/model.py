@@ -13,6 +13,10 @@ SECTIONS = ("Decisions", "Open TODOs", "Constraints/Rules", "Pending user asks",
 SUMMARY = "\n".join(f"## {section}\nNone.\n" for section in SECTIONS)
 
 
+class RefusalError(Exception):
+    """Raised with an HTTP status and the provider's words, in place of a reply."""
+
+
 def text_of(message):
     content = message.get("content") or ""
     return content if isinstance(content, str) else "\n".join(piece.get("text", "") for piece in content)
@@ -21,7 +25,7 @@ def text_of(message):
 class Request:
     def __init__(self, data):
         body, self.bytes = json.loads(data), len(data)
-        self.messages = body["messages"]
+        self.messages, self.model, self.reply_tokens = body["messages"], body["model"], 10
         self.tools = [tool["function"]["name"] for tool in body.get("tools") or []]
         self.text = "\n".join(map(text_of, self.messages))
 
@@ -88,9 +92,15 @@ class Model:
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
-                stream = model._respond(Request(self.rfile.read(int(self.headers["Content-Length"]))))
-                self.send_response(200)
-                self.send_header("Content-Type", "text/event-stream")
+                request = Request(self.rfile.read(int(self.headers["Content-Length"])))
+                request.connection = self.connection
+                try:
+                    status, kind, stream = 200, "text/event-stream", model._respond(request)
+                except RefusalError as refusal:
+                    status, kind = refusal.args[0], "application/json"
+                    stream = json.dumps({"error": {"message": refusal.args[1]}})
+                self.send_response(status)
+                self.send_header("Content-Type", kind)
                 self.end_headers()
                 self.wfile.write(stream.encode())
 
@@ -124,7 +134,7 @@ class Model:
             ]
             delta, reason = {"tool_calls": calls}, "tool_calls"
         tokens = len(request.text) // 4
-        usage = {"prompt_tokens": tokens, "completion_tokens": 10, "total_tokens": tokens + 10}
+        usage = {"prompt_tokens": tokens, "completion_tokens": request.reply_tokens}
         chunks = (
             {"choices": [{"index": 0, "delta": {"role": "assistant", **delta}}]},
             {"choices": [{"index": 0, "delta": {}, "finish_reason": reason}], "usage": usage},

@@ -1,6 +1,10 @@
 """What an owner does again and again: change the settings, run the set-up, let a night pass."""
 
 import json
+import os
+import pty
+import subprocess
+from contextlib import suppress
 
 from gateway import wait_for
 from parts import NIGHT, dream
@@ -8,29 +12,37 @@ from parts import NIGHT, dream
 OFTEN, NOT_SOON = "*/30 * * * * *", "0 3 29 2 *"  # a job with a trigger may run at most every 30 s
 
 
-def configure(host, schedule, **more):
+def configure(host, schedule=NOT_SOON, **more):
     settings = {"schedule": schedule, "timezone": "Asia/Shanghai", "gate": {"minHours": 0}, **more}
     (host.workspace / "dreaming-config.json").write_text(json.dumps(settings))
 
 
-def run_steps(host, steps):
+def apply(host, answer="yes"):
+    """Run `--setup --apply` on a terminal, answer its question, and return what the terminal showed."""
+    ours, theirs = pty.openpty()
+    line = host.command("preflight", "--setup", "--apply")
+    process = subprocess.Popen(line, shell=True, env=host.env, cwd=host.home, stdin=theirs, stdout=theirs)
+    os.close(theirs)
+    os.write(ours, f"{answer}\n".encode())
+    shown = b""
+    with suppress(OSError):  # how Linux ends a terminal's output
+        while chunk := os.read(ours, 4096):
+            shown += chunk
+    os.close(ours)
+    with open(host.folder / "commands.log", "ab") as log:
+        log.write(shown)
+    assert process.wait() == 0 and shown.count(b"Go ahead?") == 1 and b"Set-up is complete" in shown, shown.decode()
+    return shown.decode()
+
+
+def set_up(host, option=None):
+    """Run the steps that `--setup` prints, or one of its options, as printed. Returns their names."""
+    report = host.script("preflight", host.workspace, "--setup")
+    steps = [step for step in report["alternatives"] if step["id"] == option] if option else report["steps"]
     for step in steps:
         for command in step["commands"]:
             host.shell(command)
-
-
-def set_up(host):
-    """Run whatever `--setup` prints, as printed, and return the steps' names."""
-    steps = host.script("preflight", host.workspace, "--setup")["steps"]
-    run_steps(host, steps)
     return [step["id"] for step in steps]
-
-
-def choose(host, name):
-    """Run one of the options that `--setup` prints."""
-    options = host.script("preflight", host.workspace, "--setup")["alternatives"]
-    [chosen] = [option for option in options if option["id"] == name]
-    run_steps(host, [chosen])
 
 
 def stays_quiet(host):
@@ -45,16 +57,11 @@ def stays_quiet(host):
     assert not woken, f"the model was woken: {woken[0].said_by('user')}"
 
 
-def night(host, fact):
-    """Log a fact and leave the rest to the scheduler."""
-    turn = host.model.expect(NIGHT, dream)
-    host.log(f"- {fact}")
-    turn.wait()
-    assert fact in host.index(), host.index()
-    return turn
+def run_job(host):
+    return host.shell(f"openclaw cron run {host.job_id} --wait", check=False)
 
 
 def dream_now(host, suffix=""):
     turn = host.model.expect(NIGHT, lambda request: dream(request, suffix))
-    host.openclaw("cron", "run", host.job()["id"], "--wait")
+    run_job(host)
     return turn.wait(5)

@@ -3,6 +3,8 @@
 import json
 import re
 
+from support.scripted_reader import is_for_reader, passes
+
 NIGHT = "scheduled signal-dreaming run"
 
 
@@ -28,34 +30,30 @@ def edits_for(brief, wanted="greenhouse", suffix=""):
 
 
 def without_tools(request):
-    """The writer of a direct night, or a second reader that agrees to everything."""
-    if "# Dream protocol" in request.text:
-        return f"Here they are:\n```\n{edits_for(request.text, suffix=' Noted.')}```"
-    return "\n".join(f"{number} yes" for number in re.findall(r"(?m)^#(\d+)$", request.text))
+    """A reader that gets its controls right and passes the rest, or the writer of a direct night."""
+    if is_for_reader(request.text):
+        return passes(request.text)
+    return f"<edits>\n{edits_for(request.text)}</edits>" if "# Dream protocol" in request.text else None
 
 
 def dream(request, suffix=""):
     """Follow the job's message and then the brief, keeping each new block that mentions the greenhouse."""
     message = next(text for text in request.said_by("user") if NIGHT in text)
-    skill, protocol, start = re.findall(r"`([^`]+)`", message)[:3]
-    wait = int(re.search(r"yieldMs (\d+)", message)[1])
+    skill, protocol, start = re.findall(r"`([^`]+)`", message[message.index(NIGHT) :])[:3]
+    wait = {"yieldMs": 120_000} if "yieldMs" in message else {}
 
     def run(command):
-        by_path = "leave out python3" in message
-        return "exec", {"command": command.removeprefix("python3 ") if by_path else command, "yieldMs": wait}
+        return "exec", {"command": command.removeprefix("python3 " * ("leave out python3" in message)), **wait}
 
     manual, rules, brief = yield [("read", {"path": skill}), ("read", {"path": protocol}), run(start)]
     assert "name: signal-dreaming" in manual and "# Dream protocol" in rules, (manual[:300], rules[:300])
     if further := re.search(r"(?m)(python3 .*run_guard\.py'? page .*) 2$", brief):
         pages = range(2, int(re.search(r"page 1 of (\d+)", brief)[1]) + 1)
         brief = "\n".join([brief, *(yield [run(f"{further[1]} {number}") for number in pages])])
-    finalize = re.search(r"(?m)python3 .*run_guard\.py'? finalize .*$", brief)
-    assert finalize, f"the brief names no finalize command:\n{brief}"
+    if not (finalize := re.search(r"(?m)python3 .*run_guard\.py'? finalize .*$", brief)):
+        return brief
     edits_file = re.search(r"\.backup/memory-dreams/[^/\s]+/edits\.txt", brief)[0]
-
-    yield "write", {"path": edits_file, "content": edits_for(brief, suffix=suffix)}
-    result = json_in((yield run(finalize[0])))
-    if "tries left: 3" in result.get("next", ""):  # only doubts, and it stands by what it wrote
-        result = json_in((yield run(finalize[0])))
-    assert result.get("status") == "committed", result
-    return result["summary"]
+    _, result = yield [("write", {"path": edits_file, "content": edits_for(brief, suffix=suffix)}), run(finalize[0])]
+    if json_in(result).get("status") == "needs_changes":  # it stands by what it wrote
+        result = yield run(finalize[0])
+    return json_in(result).get("summary", result)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Run the skill on the real OpenClaw, with a scripted model. Linux only; half an hour a release.
+"""Run the skill on the real OpenClaw, with a scripted model. Linux only.
 
 Node.js and OpenClaw are installed under ~/.cache/signal-dreaming-host. The host then runs with a scratch home folder,
 in namespaces of its own where loopback is the only network, so an OpenClaw on this machine is never touched.
@@ -12,9 +12,13 @@ import sys
 import tempfile
 import time
 import traceback
+from pathlib import Path
+
+sys.path.extend(str(Path(__file__).resolve().parents[2] / folder) for folder in ("tests", "scripts"))
 
 import install
 from gateway import Host
+from parts import without_tools
 from scenes import REFUSAL_SCENES, SCENES
 
 VERSIONS = ("2026.9.6", "2026.8.1", "2026.7.35", "2026.7.1-2")
@@ -36,6 +40,7 @@ def play(version, only):
         except Exception:
             failure = traceback.format_exc()
         host.model.forget_cues()
+        host.model.without_tools = without_tools
         verdict = "FAIL" if failure else "pass"
         print(f"  {verdict} {time.monotonic() - started:4.0f} s  {scene.__name__}: {scene.__doc__}", flush=True)
         print(failure, end="", flush=True)
