@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from _dream import cli, clock, output
 from _dream.encoding import decode
 from _dream.errors import DreamError, Finding, Json, as_json
+from _dream.markdown import words
 from _dream.privacy import secrets
 from _dream.workspace import Workspace
 
@@ -164,7 +165,8 @@ def _field_lines(field: str, values: list[str]) -> Iterator[str]:
 
 
 def _clipped(value: str) -> str:
-    return value if len(value) <= MAX_VALUE else value[:MAX_VALUE] + "… (the rest is in the file)"
+    shown = words.printable(value[:MAX_VALUE])
+    return shown if len(value) <= MAX_VALUE else f"{shown}… (the rest is in the file)"
 
 
 def _quoted(value: str) -> str:

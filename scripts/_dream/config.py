@@ -133,6 +133,8 @@ def load(workspace: Workspace) -> Settings:
                 warnings.append(_unknown(file, key))
                 continue
             field, (expected, is_valid) = _KEYS[key]
+            if isinstance(value, float) and value.is_integer():
+                value = int(value)  # 16000.0, as some programs write it
             if not is_valid(value):
                 raise _invalid(file, key, expected)
             values[field] = tuple(value) if isinstance(value, list) else value

@@ -37,6 +37,16 @@ def test_an_unknown_key_warns_with_the_nearest(ws):
     assert warning["code"] == "CONFIG_UNKNOWN_KEY" and "gate.minHours" in warning["message"]
 
 
+def test_the_defaults_are_safe_and_each_has_its_key(ws):
+    def chosen():
+        settings = config.load(Workspace(str(ws)))
+        return settings.second_reader, settings.reader_model, settings.chat, settings.keep_runs, settings.backups_in_git
+
+    assert chosen() == (True, None, False, 30, False)
+    ws.configure(secondReader=False, readerModel="a/b", sources={"chat": True}, backups={"keepRuns": 9, "inGit": True})
+    assert chosen() == (False, "a/b", True, 9, True)
+
+
 def test_both_files_count_and_ours_wins(ws):
     ws.write(".autodream.json", '{"maxLines": 50, "lookbackDays": 9, "lastRun": "2026-01-01T00:00:00Z"}')
     ws.configure(maxLines=70)
@@ -45,7 +55,7 @@ def test_both_files_count_and_ours_wins(ws):
 
 
 @pytest.mark.parametrize(
-    ("index", "bands"), [({"hardBytes": 5000}, (4000, 5000)), ({"softBytes": 16000}, (16000, 20000))]
+    ("index", "bands"), [({"hardBytes": 5000}, (4000, 5000)), ({"softBytes": 16000.0}, (16000, 20000))]
 )
 def test_one_band_carries_the_other(ws, index, bands):
     ws.configure(index=index)

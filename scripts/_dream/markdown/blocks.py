@@ -62,7 +62,7 @@ class Block(NamedTuple):
 
     @property
     def text(self) -> str:
-        """With `\\n` between lines and no line end after the last."""
+        """Its text, with `\\n` between lines and no line end after the last."""
         return unix(self.raw).rstrip()
 
 
@@ -93,7 +93,7 @@ def closing_fence(block: Block) -> str:
 
 
 def split_lines(text: str) -> list[str]:
-    """Unlike `str.splitlines`, it breaks only where an editor would."""
+    """The lines with their ends. Unlike `str.splitlines`, it breaks only where an editor would."""
     return _LINE.findall(text)
 
 
@@ -239,7 +239,7 @@ class _Parser:
         return kind, start + (2 if kind == "table-head" else 1)
 
     def _front_matter_end(self) -> int:
-        """0 if the file opens with none. A rule may open a file too, so the first thing inside must be a key."""
+        """Where the front matter ends, or 0. A rule may open a file too, so the first thing inside must be a key."""
         opener, head = self.lines[0], self.lines[1:100] if self.first_cut else self.lines[1:1000]
         if opener == "---" and re.match(r"[\w-]+:", self._at(1)) and "---" in head:
             return head.index("---") + 2
@@ -251,7 +251,7 @@ class _Parser:
         return end + 2 if opener == "+++" or not said or _YAML_KEY.match(said[0]) else 0
 
     def _is_underlined(self, index: int) -> bool:
-        """Dashes under a sentence are a rule. Under a title they are about as long as it is, or the title is short."""
+        """Whether a line is an underlined title: it is short, or as long as its dashes. Other dashes are a rule."""
         line, below = self.lines[index], self._at(index + 1)
         if below.startswith("===") and not below.strip("="):
             return True
@@ -303,7 +303,7 @@ class _Parser:
         return end
 
     def _item_end(self, start: int) -> int:
-        """Children are the lines indented further, also after a blank line. A wrapped line needs no indent."""
+        """Where an item ends: after its wrapped lines, and those indented further, also past a blank line."""
         depth = _indent(self.lines[start])
         end = self._indented_end(start, depth)
         while not self.first_cut and self._wraps(end):
@@ -330,7 +330,7 @@ class _Parser:
         return line[0].islower() or not (is_label or self._is_underlined(index))
 
     def _conflict_end(self, start: int) -> int:
-        """0 if git's markers are not closed. One conflict may stand inside another."""
+        """Where git's markers are closed, or 0. One conflict may stand inside another."""
         depth = 0
         for index in range(start, 0 if "conflict" in self.unclosed else len(self.lines)):
             depth += self.lines[index].startswith("<<<<<<<") - self.lines[index].startswith(">>>>>>>")
@@ -340,7 +340,7 @@ class _Parser:
         return 0
 
     def _fence_end(self, start: int) -> int:
-        """0 if the fence is never closed."""
+        """Where a fence is closed, or 0."""
         opener = _FENCE.match(self.lines[start])
         marks = opener[1] if opener else ""
         if marks in self.unclosed:
@@ -353,7 +353,7 @@ class _Parser:
         return 0
 
     def _comment_end(self, start: int) -> int:
-        """0 if the comment is never closed."""
+        """Where a comment is closed, or 0."""
         for index in range(start, len(self.lines)):
             if index > start and self.lines[index].lstrip().startswith("<!--"):
                 break
@@ -362,7 +362,7 @@ class _Parser:
         return 0
 
     def _turn_end(self, start: int) -> int:
-        """A turn holds Markdown of its own. Only a title, a timed heading or the host's own ends the dump."""
+        """Where a turn ends: at the next, a title, a timed heading or the host's own. Other Markdown is its own."""
         end = start + 1
         while end < len(self.lines) and not self.lines[end].startswith(_TURN):
             if re.match(r"# |#+ +\[?(?:\d\d?:\d\d|\d{4}-\d\d-\d\d|(?:Light|REM) Sleep)", self.lines[end]):
@@ -383,7 +383,7 @@ class _Parser:
 
 
 def dedent(lines: list[str]) -> str:
-    """Less the indentation of the first line, and the blank lines around."""
+    """The lines joined, without the indentation of the first and the blank lines around."""
     first = next((line for line in lines if line.strip()), "")
     depth = len(first) - len(first.lstrip())
     return "\n".join(line[min(depth, len(line) - len(line.lstrip())) :].rstrip() for line in lines).strip("\n")

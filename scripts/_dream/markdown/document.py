@@ -65,7 +65,7 @@ class Document:
         heading = self.slots[start] if start >= 0 else None
         at = self._after_last_addition(heading, in_table) or self._end_of(start, in_table)
         path = heading.block.headings if heading else ()
-        before = next((self.slots[each].block for each in reversed(range(at)) if not self.slots[each].removed), None)
+        before = next((self.slots[up].block for up in reversed(range(at)) if not self.slots[up].removed), None)
         slots = []
         for block in new:
             if block.table_head and not (before and block.table_head in (before.table_head, blocks.unix(before.raw))):
@@ -80,7 +80,7 @@ class Document:
             self._ends[heading] = self.slots[at + len(slots) - 1 : at + len(slots) + 1], in_table
 
     def _index(self, slot: Slot) -> int:
-        """Insertions push a slot down, so the search starts where it was."""
+        """Where a slot stands. Insertions push it down, so the search starts where it was."""
         try:
             slot.last_seen_at = self.slots.index(slot, slot.last_seen_at)
         except ValueError:
@@ -88,7 +88,7 @@ class Document:
         return slot.last_seen_at
 
     def _after_last_addition(self, heading: Slot | None, in_table: bool) -> int:
-        """0 unless that is still where the section ends."""
+        """The place after the last addition to a section, if that is still where it ends, else 0."""
         pair, was_in_table = self._ends.pop(heading, ([], False))
         if not pair or pair[0].removed or was_in_table != in_table:
             return 0
@@ -97,7 +97,7 @@ class Document:
 
     @cached_property
     def _texts(self) -> set[str]:
-        """Of every block that is or was here."""
+        """The text of every block that is or was here."""
         return {words.verbatim(slot.block.raw) for slot in self.slots}
 
     def holds(self, headings: Sequence[str], block: Block) -> bool:
@@ -123,7 +123,7 @@ class Document:
         return above if above.block.headings == vacated.block.headings[: len(above.block.headings)] else None
 
     def drop_bare_headings(self, vacated: Slot, titles: Sequence[str], keep_outer: bool) -> list[Block]:
-        """Headings go with the last of their entries. One that was made tonight is never kept."""
+        """Remove and return the headings that lost their last entry. One that was made tonight is never kept."""
         outer_depth = len(vacated.block.headings) - len(titles) + 1
         dropped = []
         while (heading := self.bare_heading(vacated)) and len(heading.block.headings) >= outer_depth:
@@ -134,7 +134,7 @@ class Document:
         return dropped
 
     def drop_emptied_headings(self, spared: Container[tuple[str, ...]] = ()) -> None:
-        """Each heading that has lost all that stood under it. The file's title stays."""
+        """Remove each heading that has lost all that stood under it. The file's title stays."""
         kept, lost = [False] * 7, [False] * 7  # by level: what lies between here and the next heading of that level
         for slot in reversed(self.slots):
             level = slot.block.level
@@ -181,7 +181,7 @@ class Document:
         return slot
 
     def rewrite(self, slot: Slot, block: Block) -> None:
-        """Other words in the same place."""
+        """Put other words in the same place."""
         slot.block = block
         vars(self).pop("_texts", None)
         self._named.clear()
@@ -253,7 +253,7 @@ class Document:
                 yield slot
 
     def _closed_up(self, kept: list[Slot]) -> Iterator[Slot]:
-        """Gaps that a removal joins, or leaves at the end, become one blank line, so that they do not pile up."""
+        """The slots, with one blank line for each gap that a removal joins or leaves at the end."""
         for is_gap, group in groupby(kept, lambda slot: slot.block.kind == "blank"):
             run = list(group)
             is_left_at_end = run[-1] is kept[-1] and self.slots[-1].removed
@@ -291,7 +291,7 @@ class Document:
             if not same:
                 return start, titles[depth:], []
             rank, first, _ = min(same)
-            rivals = {path[:-1]: path for each, _, path in same if each == rank}
+            rivals = {path[:-1]: path for its_rank, _, path in same if its_rank == rank}
             if len(rivals) > 1:  # Alice's "Health" or Bob's: a new section is better than the wrong one
                 return start, titles[depth:], list(rivals.values())
             start, end = first, self._end_of_tree(first)
@@ -352,14 +352,14 @@ def _were_neighbours(above: Slot, below: Slot) -> bool:
 
 
 def _needs_gap(above: Block, below: Block) -> bool:
-    """Without a blank line, blocks that have only now become neighbours could read as one."""
+    """Whether new neighbours could read as one block without a blank line."""
     if "blank" in (above.kind, below.kind) or (above.kind, below.kind) in _TIGHT:
         return False
     return above.kind != "heading" or below.kind != "item"
 
 
 def _would_join(above: Block, below: Block) -> bool:
-    """Across blank lines too."""
+    """Whether indented code would read as part of the block above, even across blank lines."""
     return blocks.is_indented_code(below) and (above.kind == "item" or blocks.is_indented_code(above))
 
 

@@ -9,7 +9,7 @@ from .blocks import Block
 
 
 class Pins:
-    """For the entries of one file."""
+    """The pins of one file."""
 
     def __init__(self, markers: Sequence[str], parsed: Iterable[Block]) -> None:
         self.markers = markers
@@ -20,6 +20,6 @@ class Pins:
         return words.has_whole_word(block.raw, self.markers) or self.stand_over(block)
 
     def stand_over(self, block: Block) -> bool:
-        """In a heading or label. The file's own title does not count, or nothing in it could ever change."""
+        """Whether a heading or label pins it. The file's title does not, or nothing in it could ever change."""
         subjects = block.subjects[1:] if self._title and block.headings[:1] == self._title else block.subjects
         return words.has_whole_word("\n".join(subjects), self.markers)

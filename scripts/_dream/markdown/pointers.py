@@ -17,7 +17,7 @@ from .blocks import without_comments, without_marker
 from .view import MemoryView
 
 _NAME = r"[^\s`\"'()<>\[\]{}*|,;:，。；：、（）]"
-_POINTER = (  # compiled when a text first needs it
+_POINTER = re.compile(
     r"\[\[(?P<wiki>[^\[\]|#\n]{1,200})(?:[#|][^\[\]\n]{0,200})?\]\]"
     r"|\](?:\(|: )<?(?P<link>[^()<>\[\]\n#:]{1,300}?\.md)(?![\w.])"
     r"|[`\"](?P<quoted>(?:\./)?memory/[^`\"\n]{1,200}?\.md)(?=[`\"#])"
@@ -42,7 +42,7 @@ def find(text: str) -> Iterator[Pointer]:
 
 
 def blanked(text: str, exists: Callable[[Pointer], object] = lambda _: False) -> str:
-    """Without what only says that a file is there: firm pointers, name patterns, and names that `exists` knows."""
+    """The text without firm pointers, name patterns, and names that `exists` knows."""
     pieces, position = [], 0
     for (start, end), pointer in _matches(text):
         if pointer.firm or pointer.target == INDEX or "YYYY" in pointer.target or exists(pointer):
@@ -78,7 +78,7 @@ def is_bare(text: str, spare_words: int = 1) -> bool:
 
 
 def redirected(text: str, origin: str, new_place: Callable[[Pointer, str], tuple[str, str] | None]) -> str:
-    """Each pointer in its own syntax. `new_place` takes one with its anchor, and gives a file and perhaps a heading."""
+    """The text with each pointer respelled for the file and heading that `new_place` gives for it and its anchor."""
     pieces, position = [], 0
     for (start, end), pointer in _matches(text):
         anchor = (_WIKI_ANCHOR if pointer.wiki else _ANCHOR).match(text, end)
@@ -117,9 +117,9 @@ def _matches(text: str) -> Iterator[tuple[tuple[int, int], Pointer]]:
     if ".md" not in text and "[[" not in text and "memory/" not in text:
         return
     # In code, `[[bin]]` is a table's name or a test in a shell.
-    code = [span for each in _CODE.finditer(text) for span in each.span()] if "[[" in text else []
-    pattern, position = re.compile(_POINTER), 0
-    while match := pattern.search(text, position):
+    code = [edge for span in _CODE.finditer(text) for edge in span.span()] if "[[" in text else []
+    position = 0
+    while match := _POINTER.search(text, position):
         position = match.end()
         syntax = match.lastgroup or ""
         if syntax == "name" and (inner := re.search(r"[^\x00-\x7f]memory/", match[0])):
@@ -134,7 +134,7 @@ def _matches(text: str) -> Iterator[tuple[tuple[int, int], Pointer]]:
 
 
 def is_page_name(name: str) -> bool:
-    """Not a shell's test, a matrix, or one of the host's reply directives."""
+    """Whether `[[name]]` is a link, and not a shell's test, a matrix, or one of the host's reply directives."""
     return not (name.startswith((" ", "reply_to", "audio_as_voice", "tts")) or re.fullmatch(r"[\d\s,.]+", name))
 
 
@@ -153,7 +153,7 @@ class Links:
 
     @cached_property
     def _accented(self) -> dict[str, str]:
-        """No one can see, or type, which Unicode form such a name was saved in."""
+        """Topics by their folded paths: no one can see, or type, which Unicode form a name was saved in."""
         return {folded(path): path for path in sorted(self.topics) if not path.isascii()}
 
     def resolve(self, pointer: Pointer, origin: str) -> str | None:
@@ -168,7 +168,7 @@ class Links:
         return self._by_name.get(folded(target)) if pointer.wiki or "/" not in target else None
 
     def broken(self, text: str, origin: str) -> list[str]:
-        """Comments are passed over: the host's name logs that may be long gone, and no reader follows them."""
+        """The firm pointers that lead nowhere. Comments are passed over: the host's name logs that may be gone."""
         text = without_comments(text)
         return [pointer.target for pointer in find(text) if pointer.firm and not self.resolve(pointer, origin)]
 

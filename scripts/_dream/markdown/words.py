@@ -111,7 +111,7 @@ def digest(text: str) -> str:
 
 
 def verbatim(text: str) -> str:
-    """Equal for two entries that differ only in spacing, or in their bullet or list number."""
+    """A text that is equal for two entries that differ only in spacing, bullet or list number."""
     return " ".join(without_marker(text).split())
 
 
@@ -125,7 +125,7 @@ def gist_tokens(text: str) -> list[str]:
 
 
 def has_whole_word(text: str, words: Iterable[str]) -> bool:
-    """Case matters. An emoji matches with or without its variation selector."""
+    """Whether `text` has any of `words` whole. Case matters. An emoji matches with or without its variation selector."""
     for word in (word.replace("\ufe0f", "") for word in words):
         start = text.find(word)
         while word and start >= 0:
@@ -151,8 +151,8 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def printable(line: str) -> str:
-    """With a space for each character that could move the cursor, end the line or hide text."""
+    """The line with a space for each character that could move the cursor, end the line or hide text."""
     if line.isprintable():
         return line
     kept = "\t\u200c\u200d"  # the joiners are part of emoji and of Persian words
-    return "".join(each if each.isprintable() or each in kept else " " for each in line)
+    return "".join(letter if letter.isprintable() or letter in kept else " " for letter in line)

@@ -162,7 +162,7 @@ def _is_secret_number(value: _Value, role: str, hold: int) -> bool:
 
 
 def _is_token_after(value: _Value, role: str, hold: int) -> bool:
-    """A "key" is many things, so its value has to end the clause."""
+    """Whether it is a token. A "key" is many things, so its value has to end the clause."""
     is_plain = role == "token" or bool(compiled(_ENDS_CLAUSE).match(value.after))
     return is_plain and _is_token(value.text, role, hold)
 
