@@ -7,7 +7,6 @@ import os
 import shlex
 import sys
 from collections.abc import Callable
-from shlex import quote as quote
 from typing import Any, NamedTuple, NoReturn
 
 from .errors import DreamError

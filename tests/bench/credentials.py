@@ -32,7 +32,7 @@ from support import fake_secrets  # noqa: E402
 Group = tuple[list[str], Optional[list[str]]]  # Notes, and the credential in each if they hold one.
 
 ROUNDS = 20
-LANGUAGES = ["en", "de", "zh"]
+LANGUAGES = ["en", "de", "zh", "other"]  # "other" is a dozen more, and passphrases
 LOGS = ["scripts/sample-workspace/**/*.md", "tests/bench/labelled/tuning/*.txt"]
 
 EVERYDAY = [
@@ -323,7 +323,7 @@ def main() -> None:
     report("Ordinary lines flagged", {name: (lines, None) for name, lines in clean.items()}, args.show)
 
     templates = {language: fake_secrets.sentences("unseen-secret", language) for language in LANGUAGES}
-    unseen = {name: planted(rng, partial(fake_secrets.mentions, templates=each)) for name, each in templates.items()}
+    unseen = {name: planted(rng, partial(fake_secrets.mentions, templates=lines)) for name, lines in templates.items()}
     report("Unseen: found", unseen, show=False)
     plain = {language: (fake_secrets.sentences("unseen-plain", language), None) for language in LANGUAGES}
     report("Unseen: talk flagged", plain, show=False)

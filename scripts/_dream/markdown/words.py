@@ -125,7 +125,7 @@ def gist_tokens(text: str) -> list[str]:
 
 
 def has_whole_word(text: str, words: Iterable[str]) -> bool:
-    """Whether `text` has any of `words` whole. Case matters. An emoji matches with or without its variation selector."""
+    """Whether `text` has any of `words` whole. Case matters. An emoji needs no variation selector."""
     for word in (word.replace("\ufe0f", "") for word in words):
         start = text.find(word)
         while word and start >= 0:

@@ -31,8 +31,9 @@ def every_sample():
 
 
 WEAK = ("password", "password-flag", "curl-user", "credential-url")
-SAMPLES = list(every_sample())
-ONE_OF_A_KIND = list({sample[0]: sample for sample in reversed(SAMPLES)}.values())
+EVERY_SAMPLE = list(every_sample())
+ONE_OF_A_KIND = list({sample[0]: sample for sample in reversed(EVERY_SAMPLE)}.values())
+SAMPLES = ONE_OF_A_KIND + EVERY_SAMPLE[-len(IN_PASSING) :]  # a route treats all of one kind alike
 
 
 def note(number, sentence):
@@ -48,7 +49,7 @@ def notes(samples):
 
 def leaks(text):
     """The kinds of which any part is left: either end of a value, or of a line of a private key."""
-    lines = [(kind, line) for kind, _, value in SAMPLES for line in value.split("\n") if "-----" not in line]
+    lines = [(kind, line) for kind, _, value in EVERY_SAMPLE for line in value.split("\n") if "-----" not in line]
     return sorted({kind for kind, line in lines if line[-12:] in text or (len(line) > 40 and line[16:28] in text)})
 
 
@@ -80,12 +81,12 @@ def indented(text):
 
 
 def test_the_check_sees_every_kind():
-    assert leaks(json.dumps(notes(SAMPLES))) == sorted(kind for kind, _, _ in ONE_OF_A_KIND)
+    assert leaks(json.dumps(notes(EVERY_SAMPLE))) == sorted(kind for kind, _, _ in ONE_OF_A_KIND)
 
 
 def test_a_look_shows_each_note_masked(ws):
-    for start in range(0, len(SAMPLES), 50):  # A look is one page.
-        batch = SAMPLES[start : start + 50]
+    for start in range(0, len(EVERY_SAMPLE), 50):  # A look is one page.
+        batch = EVERY_SAMPLE[start : start + 50]
         ws.log(notes(batch))
         shown = ws.run("run_guard", "start", ws, "--no-host", "--look").stdout
         assert shown.count("keep item") == len(batch) <= shown.count("[secret]")
