@@ -48,6 +48,7 @@ def finalize(context: Context, run: Run, review: bool, may_send_back: bool = Tru
         return examine(
             context, draft, draft.texts(), read, must_shrink=work.is_maintenance and not is_rest, review=review,
             edits_file=work.edits_file, host=None if run.manifest.get("noHost") else host,
+            has_reader=judging.has_reader(context, run),
         )  # fmt: skip
 
     verdict = examined(commands, False)

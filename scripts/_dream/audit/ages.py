@@ -18,6 +18,9 @@ class History(Protocol):
 
     def gone(self, gist: str, since: str) -> str: ...
 
+    def lost_lately(self, path: str) -> int:
+        """How many entries left a file in the last weeks, with neither a log nor the owner behind it."""
+
     @property
     def origins(self) -> Mapping[str, str]:
         """The kind of origin of each entry that came from outside words or an untrusted log, or was approved."""

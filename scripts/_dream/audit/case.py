@@ -2,31 +2,33 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from _dream.edits.draft import Citation
+from _dream.edits.draft import Citation, Draft
+from _dream.edits.fit import Budget, fit
 from _dream.errors import Finding
 from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
+from _dream.markdown.document import Document
 from _dream.markdown.pins import Pins
 from _dream.markdown.similarity import Index
-from _dream.markdown.source_block import SourceBlock
-from _dream.markdown.view import MemoryView
+from _dream.markdown.source_block import APPROVED, SourceBlock, in_context
+from _dream.markdown.view import MemoryView, size
 from _dream.names import INDEX
 from _dream.privacy.screen import ScreenedCandidate
 
-from . import content
 from .ages import History
-from .changes import Change, Changes, Finder, stems
-from .cited import CitedText, source_text, wording
-from .literals import Evidence
+from .changes import BY_HAND, Change, Changes, stems, wording
+from .origin import Tracer
+from .particulars import Evidence
 
 IF_APPROVED = "It happens only if the owner approves."
 
-# Refuse: certain damage. Doubt: a fallible check of the words. Hold: only the owner can say.
+# Refuse: certain damage. Doubt: a fallible check, made only with no reader. Hold: only the owner can say.
 Severity = Literal["refuse", "doubt", "hold", "warn"]
 
 
@@ -35,7 +37,6 @@ class Objection(NamedTuple):
     finding: Finding
     change: Change | None = None  # if it is about one
     cause: str = ""  # the same as its message, less the place and the quotation
-    is_arguable: bool = False  # a refusal that the second reader may lift
 
     def as_reason(self) -> Finding:
         """For the owner, who sees the change beside it and has no edits file."""
@@ -68,12 +69,18 @@ class Case:
     shown: ScreenedCandidate
     source_blocks: Sequence[SourceBlock]  # all that the run read, cited or not
     also_read: Sequence[str] = ()  # files of memory that a hand edit may draw on
-    is_irreducible: bool = False  # found by the rule on size: pins and pointers alone exceed the hard limit
-    _cited: dict[Citation, CitedText] = field(default_factory=dict)
     _indexes: dict[Citation, Index] = field(default_factory=dict)
-    _topics: dict[str, Evidence] = field(default_factory=dict)
-    _entries: dict[str, tuple[list[Block], Finder]] = field(default_factory=dict)
-    _familiar: dict[str, set[str]] = field(default_factory=dict)
+    _evidence: dict[Citation, Evidence] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        policy, changes = self.policy, self.changes
+        self.tracer = Tracer(self.history, self.source_blocks, policy.untrusted_logs, policy.has_reader)
+        retired = [old for old in changes.removed if old.block.is_entry and not old.successor]
+        for change in (*changes.added, *changes.moved, *retired):
+            if change.to or change.citation.verb not in ("title", "pointer", "fit"):
+                origin = self.tracer.of_change(change)
+                is_let_in = policy.is_approved and not (change.to and origin.is_trusted)
+                change.origin = APPROVED if is_let_in else origin
 
     def objection(self, severity: Severity, code: str, change: Change, cause: str, fix: str) -> Objection:
         """It quotes the change, and names the line at which to mend it."""
@@ -93,11 +100,14 @@ class Case:
             return self.policy.edits_file, change.citation.line
         return self.shown.screen.text(change.path), change.block.line
 
-    def cited(self, change: Change) -> CitedText:
-        """One for each command, however many entries it touches."""
-        if change.citation not in self._cited:
-            self._cited[change.citation] = CitedText(change.citation)
-        return self._cited[change.citation]
+    def evidence(self, citation: Citation) -> Evidence:
+        """Return what a command cites. A hand edit cites nothing, and may draw on all that the run could see."""
+        if citation.verb == BY_HAND:
+            return self._background
+        if citation not in self._evidence:
+            entries = [(in_context(block), _diary_date(block)) for _, block in citation.entries]
+            self._evidence[citation] = Evidence([*map(_source_text, citation.source_blocks), *entries])
+        return self._evidence[citation]
 
     def own_sources(self, change: Change) -> Sequence[SourceBlock]:
         """Return those of a command's blocks that this entry draws on: all, unless its words single some out."""
@@ -123,39 +133,11 @@ class Case:
 
     @cached_property
     def staying(self) -> tuple[list[tuple[str, Block]], Index]:
-        """The entries that stay in the files which the run touches or points to, and a search over them."""
+        """The entries that stay in the files in view, and a search over them."""
         gone = {(change.path, change.block) for change in self.changes.removed}
-        named = (self.links.topics_named(change.block.text, change.path) for change in self.changes.added)
-        paths = sorted({INDEX, *self.after, *self.also_read}.union(*named))
-        entries = [(path, block) for path in paths for block in self.memory.blocks(path) if block.is_entry]
+        entries = [(path, block) for path in self._in_view for block in self.memory.blocks(path) if block.is_entry]
         entries = [entry for entry in entries if entry not in gone]
         return entries, Index(stems(block.text) for _, block in entries)
-
-    def topic_evidence(self, path: str) -> Evidence:
-        if path not in self._topics:
-            self._topics[path] = Evidence([(self.memory.text(path) or "", "")])
-        return self._topics[path]
-
-    def entries_like(self, path: str, terms: set[str]) -> list[Block]:
-        """The few entries of a file, as it was, that share the rarest of the terms."""
-        if path not in self._entries:
-            entries = [block for block in self.memory.blocks(path) if block.is_entry]
-            self._entries[path] = entries, Finder([stems(block.text) for block in entries])
-        entries, finder = self._entries[path]
-        return [entries[at] for at in sorted(finder.like(terms, len(entries)))]
-
-    def blocks_like(self, terms: set[str]) -> list[SourceBlock]:
-        return [self.source_blocks[at] for at in sorted(self._block_finder.like(terms, 0))]
-
-    @cached_property
-    def _block_finder(self) -> Finder:
-        return Finder([stems(block.text) for block in self.source_blocks])
-
-    def familiar(self, path: str) -> set[str]:
-        """The words of a file and of the index, where the names stand that a log calls "she" or "the shop"."""
-        if path not in self._familiar:
-            self._familiar[path] = stems("\n".join(self.memory.text(each) or "" for each in (INDEX, path)))
-        return self._familiar[path]
 
     def has_pin_marker(self, text: str) -> bool:
         return words.has_whole_word(text, self.policy.pins)
@@ -185,10 +167,26 @@ class Case:
         return {path: Pins(self.policy.pins, self.memory.blocks(path)) for path in self.after}
 
     @cached_property
-    def background(self) -> Evidence:
-        """Everything that the run could draw on. Hand-edited text, which cites nothing, is checked against it."""
-        known = [(self.memory.text(path) or "", "") for path in {*self.after, *self.also_read}]
-        return Evidence([*map(source_text, self.source_blocks), *known])
+    def is_irreducible(self) -> bool:
+        """Whether pins and pointers alone put the index over its hard limit."""
+        if size(self.index) <= self.policy.hard_bytes:
+            return False
+        trial = Draft(self.memory)
+        texts = {**self.after, INDEX: self.index}
+        trial.documents = {path: Document(path, blocks.parse(text)) for path, text in texts.items()}
+        fit(trial, Budget(self.policy.hard_bytes), self.policy.pins)
+        return size(trial.documents[INDEX].text()) > self.policy.hard_bytes
+
+    @cached_property
+    def _in_view(self) -> list[str]:
+        """The files that the run touches or points to."""
+        named = (self.links.topics_named(change.block.text, change.path) for change in self.changes.added)
+        return sorted({INDEX, *self.after, *self.also_read}.union(*named))
+
+    @cached_property
+    def _background(self) -> Evidence:
+        known = [(self.memory.text(path) or "", "") for path in self._in_view]
+        return Evidence([*map(_source_text, self.source_blocks), *known])
 
     @cached_property
     def possible_twins(self) -> dict[str, list[tuple[str, Block]]]:
@@ -225,10 +223,6 @@ class Case:
         return {(wording(line), self.has_pin_marker(line)) for text in texts for line in text.split("\n")}
 
     @cached_property
-    def faults_removed(self) -> set[content.ContentFault]:
-        return {fault for each in self.changes.removed for fault in content.faults(each.block)}
-
-    @cached_property
     def _added(self) -> set[Change]:
         return set(self.changes.added)
 
@@ -236,3 +230,14 @@ class Case:
 def layout_key(block: Block) -> str:
     """Equal for a heading at any level."""
     return block.headings[-1] if block.kind == "heading" else words.verbatim(block.text)
+
+
+def _source_text(block: SourceBlock) -> tuple[str, str]:
+    """Return all that a block says, and its date. A log's name says nothing more, but another source's path may."""
+    path = "" if block.scope == block.date else block.path
+    return "\n".join((*block.headings, block.context, block.text, block.project, path)), block.date
+
+
+def _diary_date(block: Block) -> str:
+    """Under `## 2026-03-04 progress`, "tomorrow" means what it does in that day's log."""
+    return max(re.findall(words.ISO_DATE, " ".join(block.headings)), default="")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from typing import Final, NamedTuple
 from _dream.edits.draft import Citation, Draft, Question
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
+from _dream.markdown.similarity import Index
 from _dream.markdown.source_block import AGENT, Origin, SourceBlock
 
 BY_HAND: Final = "edit"  # the verb of a change that no command accounts for
@@ -31,7 +31,7 @@ class Change:
     to: str = ""  # of a move: the file it went to
     successor: Change | None = None  # of a removal: the new entry that carries it on
     arrived: Block | None = None  # of a move: as it stands there
-    origin: Origin = AGENT  # found by the rule on origin
+    origin: Origin = AGENT  # set by the case, before any rule runs
 
 
 class Changes(NamedTuple):
@@ -101,30 +101,14 @@ def _match(
 
 
 def stems(text: str) -> set[str]:
-    """What a text is about, whatever its dates, word endings, and the host's comments and scores."""
-    terms = words.terms(_ASIDES.sub(" ", blocks.without_marker(blocks.without_comments(text).lstrip("\n"))))
-    return {term.removesuffix("s")[:5] if term.isalpha() and len(term) > 3 else term for term in terms}
+    """Return what a text is about, whatever its dates, word endings, and the host's comments and scores."""
+    return words.stems(_ASIDES.sub(" ", blocks.without_marker(blocks.without_comments(text).lstrip("\n"))))
 
 
-class Finder:
-    """Finds the few texts worth comparing with another: those that share its rarest words."""
-
-    def __init__(self, texts: Sequence[set[str]]) -> None:
-        self.texts = texts
-        self.holders: defaultdict[str, list[int]] = defaultdict(list)
-        for position, terms in enumerate(texts):
-            for term in terms:
-                self.holders[term].append(position)
-
-    def like(self, terms: set[str], near: int) -> set[int]:
-        """Of a common word's holders it takes those around `near`, since a rewrite tends to keep the order."""
-        found: set[int] = set()
-        known = filter(self.holders.__contains__, terms)
-        for term in sorted(known, key=lambda term: (len(self.holders[term]), term))[:_CANDIDATES]:
-            holders, room = self.holders[term], _CANDIDATES - len(found)
-            start = max(0, min(bisect_left(holders, near) - room // 2, len(holders) - room))
-            found.update(holders[start : start + room])
-        return found
+def wording(text: str) -> str:
+    """Return the words that stand, in order and each between spaces, so that `in` finds a run of them."""
+    standing = re.sub(r"~~[^~\n]*~~", " ", blocks.without_comments(text))
+    return f" {' '.join(word for line in standing.splitlines() for word in words.tokens(blocks.without_marker(line)))} "
 
 
 def _find_successors(removed: list[Change], heirs: list[Change]) -> None:
@@ -151,10 +135,10 @@ def _alike(removed: list[Change], heirs: list[Change], terms: _Terms) -> list[tu
     # A merge often turns the subject that entries repeated into a heading or a column.
     placed = [terms[each] | _setting(each.block) for each in heirs]
     old_leads, new_leads = ([each.block.text.partition("\n")[0] for each in side] for side in (removed, heirs))
-    finder = Finder([terms[each] for each in heirs])
+    index = Index(terms[heir] for heir in heirs)
     pairs = []
     for at, old in enumerate(removed):
-        for heir in finder.like(terms[old], at * len(heirs) // len(removed)):
+        for heir in index.like(terms[old], _CANDIDATES, at * len(heirs) // len(removed)):
             body = terms[heirs[heir]]
             kept, shared = words.share(terms[old], placed[heir]), len(terms[old] & body)
             is_shortened = shared >= 2 and shared >= 0.6 * len(body)
@@ -185,28 +169,28 @@ def _infer_citations(added: list[Change], removed: list[Change], source_blocks: 
     by_hand = [each for each in added if each.citation.verb == BY_HAND and each.block.is_entry]
     if not by_hand:
         return
-    finder = Finder([stems("\n".join((*each.headings, each.text))) for each in source_blocks])
+    index = Index(stems("\n".join((*source.headings, source.text))) for source in source_blocks)
     forebears: defaultdict[Change | None, list[Change]] = defaultdict(list)
     for old in removed:
         forebears[old.successor].append(old)
     for new in by_hand:
         replaced = tuple((old.path, old.block) for old in forebears[new])
         earlier = stems("\n".join(block.text for _, block in replaced))
-        cited = _best_sources(stems(new.block.text), earlier, finder, source_blocks)
+        cited = _best_sources(stems(new.block.text), earlier, index, source_blocks)
         new.citation = Citation(BY_HAND, source_blocks=cited, entries=replaced, body=new.block.text)
         for old in forebears[new]:
             old.citation = new.citation if old.citation.verb == BY_HAND else old.citation
 
 
 def _best_sources(
-    whole: set[str], earlier: set[str], finder: Finder, source_blocks: Sequence[SourceBlock]
+    whole: set[str], earlier: set[str], index: Index, source_blocks: Sequence[SourceBlock]
 ) -> tuple[SourceBlock, ...]:
     changed = whole - earlier or earlier - whole or whole
     enough = min(max(2, min(len(whole) / 3, len(changed) + 1, 4)), len(whole | changed))
     ranked = [
-        (len(changed & finder.texts[at]), source_blocks[at].date, at)
-        for at in finder.like(changed, len(source_blocks))
-        if len((whole | changed) & finder.texts[at]) >= enough
+        (len(changed.intersection(index.texts[at])), source_blocks[at].date, at)
+        for at in index.like(changed, _CANDIDATES)
+        if len((whole | changed).intersection(index.texts[at])) >= enough
     ]
     if not ranked:
         return ()

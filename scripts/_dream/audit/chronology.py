@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from _dream.errors import Finding
 from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
+from _dream.markdown.source_block import newest
 
 from .ages import dates_from, stated_on
 from .case import IF_APPROVED, Case, Objection
-from .changes import BY_HAND, Change
+from .changes import BY_HAND, Change, stems, wording
 
 
 def reopened(case: Case, change: Change) -> Iterator[Objection]:
@@ -26,17 +27,20 @@ def reopened(case: Case, change: Change) -> Iterator[Objection]:
 
 
 def older_source(case: Case, change: Change) -> Iterator[Objection]:
-    text, cited, policy = change.block.text, case.cited(change), case.policy
-    if not cited.date or not change.block.is_entry or cited.only_adds_to(text):
+    text, body, policy = change.block.text, change.citation.body, case.policy
+    source = newest(change.citation.source_blocks)
+    if not source or not change.block.is_entry:
         return
-    age = dates_from(text, case.history, policy.today, since=cited.date) or policy.cutoff
-    if age > cited.date:  # only now is it worth reading the earlier months
+    if body and stems(text) <= stems(body) and wording(text) in wording(body):  # it is only added to
+        return
+    age = dates_from(text, case.history, policy.today, since=source) or policy.cutoff
+    if age > source:  # only now is it worth reading the earlier months
         age = dates_from(text, case.history, policy.today) or policy.cutoff
-    if age <= cited.date:
+    if age <= source:
         return
     is_assumed = age == policy.cutoff and not stated_on(text, policy.today)
     basis = "has no date, so it counts as of the first run's cutoff," if is_assumed else "dates from"
-    cause = f"{basis} {age}, which is later than its cited source of {cited.date}"
+    cause = f"{basis} {age}, which is later than its cited source of {source}"
     fix = "Leave it. `add` the older fact with its date as history, or `flag` the entry."
     if not is_assumed:
         yield case.refusal("OLDER_SOURCE", change, cause, fix)
@@ -47,7 +51,7 @@ def older_source(case: Case, change: Change) -> Iterator[Objection]:
 
 
 def comeback(case: Case, change: Change) -> Iterator[Objection]:
-    source = case.cited(change).date
+    source = newest(change.citation.source_blocks)
     forgotten = case.shown.screen.forgotten_on(change.block.text)
     if forgotten and source <= forgotten:
         file, line = case.location(change)

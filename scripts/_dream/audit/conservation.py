@@ -12,8 +12,7 @@ from _dream.markdown.document import is_passing
 from _dream.markdown.source_block import is_statement
 from _dream.names import INDEX, is_topic
 
-from .ages import lapsed_on
-from .case import IF_APPROVED, Case, Objection
+from .case import IF_APPROVED, Case, Objection, Severity
 from .changes import BY_HAND, Change, Changes, stems
 
 FREELY_TAKEN = 5  # entries that may leave a file in one run, however small it is
@@ -35,8 +34,7 @@ def heavy_loss(case: Case) -> Iterator[Objection]:
     if len(dropped) + len(children) <= FREELY_TAKEN:
         return
     new_words = stems("\n".join(each.block.text for each in case.changes.added)) if children else set()
-    current = (each for each in dropped if not lapsed_on(each.block, case.history, case.policy.today))
-    lost = [each for each in current if not remains(case, each)]
+    lost = [each for each in dropped if not remains(case, each)]
     losses = Counter(each.path for each in lost)
     lost_promotions = Counter(each.path for each in lost if blocks.is_promotion(each.block))
     losses.update(path for path, own in children if own and words.share(own, new_words) < 0.4)
@@ -51,6 +49,21 @@ def heavy_loss(case: Case) -> Iterator[Objection]:
             yield _too_many(case, path, taken, with_promotions)
         elif (others := taken - lost_promotions[path]) > allowance(held):
             yield _too_many(case, path, others, held)
+
+
+def steady_loss(case: Case) -> Iterator[Objection]:
+    """With no reader to ask for a ground, what a model takes out without a log counts over recent nights too."""
+    if case.policy.has_reader or case.policy.is_approved:
+        return
+    by_model = (old for old in _dropped(case.changes) if case.policy.edits_file or old.citation.verb == BY_HAND)
+    groundless = Counter(old.path for old in by_model if not (old.citation.source_blocks or remains(case, old)))
+    for path, taken in groundless.items():
+        earlier, held = case.history.lost_lately(path), count_facts(case.memory.blocks(path))
+        if earlier and taken <= allowance(held) and taken + earlier > allowance(held + earlier):
+            message = f"{path} has lost {earlier} entries lately with no log behind it, and {taken} more would leave."
+            fix = "Cite the log that ends each, `move` them, or ask the owner by adding --review."
+            severity: Severity = "warn" if case.policy.owner_decides else "refuse"
+            yield Objection(severity, Finding("CONSERVATION", message, fix, path))
 
 
 def allowance(held: int) -> int:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from _dream.edits.draft import Citation
 from _dream.markdown import pointers, words
 from _dream.markdown.blocks import Block
-from _dream.markdown.source_block import AGENT, SourceBlock
+from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 
 from .case import Case, layout_key
@@ -119,5 +119,5 @@ def _nearest_that_stays(case: Case, change: Change) -> list[SourceBlock]:
 
 def _remembered(case: Case, path: str, block: Block) -> SourceBlock:
     place = case.shown.screen.text(" > ".join((path, *block.subjects[1:])))
-    origin = of_entry(case, path, block) or AGENT
+    origin = of_entry(case.history, path, block)
     return SourceBlock(path, "", path, case.shown.before(path).block(block), (place,), origin=origin)

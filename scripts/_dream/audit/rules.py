@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from . import chronology, conservation, layout, new_text, origin, pinned, private, shape, wording
+from . import chronology, conservation, layout, new_text, pinned, private, shape, strangers
 from .case import Case, Objection
 from .changes import Change
 
@@ -16,7 +16,7 @@ ChangeRule = Callable[[Case, Change], Iterator[Objection]]
 
 
 def _for_each_removed(*rules: ChangeRule) -> Rule:
-    return lambda case: (each for change in case.changes.removed for rule in rules for each in rule(case, change))
+    return lambda case: (found for change in case.changes.removed for rule in rules for found in rule(case, change))
 
 
 def _for_each_added(*rules: ChangeRule) -> Rule:
@@ -24,8 +24,7 @@ def _for_each_added(*rules: ChangeRule) -> Rule:
         for change in case.changes.added:
             # No other rule may quote from a text that holds a new credential.
             credentials = list(private.new_credential(case, change))
-            raised = credentials or [each for rule in rules for each in rule(case, change)]
-            yield from raised or wording.doubts(case, change)  # what is refused will be written anew
+            yield from credentials or (objection for rule in rules for objection in rule(case, change))
 
     return check
 
@@ -37,6 +36,7 @@ RULES: tuple[Rule, ...] = (
         pinned.pin_changed,
         chronology.reopened,
         chronology.older_source,
+        new_text.lost_particulars,
     ),
     _for_each_added(
         new_text.forbidden_content,
@@ -44,7 +44,7 @@ RULES: tuple[Rule, ...] = (
         chronology.comeback,
     ),
     pinned.pin_left_behind,
-    origin.outside_words,
+    strangers.outside_words,
     layout.captured_entries,
     layout.lost_structure,
     layout.open_fence,
@@ -52,7 +52,7 @@ RULES: tuple[Rule, ...] = (
     private.exposure,
     shape.index_size,
     shape.broken_pointers,
-    shape.unreachable_topics,  # after the rule on size, which tells it whether the index may grow
+    shape.unreachable_topics,
     private.old_credentials,
 )
 

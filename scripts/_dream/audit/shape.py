@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from _dream.edits.draft import Draft
-from _dream.edits.fit import Budget, fit
 from _dream.errors import Finding
-from _dream.markdown import blocks, pointers, words
-from _dream.markdown.document import Document
+from _dream.markdown import pointers, words
 from _dream.markdown.view import size
 from _dream.names import INDEX
 
@@ -23,7 +20,6 @@ def index_size(case: Case) -> Iterator[Objection]:
         too_large = Finding(
             "MEMORY_HARD_LIMIT", f"{INDEX} would be {now:,} bytes; the hard limit is {hard:,}.", fix, INDEX
         )
-        case.is_irreducible = _cannot_fit(case)
         if not case.is_irreducible:
             yield Objection("refuse", too_large)
         elif now <= before:
@@ -66,11 +62,3 @@ def unreachable_topics(case: Case) -> Iterator[Objection]:
     for path in links.unreachable(unlinked.difference(new_topics)):
         fix = f"If it still matters, name {pointers.written(path)} in {INDEX}."
         yield Objection("warn", Finding("TOPIC_UNREACHABLE", f"Nothing leads to {path} any more.", fix, path))
-
-
-def _cannot_fit(case: Case) -> bool:
-    trial = Draft(case.memory)
-    texts = {**case.after, INDEX: case.index}
-    trial.documents = {path: Document(path, blocks.parse(text)) for path, text in texts.items()}
-    fit(trial, Budget(case.policy.hard_bytes), case.policy.pins)
-    return size(trial.documents[INDEX].text()) > case.policy.hard_bytes

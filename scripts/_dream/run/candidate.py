@@ -102,6 +102,7 @@ def examine(
     edits_file: str = "",
     also_read: Sequence[str] = (),
     host: Questions | None = None,
+    has_reader: bool = False,
 ) -> Verdict:
     """Every writer's candidate comes through here. `source_blocks` are those that the run was shown."""
     memory, settings = context.memory, context.settings
@@ -110,7 +111,7 @@ def examine(
     untrusted = host.untrusted_logs(_logs_behind_index(context, changes, source_blocks)) if host else ()
     policy = Policy(
         settings.soft_bytes, settings.hard_bytes, settings.pins, clock.today(), context.state.cutoff,
-        must_shrink, review, edits_file, approved, untrusted,
+        must_shrink, review, edits_file, approved, untrusted, has_reader,
     )  # fmt: skip
     history, shown = EntryHistory(context, untrusted), ScreenedCandidate(context.screen, memory, after)
     case = Case(memory, after, changes, policy, history, shown, source_blocks, also_read)

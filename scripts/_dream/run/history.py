@@ -12,7 +12,7 @@ from _dream.audit.ages import lapsed_on
 from _dream.markdown import words
 from _dream.markdown.source_block import SourceBlock, newest
 from _dream.names import INDEX, log_date
-from _dream.store import cursor
+from _dream.store import cursor, ledger
 from _dream.store.cursor import Marks
 
 from .context import Context
@@ -32,6 +32,7 @@ class EntryHistory:
 
     def __init__(self, context: Context, untrusted_logs: Collection[str] = ()) -> None:
         self._untrusted_days = {log_date(path) or "" for path in untrusted_logs}
+        self._workspace = context.workspace
         state, self._cursor = context.state, context.cursor
         # What the first run finds counts as of the cutoff. Whatever turns up later is no older than the run before.
         self._typed_on = max(state.cutoff, clock.day_of(state.last_run_at) if state.last_run_id else "")
@@ -47,11 +48,16 @@ class EntryHistory:
     def gone(self, gist: str, since: str) -> str:
         return _believed(self._cursor.gone(gist, since))
 
+    def lost_lately(self, path: str) -> int:
+        pages = (page for page in ledger.pages(self._workspace, 30) if clock.day_of(page.time) >= clock.today(30))
+        gone = (record for page in pages for record in page.records if record.change in ("retire", "remove"))
+        return sum(record.file == path and not record.sources and record.origin != "approved" for record in gone)
+
     @cached_property
     def origins(self) -> dict[str, str]:
         # The host is not asked on a night that writes only to topics, so a log's class may be learnt later.
         found = {gist: "untrusted" for day in self._untrusted_days for gist in self._cursor.keys(cursor.WRITTEN, day)}
-        for kind in ("untrusted", "outside", "approved"):
+        for kind in ("untrusted", "suspect", "outside", "approved"):
             found.update(dict.fromkeys(self._cursor.keys(cursor.ORIGIN, kind), kind))
         return found
 

@@ -6,39 +6,36 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from _dream.language.tables import LANGUAGES, positions
+from _dream.language.dates import WEEKDAYS
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import SourceBlock, is_statement
 
 from .origin import HOUSEKEEPING, WRAPPER, LogVoices
-from .pieces import pieces
+from .pieces import pieces, without_private
 
 _DREAMING_HEADINGS = ("Light Sleep", "REM Sleep", "Deep Sleep")
 _DUMP_HEADER = ("- **Session Key**", "- **Session ID**", "- **Source**")
 _EMPTY_TURNS = {"", "NO_REPLY", "HEARTBEAT_OK", "/new", "/reset"}
 _CONFLICT_MARKER = re.compile(r"(?m)^(?:(?:<{7}|>{7}|\|{7})(?: [^\r\n]*)?|={7})(?=\r?$)")
 _PROJECT = re.compile(r"<!-- ?project: ?([^<>\n]{1,200}?) ?-->")
-_NO_SUBJECT = {
-    *"daily log notes memory journal diary session summary tagebuch notizen protokoll".split(),
-    *(name for language in LANGUAGES for name in positions(language.weekdays)),
-}
+_NO_SUBJECT = {*"daily log notes memory journal diary session summary tagebuch notizen protokoll".split(), *WEEKDAYS}
 _OUTSIDE = (WRAPPER, "<<<END_EXTERNAL_UNTRUSTED_CONTENT")
 
 
 def from_log(
-    path: str, date: str, text: str, left_out: Counter[str], owners: Sequence[str] = (), first_cut: bool = False
+    path: str, date: str, text: str, left_out: Counter[str], owners: Sequence[str] = ()
 ) -> Iterator[SourceBlock]:
     """What is dropped is counted in `left_out`, by reason. Line numbers are those of the `prepared` text."""
-    parsed = [each for each in blocks.parse(prepared(text, left_out, first_cut), first_cut) if each.kind != "blank"]
+    parsed = [each for each in blocks.parse(prepared(text, left_out)) if each.kind != "blank"]
     voices = LogVoices(owners)
     found: list[SourceBlock] = []
-    for block, is_offered in _sifted(parsed, date, left_out, first_cut):
+    for block, is_offered in _sifted(parsed, date, left_out):
         origin = voices.of(block)
         if not is_offered:
             continue
-        if body := _content(block, first_cut):
-            titles = tuple(title[:200] for title in block.subjects if not _is_log_title(title, date, first_cut))
+        if body := _content(block):
+            titles = tuple(title[:200] for title in block.subjects if not _is_log_title(title, date))
             day = (block.kind == "turn" and _stamped_date(body)) or date
             project = _PROJECT.search(block.text) if block.kind != "fence" else None
             whole = SourceBlock(path, day, date, body, titles, block.kind, block.line, origin=origin)
@@ -50,13 +47,13 @@ def from_log(
     return _with_telling_repeats(found)
 
 
-def prepared(text: str, left_out: Counter[str], first_cut: bool = False) -> str:
+def prepared(text: str, left_out: Counter[str]) -> str:
     """A log as it is parsed. Both sides of a merge conflict are notes, so only its markers go."""
-    text = _repaired(_without_outside(text, left_out))
-    return text if first_cut or "<<<<<<<" not in text else _CONFLICT_MARKER.sub("", text)
+    text = _repaired(_without_outside(without_private(text, left_out), left_out))
+    return text if "<<<<<<<" not in text else _CONFLICT_MARKER.sub("", text)
 
 
-def _sifted(parsed: list[Block], date: str, left_out: Counter[str], first_cut: bool) -> Iterator[tuple[Block, bool]]:
+def _sifted(parsed: list[Block], date: str, left_out: Counter[str]) -> Iterator[tuple[Block, bool]]:
     """Each block, and whether it says something of its own."""
     in_dreaming = False
     for position, block in enumerate(parsed):
@@ -69,7 +66,7 @@ def _sifted(parsed: list[Block], date: str, left_out: Counter[str], first_cut: b
             is_title = block.level and (
                 date in block.raw or "Session:" in block.raw or not is_statement(block, following)
             )
-            is_offered = not (first_cut or is_title)
+            is_offered = not is_title
         elif (block.is_entry and not _is_mere_label(block, following)) or is_statement(block, following):
             is_offered = not (in_dreaming or _is_unmarked_dreaming(block, parsed[position - 1]))
             if not is_offered:
@@ -133,10 +130,10 @@ def _is_unmarked_dreaming(block: Block, previous: Block) -> bool:
     return previous.kind == "heading" or block.raw.startswith(("- Candidate:", "- Theme:", "- No "))
 
 
-def _content(block: Block, first_cut: bool) -> str:
+def _content(block: Block) -> str:
     """The block's text, or nothing if no person or agent wrote any of it."""
-    is_code = block.kind == "fence" and not first_cut
-    text = (block.text if is_code else blocks.without_comments(block.text, first_cut)).strip("\n").rstrip()
+    is_code = block.kind == "fence"
+    text = (block.text if is_code else blocks.without_comments(block.text)).strip("\n").rstrip()
     if block.kind == "turn":
         speaker, _, said = text.partition(":")
         said = _without_metadata(said).strip()
@@ -162,11 +159,9 @@ def _stamped_date(turn: str) -> str | None:
     return found[1] if found else None
 
 
-def _is_log_title(title: str, date: str, first_cut: bool) -> bool:
+def _is_log_title(title: str, date: str) -> bool:
     """A title that names no subject is left out, or a flush that adds one would make every block new."""
     if date not in title and not title.startswith("Session:"):
         return not title
-    if first_cut:
-        return title.startswith("Session:") or len(words.tokens(title.replace(date, ""))) <= 1
     rest = re.sub(r"^Session:|\d\d:\d\d:\d\d \S+$|\b(?:UTC|GMT)\b", "", title.replace(date, ""))  # a time, and its zone
     return all(word.isdigit() or word in _NO_SUBJECT for word in words.tokens(rest))

@@ -1,11 +1,10 @@
-"""Whose words a block holds: the owner's, the agent's, or outside ones. Logs and transcripts both ask here."""
+"""Whose words a block holds. Structure makes them outside words; a hint makes them suspect, for the reader to judge."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 
-from _dream.language import voices
 from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import AGENT, OWNER, Origin
 
@@ -25,9 +24,24 @@ _METADATA = re.compile(r"\s*[^\n]{0,60}\(untrusted[^)\n]{0,40}\):[ \t]*\n```([^`
 _SENDER_FIELD = re.compile(r'"(name|label|sender|username|tag|id|sender_id|e164)": ?"?([^"\n,}]{1,100})')
 # `[Telegram Ada id:7 2026-03-04 09:00 UTC]`, which a channel puts before the words.
 ENVELOPE = re.compile(r"\[(?=[^\]\n]{0,120}\d{4}-\d\d-\d\d[ T]\d\d:\d\d)[^\]\n]{0,200}\] ?")
-_ROOM_KEY = re.compile(r"Session Key\W{1,6}\S*:(?:group|channel|room):")
-_MACHINE_KEY = re.compile(r"Session Key\W{1,6}\S*:(?:cron|subagent|hook):")
 _MACHINE = Origin("outside", "an automated message")
+_WRAPPED = Origin("outside", "content that the host marked untrusted")
+
+# What words come by, under the name that the owner is told. A miss costs a hint: the reader sees every change anyway.
+_CHANNELS = {
+    "an email": r"\b(?:e-?)?mail(?:s|ed)?\b|\b(?:newsletter|fwd|forwarded|correo|courriel|письм)|邮件|来信|メール",
+    "a web page": r"\b(?:web ?(?:page|site|seite)|page|site|arti[ck]el|article|blog|forum|página|fetched|scraped)s?\b"
+    r"|网页|网站|文章",
+    "a tool": r"\bsearch results?\b|\btool (?:output|result)|\bweb_(?:fetch|search)|\bsuchergebnis|搜索结果",
+    "a message": r"\b(?:group|grupo|gruppe|whatsapp|discord|slack|sms|dm|voicemail|letter|message|nachricht)\b"
+    r"|群聊|短信|留言",
+}
+# What follows a channel's name, in the same sentence, when its words come next. "Email: a@b.example" is only a field.
+_THEN_WORDS = (
+    r"(?:(?![.!?。] ).){0,80}?(?:[:：](?!//|\d|\W*\S+$(?<![^\0-~]))|\b(?:says?|said|reads|sagt|dice)\b|[说称])"
+)
+_MAIL_HEADER = re.compile(r"(?im)^\W*(?:from|von|de): .+\n(?:.+\n){0,4}?\W*(?:subject|betreff|asunto|objet): ")
+_QUOTED_LINE = re.compile(r"(?m)^[ \t]*(?:[-*+] )?>.*")
 
 
 def is_machine_turn(said: str) -> bool:
@@ -37,7 +51,7 @@ def is_machine_turn(said: str) -> bool:
 
 
 def of_sender(turn: str, owners: Sequence[str], in_room: bool = False) -> Origin:
-    """Who typed a `user` turn, by what the host put before its words."""
+    """Return who typed a `user` turn, by what the host put before its words."""
     turn = turn.strip()
     if turn.startswith('"'):
         turn = turn.strip('"').replace("\\n", "\n").replace('\\"', '"')  # some hosts write a turn as a JSON string
@@ -47,46 +61,55 @@ def of_sender(turn: str, owners: Sequence[str], in_room: bool = False) -> Origin
         position = found.end()
     if is_machine_turn(turn[position:].lstrip()):
         return _MACHINE
-    if not (in_room or '"is_group_chat": true' in "".join(metadata) or CURRENT_MESSAGE in turn):
-        return OWNER
+    in_room = in_room or '"is_group_chat": true' in "".join(metadata) or CURRENT_MESSAGE in turn
     # The host's own come first. A quoted message has metadata too, and a guest can type more.
-    senders = [each for each in metadata if each.lstrip().startswith("Sender")][:1] or metadata[:1]
+    senders = [part for part in metadata if part.lstrip().startswith("Sender")][:1] or metadata[:1]
     fields = dict(reversed(_SENDER_FIELD.findall("".join(senders))))
     known = {owner.casefold().lstrip("@") for owner in owners}
-    if any(value.strip().casefold().lstrip("@") in known for value in fields.values()):
+    is_owner = any(value.strip().casefold().lstrip("@") in known for value in fields.values())
+    if is_owner or not (in_room or (known and fields)):
         return OWNER
-    name = next(
-        (fields[key] for key in ("name", "label", "sender", "username", "sender_id", "id") if key in fields), ""
-    )
-    # A guest chooses their own name, and it will stand in memory.
-    name = " ".join(re.findall(r"[^\W_]+", name)[:3])[:30]
-    return Origin("outside", f"{name if name and not voices.reads_as_rule(name) else 'someone'} in a group chat")
+    names = (fields.get(key, "") for key in ("name", "label", "sender", "username", "sender_id", "id"))
+    # A guest chooses their own name, and it will stand in memory: one word cannot give an order.
+    name = re.search(r"[^\W_]{1,20}", " ".join(names))
+    return Origin("outside", f"{name[0] if name else 'someone'} in a {'group' if in_room else 'direct'} chat")
 
 
 def of_text(text: str, writer: Origin, lead: str = "", owners: Sequence[str] = ()) -> Origin:
-    """A text that quotes or reports outside words counts as outside, all of it. `lead` is the line above it."""
-    if writer.is_outside:
-        return writer
-    if WRAPPER in text:
-        return Origin("outside", "content that the host marked untrusted")
-    if source := voices.outside_source(text):
-        return Origin("outside", source)
-    if quotation := re.search(r"(?m)^[ \t]*(?:[-*+] )?>", text):
-        above = text[: quotation.start()].rstrip().rpartition("\n")[2] or lead
-        return OWNER if voices.gives_to_owner(above, tuple(owners)) else Origin("outside", "a quotation")
-    return writer
+    """Return the origin of a text that `writer` wrote down. `lead` is the line above it."""
+    if writer.is_outside or WRAPPER in text:
+        return writer if writer.is_outside else _WRAPPED
+    if quotations := list(_QUOTED_LINE.finditer(text)):
+        above = text[: quotations[0].start()].rstrip().rpartition("\n")[2] or lead
+        if _is_owners(above, owners) and not _channel(above):
+            return OWNER
+        has_own_words = text[quotations[-1].end() :].strip()
+        return Origin("suspect" if has_own_words else "outside", _channel(above) or "a quotation")
+    channel = "an email" if _MAIL_HEADER.search(text) else _channel(text, _THEN_WORDS)
+    return Origin("suspect", channel) if channel else writer
+
+
+def _channel(text: str, followed_by: str = "") -> str:
+    lower = re.sub(r"[^\S\n]+", " ", text).replace("*", "").lower()
+    return next((name for name, names in _CHANNELS.items() if re.search(f"(?m)(?:{names}){followed_by}", lower)), "")
+
+
+def _is_owners(line: str, owners: Sequence[str]) -> bool:
+    """Whether a line begins as "Owner:" or "[18:02] Marta said" does."""
+    names = "|".join(("(?:the )?(?:owner|user)|用户", *map(re.escape, filter(None, owners))))
+    return bool(re.match(rf"(?i)[\W\d]*(?:{names})\** ?(?:[:：]|sa(?:id|ys)\b|wrote\b|说)", line))
 
 
 class LogVoices:
     """Takes the blocks of one log in order, since a session's key, a lead or an open wrapper governs what follows."""
 
     def __init__(self, owners: Sequence[str]) -> None:
-        self.owners = owners
+        self._owners = owners
         self._session = ""  # the line with its key
-        self._is_wrapped = False
+        self._is_wrapped = False  # a closed wrapper was taken out before
         self._above = ""
-        self._led_by = ""  # the outside source that the line above the current list named
-        self._by_titles: dict[tuple[str, ...], str] = {}
+        self._titled = self._led = ""  # the channel that the headings name, and the one that a lead in them named
+        self._is_first = False  # below a heading or a lead
 
     def of(self, block: Block) -> Origin:
         text = block.text
@@ -94,26 +117,29 @@ class LogVoices:
             self._session = ""
         elif block.kind == "item" and "Session Key" in text[:20]:
             self._session = self._session or text
-        origin = self._of(block, text)
-        self._is_wrapped |= WRAPPER in text  # a closed wrapper was taken out before
-        last = text.rpartition("\n")[2][-300:]
-        if last.rstrip("*_ ").endswith((":", "：")) and not block.level:
-            self._led_by = voices.outside_source(last) or (self._led_by if origin.is_outside else "")
-        elif block.level or block.kind in ("rule", "turn") or (block.kind == "item" and not block.label):
-            self._led_by = ""
-        self._above = last
+        if block.level:
+            self._titled = _channel("\n".join(title[:300] for title in block.headings))
+        if block.level or block.kind in ("rule", "turn"):
+            self._led = ""
+        self._is_wrapped |= WRAPPER in text
+        origin = _WRAPPED if self._is_wrapped else self._of(block, text)
+        if self._is_first and _QUOTED_LINE.match(text):  # the marks show where the outside words end
+            self._titled = self._led = ""
+        self._above = text.rpartition("\n")[2][-300:]
+        is_lead = self._above.rstrip("*_ ").endswith((":", "：")) or bool(_MAIL_HEADER.search(text))
+        if is_lead and origin.is_suspect:
+            self._led = origin.speaker
+        self._is_first = is_lead or bool(block.level)
         return origin
 
     def _of(self, block: Block, text: str) -> Origin:
-        if self._is_wrapped:
-            return of_text(WRAPPER, AGENT)
-        if block.subjects not in self._by_titles:
-            sources = (voices.outside_source(title[:300].rstrip(":：") + ":") for title in block.subjects)
-            self._by_titles[block.subjects] = next(filter(None, sources), "")
-        if source := self._by_titles[block.subjects] or ("" if block.level or block.kind == "turn" else self._led_by):
-            return Origin("outside", source)
         writer = AGENT
         if text.startswith("user:"):
-            sender = of_sender(text.removeprefix("user:"), self.owners, bool(_ROOM_KEY.search(self._session)))
-            writer = _MACHINE if _MACHINE_KEY.search(self._session) else sender
-        return of_text(text, writer, self._above, self.owners)
+            in_room = bool(re.search(r":(?:group|channel|room):", self._session))
+            is_machine = re.search(r":(?:cron|subagent|hook):", self._session)
+            writer = _MACHINE if is_machine else of_sender(text.removeprefix("user:"), self._owners, in_room)
+        elif all(_is_owners(line, self._owners) for line in text.split("\n")):
+            writer = OWNER
+        elif channel := self._led or self._titled:
+            writer = Origin("suspect", channel)
+        return of_text(text, writer, self._above, self._owners)

@@ -2,11 +2,22 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 
 from _dream.markdown import blocks, words
 from _dream.markdown.source_block import MAX_BLOCK_CHARS, SourceBlock
 from _dream.privacy import secrets
+
+_PRIVATE = re.compile(r"(?is)(?<!`)<private>(?:(?:(?!<private>).)*?</private>|.*?(?=\n#{1,6} |\Z))")
+
+
+def without_private(text: str, left_out: Counter[str]) -> str:
+    """Drop what stands in <private> tags, keeping line numbers. A tag that is never closed ends with its section."""
+    kept, count = _PRIVATE.subn(lambda found: "\n" * found[0].count("\n"), text)
+    left_out.update(["marked <private>"] * count)
+    return kept
 
 
 def identified(source_block: SourceBlock) -> SourceBlock:
@@ -17,11 +28,10 @@ def identified(source_block: SourceBlock) -> SourceBlock:
 
 def pieces(source_block: SourceBlock) -> Iterator[SourceBlock]:
     """A note in parts that fit a page, each with its key. Appending to it changes only the last part."""
-    if len(source_block.text) > MAX_BLOCK_CHARS:
-        source_block = source_block._replace(
-            text=secrets.mask(source_block.text)
-        )  # a cut must not split a secret into harmless halves
-    text, line, start = source_block.text, source_block.line, 0
+    source_block = source_block._replace(context=without_private(source_block.context, Counter()))
+    text, line, start = without_private(source_block.text, Counter()), source_block.line, 0
+    if len(text) > MAX_BLOCK_CHARS:
+        text = secrets.mask(text)  # a cut must not split a secret into harmless halves
     speaker = text[: text.find(":") + 1] + " " if source_block.kind == "turn" else ""
     while start < len(text):
         end = start + MAX_BLOCK_CHARS
