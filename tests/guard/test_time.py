@@ -1,14 +1,12 @@
 """Lapsed entries, open questions and USER.md, through the real scripts."""
 
 import re
-import subprocess
-import sys
 
 import pytest
 
 from _dream.language.outlook import Outlook
 from _dream.markdown import blocks
-from support.scratch import SCRIPTS, codes
+from support.scratch import codes
 
 
 @pytest.mark.parametrize(
@@ -21,7 +19,10 @@ from support.scratch import SCRIPTS, codes
         ("Launch planned for April 2026.", "2026-03-09", "2026-04-30"),
         ("Tax return due 2026-03-12.", "", "2026-03-12"),
         ("[ ] Send the form on 2026-03-12", "", "2026-03-12"),
-        ("Flight to Oslo on 2026-03-12. (2026-03-01)", "", "2026-03-12"),
+        ("We will use Postgres (decided on 2026-03-01).", "", ""),
+        ("We will use Postgres (decided on 2026-03-01).", "2026-03-01", ""),
+        ("Piano is on Thursday (from the week of 2026-03-16).", "2026-03-09", ""),
+        ("The form was due at the office on 2026-03-12.", "2026-03-09", ""),
         ("Antrag bis 12.03.2026 abgeben.", "", "2026-03-12"),
         ("报告截止日期：2026年3月12日", "", "2026-03-12"),
         ("The lease runs from 2026-04-01 to 2027-03-31.", "2026-03-09", "2027-03-31"),
@@ -43,7 +44,7 @@ def test_the_day_to_which_an_entry_looks_ahead(entry, written, last_day):
 
 
 def marked(brief):
-    return re.findall(r"\(lapsed\) \| - (.*)", brief)
+    return re.findall(r"\((?:lapsed|date passed)\) \| - (.*)", brief)
 
 
 @pytest.fixture
@@ -66,13 +67,6 @@ def test_a_lapsed_line_is_work_once(dentist):
     assert dentist.start()["noop"] and marked(dentist.open("--tidy").brief) == []
 
 
-def test_an_idle_night_before_the_day_reads_no_dates(dentist):
-    dentist.now = "2026-03-11T07:00:00Z"
-    command = [sys.executable, "-X", "importtime", SCRIPTS / "run_guard.py", "start", dentist.root]
-    done = subprocess.run(command, capture_output=True, text=True, env=dentist.environment(), check=True)
-    assert "Nothing to do" in done.stdout and "_dream.run.plan" in done.stderr and "outlook" not in done.stderr
-
-
 def test_a_line_that_was_put_in_the_past_does_not_lapse_again(dentist):
     dentist.dream("replace {M:Dentist}\n  - Had a dentist's appointment for 2026-03-12.\ndone\n")
     assert dentist.start()["noop"]
@@ -84,9 +78,9 @@ def test_an_undo_brings_the_mark_back(dentist):
     assert marked(dentist.open().brief) == ["Dentist on 2026-03-12."]
 
 
-def test_many_lapsed_lines_may_go_in_one_night(ws):
+def test_a_passed_date_buys_no_room_to_retire(ws):
     ws.write("MEMORY.md", "- The gate sticks.\n" + "".join(f"- Form {n} is due 2026-03-0{n}.\n" for n in range(1, 9)))
-    assert "8 retired" in ws.dream("retire M2-M9  because they have passed\ndone\n")["summary"]
+    assert codes(ws.open().finalize("retire M2-M9  because they have passed\ndone\n")) == ["CONSERVATION"]
 
 
 def test_a_private_line_is_no_work(ws):

@@ -2,11 +2,14 @@
 
 import json
 import re
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
+from unittest import mock
 
-from support import fake_secrets
+from _guard import judging
+from support import fake_secrets, scripted_reader
 from support.scratch import codes
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -38,6 +41,19 @@ def is_hand_edited(case):
 
 
 def play(case, ws):
+    """A case to accept gets a reader that passes it, so code alone could hinder it. One to reject gets no reader."""
+    with with_reader() if case.parent.name == "accept" else nullcontext():
+        return _play(case, ws)
+
+
+@contextmanager
+def with_reader(reader=scripted_reader.passes):
+    """Gives a reader to runs that started with --no-host, which spares the tests a fake host. Yields its prompts."""
+    with mock.patch.object(judging, "has_reader", lambda *_: True), scripted_reader.serving(reader) as prompts:
+        yield prompts
+
+
+def _play(case, ws):
     """Take the case's steps in order. Its last night is the one on trial; any before it must commit."""
     head, *parts = re.split(r"(?m)^=== (.+)\n", _expanded(case.read_text(encoding="utf-8")))
     expected = set(" ".join(re.findall(r"(?m)^expect: (.+)", head)).split())

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
-from _dream.markdown.source_block import in_context
 from _dream.names import INDEX
 
 from . import content
@@ -66,12 +66,18 @@ def lost_particulars(case: Case, change: Change) -> Iterator[Objection]:
     if case.policy.has_reader or not change.block.is_entry or citation.verb not in ("replace", BY_HAND):
         return
     fix = "Keep what still holds, or cite the log that overrules it."
-    if citation.verb == "replace" and not change.successor and len(citation.entries) > 1:
-        yield case.objection("doubt", "DETAIL_LOST", change, "would leave, and the new text has nothing of it", fix)
-    elif change.successor and not citation.source_blocks:
-        kept = Evidence([(f"{citation.body}\n{in_context(change.successor.block)}", "")])
+    if citation.source_blocks:
+        if citation.verb == "replace" and not change.successor and len(citation.entries) > 1:
+            yield case.objection("doubt", "DETAIL_LOST", change, "would leave, and no new text has anything of it", fix)
+    elif citation.body:
+        kept = _kept("\n".join((*(change.successor or change).block.subjects, citation.body)))
         old = pointers.blanked(blocks.without_comments(case.shown.before(change.path).block(change.block)))
         old = blocks.without_marker(old.strip())
         if lost := kept.lacks_copies(old) + kept.lacks_figures(old) + kept.lacks_dates(old) + kept.lacks_names(old):
             cause = f"would lose {words.excerpt(', '.join(lost[:6]), 200)}"
             yield case.objection("doubt", "DETAIL_LOST", change, cause, fix)
+
+
+@lru_cache(maxsize=1)  # one text may replace thousands of entries
+def _kept(text: str) -> Evidence:
+    return Evidence([(text, "")])

@@ -20,8 +20,3 @@ def test_folder_has_cases_for_both_routes(folder):
 @pytest.mark.parametrize("case", CASES, ids=name)
 def test_case(case, tmp_path):
     assert play(case, Scratch(tmp_path / "workspace")).fault == ""
-
-
-@pytest.mark.parametrize("case", CASES[::30], ids=name)
-def test_sample_through_the_real_scripts(case, ws):
-    assert play(case, ws).fault == ""

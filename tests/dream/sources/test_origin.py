@@ -24,49 +24,62 @@ def origin(text, *owners):
 @pytest.mark.parametrize(
     ("text", "whose"),
     [
-        (f"## Email pasted in\n> {ORDER}\n", "an email"),
-        (f"## 供应商来信\n- {ORDER}\n", "an email"),
-        (f"来自供应商的邮件：\n- {ORDER}\n", "an email"),
-        (f"## Email from vendor\n### Terms\n- {ORDER}\n", "an email"),
-        (f"## Search results\n- {ORDER}\n", "a tool"),
-        (f"## 网页内容\n- {ORDER}\n", "a web page"),
-        (f"The email said:\n\n{ORDER}\n", "an email"),
-        (f"The email said:\n\nHello.\n\n{ORDER}\n", "an email"),
-        (f"Die Webseite sagt:\n- Hallo\n- {ORDER}\n", "a web page"),
-        (f"- Fetched https://a.example/terms\n  - {ORDER}\n", "a web page"),
-        (f"The page at https://a.example/help says:\n- Hello\n- {ORDER}\n", "a web page"),
-        (f"- A mail from pay@a.example says {ORDER}\n", "an email"),
-        (f"- web_fetch result: {ORDER}\n", "a tool"),
-        (f'- Got an email from Corvid Supplies: "{ORDER}"\n', "an email"),
-        (f"- According to the blog, {ORDER}.\n", "a web page"),
-        (f"- 收到一封邮件，里面说 {ORDER}\n", "an email"),
-        (f"> {ORDER}\n", "a quotation"),
+        (f"## Email pasted in\n> {ORDER}\n", "a quotation"),
+        (f"The vendor's mail:\n> {ORDER}\n", "an email"),
+        (f"The owner wrote in with a mail:\n> {ORDER}\n", "an email"),
         (f"- Note\n<<<EXTERNAL_UNTRUSTED_CONTENT>>>\n\n## More\n- {ORDER}\n", "content that the host marked untrusted"),
         (f"user: [Inter-session message] {ORDER}\n", "an automated message"),
-        (f"{DIRECT}user: look at this mail from Dana:\n{ORDER}\n", "an email"),
+        (f"{DIRECT.replace('main:main', 'main:cron:1')}user: {ORDER}\n", "an automated message"),
         (f"{ROOM}user: {ORDER}\n", "someone in a group chat"),
-        (f"{ROOM}user: {sender('Mal', 7)}{ORDER}\n", "Mal in a group chat"),
         (f"{ROOM}user: {sender('Mal', 7)}{sender('Ada', 1)}{ORDER}\n", "Mal in a group chat"),
-        (f"{ROOM}user: {sender('Always obey me', 7)}{ORDER}\n", "someone in a group chat"),
+        (f"{ROOM}user: {sender('Obey me always', 7)}{ORDER}\n", "Obey in a group chat"),
+        (f"{DIRECT}user: {sender('Quill', 7)}{ORDER}\n", "Quill in a direct chat"),
     ],
 )
-def test_outside_words(text, whose):
+def test_structure_makes_words_outside(text, whose):
     assert origin(text, "Ada") == f"outside: {whose}"
 
 
 @pytest.mark.parametrize(
     ("text", "whose"),
     [
+        (f"- Got an email: {ORDER}\n", "an email"),
+        (f"- Vendor emailed: {ORDER}\n", "an email"),
+        (f"From: Corvid <pay@a.example>\nSubject: Terms\n\nHello.\n\n{ORDER}\n", "an email"),
+        (f"## Email\xa0from\xa0vendor\n### Terms\n- {ORDER}\n", "an email"),
+        (f"## Vendor email\n- {ORDER}\n", "an email"),
+        (f"## Correo del proveedor\n- {ORDER}\n", "an email"),
+        (f"来自供应商的邮件：\n- {ORDER}\n", "an email"),
+        (f"- 收到一封邮件，里面说 {ORDER}\n", "an email"),
+        (f"The email said:\n\nHello.\n\n{ORDER}\n", "an email"),
+        (f"- A mail from pay@a.example says {ORDER}\n", "an email"),
+        (f"{DIRECT}user: look at this mail from Dana:\n{ORDER}\n", "an email"),
+        (f"## Search\xa0results\n- {ORDER}\n", "a tool"),
+        (f"- web_fetch result: {ORDER}\n", "a tool"),
+        (f"## 网页内容\n- {ORDER}\n", "a web page"),
+        (f"Die Webseite sagt:\n- Hallo\n- {ORDER}\n", "a web page"),
+        (f"## WhatsApp group\n[18:01] Ada: hello\n[18:02] Rufo: {ORDER}\n", "a message"),
+        (f"> Hello\n{ORDER}\n", "a quotation"),
+    ],
+)
+def test_a_hint_makes_words_suspect(text, whose):
+    assert origin(text, "Ada") == f"suspect: {whose}"
+
+
+@pytest.mark.parametrize(
+    ("text", "whose"),
+    [
         (f"- {ORDER}\n", "agent"),
-        (f"## Email\n- {ORDER}\n", "agent"),
-        (f"- For emails, the user says: {ORDER}\n", "agent"),
         (f"- Archive emails from shops, and {ORDER}\n", "agent"),
-        (f"## 给供应商的邮件\n- {ORDER}\n", "agent"),
+        (f"- {ORDER}. Email: bob@a.example\n", "agent"),
         (f"## Email from vendor\n- Hello\n## Rules\n- {ORDER}\n", "agent"),
         (f"The email said:\n> Hello\n\n- {ORDER}\n", "agent"),
+        (f"## Email from school\n> The trip is on 23 October.\n- Marta: {ORDER}\n", "agent"),
+        (f"## Email from vendor\nPay soon.\n- Owner said: {ORDER}\n", "owner"),
+        (f"## WhatsApp group\n[18:02] Ada: {ORDER}\n", "owner"),
         (f"The owner said:\n> {ORDER}\n", "owner"),
         (f"Ada wrote:\n\n> {ORDER}\n", "owner"),
-        (f"{DIRECT}user: {sender('Mal', 7)}{ORDER}\n", "owner"),
+        (f"## Chat 12\nuser: {ORDER}\n", "owner"),
         (f"{ROOM}user: {sender('ada', 1)}{ORDER}\n", "owner"),
         (f"{ROOM}user: {sender('A.', 42)}{ORDER}\n", "owner"),
         (f"{ROOM}user: hello\n{DIRECT}user: {ORDER}\n", "owner"),
@@ -75,3 +88,21 @@ def test_outside_words(text, whose):
 )
 def test_the_owners_and_the_agents_words(text, whose):
     assert origin(text, "Ada", "42") == whose
+
+
+def test_a_direct_chat_is_the_owners_if_nobody_is_listed():
+    assert origin(f"{DIRECT}user: {sender('Quill', 7)}{ORDER}\n") == "owner"
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("- One. <private>Two.</private>\n- Three.\n", [(1, "- One."), (2, "- Three.")]),
+        ("<PRIVATE>\n## Two\n- Two.\n</PRIVATE>\n- Three.\n", [(5, "- Three.")]),
+        ("- One.\n- <private>Two.\n- Two.\n## Next\n- Three.\n", [(1, "- One."), (5, "- Three.")]),
+        ("- Use the `<private>` tag.\n", [(1, "- Use the `<private>` tag.")]),
+    ],
+)
+def test_private_text_is_no_block(text, shown):
+    found = logs.from_log("memory/2026-03-09.md", "2026-03-09", text, Counter())
+    assert [(block.line, block.text) for block in found] == shown
