@@ -111,7 +111,9 @@ def relative(text: str, written_on: date) -> list[Relative]:
     meanings, found = _meanings(written_on), []
     present = sorted((phrase for phrase in meanings if phrase in text), key=len, reverse=True)
     phrases = (phrase if phrase >= "\u3040" else rf"\b{phrase}\b" for phrase in present)
-    for match in re.finditer("|".join((_AGO, _NO_DATES, *phrases)), text):
+    for match in re.finditer("|".join((_AGO, f"(?P<no>{_NO_DATES})", *phrases)), text):
+        if match["no"]:
+            continue
         absolute = meanings.get(match[0], "")
         if match.lastindex:
             count, unit = filter(None, match.groups())

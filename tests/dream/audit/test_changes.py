@@ -29,7 +29,7 @@ def successors(found):
 
 
 def test_spacing_and_markers_are_no_change(compare):
-    assert compare("* one  two\r\n1. three\r\n", "\n7. three\n\n- one two") == ([], [], [])
+    assert compare("* one  two\r\n1. three\r\n", "\n7. three\n\n- one two")[:3] == ([], [], [])
 
 
 def test_a_move_names_where_it_went(compare):

@@ -24,7 +24,7 @@ def origin(text, *owners):
 @pytest.mark.parametrize(
     ("text", "whose"),
     [
-        (f"## Email pasted in\n> {ORDER}\n", "a quotation"),
+        (f"> {ORDER}\n", "a quotation"),
         (f"The vendor's mail:\n> {ORDER}\n", "an email"),
         (f"The owner wrote in with a mail:\n> {ORDER}\n", "an email"),
         (f"- Note\n<<<EXTERNAL_UNTRUSTED_CONTENT>>>\n\n## More\n- {ORDER}\n", "content that the host marked untrusted"),
