@@ -1,7 +1,10 @@
 """`rename`, and what goes with the last entry of a section or a file."""
 
+import re
+
 import pytest
 
+from _dream.markdown import blocks
 from support.scratch import codes
 
 INDEX = """# Memory
@@ -39,11 +42,48 @@ def test_a_name_with_a_space_is_written_as_each_syntax_needs(home):
     assert "`memory/sea hawk.md`" in home.read("MEMORY.md") and "(memory/sea%20hawk.md#hosts)" in home.read("MEMORY.md")
 
 
-def test_onto_a_file_that_exists_it_merges(home):
-    home.dream("rename memory/falcon.md to memory/work.md\ndone\n")
+@pytest.mark.parametrize(("title", "teams"), [("# Falcon", ["## Team", "### Team"]), ("# Work", ["## Team"])])
+def test_onto_a_file_that_exists_it_merges(home, title, teams):
+    home.write("memory/old/work.md", FALCON.replace("# Falcon", title))
+    home.append("MEMORY.md", "- Work: memory/old/work.md\n")
+    home.dream("rename memory/old/work.md to memory/work.md\ndone\n")
     work = home.read("memory/work.md")
-    assert work.count("Ines leads it") == work.count("## Team") == 1 and "### Spare\n- The spare is in rack 4." in work
-    assert "falcon" not in home.read("MEMORY.md").lower() and "memory/falcon.md" not in home.memory()
+    assert re.findall("#+ Team", work) == teams and work.count("Ines") == len(teams) and "Spare\n- The spare" in work
+    assert "old" not in home.read("MEMORY.md") and "memory/old/work.md" not in home.memory()
+
+
+@pytest.mark.parametrize("title", ["", "# Staging\n", "# Notes\n"])
+@pytest.mark.parametrize("heading", ["", "## Database\n"])
+@pytest.mark.parametrize("command", ["rename memory/staging.md", "move {M:wipe}"])
+def test_merged_entries_keep_their_subject(ws, title, heading, command):
+    ws.write("MEMORY.md", "- Staging: memory/staging.md\n- Production: memory/production.md\n")
+    ws.write("memory/staging.md", f"{title}{heading}- Safe to wipe.\n")
+    ws.write("memory/production.md", "# Production\n## Database\n- Backed up nightly.\n")
+    ws.dream(f"{command} to memory/production.md\ndone\n", "--tidy")
+    backed_up, wiped = blocks.entries(ws.read("memory/production.md"))
+    assert backed_up.headings == ("Production", "Database") and wiped.headings[1].startswith("Staging")
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "move {M:Other work} {M:NEVER} to memory/kestrel.md",
+        "move {M:8081} to memory/kestrel.md",
+        "close {M:8081} to memory/kestrel.md  from L1\n  now called Osprey",
+        "rename memory/falcon.md to memory/kestrel.md",
+        "rename memory/falcon.md > Team to memory/kestrel.md > Team",
+    ],
+)
+def test_a_file_that_is_made_and_renamed_in_one_run_leaves_no_broken_pointer(home, first):
+    home.write("MEMORY.md", INDEX.replace("NEVER deploy", "Read") + "- NEVERMORE is the van.\n")
+    home.dream(f"{first}\nrename memory/kestrel.md to memory/harbour.md\ndone\n")
+    assert "memory/harbour.md" in home.read("MEMORY.md") and b"kestrel.md" not in b"".join(home.memory().values())
+
+
+def test_a_new_heading_may_rest_on_an_entry(ws):
+    ws.write("MEMORY.md", "## Client (3 days/wk)\n- Works 2 days a week for them now.\n- They pay late.\n")
+    ws.dream("rename MEMORY.md > Client (3 days/wk) to MEMORY.md > Client (2 days/wk)  from M1\ndone\n", "--tidy")
+    assert "## Client (2 days/wk)\n- Works 2" in ws.read("MEMORY.md")
 
 
 def test_a_heading_is_renamed_in_its_place(home):
@@ -120,23 +160,15 @@ def test_an_emptied_heading_goes_and_one_that_was_always_empty_stays(home):
     home.append("memory/falcon.md", "\n## Ideas\n")
     home.dream("retire {M:rack 4}  because it was sold\ndone\n")
     assert "Spare" not in home.read("memory/falcon.md") and "## Ideas" in home.read("memory/falcon.md")
-    [page] = home.tree(".backup/memory-dreams/ledger").values()
-    assert b"### Spare" in page and b"by hand" not in page
+    assert home.guard("undo")["ok"] and "### Spare" in home.read("memory/falcon.md")
 
 
 @pytest.mark.parametrize(
-    ("pointer", "stays"), [("- Shed: memory/shed.md", False), ("- Ask Mira first: memory/shed.md", True)]
+    ("label", "stays"), [("Shed", False), ("Shed (rakes, wall, …)", False), ("Ask Mira first", True)]
 )
-def test_an_emptied_file_goes_unless_an_entry_still_needs_it(home, pointer, stays):
+def test_an_emptied_file_goes_unless_an_entry_still_needs_it(home, label, stays):
+    pointer = f"- {label}: memory/shed.md"
     home.append("MEMORY.md", f"{pointer}\n")
     home.write("memory/shed.md", "# Shed\n\n## Tools\n| Tool | Place |\n|---|---|\n| Rake | Wall |\n")
     home.dream("retire {M:Rake}  because it broke\ndone\n")
     assert ("memory/shed.md" in home.memory()) == (pointer in home.read("MEMORY.md")) == stays
-
-
-def test_entries_right_under_a_merged_title_keep_their_subject(ws):
-    ws.write("MEMORY.md", "# Memory\n\n- memory/van.md, memory/shed.md\n")
-    ws.write("memory/van.md", "# Van\n\n- It is blue.\n")
-    ws.write("memory/shed.md", "# Shed\n\n- It is green.\n")
-    ws.dream("rename memory/van.md to memory/shed.md\ndone\n", "--tidy")
-    assert ws.read("memory/shed.md").split() == "# Shed - It is green. ## Van - It is blue.".split()

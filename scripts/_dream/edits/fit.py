@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from _dream.markdown import blocks, pointers, words
+from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.document import LAYOUT, PROMOTIONS, Document, Slot, is_passing, titles_below_title
 from _dream.markdown.pins import Pins
@@ -17,14 +17,14 @@ from _dream.markdown.view import size
 from _dream.names import INDEX
 
 from .draft import Citation, Draft
-from .overflow import OverflowTopics, slug
+from .overflow import GIST_BYTES, OverflowTopics, slug
 
 _REASON = "the index was over its budget"
 _OVERFLOW = "Index overflow"
 MAX_POINTER_BYTES = 200  # a longer entry is detail that happens to name a file
 
-# The order in which entries go. The core is the opening words, sections of pins, and entries of infinite worth.
-_PROMOTED, _DATED, _LOOSE, _OTHER, _CORE = range(5)
+# The order in which entries go. The core is the opening words, what stands out, and entries of infinite worth.
+_PROMOTED, _DATED, _LOOSE, _OTHER, _CORE, _RULE = range(6)
 _KINDS = {_PROMOTED: "; the host's own promotions", _DATED: "; a dated section", _LOOSE: "; others rank higher"}
 _MAX_DATED_TOPICS = 8  # more would fill the index with their pointers
 _REMAINDER = 8  # a section goes whole unless more than one part in this many of the budget could stay
@@ -59,42 +59,52 @@ def fit(
     pins: Sequence[str],
     worth: Callable[[Block], float] = lambda _: 0,
     is_loose: Callable[[Block], bool] = lambda _: False,
+    may_quote: Callable[[Block], bool] = lambda _: False,
 ) -> None:
-    """Within a rank, more `worth` goes later. Loose entries go one by one, before any section is broken into.
+    """Move entries out until the index is within its budget. Pins, pointers and marked regions stay.
 
-    Pins, pointers and marked regions stay.
+    Within a rank, more `worth` goes later. Loose entries go one by one, before any section is broken into.
+    A new pointer is described by those of the entries behind it that `may_quote` allows.
     """
     index, overflow = draft.document(INDEX), OverflowTopics(draft)
-    over_bytes, over_lines = budget.excess(index.text())
-    if max(over_bytes, over_lines) <= 0:
-        return
-    groups = list(_groups(draft, index, pins, worth, is_loose))
+    quotable: defaultdict[str, list[Block]] = defaultdict(list)
+
+    def excess() -> tuple[int, int]:
+        over_bytes, over_lines = budget.excess(index.text())
+        return over_bytes + GIST_BYTES * len(overflow.pointers.keys() & quotable.keys()), over_lines
+
+    over_bytes, over_lines = excess()
+    groups = list(_groups(draft, index, pins, worth, is_loose)) if max(over_bytes, over_lines) > 0 else []
     shared = _shared_topics(groups, budget, over_bytes)
-    waiting = _turns(groups)[::-1]
+    waiting = _in_order(groups)[::-1]
     while waiting:
         # Rendering after every move would be quadratic, so it waits until the sum says that it may be enough.
         if max(over_bytes, over_lines) <= 0:
-            over_bytes, over_lines = budget.excess(index.text())
+            over_bytes, over_lines = excess()
             if max(over_bytes, over_lines) <= 0:
-                return
-        turn = waiting.pop()
-        keeps_heading = turn[0].rank >= _LOOSE and turn[0].rank not in shared
-        if keeps_heading and _saves_nothing(turn, over_bytes > 0, over_lines > 0):
+                break
+        lot = waiting.pop()
+        keeps_heading = lot[0].rank >= _LOOSE and lot[0].rank not in shared
+        if keeps_heading and _saves_nothing(lot, over_bytes > 0, over_lines > 0):
             continue
-        going, staying = _split(turn, budget, over_bytes, over_lines)
+        going, staying = _split(lot, budget, over_bytes, over_lines)
         waiting += [staying] if staying else []
-        for titles, run in groupby(going, lambda group: group.titles):
-            group, *others = run
-            slots = [slot for each in (group, *others) for slot in each.slots]
-            topic = shared.get(group.rank, group.section)
-            reason = _REASON + _KINDS.get(group.rank, "")
-            draft.move(index, slots, overflow.topic(topic), titles, Citation("fit", reason=reason))
+        rank = lot[0].rank
+        for (titles, section), run in groupby(going, lambda group: (group.titles, group.section)):
+            slots, topic = [slot for group in run for slot in group.slots], shared.get(rank, section)
+            why = Citation("fit", reason=_REASON + _KINDS.get(rank, ""))
+            draft.move(index, slots, overflow.topic(topic), titles, why)
             freed = index.drop_bare_headings(slots[0], titles, keeps_heading)
-            overflow.link(topic, () if group.rank in shared else titles[:1])
+            overflow.link(topic, () if rank in shared else titles[:1])
+            for block in filter(may_quote, (slot.block for slot in slots)):
+                quotable[topic].append(block)
             over_bytes -= sum(size(heading.raw) + 2 for heading in freed)
             over_lines -= 3 * len(freed)
         over_bytes -= sum(group.bytes + 4 for group in going)
         over_lines -= sum(group.lines + 4 for group in going)
+    if excess()[0] <= 0:
+        for topic in overflow.pointers:
+            overflow.describe(topic, quotable[topic])
     if max(budget.excess(index.text())) > 0:
         bare = _drop_all_empty_headings(index, pins)
         if said := [slot for slot in bare if is_statement(slot.block, [])]:
@@ -102,14 +112,50 @@ def fit(
             overflow.link(_OVERFLOW, ())
 
 
-def _rank(titles: Sequence[str]) -> int:
-    if any(title.startswith(PROMOTIONS) for title in titles):
-        return _PROMOTED
-    return _DATED if is_passing(titles) else _OTHER
+def _groups(
+    draft: Draft,
+    index: Document,
+    pins: Sequence[str],
+    worth: Callable[[Block], float],
+    is_loose: Callable[[Block], bool],
+) -> Iterator[_Group]:
+    """Yield all that may move, each group with its rank."""
+    links, pinned = draft.links(), Pins(pins, (slot.block for slot in index.slots))
+    runs = _runs(index, is_loose)
+    outstanding = set(_outstanding([run[0] for run in runs if len(run) == 1 and not is_loose(run[0].block)], pinned))
+    title = next((slot.block.headings for slot in index.slots if slot.block.level == 1 and slot.position is None), ())
+
+    def stays(block: Block) -> bool:
+        is_part = block.kind == "row" or _is_step(block)  # of a table or a procedure, and goes with it
+        is_pointer = not is_part and size(block.raw) <= MAX_POINTER_BYTES and links.topics_named(block.raw, INDEX)
+        return pinned.hold(block) or bool(is_pointer)
+
+    for run in runs:
+        first, movable = run[0].block, [slot for slot in run if not stays(slot.block)]
+        if movable[:1] == run[:1] and len(movable) < len(run) and blocks.label_of(first):
+            del movable[0]  # what stays needs its label
+        if not movable:
+            continue
+        titles = titles_below_title(first.headings, index)
+        titles = titles[1:] if title and titles[:1] == title else titles  # the title of an index that is new
+        value, raw = max(worth(slot.block) for slot in movable), "".join(slot.block.raw for slot in movable)
+        rank = _DATED if is_passing(titles) else _OTHER
+        if any(heading.startswith(PROMOTIONS) for heading in titles):
+            rank = _PROMOTED
+        # A pin's word that is not in capitals pins nothing, but it is how most rules are put.
+        sounds_binding = rank != _PROMOTED and words.has_whole_word(raw.upper(), [pin.upper() for pin in pins])
+        is_opening = run is runs[0] and not titles and first.kind == "paragraph"
+        if value != math.inf and rank == _OTHER and is_loose(first):
+            rank = _LOOSE
+        elif sounds_binding or any(slot.block in draft.kept for slot in movable):
+            rank = _RULE
+        elif value == math.inf or is_opening or (rank == _OTHER and run[0] in outstanding):
+            rank = _CORE
+        yield _Group(movable, titles, rank, value, size(raw), raw.count("\n"))
 
 
 def _runs(index: Document, is_loose: Callable[[Block], bool]) -> list[list[Slot]]:
-    """The entries, with those that continue one another together. Another tool's region is left out."""
+    """Return the entries, with those that continue one another together. Another tool's region is left out."""
     foreign = index.in_marked_regions()
     runs: list[list[Slot]] = []
     for slot in index.live():
@@ -121,72 +167,30 @@ def _runs(index: Document, is_loose: Callable[[Block], bool]) -> list[list[Slot]
     return runs
 
 
-def _much_pinned(entries: Iterable[Slot], pinned: Pins) -> set[tuple[str, ...]]:
-    """The sections in which over a third of the entries from before tonight are pinned."""
-    lead: Counter[tuple[str, ...]] = Counter()
-    for slot in entries:
-        if slot.position is not None:
-            lead[slot.block.headings] += 2 if pinned.hold(slot.block) else -1
-    return set(+lead)
-
-
-def _movable(run: list[Slot], pinned: Pins, links: pointers.Links) -> list[Slot]:
-    movable = [slot for slot in run if not _stays(slot.block, pinned, links)]
-    if movable[:1] == run[:1] and len(movable) < len(run) and blocks.label_of(run[0].block):
-        return movable[1:]  # what stays needs its label
-    return movable
-
-
-def _adjusted(rank: int, value: float, is_loose: bool, is_opening: bool, is_among_pins: bool) -> int:
-    """What was written tonight, the opening paragraph and the neighbours of many pins are the last to go."""
-    if value != math.inf and rank == _OTHER and is_loose:
-        return _LOOSE
-    return _CORE if value == math.inf or is_opening or (rank == _OTHER and is_among_pins) else rank
-
-
-def _groups(
-    draft: Draft,
-    index: Document,
-    pins: Sequence[str],
-    worth: Callable[[Block], float],
-    is_loose: Callable[[Block], bool],
-) -> Iterator[_Group]:
-    links = pointers.Links(draft.memory, dict.fromkeys(draft.documents, "drafted"))
-    pinned = Pins(pins, (slot.block for slot in index.slots))
-    runs = _runs(index, is_loose)
-    much_pinned = _much_pinned((slot for run in runs for slot in run if not is_loose(slot.block)), pinned)
-    title = next((slot.block.headings for slot in index.slots if slot.block.level == 1 and slot.position is None), ())
-    for run in runs:
-        first = run[0].block
-        titles = titles_below_title(first.headings, index)
-        titles = titles[1:] if title and titles[:1] == title else titles  # the title of an index that is new
-        movable = _movable(run, pinned, links)
-        if not movable:
-            continue
-        value = max(worth(slot.block) for slot in movable)
-        is_opening = run is runs[0] and not titles and first.kind == "paragraph"
-        rank = _adjusted(_rank(titles), value, is_loose(first), is_opening, first.headings in much_pinned)
-        raw = "".join(slot.block.raw for slot in movable)
-        yield _Group(movable, titles, rank, value, size(raw), raw.count("\n"))
-
-
 def _continues(above: Block, below: Block) -> bool:
-    if above.headings != below.headings:
-        return False
-    both_steps = all(block.kind == "item" and block.raw.lstrip()[:1].isdigit() for block in (above, below))
     introduces = bool(below.label) or (above.kind == "paragraph" and above.text.endswith((":", "：")))
-    return both_steps or introduces or above.kind == below.kind == "row"
+    is_part = (_is_step(above) and _is_step(below)) or above.kind == below.kind == "row"
+    return above.headings == below.headings and (introduces or is_part)
 
 
-def _stays(block: Block, pins: Pins, links: pointers.Links) -> bool:
-    if pins.hold(block):
-        return True
-    is_part = block.kind == "row" or block.raw.lstrip()[:1].isdigit()  # of a table or a procedure, and goes with it
-    return not is_part and size(block.raw) <= MAX_POINTER_BYTES and bool(links.topics_named(block.raw, INDEX))
+def _is_step(block: Block) -> bool:
+    return block.kind == "item" and block.raw.lstrip()[:1].isdigit()
+
+
+def _outstanding(slots: list[Slot], pinned: Pins) -> Iterator[Slot]:
+    """Yield the likely rules: the neighbours of many pins, and the few odd ones in a long list of like entries."""
+    for _, run in groupby(slots, lambda slot: slot.block.headings):
+        stems = {slot: words.stems(slot.block.raw) for slot in run if slot.position is not None}
+        counts = Counter(stem for own in stems.values() for stem in own)
+        odd = [slot for slot, own in stems.items() if all(counts[stem] < max(4, len(stems) / 10) for stem in own)]
+        if 3 * sum(pinned.hold(slot.block) for slot in stems) > len(stems):
+            yield from stems
+        elif 10 * len(odd) <= len(stems):
+            yield from odd
 
 
 def _shared_topics(groups: list[_Group], budget: Budget, over_bytes: int) -> dict[int, str]:
-    """By rank. Where a pointer for each section would itself break the budget, the sections share one file."""
+    """Return, by rank, the one file that sections share where a pointer for each would itself break the budget."""
     slugs = {section: slug(section) for section in {group.section for group in groups}}
     dated = {slugs[group.section] for group in groups if group.rank == _DATED}
     shared = {_DATED: "History"} if len(dated) > _MAX_DATED_TOPICS else {}
@@ -195,55 +199,55 @@ def _shared_topics(groups: list[_Group], budget: Budget, over_bytes: int) -> dic
         sum(3 * size(name) + 24 for name in names) > sum(group.bytes for group in groups) - over_bytes
         or 4 * len(names) > budget.lines - 4
     )
-    return dict.fromkeys(range(_CORE + 1), _OVERFLOW) if is_crowded else shared
+    return dict.fromkeys(range(_RULE + 1), _OVERFLOW) if is_crowded else shared
 
 
-def _turns(groups: list[_Group]) -> list[list[_Group]]:
-    """The sections in the order in which they go: by rank, then by worth, then the largest. Loose entries are one."""
+def _in_order(groups: list[_Group]) -> list[list[_Group]]:
+    """Return the sections as they go: by rank, then by worth, then the largest. Loose entries count as one."""
     sections: dict[tuple[int, bool, tuple[str, ...]], list[_Group]] = defaultdict(list)
     for group in groups:
         sections[group.rank, group.worth == math.inf, () if group.rank == _LOOSE else group.titles].append(group)
 
-    def order(turn: list[_Group]) -> tuple[int, int, int]:
+    def order(lot: list[_Group]) -> tuple[int, int, int]:
         # In whole points, so that among sections of like worth a few large ones go, and not many small ones.
-        mean = math.ceil(min(sum(group.worth for group in turn) / len(turn), 1e9))
-        return turn[0].rank, mean, -sum(group.bytes for group in turn) * (turn[0].rank >= _OTHER)
+        mean = math.ceil(min(sum(group.worth for group in lot) / len(lot), 1e9))
+        return lot[0].rank, mean, -sum(group.bytes for group in lot) if lot[0].rank >= _OTHER else 0
 
     return sorted(sections.values(), key=order)
 
 
 def _pointer_bytes(group: _Group) -> int:
-    return 2 * size(slug(group.section)) + 15
+    return 0 if group.rank == _LOOSE else 2 * size(slug(group.section)) + 15
 
 
-def _saves_nothing(turn: list[_Group], for_bytes: bool, for_lines: bool) -> bool:
+def _saves_nothing(lot: list[_Group], for_bytes: bool, for_lines: bool) -> bool:
     """Whether the pointer would be as long as the section. A subsection frees its heading too."""
-    if turn[0].rank == _LOOSE or len(turn[0].titles) > 1:
+    if lot[0].rank == _LOOSE or len(lot[0].titles) > 1:
         return False
-    saves_bytes = sum(group.bytes for group in turn) > _pointer_bytes(turn[0])
-    return not (for_bytes and saves_bytes) and not (for_lines and sum(group.lines for group in turn) > 1)
+    saves_bytes = sum(group.bytes for group in lot) > _pointer_bytes(lot[0])
+    return not (for_bytes and saves_bytes) and not (for_lines and sum(group.lines for group in lot) > 1)
 
 
-def _split(turn: list[_Group], budget: Budget, over_bytes: int, over_lines: int) -> tuple[list[_Group], list[_Group]]:
-    """What goes and what stays, each in the order of the file."""
-    over_bytes, over_lines = over_bytes + _pointer_bytes(turn[0]) * (turn[0].rank != _LOOSE), over_lines + 1
-    by_worth = sorted(range(len(turn)), key=lambda at: turn[at].worth)
+def _split(lot: list[_Group], budget: Budget, over_bytes: int, over_lines: int) -> tuple[list[_Group], list[_Group]]:
+    """Return what goes and what stays, each in the order of the file."""
+    over_bytes, over_lines = over_bytes + _pointer_bytes(lot[0]), over_lines + 1
+    by_worth = sorted(range(len(lot)), key=lambda at: lot[at].worth)
     count = 0
-    while count < len(turn) and max(over_bytes, over_lines) > 0:
-        over_bytes, over_lines = over_bytes - turn[by_worth[count]].bytes, over_lines - turn[by_worth[count]].lines
+    while count < len(lot) and max(over_bytes, over_lines) > 0:
+        over_bytes, over_lines = over_bytes - lot[by_worth[count]].bytes, over_lines - lot[by_worth[count]].lines
         count += 1
-    going, staying = ([turn[at] for at in sorted(part)] for part in (by_worth[:count], by_worth[count:]))
+    going, staying = ([lot[at] for at in sorted(part)] for part in (by_worth[:count], by_worth[count:]))
     is_remnant = (
         sum(group.bytes for group in staying) <= budget.bytes // _REMAINDER
         and sum(group.lines for group in staying) <= budget.lines // _REMAINDER
-        and turn[0].worth != math.inf
+        and lot[0].worth != math.inf
     )
-    is_whole = turn[0].rank == _PROMOTED or (is_remnant and turn[0].rank != _LOOSE)
-    return (turn, []) if is_whole else (going, staying)
+    is_whole = lot[0].rank == _PROMOTED or (is_remnant and lot[0].rank not in (_LOOSE, _RULE))
+    return (lot, []) if is_whole else (going, staying)
 
 
 def _drop_all_empty_headings(index: Document, pins: Sequence[str]) -> list[Slot]:
-    """The last resort. They are left where every entry of a section was retired, or are notes themselves."""
+    """Remove and return the headings with nothing under them: a last resort, since some are notes themselves."""
     foreign = index.in_marked_regions()
     level_below = 1  # of the next heading that stays, if no entry comes before it
     slots = [slot for slot in index.live() if slot.block.kind not in LAYOUT]

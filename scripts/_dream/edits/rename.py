@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from _dream.errors import DreamError
 from _dream.markdown import blocks, pointers, words
@@ -16,37 +16,34 @@ from _dream.names import INDEX, folded
 from _dream.privacy import secrets
 
 from .syntax import Command
-
-if TYPE_CHECKING:
-    from .draft import Citation, Draft
+from .worksheet import Citation, Worksheet, subject_of
 
 _Redirect = Callable[[str], "tuple[str, str] | None"]  # from an anchor to the new file, and the new heading if any
 
 
-def apply(draft: Draft, command: Command, citation: Citation) -> None:
+def apply(draft: Worksheet, command: Command, citation: Citation) -> None:
     path = draft.memory.target(command.old_path)
     if not draft.memory.text(path) and path not in draft.documents:
         raise DreamError("MISSING_PATH", f"there is no {path} to rename.", "Name a file that the brief lists.")
     origin = draft.addressed(path, command.old_headings)
     if not any(origin.live()):
         raise DreamError("MISSING_PATH", f"an earlier command already renamed {path}.", "Rename each file once.")
-    why = replace(citation, reason=citation.reason or "renamed", entries=())
+    why = replace(citation, reason=citation.reason or "renamed")
     if command.old_headings:
         _rename_section(draft, origin, command, why)
     else:
         _rename_file(draft, origin, command.path, why)
 
 
-def drop_if_emptied(draft: Draft, document: Document, why: Citation) -> None:
-    """A topic goes with its last entry. It stays if a pointer to it says more, and has nowhere else to lead."""
+def drop_if_emptied(draft: Worksheet, document: Document, why: Citation) -> None:
+    """Delete a topic that lost its last entry. It stays if a pointer to it says more, and has nowhere else to lead."""
     if document.path == INDEX or not document.is_emptied or not any(document.live()):
         return
     heirs = draft.heirs.get(document.path, set()) - {INDEX, document.path}
     naming = list(_naming(draft, document.path))
     if len(heirs) == 1:
         _redirect_file(draft, document.path, min(heirs), why)
-        draft.renamed.append((document.path, (), min(heirs), ()))
-    elif all(_is_spare(*each) for each in naming):
+    elif all(_is_spare(holder, slot) for holder, slot in naming):
         for holder, slot in naming:
             _remove(draft, holder, slot, why)
     else:
@@ -56,7 +53,7 @@ def drop_if_emptied(draft: Draft, document: Document, why: Citation) -> None:
         holder.drop_emptied_headings()
 
 
-def _rename_file(draft: Draft, origin: Document, path: str, why: Citation) -> None:
+def _rename_file(draft: Worksheet, origin: Document, path: str, why: Citation) -> None:
     typed, path = path, draft.memory.target(path)
     if path == origin.path and folded(typed) != folded(path):  # only its hyphens change, so any edit would go to it
         message = f"`{words.excerpt(typed)}` and {path} count as one topic."
@@ -68,48 +65,31 @@ def _rename_file(draft: Draft, origin: Document, path: str, why: Citation) -> No
     is_new = not draft.memory.text(path) and path not in draft.documents
     to = draft.document(path)
     if not is_new:
-        _require_settled(list(origin.live()))
+        _require_settled(origin.slots)
     _redirect_file(draft, origin.path, to.path, why)  # first, so that its pointers to itself go along mended
+    live = list(origin.live())
     if is_new or not any(to.live()):
         _hand_over(draft, origin, to, why)
     else:
-        # What stood right under its title would lose its subject.
-        subject = () if _says_no_more(origin, to) else origin.tops[0]
-        _merge(
-            draft, origin, list(origin.live()), to, lambda titles: titles_below_title(titles, origin) or subject, why
-        )
+        subject = subject_of(origin, to)
+        _merge(draft, origin, live, to, lambda titles: (*subject, *titles_below_title(titles, origin)), why)
     origin.clear()
-    draft.renamed.append((origin.path, (), to.path, ()))
     if pointers.Links(draft.memory, draft.texts()).unreachable([to.path]):
         draft.note_leaving([], to.path)
 
 
-def _says_no_more(origin: Document, to: Document) -> bool:
-    """Whether its title adds nothing: it has none, the other's has its words, or no entry stands right under it."""
-    if len(origin.tops) != 1 or words.terms(origin.tops[0][0]) <= words.terms(" ".join((to.path, *sum(to.tops, ())))):
-        return True
-    return not any(slot.block.is_entry and slot.block.headings == origin.tops[0] for slot in origin.live())
-
-
-def _hand_over(draft: Draft, origin: Document, to: Document, why: Citation) -> None:
-    """Byte for byte, but for a title that only spelled the old name."""
+def _hand_over(draft: Worksheet, origin: Document, to: Document, why: Citation) -> None:
+    """Copy a file byte for byte, but for a title that only spelled the old name."""
     parsed = blocks.parse(origin.text())
     if len(origin.tops) == 1 and words.tokens(origin.tops[0][0]) == words.tokens(title_of(origin.path)):
         title = f"# {title_of(to.path)}{origin.newline}"
         parsed = blocks.parse("".join(title if block.level == 1 else block.raw for block in parsed))
     draft.documents[to.path] = Document(to.path, parsed)
-    for slot in list(origin.live()):
-        _account_for(draft, origin, slot, to, why)
+    for slot in origin.live():
+        draft.note_move(slot.block, origin.path, to.path, why)
 
 
-def _anchors(tree: list[Slot], title: str, leaves_file: bool) -> dict[tuple[str, ...], str]:
-    """By the words of each heading to which a link must be mended: its new title, or nothing if it keeps its own."""
-    inner = [slot.block for slot in tree[1:] if slot.block.level and leaves_file]
-    anchors = {tuple(words.tokens(block.headings[-1])): "" for block in inner}
-    return {**anchors, tuple(words.tokens(tree[0].block.headings[-1])): title}
-
-
-def _rename_section(draft: Draft, origin: Document, command: Command, why: Citation) -> None:
+def _rename_section(draft: Worksheet, origin: Document, command: Command, why: Citation) -> None:
     tree = origin.tree(command.old_headings)
     if not tree:
         message = f"{origin.path} has no section `{words.excerpt(secrets.mask(' > '.join(command.old_headings)))}`."
@@ -118,57 +98,55 @@ def _rename_section(draft: Draft, origin: Document, command: Command, why: Citat
     there = to.tree(command.headings)[:1]
     title = there[0].block.headings[-1] if there and there[0] is not tree[0] else command.headings[-1]
     parent = to.tree(command.headings[:-1])[:1] if command.headings[:-1] else []
-    stays = to is origin and (not command.headings[:-1] or [each.block.headings for each in parent] == [old[:-1]])
-    is_within = any(each in tree[1:] for each in there) or any(each in tree for each in parent)
+    stays = to is origin and (not command.headings[:-1] or [slot.block.headings for slot in parent] == [old[:-1]])
+    is_within = any(slot in tree[1:] for slot in there) or any(slot in tree for slot in parent)
     if is_within or (there == tree[:1] and title == old[-1]):
         raise _same_place()
     _require_settled(tree)
-    anchors = _anchors(tree, title, leaves_file=to is not origin)
+    # By the words of each heading to which a link must be mended: its new title, or nothing if it keeps its own.
+    inner = [slot.block.headings[-1] for slot in tree if slot.block.level and to is not origin]
+    anchors = {**{tuple(words.tokens(heading)): "" for heading in inner}, tuple(words.tokens(old[-1])): title}
 
     def new_place(anchor: str) -> tuple[str, str] | None:
         heading = anchors.get(tuple(words.tokens(anchor.replace("%20", " ")))) if anchor else None
         return None if heading is None else (to.path, heading)
 
     _redirect(draft, origin.path, new_place, why)
-    old_titles = titles_below_title(old, origin)
     if stays and there in ([], tree[:1]):
         _retitle(draft, origin, tree, title, why)
-        new_titles = (*old_titles[:-1], title)
     else:
         draft.note_leaving([(origin, slot) for slot in tree if slot.block.is_entry], to.path)
         _merge(draft, origin, tree, to, lambda titles: (*command.headings, *titles[len(old) :]), why)
-        new_titles = titles_below_title(to.slots[to.section(command.headings)].block.headings, to)
-    if old_titles:  # the file's own title is part of no place
-        draft.renamed.append((origin.path, old_titles, to.path, new_titles))
 
 
-def _retitle(draft: Draft, document: Document, tree: Sequence[Slot], title: str, why: Citation) -> None:
+def _retitle(draft: Worksheet, document: Document, tree: Sequence[Slot], title: str, why: Citation) -> None:
     heading = tree[0].block
     depth, raw = len(heading.headings), f"{'#' * heading.level} {title}{document.newline}"
     for slot in tree:
-        _account_for(draft, document, slot, document, why)
+        draft.note_move(slot.block, document.path, document.path, why)
         titles = (*heading.headings[:-1], title, *slot.block.headings[depth:])
         document.rewrite(slot, slot.block._replace(headings=titles, raw=raw if slot is tree[0] else slot.block.raw))
-    draft.arrivals[document.path, words.verbatim(raw)] = replace(why, entries=((document.path, heading),))
+    draft.arrivals[document.path, words.verbatim(raw)] = replace(why, entries=((document.path, heading), *why.entries))
 
 
 def _merge(
-    draft: Draft,
+    draft: Worksheet,
     origin: Document,
     slots: Sequence[Slot],
     to: Document,
     new_titles: Callable[[tuple[str, ...]], tuple[str, ...]],
     why: Citation,
 ) -> None:
-    """Section by section. What the other side has word for word is not doubled."""
+    """Move blocks section by section. What the other side has word for word is not doubled."""
     for headings, run in groupby(slots, lambda slot: slot.block.headings):
         titles, own = new_titles(headings), list(run)
         to.section(titles)
-        draft.claim_headings(to, titles, replace(why, entries=tuple((origin.path, each.block) for each in own)))
+        carried = [(origin.path, slot.block) for slot in own]
+        draft.claim_headings(to, titles, replace(why, entries=(*carried, *why.entries)))
         moving = []
         for slot in own:
             block = slot.block
-            if block.kind == "front-matter" and all(each.block.kind != block.kind for each in to.slots[:1]):
+            if block.kind == "front-matter" and all(top.block.kind != block.kind for top in to.slots[:1]):
                 to.slots.insert(0, Slot(block))
             elif block.kind == "comment" or (block.is_entry and not _is_twin(block, to, titles)):
                 moving.append(slot)
@@ -178,25 +156,18 @@ def _merge(
 
 
 def _is_twin(block: blocks.Block, to: Document, titles: Sequence[str]) -> bool:
-    """Under another label or table head, the same words are another fact."""
+    """Whether that section has it already. Under a label or table head, the same words are another fact."""
     return not (block.label or blocks.label_of(block) or block.table_head) and to.holds(titles, block)
 
 
-def _account_for(draft: Draft, origin: Document, slot: Slot, to: Document, why: Citation) -> None:
-    key = words.verbatim(slot.block.text)
-    draft.departures.setdefault((origin.path, key), why)
-    if (origin.path, key) in draft.arrivals:
-        draft.arrivals[to.path, key] = draft.arrivals[origin.path, key]
-
-
-def _remove(draft: Draft, document: Document, slot: Slot, why: Citation) -> None:
+def _remove(draft: Worksheet, document: Document, slot: Slot, why: Citation) -> None:
     slot.removed = True
     if slot.block.kind not in LAYOUT:
         draft.departures.setdefault((document.path, words.verbatim(slot.block.text)), why)
 
 
-def _redirect_file(draft: Draft, old: str, new: str, why: Citation) -> None:
-    """Of two bare pointers that would now lead to the same file, one goes."""
+def _redirect_file(draft: Worksheet, old: str, new: str, why: Citation) -> None:
+    """Mend the pointers to a file. Of two bare ones that would now lead to the same file, one goes."""
     leading = {holder for holder, _ in _naming(draft, new)}
     for holder, slot in list(_naming(draft, old)):
         if holder in leading and _is_spare(holder, slot):
@@ -206,8 +177,8 @@ def _redirect_file(draft: Draft, old: str, new: str, why: Citation) -> None:
     _redirect(draft, old, lambda _: (new, ""), why)
 
 
-def _redirect(draft: Draft, old: str, new_place: _Redirect, why: Citation) -> None:
-    links = _links(draft)
+def _redirect(draft: Worksheet, old: str, new_place: _Redirect, why: Citation) -> None:
+    links = draft.links()
     for holder, slot in list(_naming(draft, old)):
 
         def place(pointer: Pointer, anchor: str, origin: str = holder.path) -> tuple[str, str] | None:
@@ -216,7 +187,7 @@ def _redirect(draft: Draft, old: str, new_place: _Redirect, why: Citation) -> No
         _mend(draft, holder, slot, pointers.redirected(slot.block.raw, holder.path, place), why)
 
 
-def _mend(draft: Draft, document: Document, slot: Slot, raw: str, why: Citation) -> None:
+def _mend(draft: Worksheet, document: Document, slot: Slot, raw: str, why: Citation) -> None:
     old, new = slot.block, slot.block._replace(raw=raw)
     if raw != old.raw:
         key = document.path, words.verbatim(old.text)
@@ -224,20 +195,20 @@ def _mend(draft: Draft, document: Document, slot: Slot, raw: str, why: Citation)
         if grounds is None:
             body = new.text if new.is_entry else ""
             grounds = replace(why, source_blocks=(), entries=((document.path, old),), body=body)
-            for path in (document.path, *(each for each, heirs in draft.heirs.items() if document.path in heirs)):
+            for path in (document.path, *(source for source, heirs in draft.heirs.items() if document.path in heirs)):
                 if path == document.path or (path, key[1]) in draft.departures:  # it may have moved here tonight
                     draft.departures[path, key[1]] = grounds
         draft.arrivals[document.path, words.verbatim(new.text)] = grounds
         document.rewrite(slot, new)
 
 
-def _naming(draft: Draft, path: str) -> Iterator[tuple[Document, Slot]]:
-    """Every block that points to a file. A merge conflict is the owner's, and is left as it is."""
-    links, name = _links(draft), folded(posixpath.basename(path)[:-3])
+def _naming(draft: Worksheet, path: str) -> Iterator[tuple[Document, Slot]]:
+    """Yield every block that points to a file. A merge conflict is the owner's, and is left as it is."""
+    links, name = draft.links(), folded(posixpath.basename(path)[:-3])
 
     def names_it(text: str, origin: str) -> bool:
         may = name in folded(text) or "%" in text
-        return may and any(links.resolve(each, origin) == path for each in set(pointers.find(text)))
+        return may and any(links.resolve(pointer, origin) == path for pointer in set(pointers.find(text)))
 
     for origin in dict.fromkeys((INDEX, *draft.memory.topics, *draft.documents)):
         if origin in draft.documents or names_it(draft.memory.text(origin) or "", origin):
@@ -246,14 +217,12 @@ def _naming(draft: Draft, path: str) -> Iterator[tuple[Document, Slot]]:
             yield from ((holder, slot) for slot in live if names_it(slot.block.raw, origin))
 
 
-def _links(draft: Draft) -> pointers.Links:
-    return pointers.Links(draft.memory, dict.fromkeys(draft.documents, "drafted"))
-
-
 def _is_spare(holder: Document, slot: Slot) -> bool:
-    """A bare pointer that is not the last entry of its file."""
-    others = (each for each in holder.live() if each.block.is_entry and each is not slot)
-    return slot.block.kind == "item" and pointers.is_bare(slot.block.text) and any(others)
+    """Whether it is a bare pointer to one file, and not the last entry of its file."""
+    others = (other for other in holder.live() if other.block.is_entry and other is not slot)
+    text = re.sub(r" \([^()]*, …\)(?=: )", "", slot.block.text)  # what `fit` wrote of the file goes with the file
+    is_single = len({pointer.target for pointer in pointers.find(text)}) == 1
+    return slot.block.kind == "item" and is_single and pointers.is_bare(text) and any(others)
 
 
 def _require_settled(slots: Sequence[Slot]) -> None:

@@ -11,22 +11,22 @@ from _dream.markdown.blocks import dedent
 from _dream.privacy import secrets
 
 SYNTAX = """\
-A command starts in column 1. Its body is Markdown, indented two spaces. Ranges work: M4-M9.
-`from` cites L or M ids. Commands may come in any order; change each entry once. You have 3 tries.
+A command starts in column 1; its body is indented two spaces. Ranges work: M4-M9. Change each entry once.
 add memory/garden.md > Pump  from L12 L14
-  - new text (the file and heading are made if needed; point to a new file from MEMORY.md)
+  - new text (file and heading are made if needed; point to a new file from MEMORY.md)
 replace M7 M31  from L15
-  - text that takes the place of the first id; the others go (a mere rewording needs no `from`)
+  - takes the first id's place; the others go (a mere rewording needs no `from`)
+close M9 to memory/tasks.md > Done  from L3
+  done 2026-01-05 (joins the entry's own text; `to` is optional; `reopen` works alike)
 move M12-M14 to memory/projects.md > Active
-rename memory/a.md to memory/b.md  (or FILE > HEADING to FILE > HEADING; merges, and mends pointers)
-retire M40  because <reason>
+rename memory/a.md to memory/b.md  (or FILE > HEADING to FILE > HEADING; may merge)
+retire M40  from L16  because <reason>
 flag M22  from L20
-  a question for the owner; changes no memory, and needs no id
-fit
+  a question for the owner (needs no id)
+fit keep M2 M5  (shrinks the index to a healthy size; `keep` is optional)
 note
   one sentence for the diary
-done
-`fit` moves index entries to topics until the index is healthy. End with `done`; alone, it keeps nothing."""
+done"""
 
 MAX_IDS = 20_000  # in one command
 MAX_LINES = 10_000
@@ -35,22 +35,25 @@ MAX_IDS_IN_ALL = 100_000
 MAX_RENAMES = 50  # each one costs a search of all memory
 MAX_PLACES = 500  # each new one costs a search of its file
 
-Verb = Literal["add", "replace", "move", "rename", "retire", "flag", "answer", "fit", "note", "done"]
+Verb = Literal["add", "replace", "close", "reopen", "move", "rename", "retire", "flag", "answer", "fit", "note", "done"]
 
 _FORMS: dict[Verb, str] = {
     "add": "add FILE > HEADING  from L1 L2",
     "replace": "replace M1 M2  from L1",
+    "close": "close M1 to FILE > HEADING  from L1",
+    "reopen": "reopen M1 to FILE > HEADING  from L1",
     "move": "move M1-M3 to FILE > HEADING",
     "rename": "rename FILE to FILE, or rename FILE > HEADING to FILE > HEADING",
     "retire": "retire M1 M2  because REASON",
     "flag": "flag M1  from L1",
     "answer": "answer Q1  from L1",
-    "fit": "fit",
+    "fit": "fit, or fit keep M1 M2",
     "note": "note",
     "done": "done",
 }
-_STRAY_COMMAND = r"(?m)^ {0,8}(?:(?:replace|move|retire|flag) M\d|(?:add|rename) \S{1,200}\.md\b|(?:fit|note|done)$)"
-_NEEDS_BODY = ("add", "replace", "flag", "note")
+VERBS = tuple(_FORMS)
+_STRAY_COMMAND = rf"(?m)^ {{0,8}}(?:(?:{'|'.join(VERBS)}) (?:(?:keep )?M\d|\S{{1,200}}\.md\b)|(?:fit|note|done)$)"
+_NEEDS_BODY = ("add", "replace", "close", "reopen", "flag", "note")
 _TAKES_REASON = ("retire", "replace", "rename")
 _ID = re.compile(r"([LMQ])(\d{1,7})(?:[-–]\1?(\d{1,7}))?", re.IGNORECASE)
 
@@ -105,7 +108,7 @@ def _too_large(file: str, limit: str) -> Finding:
 
 
 def _paragraphs(text: str) -> list[tuple[int, str, list[str]]]:
-    """Each line that starts in column 1, with its number and the indented lines below it."""
+    """Return each line that starts in column 1, with its number and the indented lines below it."""
     found: list[tuple[int, str, list[str]]] = []
     for number, line in enumerate(blocks.unix(text).split("\n"), 1):
         if found and (not line or line[0].isspace()):
@@ -120,7 +123,7 @@ def _paragraphs(text: str) -> list[tuple[int, str, list[str]]]:
 
 def _command(number: int, head: str, lines: list[str]) -> Command:
     word, _, rest = " ".join(head.split()).partition(" ")
-    verb = next((each for each in _FORMS if each == word.lower().removesuffix(":")), None)
+    verb = next((known for known in VERBS if known == word.lower().removesuffix(":")), None)
     if verb is None or head[0].isspace():
         fix = f"Start a command ({', '.join(_FORMS)}) in column 1, and indent its body by two spaces."
         raise ValueError("not a command", fix)
@@ -138,8 +141,9 @@ def _misuse(verb: Verb, cause: str = "its parts are not as expected") -> ValueEr
 
 
 def _body(verb: Verb, rest: str, body: str) -> tuple[str, str]:
-    """What is left of the command's own line, and its body."""
-    if verb != "note" and "```" not in body and (stray := re.search(_STRAY_COMMAND, body)):
+    """Return what is left of the command's own line, and its body."""
+    is_outcome = verb in ("close", "reopen") and body == "done"
+    if verb != "note" and not is_outcome and "```" not in body and (stray := re.search(_STRAY_COMMAND, body)):
         raise ValueError(f"`{stray[0].split()[0]}` is indented, and so part of its body", "Start it in column 1.")
     if verb == "note":
         body, rest = f"{rest}\n{body}".strip(), ""
@@ -151,33 +155,31 @@ def _body(verb: Verb, rest: str, body: str) -> tuple[str, str]:
 
 
 def _with_targets(command: Command, rest: str) -> Command:
-    verb, listed, place = command.verb, rest, ""
-    if verb == "move":
-        listed, _, place = rest.partition(" to ")
-    elif verb == "add":
-        listed, place = "", rest
-    ids, (path, headings) = _ids(listed), _place(place)
-    takes_ids, takes_path = verb in ("replace", "move", "retire", "flag", "answer"), verb in ("add", "move")
-    if ids is None or (bool(ids) != takes_ids and verb != "flag") or bool(path) != takes_path or not all(headings):
+    verb = command.verb
+    listed, _, place = ("", "", rest) if verb == "add" else rest.partition(" to ")
+    ids, (path, headings) = _ids(listed.removeprefix(" keep") if verb == "fit" else listed), _place(place)
+    has_ids = verb in ("flag", "fit") or bool(ids) != (verb in ("add", "note", "done"))
+    has_path = verb in ("replace", "close", "reopen") or bool(path) == (verb in ("add", "move"))
+    if ids is None or not (has_ids and has_path and all(headings)):
         raise _misuse(verb)
-    kinds = [{each[0] for each in named} for named in (ids, command.sources)]
+    kinds = [{name[0] for name in named} for named in (ids, command.sources)]
     if kinds != [{"Q"}, {"L"}] if verb == "answer" else "Q" in kinds[0] | kinds[1]:
         raise _misuse("answer", "a question (Q) is closed by `answer`, from a block (L)")
     if verb == "retire" and not command.reason:
         raise _misuse(verb, "it gives no reason")
-    if verb != "flag" and any(each[0] == "L" for each in ids):
+    if verb != "flag" and "L" in kinds[0]:
         raise _misuse(verb, "only entries (M) can be changed; logs (L) are never written")
     return command._replace(ids=ids, path=path, headings=headings)
 
 
 def _with_places(command: Command, rest: str) -> Command:
-    """A heading may hold the word "to", so it counts only before the name of a file."""
-    cuts = (each.span() for each in re.finditer(r" to (?=`?(?:\./)?(?:memory/|MEMORY\.md))", rest))
+    """Read a rename's two places. A heading may hold the word "to", so it counts only before a file's name."""
+    cuts = (match.span() for match in re.finditer(r" to (?=`?(?:\./)?(?:memory/|MEMORY\.md))", rest))
     start, end = next(cuts, (len(rest), len(rest)))
     (old_path, old_headings), (path, headings) = _place(rest[:start]), _place(rest[end:])
     if not (old_path and path and all(old_headings + headings)) or bool(old_headings) != bool(headings):
         raise _misuse("rename")
-    if any(each[0] == "Q" for each in command.sources):
+    if any(name[0] == "Q" for name in command.sources):
         raise _misuse("rename", "a question (Q) is no source")
     return command._replace(path=path, headings=headings, old_path=old_path, old_headings=old_headings)
 
@@ -189,14 +191,14 @@ def _place(text: str) -> tuple[str, tuple[str, ...]]:
 
 
 def _split_sources(text: str) -> tuple[str, tuple[str, ...]]:
-    """A heading may hold the word "from" too, so it counts only when nothing but ids follow."""
+    """Cut off the sources. A heading may hold the word "from", so it counts only when nothing but ids follow."""
     before, found, after = text.rpartition(" from ")
     sources = _ids(after) if found else None
     return (before, sources) if sources else (text, ())
 
 
 def _ids(text: str) -> tuple[str, ...] | None:
-    """None if anything else is among them."""
+    """Return the ids, with ranges in full; None if anything else is among them."""
     found: list[str] = []
     for word in text.replace(",", " ").replace("[", "").replace("]", "").split():
         match = _ID.fullmatch(word)

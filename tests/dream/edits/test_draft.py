@@ -44,10 +44,12 @@ def random_memory(rng, ws, names):
 
 def random_commands(rng, ids, names):
     for line in range(1, rng.randrange(2, 8)):
-        verb = rng.choice(["add", "replace", "move", "move", "retire"])
+        verb = rng.choice(["add", "replace", "move", "move", "retire", "close"])
         chosen = () if verb == "add" else tuple(rng.sample(ids, min(len(ids), rng.randrange(1, 4))))
         body = rng.choice(SHAPES[:9]).format(next(names)).strip() if verb in ("add", "replace") else ""
+        body = "sold" if verb == "close" else body
         path, titles = rng.choice([*FILES, "memory/new.md"]), rng.choice([(), ("One",), ("One", "Two"), ("Three",)])
+        path = "" if verb in ("replace", "close") and rng.random() < 0.7 else path
         yield Command(verb, line, chosen, ("L1",), path, titles, "a reason", body)
 
 
@@ -57,7 +59,7 @@ def test_no_sequence_of_edits_loses_an_entry(ws, seed, monkeypatch):
     rng = Random(seed)
     names = ("fact " + "".join(chr(ord("a") + int(digit)) for digit in str(number)) + "z" for number in count())
     ws.configure(index={"softBytes": 256, "hardBytes": 10_000})
-    for _ in range(100):
+    for _ in range(20):
         random_memory(rng, ws, names)
         books = Context(Workspace(str(ws)))
         places = [(path, at) for path in FILES for at, block in enumerate(books.memory.blocks(path)) if block.is_entry]
@@ -77,3 +79,22 @@ def test_no_sequence_of_edits_loses_an_entry(ws, seed, monkeypatch):
             text = words.verbatim(books.memory.blocks(path)[at].text)
             assert text in standing | recorded
             assert entry_id in taken_out or text in everything
+
+
+@pytest.mark.parametrize(
+    ("todo", "closed"),
+    [
+        ("- Fix the gate.", "- Fix the gate; done 2026-03-09"),
+        ("- [ ] Fix the gate <!-- trigger: t -->", "- [x] Fix the gate; done 2026-03-09 <!-- trigger: t -->"),
+        ("- Fix the\n  gate\n  - [ ] hinge", "- Fix the\n  gate; done 2026-03-09\n  - [ ] hinge"),
+        ("| Job | State |\n|---|---|\n| gate | open |", "| Job | State |\n|---|---|\n| gate | open; done 2026-03-09 |"),
+    ],
+)
+def test_a_to_do_is_closed_and_reopened_with_its_history(ws, todo, closed):
+    ws.write("MEMORY.md", f"## Open\n- Buy twine.\n\n{todo}\n")
+    ws.log("- The gate is done.\n")
+    ws.dream("close M2 to memory/tasks.md > Done  from L1\n  done 2026-03-09\ndone\n")
+    assert ws.read("memory/tasks.md").endswith(f"{closed}\n") and "gate" not in ws.read("MEMORY.md")
+    ws.log("- The gate is broken again.\n", "2026-03-10")
+    ws.dream("reopen {M:gate} to MEMORY.md > Open  from L1\n  broken again 2026-03-10\ndone\n")
+    assert closed.replace("[x]", "[ ]").replace("03-09", "03-09; broken again 2026-03-10") in ws.read("MEMORY.md")

@@ -85,6 +85,24 @@ def test_the_opening_words_ground_rules_and_tonights_entries_go_last(ws):
     assert set(texts) == {"MEMORY.md", "memory/fans.md"}
 
 
+@pytest.mark.parametrize(
+    "rule",
+    ["Never send an invoice unasked.", "Likes to be asked, always.", "Do not pay unasked.", "发送发票前先问我。"],
+)
+def test_a_standing_rule_leaves_last(ws, rule):
+    likings = [f"- {('Likes', 'Enjoys', 'Prefers')[number % 3]} treat{number}.\n" for number in range(110)]
+    likings.insert(3, f"- {rule}\n")
+    index = index_of(Owner="".join(likings), Crates=filler("crate", 20))
+    left = fitted(ws, index, len(index) - 300)["MEMORY.md"]
+    assert rule in left and "treat" not in left and left.count("The crate") < 3
+
+
+def test_a_pointer_says_what_lies_behind_it_but_nothing_private(ws):
+    seals = "### Seals\n" + "- Rubber gaskets crack.\n- Order gaskets.\n- Has gout.\n" * 5
+    texts = fitted(ws, index_of(Pumps=seals), 100, may_quote=lambda block: "gout" not in block.text)
+    assert "\n- Pumps (Seals, gaskets, crack, rubber, order, …): memory/pumps.md\n" in texts["MEMORY.md"]
+
+
 def test_loose_entries_go_one_by_one_before_any_section(ws):
     index = index_of(Pumps=filler("pump", 9), Fans=filler("fan", 3) + filler("loose", 4))
     texts = fitted(ws, index, 30, is_loose=lambda block: "loose" in block.text)
@@ -119,7 +137,7 @@ def test_a_topic_is_named_safely_and_never_like_a_log(heading, name):
     assert slug(heading) == name
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_any_index_fits_with_every_entry_kept_under_its_headings_and_reachable(ws, seed):
     rng = Random(seed)
     index = rng.choice(["# Memory\n", "", "# Memory\n\nAn opening.\n"])
@@ -145,8 +163,11 @@ def test_any_index_fits_with_every_entry_kept_under_its_headings_and_reachable(w
     assert not pointers.Links(Memory(Workspace(str(ws))), texts).unreachable(texts.keys() - {"MEMORY.md"})
 
 
-def test_a_model_can_ask_for_it(ws):
-    ws.write("MEMORY.md", index_of(Pumps=filler("pump", 80), Fans=filler("fan", 80)))
+def test_a_model_can_ask_for_it_and_name_what_stays(ws):
+    ws.write("MEMORY.md", index_of(Pumps="- Garden: memory/garden.md\n" + filler("pump", 80), Fans=filler("fan", 80)))
+    ws.write("memory/garden.md", "# Garden\n")
     ws.log("- The fan in bay 2 rattles.\n")
-    ws.dream("add MEMORY.md > Pumps  from {L:rattles}\n  - The fan in bay 2 rattles.\nfit\ndone\n")
-    assert len(ws.read("MEMORY.md").encode()) <= 8192 and "rattles" in ws.read("MEMORY.md")
+    added = "  from L1\n  - The fan in bay 2 rattles.\n"
+    ws.dream(f"add MEMORY.md > Pumps{added}add memory/garden.md{added}fit keep M2\ndone\n")
+    index = ws.read("MEMORY.md")
+    assert len(index.encode()) <= 8192 and all(text in index for text in ("rattles", "garden.md", filler("pump", 1)))

@@ -2,23 +2,17 @@ import pytest
 
 from _dream.edits.syntax import Command, parse
 
+CITED = ("L1", "L3", "L4", "M2")
+
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
         (
             "add memory/a.md > Notes from Kew > Ferns  from L1, L3-L4 M2\n\t- a\n\t  - b\n\n\t- c",
-            Command(
-                "add",
-                1,
-                (),
-                ("L1", "L3", "L4", "M2"),
-                "memory/a.md",
-                ("Notes from Kew", "Ferns"),
-                "",
-                "- a\n  - b\n\n- c",
-            ),
+            Command("add", 1, (), CITED, "memory/a.md", ("Notes from Kew", "Ferns"), "", "- a\n  - b\n\n- c"),
         ),
+        ("close M1 from L2\n  done", Command("close", 1, ("M1",), ("L2",), body="done")),
         ("Replace [M7] m9 from [L2]\n  - a", Command("replace", 1, ("M7", "M9"), ("L2",), body="- a")),
         (
             "move M1-3 to `./memory/a b.md` > ## Up to date",
@@ -53,6 +47,8 @@ def test_a_fence_around_the_file_is_ignored():
         "move M1",
         "fit\n  harder",
         "fit now",
+        "close M1",
+        "retire M1 to memory/a.md because old",
         "add MEMORY.md from L1\n  - a\n  retire M2 because old",
         "replace M1\n  - a\n  fit",
     ],
