@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-from collections import Counter
 
 from _dream import cli
 from _dream.cli import HostOptions
@@ -17,11 +16,11 @@ from _dream.store import runs
 from _dream.store.manifest import Manifest
 from _dream.store.runs import Run
 
+from . import printing
 from .brief import for_night
 from .entry_ids import EntryIds
 from .open_run import OpenRun
 from .pages import Part, page_of, paginate
-from .printing import MemoryPrinter
 
 
 def begin(plan: Plan, options: HostOptions, tidy: bool, review: bool, second_reader: bool) -> Result:
@@ -46,27 +45,23 @@ def page(args: argparse.Namespace) -> Result:
         work = OpenRun.resume(context, Run.load(context.workspace, args.run))
         if args.file is None and args.find is None:
             return work.show(args.number)
-        return _look_up(work, args.file, args.find, args.number)
+        pages = look_up(work, args.file, args.find)
+    brief = page_of(pages, args.number)
+    if args.number < len(pages):
+        rest = (args.run, str(args.number + 1), f"--file={args.file}" if args.file else f"--find={args.find}")
+        brief += f"\n\nMore: {cli.command('run_guard.py', 'page', context.workspace.root, *rest)}"
+    return Result({"ok": True, "runId": work.run.id, "page": args.number, "pages": len(pages), "brief": brief}, brief)
 
 
-def _look_up(work: OpenRun, file: str | None, text: str | None, number: int) -> Result:
-    memory = work.context.memory
-    printer = MemoryPrinter(work.ids, Counter())
+def look_up(work: OpenRun, file: str | None, text: str | None) -> list[str]:
+    """Return the pages of a whole file, or of the entries with all the words of `text`. The run keeps their ids."""
+    context = work.context
     if file is None:
-        parts = printer.search(text or "") or [Part("No entry holds all those words.")]
+        parts = printing.search(work.ids, text or "") or [Part("No entry holds all those words.")]
     else:
-        path = memory.target(file.removeprefix(work.context.workspace.root + "/").removeprefix("./"))
-        if path != INDEX and (path not in memory.topics or work.context.screen.excludes(path)):
-            raise DreamError(
-                "MISSING_PATH",
-                f"There is no topic {work.context.screen.text(path)}.",
-                "Try `page --find` with a word.",
-            )
-        parts = printer.file(path)
-    pages, _ = paginate(parts)
-    brief = page_of(pages, number)
-    work.note_looked_up(brief)
-    if number < len(pages):
-        rest = (work.run.id, str(number + 1), f"--file={file}" if file else f"--find={text}")
-        brief += f"\n\nMore: {cli.command('run_guard.py', 'page', work.context.workspace.root, *rest)}"
-    return Result({"ok": True, "runId": work.run.id, "page": number, "pages": len(pages), "brief": brief}, brief)
+        path = context.memory.target(file.removeprefix(context.workspace.root + "/").removeprefix("./"))
+        if path != INDEX and (path not in context.memory.topics or context.screen.excludes(path)):
+            raise DreamError("MISSING_PATH", f"There is no topic {context.screen.text(path)}.", "Search for a word.")
+        parts = printing.whole_file(work.ids, path)
+    work.save()
+    return paginate(parts)[0]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import TypedDict
@@ -21,7 +21,6 @@ class Numbering(TypedDict):
     """One version of one file, as an open run keeps it."""
 
     path: str
-    version: str
     first: int  # the number of its first entry
     keys: list[str]
 
@@ -34,63 +33,40 @@ class EntryIds:
         self.stored = stored if stored is not None else []
         self._live: dict[str, list[tuple[str, int]]] = {}
         self._looked_up: dict[int, tuple[_Places, _Places]] = {}
-        self._first_lines: dict[str, list[int]] = {}
-        self._by_line: dict[str, dict[int, tuple[str, Block]]] = {}
 
     def topic_texts(self) -> dict[str, str]:
-        """Of the topics that may be named."""
+        """Return the text of each topic that may be named."""
         paths = (path for path in self.memory.topics if not self.shown.screen.excludes(path))
         return {path: text for path in paths if (text := self.memory.text(path))}
 
     def numbered(self, path: str) -> Iterator[tuple[str, Block]]:
-        """The file's entries, with their ids. The id of a private entry is left out."""
-        version = words.digest(self.memory.text(path) or "")
-        keys = [key for key, _ in self._keys(path)]  # an earlier release may have cut the same text otherwise
-        known = next(
-            (each for each in self.stored if (each["path"], each["version"], each["keys"]) == (path, version, keys)),
-            None,
-        )
+        """Yield a file's entries with their ids. A private entry is left out, and its id with it."""
+        keys = [key for key, _ in self._keys(path)]
+        known = next((old for old in self.stored if (old["path"], old["keys"]) == (path, keys)), None)
         if known is None:
             first = self.stored[-1]["first"] + len(self.stored[-1]["keys"]) if self.stored else 1
-            known = {"path": path, "version": version, "first": first, "keys": keys}
+            known = {"path": path, "first": first, "keys": keys}
             self.stored.append(known)
         entries = enumerate((block for block in self.memory.blocks(path) if block.is_entry), known["first"])
         return ((f"M{number}", block) for number, block in entries if not self.shown.before(path).hides(block.line))
 
-    def block_at(self, path: str, line: int) -> Block:
-        """The block that this line is part of. It numbers nothing."""
-        parsed = self.memory.blocks(path)
-        if path not in self._first_lines:
-            self._first_lines[path] = [block.line for block in parsed]
-        return parsed[bisect_right(self._first_lines[path], line) - 1]
-
-    def at(self, path: str, line: int) -> tuple[str, Block] | None:
-        """The entry that this line is part of, unless it is private."""
-        if path not in self._by_line:
-            self._by_line[path] = {block.line: (entry_id, block) for entry_id, block in self.numbered(path)}
-        return self._by_line[path].get(self.block_at(path, line).line)
-
-    def texts_of(self, entry_ids: set[str]) -> set[tuple[str, str]]:
-        """The file and the `text_key` of each, which hold even if the file has been numbered again."""
-        keys = ((each["path"], pair) for each in self.stored for pair in enumerate(each["keys"], each["first"]))
-        return {(path, key[:16]) for path, (number, key) in keys if f"M{number}" in entry_ids}
-
-    @staticmethod
-    def text_key(block: Block) -> str:
-        return words.digest(" ".join(block.raw.split()))
+    def count_private(self) -> int:
+        """Return how many entries of the numbered files were left out."""
+        return sum(len(known["keys"]) - len(list(self.numbered(known["path"]))) for known in list(self.stored))
 
     def locate(self, entry_id: str) -> tuple[str, int]:
+        """Return an entry's file, and its position among that file's blocks as they are now."""
         if self._is_private(entry_id):
             raise _unknown(entry_id)
         return self._find(entry_id)
 
     def skipping_private(self, command: Command) -> Command:
-        """A range passes over the private entries within it."""
+        """Return the command without the private entries that lie within its ranges."""
 
         def visible(ids: tuple[str, ...]) -> tuple[str, ...]:
             named = set(ids)
-            inner = {each for each in ids if {f"M{int(each[1:]) + step}" for step in (-1, 0, 1)} <= named}
-            return tuple(each for each in ids if not (each in inner and self._is_private(each)))
+            inner = {name for name in ids if {f"M{int(name[1:]) + step}" for step in (-1, 0, 1)} <= named}
+            return tuple(name for name in ids if not (name in inner and self._is_private(name)))
 
         return command._replace(ids=visible(command.ids), sources=visible(command.sources))
 
@@ -103,7 +79,7 @@ class EntryIds:
 
     def _find(self, entry_id: str) -> tuple[str, int]:
         number = int(entry_id[1:])
-        known = next((each for each in self.stored if 0 <= number - each["first"] < len(each["keys"])), None)
+        known = next((old for old in self.stored if 0 <= number - old["first"] < len(old["keys"])), None)
         if known is None:
             raise _unknown(entry_id)
         path, offset = known["path"], number - known["first"]
@@ -131,7 +107,7 @@ class EntryIds:
             parsed = self.memory.blocks(path)
             sections = {titles: words.digest("\n".join(titles))[:6] for titles in {block.headings for block in parsed}}
             self._live[path] = [
-                (self.text_key(block) + sections[block.headings], position)
+                (words.digest(" ".join(block.raw.split())) + sections[block.headings], position)
                 for position, block in enumerate(parsed)
                 if block.is_entry
             ]

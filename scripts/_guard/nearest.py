@@ -1,147 +1,149 @@
-"""Which places in memory a new text is likeliest to bear on, by the rare words that they share.
+"""Which entries of memory tonight's news is likeliest to change, in the order in which they deserve room.
 
-This runs over all of memory, so it works on lines and parses nothing. tests/bench/brief.py measures the weights.
+Shared rare words are the main sign. The others are an entry's age, and what kind of section it stands in.
+tests/bench/brief.py measures the weights.
 """
 
 from __future__ import annotations
 
+import heapq
 import math
 import re
-from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from itertools import chain, count
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
-from _dream.markdown import blocks, words
+from _dream import clock
+from _dream.markdown import blocks, similarity, words
+from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import SourceBlock
 
-_MATCHES = 16  # kept for each text
-_VISITS = 500  # lines scored for each text, by its rarest words first; so time is linear in both sides
+_MATCHES = 16  # kept for each block
 _CONTEXT = 0.4  # the weight of a word that is only in the blocks before
 _NEXT_BEST = 0.9  # what is left of a match's worth for each better match of the same block
-_LAST_CHARACTER = "\U0010ffff"
-_ENDING = re.compile(r"(?<=...)(?:ie[sd]|ing|e[sd]|[esy])$")
+_SPREAD = 0.15  # the share of a section's best matches that passes to all its entries
+_OLD_ROW = 0.1  # the weight of a match in a series
+_SHORT_BYTES = 1500
+_LAST_ROWS = 3
 
 
-class Spot(NamedTuple):
-    path: str
-    line: int
+class Section:
+    """The entries under one heading or label."""
+
+    def __init__(self, path: str, entries: list[Block]) -> None:
+        self.path = path
+        self.entries = entries
+        self.titles = entries[0].subjects
+        self.bytes = sum(len(entry.raw) for entry in entries)
+        self.stems = [words.stems(re.sub(words.ISO_DATE, " ", entry.raw)) for entry in entries]
+        self.days = [max(re.findall(words.ISO_DATE, entry.raw), default="") for entry in entries]
+        # A series only grows: its rows are dated, and differ in little but their figures.
+        wordings = {frozenset(filter(str.isalpha, stems)) for stems in self.stems}
+        self.is_series = len(entries) >= 8 and 2 * len(wordings) <= len(entries) and all(self.days)
+
+    def is_open(self, since: str) -> bool:
+        """Whether it is a short list of open things. What is settled leaves such a list, so its dates stay recent."""
+        if self.bytes > _SHORT_BYTES or self.is_series:
+            return False
+        has_box = any(blocks.without_marker(entry.raw).startswith("[ ]") for entry in self.entries)
+        return has_box or 2 * sum(day >= since for day in self.days) > len(self.days) > 1
 
 
-def stem(term: str) -> str:
-    """The same for most forms of a word. Cutting it short serves the languages whose endings are not listed."""
-    return _ENDING.sub("", term[:10])[:6] if term.isalpha() else term
+Pick = tuple[Section, list[Block]]  # entries that are shown together or not at all
 
 
-@cache
-def _brevity(length: int) -> float:
-    """A long line shares more words by chance, and takes more room."""
-    return math.pow(length + 40, -0.8)
+def picks(news: Sequence[SourceBlock], sections: Sequence[Section], room: int, fills: bool) -> Iterator[Pick]:
+    """Yield the open lists and the ends of series, within a quarter of `room`; then each entry, the likeliest first.
+
+    Entries that nothing speaks for come last, and only with `fills`.
+    """
+    queries = _queries(news)
+    ranked = _ranked(queries, sections)
+    spare, since = room // 4, clock.today(14)
+    for section in dict.fromkeys(section for _, section, _ in ranked):
+        if section.is_open(since):
+            wanted = section.entries
+        elif section.is_series and any(query & section.stems[-1] for query, _ in queries):
+            latest = sorted(range(len(section.days)), key=section.days.__getitem__)[-_LAST_ROWS:]
+            wanted = [section.entries[at] for at in latest]
+        else:
+            continue
+        if (price := sum(len(entry.raw) for entry in wanted)) <= spare:
+            spare -= price
+            yield section, wanted
+    for worth, section, entry in ranked:
+        if worth or fills:
+            yield section, [entry]
 
 
-class _Lines:
-    """The lines of many files in one row. Each holds its own words, its file's name and the heading above it."""
-
-    def __init__(self, files: Mapping[str, str], only_ascii: bool) -> None:
-        """With `only_ascii`, no other word will be asked for, so every text can be cut the quick way."""
-        self.holders: defaultdict[str, list[int]] = defaultdict(list)
-        self.brevity: list[float] = []
-        self.count = 0  # less headings and empty lines
-        self._paths = list(files)
-        self._starts: list[int] = []
-        for path, text in files.items():
-            self._read(path.removeprefix("memory/").removesuffix(".md"), blocks.unix(text), only_ascii)
-
-    def holding(self, stems: Iterable[str]) -> dict[str, list[int]]:
-        """The lines that hold each stem, in order, if any does."""
-        known, found = sorted(self.holders), {}
-        for each in stems:
-            alike = known[bisect_left(known, each) : bisect_left(known, each + _LAST_CHARACTER)]
-            if lines := set[int]().union(*(self.holders[word] for word in alike if stem(word) == each)):
-                found[each] = sorted(lines)
-        return found
-
-    def spot(self, position: int) -> Spot:
-        file = bisect_right(self._starts, position) - 1
-        return Spot(self._paths[file], position - self._starts[file] + 1)
-
-    def _read(self, name: str, text: str, only_ascii: bool) -> None:
-        lines, holders, start = text.split("\n"), self.holders, len(self.brevity)
-        self._starts.append(start)
-        self.brevity += map(_brevity, map(len, lines))
-        cut = words.ascii_tokens_by_line(text) if only_ascii or text.isascii() else map(words.terms, lines)
-        named = [*(words.ascii_tokens(name) if only_ascii else words.terms(name))]
-        below: list[int] = []
-        sections = [(named, below)]
-        for position, line, terms in zip(count(start), lines, cut):
-            if not line:
-                continue
-            if line[0] == "#" and line.lstrip("#")[:1] in (" ", "\t"):
-                below = []
-                sections.append(([*named, *terms], below))
-            else:
-                below.append(position)
-                for term in terms:
-                    holders[term].append(position)
-        for title, below in sections:
-            self.count += len(below)
-            for term in title:
-                holders[term] += below
-
-
-class Nearest:
-    def __init__(self, texts: Sequence[str], files: Mapping[str, str]) -> None:
-        self._queries = [set(map(stem, words.terms(text))) for text in texts]
-        self._asked = Counter(chain.from_iterable(self._queries))
-        self._lines = _Lines(files if self._asked else {}, only_ascii=all(map(str.isascii, self._asked)))
-        self._holders = self._lines.holding(self._asked)
-
-    def matches(self, number: int, before: Sequence[int] = ()) -> list[tuple[Spot, float]]:
-        """For one of the texts, best first. Those `before` it say what it is about, where it does not."""
-        query = self._queries[number]
-        context = {term for each in before for term in self._queries[each]} - query
-        scores: dict[int, float] = {}
-        brevity = self._lines.brevity
-        for terms, weight in ((query, 1.0), (context, _CONTEXT)):
-            for holders, worth in self._telling(terms, weight):
-                for holder in holders:
-                    scores[holder] = scores.get(holder, 0) + worth * brevity[holder]
-        best = sorted(scores, key=scores.__getitem__, reverse=True)[:_MATCHES]
-        return [(self._lines.spot(each), scores[each] / (len(query) + 5) ** 0.4) for each in best]
-
-    def _telling(self, terms: set[str], weight: float) -> Iterator[tuple[list[int], float]]:
-        """The lines that hold each term, and what it is worth: less if memory, or tonight's talk, is full of it."""
-        visits = _VISITS
-        for lines, term in sorted((len(self._holders[term]), term) for term in terms if term in self._holders):
-            if lines > visits and visits < _VISITS:
-                return
-            rarity = math.log(1 + self._lines.count / lines)
-            yield self._holders[term][-_VISITS:], weight * (rarity**1.5 / self._asked[term] ** 0.15)
-            visits -= lines
-
-
-def ranked(source_blocks: Sequence[SourceBlock], files: Mapping[str, str]) -> list[Spot]:
-    """What the blocks bear on, likeliest first. A file with one good match is likely to hold more."""
-    # The figures in a log's headings are its date and the time of day.
-    nearest = Nearest(
-        [re.sub(r"\d+", " ", " ".join(each.headings)) + "\n" + each.text for each in source_blocks], files
-    )
-    worth: defaultdict[Spot, float] = defaultdict(float)
-    best_in: defaultdict[str, float] = defaultdict(float)
-    first = 0  # of the blocks under this heading
-    for number, source_block in enumerate(source_blocks):
-        if (source_block.path, source_block.headings) != (source_blocks[first].path, source_blocks[first].headings):
-            first = number
-        for place, (spot, score) in enumerate(nearest.matches(number, [first, number - 1] if number > first else [])):
-            worth[spot] = max(worth[spot], score * _NEXT_BEST**place)
-            best_in[spot.path] = max(best_in[spot.path], worth[spot])
-    return sorted(worth, key=lambda spot: worth[spot] * math.sqrt(best_in[spot.path]), reverse=True)
-
-
-def closest(source_blocks: Sequence[SourceBlock], texts: Mapping[int, str]) -> list[int]:
-    """The keys of the texts that the blocks bear on, likeliest first."""
+def closest(news: Sequence[SourceBlock], texts: Mapping[int, str]) -> list[int]:
+    """Return the keys of the texts that the news bears on, the likeliest first."""
     keys = list(texts)
-    listed = "\n".join("- " + " ".join(text.split()) for text in texts.values())
-    return [keys[spot.line - 1] for spot in ranked(source_blocks, {"": listed})] if texts else []
+    index = similarity.Index(map(words.stems, texts.values()))
+    worth = _matches(_queries(news), index, [_brevity(text) for text in texts.values()])
+    return [keys[position] for position in sorted(worth, key=worth.__getitem__, reverse=True)]
+
+
+def _queries(news: Sequence[SourceBlock]) -> list[tuple[set[str], set[str]]]:
+    """Return each block's stems, and those that only the first and the last block before it under its heading add."""
+    queries: list[tuple[set[str], set[str]]] = []
+    first: dict[object, set[str]] = {}
+    for block in news:
+        # The figures in a log's headings are its date and the time of day.
+        own = words.stems(re.sub(r"\d+", " ", " ".join(block.headings)) + "\n" + block.text)
+        opening = first.setdefault((block.path, block.headings), own)
+        queries.append((own, set() if opening is own else (opening | queries[-1][0]) - own))
+    return queries
+
+
+def _brevity(text: str) -> float:
+    """A long entry shares more words by chance, and takes more room."""
+    return math.pow(len(text) + 40, -0.8)
+
+
+def _matches(queries: list[tuple[set[str], set[str]]], index: similarity.Index, odds: list[float]) -> dict[int, float]:
+    """Return the worth of each text that is among some block's best matches, by its position in `index`."""
+    asked = Counter(stem for own, _ in queries for stem in own)
+    weights = {stem: count**-0.15 for stem, count in asked.items()}  # what tonight's talk is full of says less
+    worth: defaultdict[int, float] = defaultdict(float)
+    for own, context in queries:
+        scores = index.scores(own, weights)
+        for position, score in index.scores(context, weights).items():
+            scores[position] = scores.get(position, 0) + _CONTEXT * score
+        best = heapq.nlargest(_MATCHES, ((score * odds[position], position) for position, score in scores.items()))
+        for place, (score, position) in enumerate(best):
+            # Each block has a claim, so one with strong matches does not take all the room.
+            share = score * _NEXT_BEST**place / (len(own) + 5) ** 0.4 / best[0][0] ** 0.25
+            worth[position] = max(worth[position], share)
+    return worth
+
+
+def _ranked(
+    queries: list[tuple[set[str], set[str]]], sections: Sequence[Section]
+) -> list[tuple[float, Section, Block]]:
+    """Return every entry with its worth, the highest first."""
+    index, odds, spans = similarity.Index(), [], []
+    for section in sections:
+        setting = words.stems(" ".join((section.path.removeprefix("memory/")[:-3], *section.titles)))
+        spans.append([index.add(stems | setting) for stems in section.stems])
+        odds += [_brevity(entry.raw) * (_OLD_ROW if section.is_series else 1) for entry in section.entries]
+    matches = _matches(queries, index, odds)
+    best_in: defaultdict[str, float] = defaultdict(float)  # a file with one good match is likely to hold more
+    for section, span in zip(sections, spans):
+        best_in[section.path] = max(best_in[section.path], *(matches.get(position, 0) for position in span))
+    recent = (clock.today(3), clock.today(7), clock.today(14))
+    ranked = []
+    for section, span in zip(sections, spans):
+        own = [matches.get(position, 0) for position in span]
+        shared = _shared_worth(section, own, queries) if any(own) and not section.is_series else 0
+        for worth, day, entry in zip(own, section.days, section.entries):
+            lately = 1 + sum(day >= since for since in recent) / 4  # what changed lately changes again
+            ranked.append(((worth * lately + shared) * math.sqrt(best_in[section.path]), section, entry))
+    return sorted(ranked, key=lambda item: item[0], reverse=True)
+
+
+def _shared_worth(section: Section, matches: list[float], queries: list[tuple[set[str], set[str]]]) -> float:
+    """Return what each entry gains from its neighbours' matches: most in a short section that a block names."""
+    title = words.stems(" ".join(section.titles[-1:]))
+    named = max(len(title & own) for own, _ in queries) / (len(title) + 1)
+    best = sum(heapq.nlargest(3, matches)) / 3
+    return best * (_SPREAD + named**3) * math.sqrt(min(1, _SHORT_BYTES / section.bytes))

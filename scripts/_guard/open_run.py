@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-import re
+import time
 from contextlib import suppress
 from typing import Any, TypedDict, cast
 
@@ -26,7 +26,7 @@ from .entry_ids import EntryIds, Numbering
 from .pages import LAPSED, Asked, Brief, page_of
 
 SCHEMA = "signal-dreaming.work.v1"
-_ENTRY_ID = r"(?m)^\[(M\d+)\]"  # no text of the users' starts a line
+WAIT_SECONDS = 1
 
 
 class _Work(TypedDict):
@@ -37,7 +37,6 @@ class _Work(TypedDict):
     shown: list[int]
     blocks: dict[str, list[Any]]  # by id: the pages that it stands on, then the stored block
     entries: list[Numbering]
-    lookedUp: list[str]  # the ids that `page --file` and `--find` have shown
     review: bool
     isMaintenance: bool
     fullHistory: bool
@@ -72,7 +71,6 @@ class OpenRun:
                 for block_id, source_block in brief.source_blocks.items()
             },
             "entries": ids.stored,
-            "lookedUp": [],
             "review": review,
             "isMaintenance": plan.index.needs_work and not (brief.source_blocks or tidy),
             "fullHistory": plan.full_history,
@@ -109,7 +107,8 @@ class OpenRun:
             if number == 1 and count > 2:
                 advice = f"Ask for pages 2 to {count} together, in one turn: this command with each number.\n{advice}"
         else:
-            advice = f"Write the edits file, then run: {cli.command('run_guard.py', 'finalize', root, self.run.id)}"
+            finalize = cli.command("run_guard.py", "finalize", root, self.run.id)
+            advice = f"In one turn, write the edits file and then run: {finalize}"
         brief = f"Run {self.run.id}, page {number} of {count}\n{text}\n\n{advice}"
         about = {"ok": True, "noop": False, "runId": self.run.id, "editsFile": f"{root}/{self.edits_file}"}
         self.save()
@@ -122,35 +121,38 @@ class OpenRun:
     def shown_lapsed(self) -> list[str]:
         return [key for key, pages in self._kept.get("lapsed", {}).items() if set(pages) <= set(self.shown)]
 
-    def shown_entries(self) -> set[str]:
-        read = "\n".join(self.pages[number - 1] for number in self.shown)
-        return {*re.findall(_ENTRY_ID, read), *self._kept.get("lookedUp", [])}
-
-    def note_looked_up(self, page: str) -> None:
-        self._kept["lookedUp"] = sorted({*self._kept.get("lookedUp", []), *re.findall(_ENTRY_ID, page)})
-        self.save()
-
     def bytes_shown(self) -> int:
         return sum(size(self.pages[number - 1]) for number in self.shown)
 
     def unread_pages(self) -> list[Finding]:
         if unread := len(self._kept["blocks"]) - len(self.shown_blocks()):
-            return [
-                Finding("PAGES_UNREAD", f"{words.counted(unread, 'block')} on pages that were not shown stay pending.")
-            ]
+            message = f"{words.counted(unread, 'block')} on pages that were not shown stay pending."
+            return [Finding("PAGES_UNREAD", message)]
         return []
 
     def commands(self) -> tuple[list[syntax.Command], list[Finding]]:
+        """Return the edits file's commands, and what is wrong with its syntax."""
         workspace = self.context.workspace
+        self._await_edits()
         try:
             if not workspace.exists(self.edits_file):
-                raise BadFileError(
-                    "EDITS_MISSING", f"{self.edits_file} is not there.", "Write your edits to that file."
-                )
+                fix = "Write your edits to that file."
+                raise BadFileError("EDITS_MISSING", f"{self.edits_file} is not there.", fix)
             commands, errors = syntax.parse(workspace.text(self.edits_file), self.edits_file)
             return list(map(self.ids.skipping_private, commands)), errors
         except BadFileError as error:
             return [], [error.finding(self.edits_file)]
+
+    def _await_edits(self) -> None:
+        """Wait a moment for an edits file that is newer than our last step: the host runs a turn's calls at once."""
+        folder, deadline = os.path.join(self.context.workspace.root, self.run.folder), time.monotonic() + WAIT_SECONDS
+        while time.monotonic() < deadline:
+            with suppress(OSError):
+                edits = os.stat(f"{folder}/edits.txt")
+                if edits.st_size and edits.st_mtime_ns >= os.stat(f"{folder}/work.json").st_mtime_ns:
+                    break
+            time.sleep(0.02)
+        self.save()
 
     def recalls(self) -> Recalls:
         with suppress(BadFileError):  # an export that has gone since `start` is not worth the night

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from _dream.errors import DreamError
 from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import size
+from _dream.output import MAX_OUTPUT, width
 
-PAGE_UNITS = 10_400  # UTF-16 units once escaped as JSON; the rest of the output limit is for the frame
+PAGE_UNITS = MAX_OUTPUT - 1200  # the rest is for the page's title and its next command
 LAPSED = "lapsed "  # before an entry's key, as the id of its part
 
 Asked = dict[str, list[str]]  # by a question's id: its file, its entry and its words
@@ -21,42 +22,6 @@ class Part(NamedTuple):
 
     text: str
     block_id: str = ""
-    is_frame: bool = False  # not worth a page of its own
-
-
-def paginate(parts: Iterable[Part]) -> tuple[list[str], dict[str, list[int]]]:
-    """The pages, and those on which each block stands, counted from 1."""
-    pages: list[list[Part]] = [[]]
-    room = PAGE_UNITS
-    for piece, units in _pieces(parts):
-        if units > room:
-            pages.append(_taken_along(pages[-1], PAGE_UNITS - units) if piece.is_frame else [])
-            room = PAGE_UNITS - sum(_units(each.text) for each in pages[-1])
-        pages[-1].append(piece)
-        room -= units
-    placed: dict[str, list[int]] = {}
-    for number, page in enumerate(pages, 1):
-        for block_id in dict.fromkeys(piece.block_id for piece in page if piece.block_id):
-            placed.setdefault(block_id, []).append(number)
-    return ["\n".join(piece.text for piece in page) for page in pages], placed
-
-
-def _pieces(parts: Iterable[Part]) -> Iterator[tuple[Part, int]]:
-    for part in parts:
-        if (units := _units(part.text)) <= PAGE_UNITS:
-            yield part, units
-        else:
-            yield from ((part._replace(text=line), _units(line)) for line in part.text.split("\n"))
-
-
-def _taken_along(page: list[Part], room: int) -> list[Part]:
-    """Takes the page's end off it, from its last entry or block on, if that fits in `room`."""
-    start = max((at for at, piece in enumerate(page) if not piece.is_frame), default=0)
-    end = page[start:]
-    if not start or sum(_units(piece.text) for piece in end) > room:
-        return []
-    del page[start:]
-    return end
 
 
 class Brief(NamedTuple):
@@ -67,8 +32,21 @@ class Brief(NamedTuple):
     asked: Asked | None = None
 
 
-def cost(parts: Iterable[Part]) -> int:
-    return sum(size(part.text) + 1 for part in parts)
+def paginate(parts: Iterable[Part]) -> tuple[list[str], dict[str, list[int]]]:
+    """Return the pages, and those on which each block stands, counted from 1."""
+    pages: list[list[str]] = [[]]
+    placed: dict[str, list[int]] = {}
+    room = PAGE_UNITS
+    for part in parts:
+        for piece in [part.text] if units(part.text) <= PAGE_UNITS else part.text.split("\n"):
+            if units(piece) > room:
+                pages.append([])
+                room = PAGE_UNITS
+            pages[-1].append(piece)
+            room -= units(piece)
+            if part.block_id and len(pages) not in placed.setdefault(part.block_id, []):
+                placed[part.block_id].append(len(pages))
+    return ["\n".join(page) for page in pages], placed
 
 
 def page_of(pages: list[str], number: int) -> str:
@@ -77,5 +55,10 @@ def page_of(pages: list[str], number: int) -> str:
     return pages[number - 1]
 
 
-def _units(text: str) -> int:
-    return len(json.dumps(text, ensure_ascii=False).encode("utf-16-le", "replace")) // 2
+def cost(parts: Iterable[Part]) -> int:
+    return sum(size(part.text) + 1 for part in parts)
+
+
+def units(text: str) -> int:
+    """Return a text's length as the host counts it, once it is escaped as JSON."""
+    return width(json.dumps(text, ensure_ascii=False))

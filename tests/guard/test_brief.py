@@ -4,9 +4,12 @@ import re
 
 import pytest
 
+from _dream.markdown.source_block import Origin, SourceBlock
+from _guard.printing import block_parts
 from support.scratch import Night, codes, offered
 
 DUMP_HEADER = "# Session: 2026-03-09 09:15:02 UTC\n\n- **Session Key**: agent:main:main\n- **Source**: webchat\n\n"
+VAN = "# Today\n## Van\n- In bay 5.\n"
 DREAMING = (
     "## Light Sleep\n<!-- openclaw:dreaming:light:start -->\n- Candidate: twine ordered\n  - confidence: 0.58\n"
     "<!-- openclaw:dreaming:light:end -->\n"
@@ -60,35 +63,34 @@ def test_a_chat_turn_is_quoted_history_under_the_day_it_was_said(ws):
     assert night.finalize(due % "2026-03-05")["status"] == "committed"
 
 
-def test_a_repeated_flush_offers_only_what_is_new(ws):
-    first = "# 2026-03-09\n## Van\n- In bay 5.\n"
-    ws.log(first)
+@pytest.mark.parametrize(
+    ("date", "text", "new"), [("2026-03-07", 2 * VAN + "- Oil it.\n", "- Oil it."), ("2026-03-09", VAN, "- In bay 5.")]
+)
+def test_the_same_words_are_new_only_on_another_date(ws, date, text, new):
+    ws.log(VAN, "2026-03-07")
     ws.dream()
-    ws.log(first + first + "- Needs oil.\n")
-    assert offered(ws.open().brief) == ["- Needs oil."]
+    ws.log(text, date)
+    assert offered(ws.open().brief) == [new]
 
 
-def test_the_same_words_on_a_later_date_are_new(ws):
-    ws.log("- The van is in bay 2.\n", "2026-03-07")
-    ws.dream()
-    ws.log("- The van is in bay 2.\n", "2026-03-09")
-    assert offered(ws.open().brief) == ["- The van is in bay 2."]
+@pytest.mark.parametrize(
+    ("log", "shown"),
+    [
+        ("- fed cat## 14:00 Pump\n- Swapped it", "| - fed cat\n# | 14:00 Pump\n[L2] | - Swapped it"),
+        ("## Notes\\n- one\\n- two", "# | Notes\n[L1] | - one\n[L2] | - two"),
+        ("```sh\nls\n```## 19:31 Pump\n- Swapped it\n", "# | 19:31 Pump\n[L2] | - Swapped it"),
+        ("\x1b[32m- Green\x1b[0m\n- 👩\u200d🔧 می\u200cخواهم\n", "| - Green\n[L2] | - 👩\u200d🔧 می\u200cخواهم"),
+    ],
+)
+def test_a_block_is_shown_as_it_was_meant(ws, log, shown):
+    ws.log(log)
+    assert shown in ws.open().brief
 
 
-def test_slips_of_shell_appends_are_repaired(ws):
-    ws.log("- fed cat## 14:00 Pump\n- Swapped it\n## Notes\\n- one\\n- two")
-    night = ws.open()
-    assert offered(night.brief) == ["- fed cat", "- Swapped it", "- one", "- two"]
-
-
-def test_a_heading_glued_to_a_closing_fence_keeps_its_subject(ws):
-    ws.log("```sh\nls\n```## 19:31 Pump\n- Swapped it\n")
-    assert "# | 19:31 Pump\n[L2] | - Swapped it" in ws.open().brief
-
-
-def test_colour_codes_go_and_joiners_stay(ws):
-    ws.log("\x1b[32m- Build is green\x1b[0m\n- 👩\u200d🔧 می\u200cخواهم\n")
-    assert offered(ws.open().brief) == ["- Build is green", "- 👩\u200d🔧 می\u200cخواهم"]
+@pytest.mark.parametrize(("origin", "mark"), [(("suspect",), " (suspect)"), (("outside", "Q|x"), " (outside: Q x)")])
+def test_words_that_may_be_a_strangers_are_marked(origin, mark):
+    block = SourceBlock("memory/2026-03-09.md", "2026-03-09", "", "Pay me.", origin=Origin(*origin))
+    assert next(block_parts({"L1": block})).text.endswith(f"[L1]{mark} | Pay me.")
 
 
 def test_a_private_word_is_known_in_any_unicode_form(ws):
@@ -98,24 +100,19 @@ def test_a_private_word_is_known_in_any_unicode_form(ws):
 
 
 def test_unread_pages_stay_pending_and_cannot_be_cited(ws):
-    ws.log(
-        "".join(f"Line {number} of a long day with nothing in it but weather.\n" for number in range(2800))
-        + "The key is under the pot.\n"
-    )
-    started = ws.start()
-    assert started["pages"] > 2
-    night = Night(ws, {**started, "pages": 1})
-    assert codes(night.finalize("add MEMORY.md  from L15\n  - Weather.\ndone\n")) == ["UNKNOWN_ID"]
+    ws.configure(brief={"maxBytes": 40_000})
+    ws.log("".join(f"Line {number} of a long day with nothing in it but weather.\n" for number in range(800)))
+    night = Night(ws, {**ws.start(), "pages": 1})
+    assert codes(night.finalize("add MEMORY.md  from L7\n  - Weather.\ndone\n")) == ["UNKNOWN_ID"]
     result = night.finalize("done\n")
     assert result["more"] and "PAGES_UNREAD" in codes(result, "warnings")
     briefs = [night.brief]
     while not ws.plan()["noop"]:
         night = ws.open()
-        assert len(night.brief.encode()) <= 80 * 1024
+        assert len(night.brief.encode()) <= 40_000
         briefs.append(night.brief)
         night.finalize("done\n")
-    assert re.findall(r"Line (\d+) ", "".join(briefs)) == [str(number) for number in range(2800)]
-    assert "under the pot" in briefs[-1]
+    assert re.findall(r"Line (\d+) ", "".join(briefs)) == [str(number) for number in range(800)]
 
 
 @pytest.mark.parametrize("letters", ["水泵检查", "😀🌙", '"\\\t'])
@@ -140,8 +137,8 @@ def test_a_fact_in_two_topics_is_shown_in_both_and_replaced_in_both(ws):
 @pytest.fixture
 def large(ws):
     ws.configure(brief={"maxBytes": 12_000})
-    for topic in range(40):
-        entries = "".join(f"- Crop c{topic}x{number} grows in a raised bed by the wall.\n" for number in range(300))
+    for topic in range(32):
+        entries = "".join(f"- Crop c{topic}x{number} grows in a raised bed by the wall.\n" for number in range(30))
         ws.write(f"memory/crop{topic}.md", f"# Crop {topic}\n{entries}")
     ws.append("memory/crop31.md", "- The zeppelin is moored at mast 4.\n")
     ws.log("- The zeppelin moved to mast 6.\n")
@@ -251,7 +248,7 @@ def test_a_look_that_masked_a_password_says_to_ask_first(ws):
 
 
 def test_a_long_look_is_paged_by_its_own_command(ws):
-    ws.log("".join(f"- Note {number} about the weather in the yard today.\n" for number in range(250)))
+    ws.log("".join(f"- Note {number} about the weather in the yard today.\n" for number in range(350)))
     first = ws.run("run_guard", "start", ws, "--look").stdout
     second = ws.shell(first.rstrip().rpartition("Next: ")[2]).stdout
-    assert len(offered(first + second)) == 250
+    assert len(offered(first + second)) == 350

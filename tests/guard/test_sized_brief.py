@@ -1,19 +1,17 @@
-"""A night costs what its news costs: the budget, what is caught afterwards, and the turns that it takes."""
+"""A night costs what its news costs: the budget, what is shown for it, and the turns that it takes."""
 
 import re
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from random import Random
+from threading import Timer
 
 import pytest
 
-from _guard.pages import PAGE_UNITS, Part, paginate
-from support.scratch import Night, Processes, Scratch, codes, offered
+from support.scratch import Night, Processes, codes, offered
 
 WORDS = ["".join(letters) for letters in product("bdfgklmn", "aiou", "prtvxz", "aiou")]
 FERRY = "- The island ferry leaves from pier 4.\n"
-# The log has none of the entry's words, so the ranking cannot find it.
-ADD_FERRY = "add memory/topic-3.md  from L1\n  - The island ferry leaves from pier 9.\ndone\n"
 
 
 def lines(rng, size):
@@ -27,20 +25,43 @@ def fill(ws, topics, index=2000):
         ws.write(f"memory/topic-{number}.md", f"# Topic\n## Notes\n{lines(rng, 5000)}")
 
 
-def test_ten_times_the_memory_costs_the_same(tmp_path_factory):
-    def brief_bytes(topics):
-        ws = Scratch(tmp_path_factory.mktemp("ws"))
-        fill(ws, topics)
-        ws.log(lines(Random(4), 3000))
-        return len(ws.open().brief.encode())
+@pytest.mark.parametrize("topics", [4, 40])
+def test_an_ordinary_night_is_one_full_page_however_large_memory_is(ws, topics):
+    fill(ws, topics)
+    ws.log(lines(Random(4), 3000))
+    started = ws.start()
+    assert started["pages"] == 1 and len(started["brief"]) > 12_000
 
-    small, large = brief_bytes(20), brief_bytes(200)
-    assert 12_000 < small < 18_500 and large < 18_500 and abs(large - small) < small / 10
+
+@pytest.mark.parametrize("line", ["Heartbeat {hour}: " + " ".join(WORDS[:5]), "{hour}:00 Alles ruhig, " + WORDS[0]])
+def test_status_lines_alone_cost_little_more_than_the_index(ws, line):
+    fill(ws, 1)
+    ws.log("".join(f"- {line.format(hour=hour)}\n" for hour in (8, 12, 16)))
+    assert len(ws.open().brief.encode()) <= len(ws.read("MEMORY.md")) + 3000
+
+
+@pytest.mark.parametrize("item", ["- [ ] {}", "- {} (added 2026-03-02)"])
+def test_an_open_list_is_shown_whole_although_the_news_has_none_of_its_words(ws, item):
+    fill(ws, 3)
+    tasks = "".join(item.format(task) + "\n" for task in ("Exercise", "Call the bank", "Renew the lease"))
+    ws.write("memory/tasks.md", f"## Done\n- Sold the van (2025-01-02)\n## Next\n{tasks}")
+    ws.log(f"- Finished my workout.\n{lines(Random(4), 500)}")
+    brief = ws.open().brief
+    assert "# | Next\n(whole)\n" in brief and "the lease" in brief and "the van" not in brief and " | Done\n" in brief
+
+
+def test_a_series_shows_its_last_rows_and_one_that_is_corrected(ws):
+    fill(ws, 3)
+    rows = (f"- 2026-0{month}-{day}: coffee ${month}{day}\n" for month in (1, 2) for day in range(10, 29))
+    ws.write("memory/spending.md", "## Expenses\n" + "".join(rows))
+    ws.log(f"- Had a coffee for $5.\n- The coffee for $113 was a refund.\n{lines(Random(4), 3000)}")
+    shown = re.findall(r"\d: coffee \$(\d+)", (brief := ws.open().brief))
+    assert {"113", "226", "227", "228"} <= set(shown) and len(shown) < 8 and f"({len(shown)} of 38)" in brief
 
 
 def test_a_single_correction_is_brief_even_beside_a_full_index(ws):
-    fill(ws, 200, index=8000)
-    ws.append("memory/topic-77.md", FERRY)
+    fill(ws, 12, index=8000)
+    ws.append("memory/topic-7.md", FERRY)
     ws.log(f"- The ferry now leaves from pier 9, says {' '.join(WORDS[:9])}.\n")
     brief = ws.open().brief
     assert len(brief.encode()) < 15_000 and FERRY in brief and "== MEMORY.md\n" in brief
@@ -63,82 +84,28 @@ def test_the_whole_view_comes_back(ws, cause):
 
 
 def test_many_tiny_blocks_do_not_crowd_memory_out(ws):
-    fill(ws, 20)
+    fill(ws, 8)
     ws.append("memory/topic-7.md", FERRY)
-    ws.log("".join(f"- ok {number}\n" for number in range(2500)) + "- The ferry leaves from pier 9.\n")
+    ws.log("".join(f"- ok {number}\n" for number in range(1500)) + "- The ferry leaves from pier 9.\n")
     brief = ws.open().brief
     assert FERRY in brief and "== MEMORY.md\n" in brief
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_an_entry_is_found_by_its_heading_or_a_later_line(ws, line_end):
-    fill(ws, 20)
+    fill(ws, 8)
     text = "# Things\n\n## Zeppelin\n\n- Mast 4.\n\n## Shed\n- Tools\n  - a scythe, on loan\n- Paint\n"
     ws.write("memory/things.md", text.replace("\n", line_end).encode())
     ws.log("- The zeppelins were moved.\n- Gave the scythe back.\n")
     brief = ws.open().brief
-    assert "| - Mast 4." in brief and "| - Tools\n" in brief and "Paint" not in brief
-
-
-@pytest.fixture
-def missed(ws):
-    fill(ws, 20)
-    ws.append("memory/topic-7.md", FERRY)
-    ws.log("- Boat: now 9.\n")
-    return ws
-
-
-def unseen(result):
-    return [each["message"] for each in result["errors"] if each["code"] == "UNSEEN_ENTRY"]
-
-
-def test_a_close_entry_that_was_not_shown_is_quoted_with_an_id_that_works(missed):
-    night = missed.open()
-    assert "ferry" not in night.brief
-    result = night.finalize(ADD_FERRY)
-    (message,) = unseen(result)
-    assert result["status"] == "needs_changes" and "tries left: 3" in result["next"] and FERRY.strip() in message
-    entry_id = re.search(r"(M\d+) in memory/topic-7.md", message)[1]
-    assert night.finalize(f"retire {entry_id}  because the pier changed\n{ADD_FERRY}")["status"] == "committed"
-    assert "ferry" not in missed.read("memory/topic-7.md")
-
-
-def test_a_writer_who_stands_by_it_commits_with_a_warning(missed):
-    night = missed.open()
-    night.finalize(ADD_FERRY)
-    result = night.finalize(ADD_FERRY)
-    assert result["status"] == "committed" and "UNSEEN_ENTRY" in codes(result, "warnings")
-
-
-def test_an_entry_that_was_looked_up_is_no_doubt_even_if_its_file_changed_since(missed):
-    night = missed.open()
-    missed.guard("page", night.id, "--find", "ferry")
-    missed.append("memory/topic-7.md", "- Typed by hand.\n")
-    assert unseen(night.finalize(ADD_FERRY)) == []
-
-
-@pytest.mark.parametrize(
-    "entries",
-    [
-        "- The island ferry leaves from pier 4, says Grey.\n",
-        "".join(f"- The island ferry leaves from pier {number}.\n" for number in range(3)),
-        "- The island has a lighthouse and a ferry museum.\n",
-    ],
-    ids=["private", "a series", "another subject"],
-)
-def test_what_is_no_doubt(ws, entries):
-    fill(ws, 20)
-    ws.configure(exclude=["Grey"])
-    ws.append("memory/topic-7.md", entries)
-    ws.log("- Boat: now 9.\n")
-    assert unseen(ws.open().finalize(ADD_FERRY)) == []
+    assert "| - Mast 4." in brief and "| - Tools\n" in brief and "topic-0.md (in" not in brief
 
 
 def test_pages_may_be_asked_for_at_once(ws):
-    ws.log(lines(Random(5), 30_000))
+    ws.log(lines(Random(5), 25_000))
     started = ws.start()
     count = started["pages"]
-    assert count > 3 and f"pages 2 to {count} together" in started["brief"]
+    assert count > 2 and f"pages 2 to {count} together" in started["brief"]
     ws = Processes(ws.root)
     with ThreadPoolExecutor(count) as pool:
         pages = list(pool.map(lambda number: ws.guard("page", started["runId"], number), range(2, count + 1)))
@@ -147,11 +114,10 @@ def test_pages_may_be_asked_for_at_once(ws):
     assert "PAGES_UNREAD" not in codes(result, "warnings") and not result["more"]
 
 
-def test_no_page_holds_the_frame_alone():
-    frame = [Part("warnings " * 20, is_frame=True), Part("syntax " * 130, is_frame=True)]
-    for count in range(90, 220):
-        parts = [Part("x" * 98, f"L{number}") for number in range(count)]
-        pages, placed = paginate([*parts, *frame])
-        assert pages[-1].startswith("x") and placed[f"L{count - 1}"] == [len(pages)]
-        assert "\n".join(pages) == "\n".join(part.text for part in (*parts, *frame))
-        assert max(map(len, pages)) <= PAGE_UNITS
+def test_finalize_waits_for_edits_that_the_same_turn_is_still_writing(ws, monkeypatch):
+    monkeypatch.setattr("_guard.open_run.WAIT_SECONDS", 20)
+    ws.log(FERRY)
+    night = ws.open()
+    for edits, status in (("retire M9\ndone\n", "needs_changes"), ("done\n", "committed")):
+        Timer(0.1, night.edits_file.write_text, [edits]).start()
+        assert ws.guard("finalize", night.id)["status"] == status

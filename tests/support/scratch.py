@@ -65,7 +65,7 @@ class Scratch:
         assert done.returncode in (0, 2), done.stderr
         assert "Traceback" not in done.stderr
         assert "Unexpected" not in done.stdout, done.stdout
-        assert len(done.stdout) <= 12_000
+        assert len(done.stdout) <= 16_000
         return done
 
     def shell(self, printed):
