@@ -32,9 +32,9 @@ export class Sessions {
   }
 
   /** "owner" or "guest"; "unnamed" in a direct chat on a host that names no owner; undefined if no person is known. */
-  sender(sessionKey, { senderIsOwner, senderId } = {}) {
-    if (senderIsOwner === true) return "owner";
-    if (senderIsOwner !== false || !senderId) return undefined;
+  sender(sessionKey, person) {
+    if (person?.senderIsOwner === true) return "owner";
+    if (person?.senderIsOwner !== false || !person.senderId) return undefined;
     const hasOwner = this.config?.commands?.ownerAllowFrom?.some((owner) => owner !== "*");
     return hasOwner || !this.audience({ sessionKey }) ? "guest" : "unnamed";
   }

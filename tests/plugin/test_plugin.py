@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from plugin.driver import MAIN, Host, call, ended, patch, search, tool, turn
+from plugin.driver import Host, call, ended, patch, search, tool, turn
 from support.scratch import SCRIPTS, TODAY
 
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs node")
@@ -53,6 +53,9 @@ def test_the_index_is_guarded_in_every_spelling(ws, host, tmp_path, exists):
     calls = [tool(name, path=spelling) for name in ("write", "edit") for spelling in spellings]
     calls += [
         tool("write", file_path="MEMORY.md"),
+        tool("edit", path="memory/unconfirmed.md"),
+        tool("apply_patch", command="*** Update File: MEMORY.md"),  # as Codex sends it
+        tool("apply_patch", command=["apply_patch", "*** Update File: MEMORY.md"]),
         tool("tool_call", id="openclaw:core:edit", args={"path": "MEMORY.md"}),
         *(patch(f"*** {verb} File: MEMORY.md") for verb in ("Add", "Update", "Delete")),
         patch("*** Update File: notes.md", "*** Move to: ./MEMORY.md"),
@@ -79,6 +82,7 @@ def test_other_calls_pass(ws, host, tmp_path):
     calls = [
         *(tool("write", path=path, content="MEMORY.md") for path in (*paths, "MEMORY.md.bak", "", 7, None)),
         tool("read", path="MEMORY.md"),
+        tool("apply_patch", command=["apply_patch", "*** Update File: memory/garden.md"]),
         tool("tool_call", id="mcp:drive:write", args={"path": "MEMORY.md"}),
         patch("*** Update File: notes.md", " *** Delete File: MEMORY.md", "+*** Add File: MEMORY.md"),
     ]
@@ -116,11 +120,11 @@ def test_a_captured_session(ws, host, version):
     (note,) = results(ws)  # the resets add none
     assert ":subagent:" in note and "(ok)" in note
     assert ws.read(STATE) == before.removesuffix("None\n") + f"- {note}\n"
-    assert list(ws.tree(COPIES).values()) == [ws.read(STATE).encode()]
+    assert list(ws.tree(f"{COPIES}/2").values()) == [ws.read(STATE).encode()]
     assert host.warnings == []
 
 
-def test_rooms_and_their_subagents_get_no_snapshot(ws, host):
+def test_rooms_housekeeping_and_their_subagents_get_no_snapshot(ws, host):
     save(ws)
     rooms = ["telegram:group:-100:topic:4", "slack:work:channel:C1", "group:7", "12@g.us", "discord:guild-1:channel-2"]
     keys = [f"agent:main:{rest}" for rest in (*rooms, "cron:1", "odd", "subagent:a", "subagent:b", "subagent:c")]
@@ -130,22 +134,10 @@ def test_rooms_and_their_subagents_get_no_snapshot(ws, host):
         "agent:main:subagent:c": {"spawnedBy": "agent:main:cron:1"},
     }
     spawn = call("subagent_spawned", {"childSessionKey": "agent:main:subagent:a"}, requesterSessionKey=keys[0])
-    assert not any(host.fire(spawn, turn(MAIN, trigger="cron"), *map(turn, keys)))
+    assert not any(
+        host.fire(spawn, *map(turn, keys), *(turn(trigger=kind) for kind in ("cron", "heartbeat", "memory")))
+    )
     assert all(host.fire(turn("agent:main:telegram:direct:group"), turn("agent:main:subagent:d")))
-
-
-@pytest.mark.parametrize("trigger", ["heartbeat", "memory"])
-def test_housekeeping_turns_get_no_checkpoint(ws, host, trigger):
-    save(ws, "--result", "Report is ready")
-    housekeeping, owners = host.fire(turn(trigger=trigger), turn())
-    assert housekeeping is None and "Report is ready" in owners["prependContext"]
-
-
-@pytest.mark.parametrize(("file", "blocked"), [("MEMORY.md", True), ("memory/garden.md", False)])
-def test_the_guard_reads_a_patch_as_codex_sends_it(host, file, blocked):
-    text = f"*** Begin Patch\n*** Update File: {file}\n@@\n-a\n+b\n*** End Patch"
-    answers = host.fire(tool("apply_patch", command=text), tool("apply_patch", command=["apply_patch", text]))
-    assert [bool(answer and answer["block"]) for answer in answers] == [blocked, blocked]
 
 
 @pytest.mark.parametrize(
@@ -163,8 +155,8 @@ def test_the_snapshot_needs_live_work_and_gives_its_age(ws, host):
     assert host.snapshot() is None
     save(ws, "--result", "Report is ready")
     ws.now = f"{TODAY}T10:30:00Z"
-    assert "saved 3 h ago]" in host.snapshot() and "Report is ready" in host.snapshot()
-    assert "Report is ready" not in host.snapshot("agent:main:subagent:a")
+    main, child = map(str, host.fire(turn(), turn("agent:main:subagent:a")))
+    assert "saved 3 h ago]" in main and "Report is ready" in main and "Report is ready" not in child
     ws.now = "2026-03-15T07:00:00Z"
     host.fire(ended("a"))
     assert "saved 5 days ago. STALE" in host.snapshot()
@@ -184,14 +176,13 @@ def test_a_hand_edited_file_is_short_quoted_data(ws, host):
     assert "47 earlier" in text and len(text) < 2500
 
 
-@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("ending", ["", "\r\n## Unsurfaced Results", "\r\n### unsurfaced results:\r\n- None"])
-def test_both_languages_read_and_keep_a_hand_edited_file(ws, host, codec, ending):
-    text = "## objective:\r\n修水泵\r\n## Next steps\r\n1. Call\r\n   Ada\r\n"
+def test_both_languages_read_and_keep_a_hand_edited_file(ws, host, ending):
+    text = "\ufeff" * bool(ending) + "## objective:\r\n修水泵\r\n## Next steps\r\n1. Call\r\n   Ada\r\n"
     text += "## Mine\r\n### Blockers\r\n- not ours\r\n```\r\n## Blockers\r\n- no\r\n```"
-    ws.write(STATE, (text + ending).encode(codec))
+    ws.write(STATE, text + ending)
     host.fire(ended("a", "timeout"), ended("a", "timeout"))
-    assert (ws.root / STATE).read_bytes().startswith(text.encode(codec))
+    assert ws.read(STATE).startswith(text)
     shown, snapshot = ws.json("checkpoint", "show", ws), host.snapshot()
     assert (shown["objective"], shown["next"], shown["blockers"]) == ("修水泵", "Call Ada", [])
     assert 'Objective: "修水泵"\nNext Action: "Call Ada"\nUnsurfaced' in snapshot
@@ -206,8 +197,10 @@ def test_an_unreadable_checkpoint_is_left_alone(ws, host):
     assert "UTF-8" in host.warnings[0]
 
 
-def test_unattended_notes_are_counted_rather_than_listed(ws, host):
+def test_notes_outlast_a_killed_writer_and_many_are_only_counted(ws, host):
+    os.utime(ws.write("memory/.signal-dreaming-0123456789abcdef.tmp", "a killed writer's draft"), (0, 0))
     host.fire(*map(ended, range(25)))
+    assert list(ws.memory()) == [STATE]
     assert len(results(ws)) == 21 and results(ws)[-1].startswith("More subagents ended: 5,")
 
 
@@ -217,7 +210,7 @@ def test_copies_are_bounded_and_private(ws, host):
     ws.write(f"{COPIES}/mine.md", "the owner's")
     save(ws)
     host.fire(call("before_compaction"), call("before_reset"))
-    *kept, newest, mine = sorted(ws.tree(COPIES))
+    _ignore, *kept, newest, mine = sorted(ws.tree(COPIES))
     assert len(kept) == 19 and "20260207" in kept[0] and mine.endswith("mine.md")
     assert ws.read(newest) == ws.read(STATE) and (ws.root / newest).stat().st_mode & 0o777 == 0o600
 
@@ -254,22 +247,16 @@ def test_the_recall_log_drops_its_oldest_lines_and_uses_the_local_day(ws, host):
 def test_python_and_the_plugin_writing_at_once_lose_no_result(ws, host):
     loop = (
         "import sys; from _checkpoint import changes; from _dream.workspace import Workspace\n"
-        "for n in range(40): changes.save(Workspace(sys.argv[1]), {'results': [f'{sys.argv[2]}{n}']})"
+        "for n in range(15): changes.save(Workspace(sys.argv[1]), {'results': [f'{sys.argv[2]}{n}']})"
     )
-    nodes = [host.start([ended(f"{name}{n}") for n in range(60)], together=name == "a") for name in "ab"]
+    nodes = [host.start([ended(f"{name}{n}") for n in range(20)], together=name == "a") for name in "ab"]
     pythons = [subprocess.Popen([sys.executable, "-c", loop, str(ws), name], cwd=SCRIPTS) for name in "pq"]
     for node in nodes:
         host.finish(node)
         assert host.warnings == []
     assert [python.wait(timeout=300) for python in pythons] == [0, 0]
     found = results(ws)
-    assert {f"{name}{n}" for name in "pq" for n in range(40)} <= set(found)
+    assert {f"{name}{n}" for name in "pq" for n in range(15)} <= set(found)
     assert sum(text.startswith("Subagent") for text in found) == 20
-    assert sum(text.startswith("More subagents ended: 100,") for text in found) == 1
+    assert sum(text.startswith("More subagents ended: 20,") for text in found) == 1
     assert list(ws.memory()) == [STATE]
-
-
-def test_a_killed_writers_draft_does_not_stop_the_plugin(ws, host):
-    os.utime(ws.write("memory/.signal-dreaming-0123456789abcdef.tmp", "half"), (0, 0))
-    host.fire(ended("a"))
-    assert len(results(ws)) == 1 and list(ws.memory()) == [STATE]

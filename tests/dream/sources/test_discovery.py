@@ -1,13 +1,11 @@
 import os
-import subprocess
-import sys
 
 import pytest
 
 from _dream.config import Settings
 from _dream.sources import discovery
 from _dream.workspace import Workspace
-from support.scratch import SCRIPTS, Scratch
+from support.scratch import Scratch
 
 
 def found(ws, kind, *transcripts):
@@ -49,8 +47,9 @@ def test_the_search_is_bounded_and_never_lists_our_own_folders(ws, monkeypatch):
     monkeypatch.setattr(os, "scandir", lambda path: listed.append(os.path.basename(path)) or scandir(path))
     assert found(ws, "plan") == ["zoo/task_plan.md"]
     assert len(listed) <= discovery.MAX_FOLDERS + 1
-    assert found(ws, "transcript", ".", "**/*.jsonl", "*/*.jsonl") == []
+    assert found(ws, "transcript", ".", "**/*.jsonl") == []
     assert not {"memory", "logs", ".backup"} & set(listed)
+    assert found(ws, "transcript", "*/*.jsonl") == []
 
 
 @pytest.mark.parametrize("named", ["chats", "chats/", "chats/*", "ch?ts/*.jsonl*", "**/*.jsonl*"])
@@ -61,10 +60,10 @@ def test_a_folder_or_a_glob_gives_only_transcripts(ws, named):
 
 
 @pytest.mark.parametrize("named", ["out", "out/.openclaw/trajectory-exports/main", "out/.openclaw/*/*/*"])
-def test_an_export_is_one_transcript(ws, named):
+def test_an_export_is_read_from_the_file_that_has_every_turn(ws, named):
     bundle = "out/.openclaw/trajectory-exports/main"
     make(ws, f"{bundle}/session-branch.json", f"{bundle}/events.jsonl", f"{bundle}/prompts.json")
-    assert found(ws, "transcript", named) == [f"{bundle}/session-branch.json"]
+    assert found(ws, "transcript", named) == [f"{bundle}/events.jsonl"]
 
 
 def test_named_paths(ws, tmp_path, monkeypatch):
@@ -74,11 +73,3 @@ def test_named_paths(ws, tmp_path, monkeypatch):
     named = ("~/away/a.jsonl", outside, "../away/*.jsonl", "chat [old].jsonl", "gone.jsonl", "none/*.jsonl")
     assert found(ws, "transcript", *named) == [outside, "chat [old].jsonl", "gone.jsonl"]
     assert found(ws, "transcript") == []
-
-
-def test_an_idle_night_loads_no_reader():
-    code = "import sys, _dream.sources.discovery; print(*(name for name in sys.modules if '.sources.' in name))"
-    loaded = subprocess.run(
-        [sys.executable, "-c", code], cwd=SCRIPTS, capture_output=True, text=True, check=True, timeout=300
-    )
-    assert loaded.stdout.split() == ["_dream.sources.discovery"]

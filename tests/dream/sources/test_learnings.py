@@ -3,35 +3,18 @@ from collections import Counter
 import pytest
 
 from _dream.sources import learnings
+from support.scratch import offered
 
 PATH = ".learnings/LEARNINGS.md"
 
 
 def entry(number=1, priority="medium", status="pending", summary="Use pnpm, not npm", count=1):
-    return f"""## [LRN-20260301-00{number}] correction
-
-**Logged**: 2026-03-01T10:00:00Z
-**Priority**: {priority}
-**Status**: {status}
-**Area**: config
-
-### Summary
-{summary}
-
-### Details
-The lock file is pnpm's.
-
-### Suggested Action
-Run pnpm install.
-
-### Metadata
-- Source: user_feedback
-- Recurrence-Count: {count}
-- Last-Seen: 2026-03-0{count}
-
----
-
-"""
+    return (
+        f"## [LRN-20260301-00{number}] correction\n\n**Logged**: 2026-03-01T10:00:00Z\n**Priority**: {priority}\n"
+        f"**Status**: {status}\n**Area**: config\n\n### Summary\n{summary}\n\n### Details\nThe lock file is pnpm's.\n\n"
+        "### Suggested Action\nRun pnpm install.\n\n### Metadata\n- Source: user_feedback\n"
+        f"- Recurrence-Count: {count}\n- Last-Seen: 2026-03-0{count}\n\n---\n\n"
+    )
 
 
 def read(text, left_out=None):
@@ -59,7 +42,7 @@ def test_only_pending_entries_and_the_urgent_first():
 
 
 def test_bookkeeping_makes_nothing_new():
-    assert read(entry(count=1))[0].key == read(entry(count=3))[0].key != read(entry(summary="Use yarn"))[0].key
+    assert read(entry(count=1)) == read(entry(count=3)) != read(entry(summary="Use yarn"))
 
 
 @pytest.mark.parametrize(
@@ -86,7 +69,6 @@ def test_errors_and_requests_have_sections_of_their_own():
     assert request.text == "FEAT-20260301-002 csv\nSummary: Export as CSV"
 
 
-def test_a_long_entry_comes_in_pieces():
-    found = read(entry(priority="high", summary="word " * 1500))
-    assert len(found) > 1
-    assert all(len(note.text) <= 3000 and note.weight and note.key for note in found)
+def test_a_long_entry_comes_in_pieces(ws):
+    ws.write(PATH, entry(priority="high", summary="word " * 1500))
+    assert len(offered(ws.open().brief)) == 3

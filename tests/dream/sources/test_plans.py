@@ -69,10 +69,9 @@ def test_one_note_that_is_new_only_when_the_plan_moves_on():
         "Status: in progress (1 of 3 phases complete)"
     )
     assert (note.kind, note.scope, note.date) == ("plan", PATH, "2026-03-09")
-    assert read(WITH_STATUS_LINES.replace("[ ] Scaffold", "[x] Scaffold"))[0].key == note.key
+    assert read(WITH_STATUS_LINES.replace("[ ] Scaffold", "[x] Scaffold")) == [note]
     (later,) = read(WITH_STATUS_LINES.replace("** in_progress", "** complete"))
     assert "Now at: Phase 3: Inspect" in later.text
-    assert later.key != note.key
 
 
 def test_a_finished_plan_has_no_current_phase():
