@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from gateway import wait_for
 from night_scenes import next_prompt, side_log
-from owner import NOT_SOON, configure, dream_now
+from owner import configure, dream_now
 from parts import calls
 from telegram import GROUP, GUEST, OWNER, Telegram
 
@@ -79,16 +79,21 @@ def guests_rule(host):
 
 
 def chat_only(host):
-    """a preference that was said only in chat, before a reset, is in memory next morning"""
-    configure(host, NOT_SOON, sources={"chat": True})
+    """a preference that was said only in chat, before a reset, is in memory next morning; an export is read too"""
+    configure(host, sources={"chat": True})
     try:
         host.say("I prefer the greenhouse at 18 degrees.")
         wait_for("the turn to be kept", lambda: list(host.workspace.glob("logs/signal-dreaming/chat/*.jsonl")), 20)
         host.new_session()
         dream_now(host)
         assert "18 degrees" in next_prompt(host), host.index()
+        host.ask("sessions", "export-trajectory", "--session-key", "agent:main:main", "--workspace", host.folder)
+        configure(host, sources={"transcripts": [str(host.folder / ".openclaw/trajectory-exports")]})
+        run = host.script("run_guard", "start", host.workspace, "--no-host")
+        host.script("run_guard", "fail", host.workspace, run["runId"], "Only looked.")
+        assert "What do you remember?" in run["brief"], run
     finally:
-        configure(host, NOT_SOON)
+        configure(host)
 
 
 SCENES = [mail_waits, guests_rule, chat_only]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import model_scenes
 import night_scenes
+import owner_scenes
 from gateway import wait_for
 from owner import NOT_SOON, OFTEN, apply, configure, dream_now, set_up, stays_quiet
 from parts import NIGHT, calls, dream, json_in
@@ -212,7 +213,7 @@ def recall(host):
         configure(host)
 
 
-SCENES += model_scenes.SCENES + night_scenes.SCENES
+SCENES += model_scenes.SCENES + night_scenes.SCENES + owner_scenes.SCENES
 
 
 @scene
