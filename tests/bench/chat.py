@@ -13,8 +13,11 @@ from pathlib import Path
 
 sys.path[:0] = [str(Path(__file__).resolve().parents[2] / folder) for folder in ("scripts", "tests")]
 
+from _dream.sources import transcripts
+from _guard.reader import ReaderRequest
 from support.scratch import Scratch
 
+CHAT = "logs/signal-dreaming/chat/2026-03-09.jsonl"
 WORDS = "what about the weather today thanks could you tell me a little more on that lovely idea maybe later".split()
 
 for count in (0, 10, 40, 200):
@@ -27,5 +30,8 @@ for count in (0, 10, 40, 200):
         ws = Scratch(folder)
         ws.configure(sources={"chat": True})
         ws.log("- The gate is teal.\n")
-        ws.write("logs/signal-dreaming/chat/2026-03-09.jsonl", "".join(json.dumps(turn) + "\n" for turn in turns))
-        print(f"{count:3} turns: a brief of {len(ws.open().brief.encode()):,} bytes")
+        file = ws.write(CHAT, "".join(json.dumps(turn) + "\n" for turn in turns))
+        kept = transcripts.read_chat(CHAT, file.read_bytes(), ())
+        blocks = [piece for turn in kept for piece in transcripts.cut(turn)]
+        brief, request = ws.open().brief, ReaderRequest([], blocks, blocks).prompt
+        print(f"{count:3} turns: brief {len(brief.encode()):,} bytes, reader {len(request.encode()):,}")
