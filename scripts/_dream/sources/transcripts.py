@@ -108,12 +108,12 @@ def _message(entry: Json) -> object:
 
 
 def _text(content: object) -> str:
-    """Returns a message's words, without tool calls, tool results, thinking and images."""
+    """Returns a message's words, without tool calls, tool results, thinking, images and what is marked private."""
     if isinstance(content, list):
         texts = (part.get("text") for part in content if isinstance(part, dict) and part.get("type") == "text")
         content = "\n".join(text for text in texts if isinstance(text, str))
-    # JSON can hold half of a surrogate pair, and UTF-8 cannot.
-    return blocks.unix(content).encode("utf-8", "replace").decode().strip() if isinstance(content, str) else ""
+    text = pieces.without_private(blocks.unix(content), Counter()) if isinstance(content, str) else ""
+    return text.encode("utf-8", "replace").decode().strip()  # JSON can hold half of a surrogate pair, and UTF-8 cannot
 
 
 def _is_typed(text: str, said: str) -> bool:

@@ -53,6 +53,7 @@ def test_any_turn_comes_with_its_date_and_context(form, said):
         [turn("user", RULE, provenance={"kind": "inter_session"})],
         [turn("user", RULE, __openclaw={"senderIsOwner": False})],
         [turn("user", f'Conversation info (untrusted metadata):\n```json\n{{"is_group_chat": true}}\n```\n{RULE}')],
+        [turn("user", f"<private>{RULE}</private>"), turn("assistant", f"<private>{RULE * 9}</private>")],
         [turn("user", "[cron:1 mail] Check"), turn("assistant", RULE)],
         [turn("user", "[Subagent Context] You are a subagent."), turn("user", RULE), HEADER],
     ],
