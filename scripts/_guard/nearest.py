@@ -75,6 +75,24 @@ def picks(news: Sequence[SourceBlock], sections: Sequence[Section], room: int, f
             yield section, [entry]
 
 
+def likely_files(news: Sequence[SourceBlock], texts: Mapping[str, str], limit: int) -> list[str]:
+    """Return the files worth ranking entry by entry, up to `limit` characters: parsing is what takes the time."""
+    if sum(map(len, texts.values())) <= limit:
+        return list(texts)
+    index = similarity.Index(words.stems(f"{path}\n{text}") for path, text in texts.items())
+    since, odds = clock.today(14), []
+    for text in texts.values():
+        is_live = "[ ]" in text or max(re.findall(words.ISO_DATE, text), default="") >= since
+        odds.append((2 if is_live else 1) / math.sqrt(math.log(len(text) + 2)))
+    worth, paths = _matches(_queries(news), index, odds), list(texts)
+    found = []
+    for position in sorted(range(len(paths)), key=lambda at: (worth.get(at, 0), odds[at]), reverse=True):
+        if limit > 0:
+            found.append(paths[position])
+            limit -= len(texts[paths[position]])
+    return found
+
+
 def closest(news: Sequence[SourceBlock], texts: Mapping[int, str]) -> list[int]:
     """Return the keys of the texts that the news bears on, the likeliest first."""
     keys = list(texts)

@@ -21,6 +21,7 @@ from .entry_ids import EntryIds
 from .pages import Part, cost
 
 _LINE_CHARS = 1500
+_RANKED_CHARS = 400_000
 _OUTLINE_BYTES = 300  # of one topic
 _IN_PART = "Not shown whole: the topics. Left out is what shares least with the new blocks."
 
@@ -32,7 +33,9 @@ def whole_file(ids: EntryIds, path: str) -> list[Part]:
 def excerpts(ids: EntryIds, paths: list[str], news: Sequence[SourceBlock], room: int, fills: bool) -> list[Part]:
     """Return what fits in `room` of these files: the entries that the news is likeliest to change, and a map."""
     sections = []
-    for path in paths:
+    texts = {path: ids.memory.text(path) or "" for path in paths if path != INDEX}
+    likely = nearest.likely_files(news, texts, max(_RANKED_CHARS, 2 * room))
+    for path in [INDEX, *likely] if INDEX in paths else likely:
         entries = (block for block in ids.memory.blocks(path) if block.is_entry)
         sections += [nearest.Section(path, list(run)) for _, run in groupby(entries, lambda block: block.subjects)]
     for_map = room // 2 if INDEX in paths else room // 16

@@ -4,7 +4,7 @@
 Each recorded night is replayed through `start` and `page`. What else is in memory depends on `--filler`:
 
   none      only what the night itself had
-  prose     up to 200 KB: the last topics of the other recordings that are named, then made-up words
+  prose     up to `--bytes`: the last topics of the other recordings that are named, then made-up words
   versions  the same, but first those topics as they stood on earlier nights, so that near copies compete
 
 A last line gives the brief of a log of heartbeats, beside the recording's largest memory.
@@ -28,7 +28,6 @@ from speed import Prose
 
 from support.scratch import SCRIPTS, Scratch
 
-MEMORY_BYTES = 200_000
 TARGET = 0.97
 QUIET_BYTES = 3000
 HEARTBEATS = "".join(f"- {hour:02}:00 Heartbeat: checked mail and calendar, nothing new.\n" for hour in (8, 12, 16, 20))
@@ -50,12 +49,14 @@ def surroundings(others, filler):
         yield f"memory/topic-{number}.md", prose.document(f"Topic {number}", 3400)
 
 
-def padded(night, others, filler):
+def padded(night, others, filler, most):
     files = dict(night["memory"])
+    room = 0 if filler == "none" else most - size(files.values())
     for path, text in surroundings(others, filler):
-        if filler == "none" or size(files.values()) >= MEMORY_BYTES:
+        if room <= 0:
             break
         files[path] = text
+        room -= size([text])
     return {**night, "memory": files}
 
 
@@ -86,16 +87,16 @@ def beyond_index(night):
     return size([brief]) - size([night["memory"]["MEMORY.md"]])
 
 
-def measure(recordings, filler):
+def measure(recordings, filler, most):
     """Print each recording's figures, and return whether any misses its target."""
     is_missed = False
     for name, nights in recordings.items():
         others = [other for other in recordings.values() if other is not nights]
         total = Counter()
         for night in nights:
-            total.update(replay(padded(night, others, filler)))
+            total.update(replay(padded(night, others, filler, most)))
         recall = total["shown"] / total["entries"]
-        quiet = beyond_index(padded(nights[-1], others, filler))
+        quiet = beyond_index(padded(nights[-1], others, filler, most))
         print(
             f"{name}: {total['shown']} of {total['entries']} entries shown ({recall:.1%}), "
             f"all on {total['complete']} of {len(nights)} nights; {total['bytes']:,} bytes of briefs; "
@@ -109,6 +110,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("recordings", type=Path, nargs="+", help="JSON lists of nights, or folders of them")
     parser.add_argument("--filler", choices=("none", "prose", "versions"), default="prose")
+    parser.add_argument("--bytes", type=int, default=200_000, help="of memory, with the filler")
     parser.add_argument("--lay-out", nargs=2, metavar=("NUMBER", "FOLDER"), help="night 1 is the recording's first")
     args = parser.parse_args()
     recordings = {}
@@ -118,7 +120,7 @@ def main():
     if not recordings:
         parser.error("there is no .json recording there")
     if not args.lay_out:
-        return measure(recordings, args.filler)
+        return measure(recordings, args.filler, args.bytes)
     number, folder = args.lay_out
     nights, *others = recordings.values()
     if others or not number.isdigit() or not 1 <= int(number) <= len(nights) or Path(folder).exists():

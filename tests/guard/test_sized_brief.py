@@ -59,7 +59,8 @@ def test_a_series_shows_its_last_rows_and_one_that_is_corrected(ws):
     assert {"113", "226", "227", "228"} <= set(shown) and len(shown) < 8 and f"({len(shown)} of 38)" in brief
 
 
-def test_a_single_correction_is_brief_even_beside_a_full_index(ws):
+def test_a_single_correction_is_brief_even_beside_a_full_index(ws, monkeypatch):
+    monkeypatch.setattr("_guard.printing._RANKED_CHARS", 10_000)
     fill(ws, 12, index=8000)
     ws.append("memory/topic-7.md", FERRY)
     ws.log(f"- The ferry now leaves from pier 9, says {' '.join(WORDS[:9])}.\n")
