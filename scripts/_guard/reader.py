@@ -154,7 +154,8 @@ class ReaderRequest:
         in_order = [block for section in sections for block in section]
         self._ids = {block: f"L{number}" for number, block in enumerate(in_order, 1)}
         self._unused = {self._ids[block]: block for block in unused}
-        self.prompt = "\n".join((TASK, "# Blocks", *self._block_lines(), "\n# Cases", *self._case_lines()))
+        cases_title = f"\n# Cases, on {clock.today()}"
+        self.prompt = "\n".join((TASK, "# Blocks", *self._block_lines(), cases_title, *self._case_lines()))
 
     def verdicts_in(self, reply: str) -> dict[str, str]:
         """Return the verdicts by `key_of`, or none unless each case has a clear one. A wrong control raises."""

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from functools import lru_cache
 
+from _dream.language import dates
 from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
 from _dream.names import INDEX
@@ -54,6 +56,10 @@ def unsupported_literals(case: Case, change: Change) -> Iterator[Objection]:
         yield case.refusal("UNSUPPORTED_LITERAL", change, lacks(missing), fix)
     elif missing := missing or evidence.lacks_dates(text, case.policy.today if verb in ("move", BY_HAND) else ""):
         yield case.objection("doubt", "UNSUPPORTED_LITERAL", change, lacks(missing), fix)
+    elif not dates.written(lower := text.lower()) and dates.relative(lower, date.fromisoformat(case.policy.today)):
+        yield case.objection(
+            "doubt", "RELATIVE_DAY", change, "counts from a day that it does not name", "Give the date."
+        )
     elif block.is_entry and (missing := evidence.lacks_names(text)):
         known = "\n".join(case.memory.text(path) or "" for path in {INDEX, change.path})
         if missing := [name for name in missing if name not in known]:
