@@ -36,7 +36,9 @@ def older_source(case: Case, change: Change) -> Iterator[Objection]:
     age = dates_from(text, case.history, policy.today, since=source) or policy.cutoff
     if age > source:  # only now is it worth reading the earlier months
         age = dates_from(text, case.history, policy.today) or policy.cutoff
-    if age <= source:
+    # A date in the text may be the day of an event, and not of writing. The reader sees both, and can tell.
+    is_from_text = age == stated_on(text, policy.today) and not case.history.written(words.gist(text), "")
+    if age <= source or (is_from_text and policy.has_reader):
         return
     is_assumed = age == policy.cutoff and not stated_on(text, policy.today)
     basis = "has no date, so it counts as of the first run's cutoff," if is_assumed else "dates from"
