@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Collection, Sequence
 from itertools import groupby
+from operator import attrgetter
 from random import Random
 from typing import Any
 
@@ -139,14 +140,14 @@ class ReaderRequest:
         chance = Random(f"{clock.today()} {len(logs)} {[case.texts for case in cases]}")
         shown = dict.fromkeys((*logs, *(source for case in cases for source in case.sources)))
         sections = [list(section) for _, section in groupby(shown, _section_of)]
-        asked: list[tuple[Reading, bool | None]] = [(case, None) for case in cases]
+        asked: list[tuple[Reading, bool | None]] = [(case, None) for case in sorted(cases, key=attrgetter("place"))]
         controls = []
         for position, (line, old, right, wrong) in enumerate(chance.sample(CONTROLS, _CONTROLS_ASKED)):
             is_right = position % 2 == 0
             controls.append(SourceBlock("", logs[-1].date if logs else clock.today(), "", f"- {line}", ("Notes",)))
             texts = [("old", f"- {old}")] if old else []
             texts.append(("new", f"- {right if is_right else wrong}"))
-            control = Reading([], "memory/notes.md", controls[-1:], texts)
+            control = Reading([], "notes.md", controls[-1:], texts)
             asked.insert(chance.randint(0, len(asked)), (control, is_right))
         self._cases = {str(number): case for number, case in enumerate(asked, 1)}
         chance.shuffle(controls)
@@ -185,7 +186,7 @@ class ReaderRequest:
         lines, last = [], SourceBlock("", "none", "", "")
         for block, label in self._ids.items():
             if block.date != last.date:
-                lines.append(f"## {clock.weekday(block.date)} {block.date}" if block.date else "## In memory")
+                lines.append(f"## {clock.weekday(block.date)[:3]} {block.date}" if block.date else "## In memory")
             if _section_of(block) != _section_of(last):
                 lines.append(_quoted(" > ".join(block.headings)) if block.headings else "--")
             if label in self._unused:

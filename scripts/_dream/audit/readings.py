@@ -86,7 +86,7 @@ def _of_heading(case: Case, heading: Change) -> Reading:
     if citation.verb != "add":
         entries = [*citation.entries, *((change.path, change.block) for change in below if change.to)]
         sources += [_remembered(case, *entry) for entry in entries[:_SHOWN_BELOW]]
-    return Reading([heading, *below], case.shown.screen.text(heading.path), sources, texts)
+    return Reading([heading, *below], _place(case, heading), sources, texts)
 
 
 def _of_entries(case: Case, new: list[Change], old: list[Change]) -> Reading:
@@ -104,9 +104,13 @@ def _of_entries(case: Case, new: list[Change], old: list[Change]) -> Reading:
     texts += [("new", case.shown.after(change.path).block(change.block)) for change in new]
     if not new and citation.reason:
         texts.append(("because", case.shown.screen.text(citation.reason)))
-    subjects = [title for title in first.block.subjects if (title,) != case.titles[first.path]]
-    place = " > ".join(filter(None, (first.path, *subjects, first.block.table_head.partition("\n")[0])))
-    return Reading([*new, *old], case.shown.screen.text(place), sources, texts)
+    return Reading([*new, *old], _place(case, first), sources, texts)
+
+
+def _place(case: Case, change: Change) -> str:
+    subjects = [title for title in change.block.subjects if (title,) != case.titles[change.path]]
+    columns = change.block.table_head.partition("\n")[0]
+    return case.shown.screen.text(" > ".join(filter(None, (change.path, *subjects, columns))))
 
 
 def _nearest_that_stays(case: Case, change: Change) -> list[SourceBlock]:
