@@ -1,141 +1,97 @@
-"""One batch by rules, in four phases: orient, gather, consolidate, prune. What comes out is ordinary edits."""
+"""One batch by rules: gather, consolidate, prune. What comes out is ordinary edits, which the audit has passed."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from _dream.config import CATEGORIES
 from _dream.edits.draft import Draft
 from _dream.errors import BadFileError, Finding
-from _dream.host.questions import Questions
+from _dream.markdown import words
 from _dream.markdown.source_block import SourceBlock
-from _dream.run import held
-from _dream.run.candidate import Candidate, Verdict, examine
-from _dream.run.context import Context
-from _dream.sources.recalls import Recalls
-from _dream.store.held import HeldChange
 
-from . import judge, tidy
-from .gather import Gatherer, Pick, unreadable
-from .placing import Placing, Reach
+from . import phrases, tidy, weights
+from .gather import Gatherer, Pick
+from .placing import Placing
+from .scene import Scene
 
 _MAX_REDRAFTS = 4
-_PASSED_ON = ("MEMORY_HARD_LIMIT", "TOPIC_UNREACHABLE")
 _LEFT = "It is left for a dream with a model: run_guard.py start."
 
 
 class Outcome(NamedTuple):
-    candidate: Candidate
-    kept: list[SourceBlock]  # those that memory now reflects; the rest were only skimmed
+    picks: list[Pick]
     counts: Counter[str]
     warnings: list[Finding]
 
 
-class Engine:
-    def __init__(
-        self, context: Context, recalls: Recalls, max_lines: int, review: bool, host: Questions | None = None
-    ) -> None:
-        self.host = host
-        self.context, self.recalls, self.max_lines, self.review = context, recalls, max_lines, review
-        self.categories = _category_names(context.settings.categories)
-        self.gatherer = Gatherer(context, self.categories)
-        self.ages = tidy.Ages(context)
-
-    def run(self, source_blocks: Sequence[SourceBlock]) -> Outcome:
-        """The rules can be wrong too. Whatever the audit refuses is given up, so that no batch can stop the next."""
-        counts: Counter[str] = Counter()
-        picks = dict(enumerate(self.gatherer.picks(source_blocks, counts), 1))
-        removals = dict(enumerate(tidy.removals(self.context, self.ages), len(picks) + 1))
-        warnings = unreadable(source_blocks)
-        waiting: list[HeldChange] = []
-        # Everything; then facts into topics only; then without pointers; then no more than fitting the index.
-        for adding, removing, reach in (
-            (picks, removals, Reach.FACTS),
-            (picks, {}, Reach.POINTERS),
-            (picks, {}, Reach.NOTHING),
-            ({}, {}, Reach.NOTHING),
-        ):
-            for _ in range(_MAX_REDRAFTS):
-                verdict, conflicts = self._try(source_blocks, adding, removing, reach)
-                holds = {change: why for change, why in verdict.holds().items() if change.citation.line in adding}
-                if holds and not (verdict.errors or self.review):
-                    waiting += held.set_apart(verdict.case, holds, len(waiting) + 1)
-                    for change in holds:
-                        picks.pop(change.citation.line, None)
-                    continue
-                if not verdict.errors:
-                    waiting = held.in_review(self.context, verdict.case, holds) if self.review else waiting
-                    counts.update(each.kind for each in removing.values())
-                    counts.update(promoted=len(adding), conflicts=conflicts)
-                    warnings += _passed_on(verdict.warnings)
-                    return Outcome(
-                        verdict.candidate._replace(held=waiting),
-                        [pick.source_block for pick in adding.values()],
-                        counts,
-                        warnings,
-                    )
-                refused = _by_edit(verdict.errors)
-                if not refused:
-                    break
-                for line, error in refused.items():
-                    removing.pop(line, None)
-                    if pick := adding.pop(line, None):
-                        warnings += _about_fact(error, pick)
-            error = verdict.errors[0]
-            if reach is not Reach.POINTERS:
-                given_up = "Some changes were left out" if reach is Reach.FACTS else "Nothing was promoted"
-                warnings.append(error._replace(message=f"{given_up}, since the audit refused them: {error.message}"))
-        untouched = examine(self.context, Draft(self.context.memory), {}, source_blocks)
-        return Outcome(untouched.candidate._replace(held=waiting), [], counts, warnings)
-
-    def _try(
-        self,
-        source_blocks: Sequence[SourceBlock],
-        picks: Mapping[int, Pick],
-        removals: Mapping[int, tidy.Removal],
-        reach: Reach,
-    ) -> tuple[Verdict, int]:
-        try:
-            placing = Placing(self.context, self.categories, self.max_lines, self.ages)
-            placing.remove(removals, owner_decides=self.review)
-            conflicts = placing.add(picks, reach)
-            placing.fit(self.recalls)
-        except BadFileError as error:
-            return examine(self.context, Draft(self.context.memory), {}, [])._replace(errors=[error.finding("")]), 0
-        texts = placing.draft.texts()
-        return examine(self.context, placing.draft, texts, source_blocks, review=self.review, host=self.host), conflicts
+def consolidate(
+    scene: Scene,
+    gatherer: Gatherer,
+    sources: Sequence[SourceBlock],
+    audit: Callable[[Draft], list[Finding]],
+    review: bool,
+) -> Outcome:
+    """Draft until `audit` finds no error. What it refuses is given up, so that no batch can stop the next."""
+    counts: Counter[str] = Counter()
+    categories, warnings = _category_names(scene.settings.categories), _unreadable(sources)
+    picks = dict(enumerate(gatherer.picks(scene, sources, counts), 1))
+    removals = dict(enumerate(tidy.removals(scene), len(picks) + 1))
+    for number, name in enumerate(categories):
+        counts[name] += counts[f"category {number}"]
+    # Everything; then facts into topics only; then without pointers; then no more than fitting the index.
+    for retreat in range(4):
+        picks, removals = picks if retreat < 3 else {}, removals if retreat < 1 else {}
+        for _ in range(_MAX_REDRAFTS):
+            try:
+                placing = Placing(scene, categories)
+                placing.remove(removals, owner_decides=review)
+                placing.add(picks, may_add_facts=retreat < 1, may_add_pointers=retreat < 2)
+                placing.fit()
+                errors = audit(placing.draft)
+            except BadFileError as error:
+                errors = [error.finding("")]
+            if not errors:
+                counts.update(removal.kind for removal in removals.values())
+                counts.update(promoted=len(picks), conflicts=len(placing.draft.questions))
+                return Outcome(list(picks.values()), counts, warnings)
+            refused = {finding.line: finding.code for finding in errors if finding.line and not finding.file}
+            if not refused:
+                break
+            for line, code in refused.items():
+                removals.pop(line, None)
+                # That the owner took an entry out, and so it stays out, is no news to them.
+                if (pick := picks.pop(line, None)) and code not in ("CLOSED_ENTRY", "FORGOTTEN"):
+                    source = pick.sources[0]
+                    message = f"{source.path} line {source.line} was not promoted: the audit refused it ({code})."
+                    warnings.append(Finding(code, message, _LEFT, source.path, source.line))
+        if retreat != 1:
+            given_up = "Nothing was promoted" if retreat else "Some changes were left out"
+            warnings.append(
+                errors[0]._replace(message=f"{given_up}, since the audit refused them: {errors[0].message}")
+            )
+    audit(Draft(scene.memory))
+    return Outcome([], counts, warnings)
 
 
-def _by_edit(errors: Sequence[Finding]) -> dict[int, Finding]:
-    return {error.line: error for error in errors if error.line and not error.file}
-
-
-def _passed_on(warnings: Sequence[Finding]) -> list[Finding]:
-    return [each for each in warnings if each.code in _PASSED_ON]
-
-
-def _about_fact(error: Finding, pick: Pick) -> list[Finding]:
-    """That the owner took an entry out, and so it stays out, is no news to them."""
-    if error.code in ("CLOSED_ENTRY", "FORGOTTEN"):
+def _unreadable(sources: Sequence[SourceBlock]) -> list[Finding]:
+    """One warning for all that is in a language with no table, or the silence would pass for "nothing to keep"."""
+    prose = [source for source in sources if source.kind in ("item", "paragraph", "turn") and source.origin.is_trusted]
+    foreign = [source for source in prose if weights.is_foreign(source.text.removeprefix("user:")[:400])]
+    if not foreign:
         return []
-    message = (
-        f"{pick.source_block.path} line {pick.source_block.line} was not promoted: the audit refused it ({error.code})."
-    )
-    return [Finding(error.code, message, _LEFT, pick.source_block.path, pick.source_block.line)]
+    path, line = foreign[0].path, foreign[0].line
+    message = f"The rules have no table for the language of {words.counted(len(foreign), 'block')}, as in {path} line"
+    message += f" {line}. They read English, German and Chinese."
+    return [Finding("NO_LANGUAGE_TABLE", message, "A dream with a model reads any: run_guard.py start.", path, line)]
 
 
 def _category_names(chosen: Sequence[str]) -> list[str]:
     """The owner's name for each of the six: the one that means it, else the one in its place, else a catch-all."""
-    meanings = {name: judge.category_of(name) for name in chosen}
-    catch_all = next((name for name, meaning in meanings.items() if meaning in (None, 1)), (chosen or CATEGORIES)[0])
-    fallbacks = chosen or CATEGORIES
-    if len(fallbacks) != len(CATEGORIES):
-        fallbacks = [catch_all] * len(CATEGORIES)
-    return [
-        default
-        if default in chosen
-        else next((name for name in chosen if meanings[name] == category), fallbacks[category])
-        for category, default in enumerate(CATEGORIES)
-    ]
+    meant = {phrases.title(name).category: name for name in reversed(chosen)}
+    in_place = chosen or CATEGORIES
+    if len(in_place) != len(CATEGORIES):
+        in_place = [meant.get(weights.PROJECTS) or meant.get(None) or chosen[0]] * len(CATEGORIES)
+    return [name if name in chosen else meant.get(number, in_place[number]) for number, name in enumerate(CATEGORIES)]

@@ -1,142 +1,132 @@
-"""From notes to the facts that are news: neither in memory already, nor stale before they get there."""
+"""From facts to news: what memory does not hold yet, and what no newer entry has overtaken."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from typing import NamedTuple
 
-from _dream.errors import Finding
-from _dream.markdown import blocks, words
+from _dream.language import dates
+from _dream.markdown import blocks, pointers, words
+from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
-from _dream.run.context import Context
 
-from . import judge, rewrite, stale, talk, tidy
-from .compare import DuplicateIndex
-from .instructions import Instructions
+from . import compare, judge, phrases, sifting, tidy
+from .compare import Known, Relation
 from .judge import Fact
-from .languages import reading
+from .scene import Scene, days_since
 
 
 class Pick(NamedTuple):
-    source_blocks: tuple[SourceBlock, ...]  # the block that states it, then any that says whom it is about
+    sources: tuple[SourceBlock, ...]  # the block that states it, then any that says whom it is about
     fact: Fact
     entry: str
-    conflict: str  # the entry that it seems to contradict
-    conflict_shown: str  # the same, as it may be quoted
-    is_rule: bool  # the owner's, and beyond doubt
-
-    @property
-    def source_block(self) -> SourceBlock:
-        return self.source_blocks[0]
+    is_rule: bool  # the owner's, and still in force
+    corrects: str  # the older entry of the index that it contradicts
+    conflict: str  # the entry to ask the owner about, as it may be quoted
 
 
 class Gatherer:
-    def __init__(self, context: Context, categories: Sequence[str]) -> None:
-        """Learn what memory holds. It is kept up to date from batch to batch."""
-        self.pins, self.categories = context.settings.pins, categories
-        self.instructions = Instructions(context.workspace)
-        self.known = DuplicateIndex()
-        self._entries: list[tuple[str, str]] = []  # by key: text and subject
+    def __init__(self, scene: Scene, instructions: Iterable[str]) -> None:
+        """Learn what memory holds, and the texts that the host loads beside it. Each batch's picks are added."""
+        self.scene, self._in_memory, self._in_index = scene, Known(), Known()
         self._shown: dict[str, str] = {}  # the entries that the screen withholds or masks
-        for path in (INDEX, *context.memory.topics):
-            text = context.memory.text(path) or ""
+        for path in (INDEX, *scene.memory.topics):
+            text = scene.memory.text(path) or ""
             parsed = blocks.parse(text)
-            for block in (each for each in parsed if each.is_entry):
-                self._learn(block.text, tidy.subject_of(block))
-            file = context.screen.file(path, text, parsed)
+            for block, said in compare.entries(path, parsed):
+                self._in_memory.add(block, said)
+            file = scene.screen.file(path, text, parsed)
             self._shown.update((block.text, file.block(block)) for block, _, _ in file.guarded())
+        self._instructed: set[tuple[str, ...]] = set()
+        for text in instructions:
+            for block in blocks.entries(text):
+                self._instructed.update(map(_order_in, words.sentences(" ".join(block.text.split()))))
 
-    def picks(self, source_blocks: Sequence[SourceBlock], counts: Counter[str]) -> Iterator[Pick]:
-        overheard = talk.conversations(source_blocks)
-        for sources, found in facts_in(source_blocks, self.pins, overheard):
-            day = sources[0].date
-            counts.update(("found", self.categories[found.category]))
-            fact, rewritten = rewrite.with_real_dates(found, day)
-            entry = rewrite.entry(fact, day)
-            twin, conflict = self._relate(fact, day)
-            if twin:
-                counts["exact" if words.gist(twin) == words.gist(entry) else "fuzzy"] += 1
-            elif self.instructions.hold(found.text):
-                counts["fuzzy"] += 1
-            elif stale.reason(entry, tidy.days_since(day), self.pins):
-                counts["stale"] += 1
+    def picks(self, scene: Scene, sources: Sequence[SourceBlock], counts: Counter[str]) -> Iterator[Pick]:
+        self.scene, self._in_index = scene, Known()
+        for block, said in compare.entries(INDEX, scene.memory.blocks(INDEX)):
+            if not pointers.is_bare(block.text):
+                self._in_index.add(block, said)
+        for cited, found, is_owners in sifting.facts_in(sources, judge.Setting(scene.settings.pins, self._corrects)):
+            counts.update(("found", f"category {found.category}"))
+            text, rewritten = _with_real_dates(found.text, cited[0].date)
+            pick = self._pick(cited, found._replace(text=text), is_owners)
+            if isinstance(pick, str):
+                counts[pick] += 1
             else:
                 counts["dates"] += rewritten
-                self._learn(entry, "")
-                is_owners = sources[0].path not in overheard
-                is_rule = is_owners and (fact.importance == 10 or judge.is_standing_rule(fact.text))
-                yield Pick(sources, fact, entry, conflict, self._shown.get(conflict, conflict), is_rule)
+                yield pick
 
-    def _relate(self, fact: Fact, day: str) -> tuple[str, str]:
-        """The entry that says the same, or else the one that it contradicts."""
-        match = self.known.match(fact.text, fact.subject)
-        if match is None:
-            return "", ""
-        text, subject = self._entries[match.key]
-        if match.relation == "conflict":
-            return "", text
-        # Saying it again is news if something else was said in between: the fact has changed back.
-        self.known.discard(match.key)
-        other = self.known.match(fact.text, fact.subject)
-        between = self._entries[other.key][0] if other and other.relation == "conflict" else ""
-        if between and tidy.stated_on(text) < tidy.stated_on(between) <= day:
-            return "", between
-        self.known.add(match.key, text, subject)
-        return text, ""
+    def _corrects(self, sentence: str, subject: str) -> bool:
+        """Whether a line that is worded like passing news changes what the index says."""
+        lower = sentence.lower()
+        said = compare.statement(sentence, (subject,))
+        if not (said.tells_of_change or said.values or said.is_negated):
+            return False
+        least = Relation.REVISES if said.tells_of_change else Relation.OVERRULES
+        if not any(least <= how < Relation.SAME for how in self._in_index.related(said).values()):
+            return False
+        return not phrases.DOUBT.search(lower) and not phrases.BOUNDED.search(lower)
 
-    def _learn(self, text: str, subject: str) -> None:
-        self.known.add(len(self._entries), text, subject)
-        self._entries.append((text, subject))
-
-
-def facts_in(
-    source_blocks: Sequence[SourceBlock], pins: tuple[str, ...], overheard: set[str]
-) -> Iterator[tuple[tuple[SourceBlock, ...], Fact]]:
-    before: SourceBlock | None = None
-    is_quoted = False
-    for source_block, after in zip_longest(source_blocks, source_blocks[1:]):
-        # A lead governs the block below it, and a list to its end.
-        if before is None or not _is_right_below(before, source_block) or source_block.kind in ("turn", "heading"):
-            is_quoted = False
-        elif before.kind == "item":
-            is_quoted = is_quoted and source_block.kind == "item"
-        else:
-            is_quoted = judge.opens_quotation(before) and all(
-                title in before.headings or title in before.text.replace("**", "") for title in source_block.headings
-            )
-        is_acknowledged = after is not None and _is_right_below(source_block, after) and talk.acknowledges(after)
-        found = [] if is_quoted else judge.facts(source_block, pins, source_block.path in overheard, is_acknowledged)
-        for fact in found:
-            if before and fact is found[0] and _are_neighbours(before, source_block):
-                whole = judge.with_antecedent(fact, before)
-                yield (source_block,) if whole is fact else (source_block, before), whole
-            else:
-                yield (source_block,), fact
-        before = source_block
+    def _pick(self, cited: tuple[SourceBlock, ...], fact: Fact, is_owners: bool) -> Pick | str:
+        """The fact as a pick, or else the count under which it is passed over."""
+        day, pins, day_of = cited[0].date, self.scene.settings.pins, self.scene.day_of
+        entry, said = _entry(fact, day), compare.statement(fact.text, (fact.subject,))
+        in_index = self._in_index.related(said)
+        # In topics, a likeness that is merely probable would cost the owner a question every night.
+        in_topics = {block: how for block, how in self._in_memory.related(said).items() if how != Relation.REVISES}
+        related = {**in_topics, **in_index}
+        by_age = sorted(related, key=day_of)
+        repeats = [block for block in by_age if related[block] is Relation.SAME]
+        rivals = [block for block in by_age if related[block] is not Relation.SAME]
+        newer = [block for block in rivals if day_of(block) > day]
+        outdated = [block for block in rivals if block in in_index and not newer]
+        # To say it again is news if something else was said since, or if only a topic has it and the index is behind.
+        is_latest = bool(repeats) and (bool(newer) or related[by_age[-1]] in (Relation.SAME, Relation.TWIN))
+        if is_latest and (not outdated or repeats[-1] in in_index):
+            return "exact" if words.gist(repeats[-1].text) == words.gist(entry) else "fuzzy"
+        if self._instructed and self._instructed.issuperset(map(_order_in, words.sentences(fact.text))):
+            return "fuzzy"
+        overruling = [block for block in newer if related[block] is Relation.OVERRULES]
+        if any(self.scene.dates_from(block.text) for block in overruling) or tidy.why_stale(
+            entry, days_since(day), pins
+        ):
+            return "stale"
+        is_rule = is_owners and (fact.importance == 10 or judge.is_standing_rule(fact.text))
+        is_rule = is_rule and all(related[block] is Relation.TWIN for block in newer)
+        new = Block("item", entry)
+        self._in_memory.add(new, said)
+        if is_rule or outdated:
+            self._in_index.add(new, said)
+        rival = (outdated or rivals)[-1].text if rivals else ""
+        return Pick(cited, fact, entry, is_rule, rival if outdated else "", self._shown.get(rival, rival))
 
 
-def unreadable(source_blocks: Sequence[SourceBlock]) -> list[Finding]:
-    """One warning for all that is in a language with no table, or the silence would pass for "nothing to keep"."""
-    prose = (each for each in source_blocks if each.kind in ("item", "paragraph", "turn") and each.origin.is_trusted)
-    foreign = [
-        each for each in prose if reading.is_foreign(blocks.without_comments(each.text).removeprefix("user:")[:400])
-    ]
-    if not foreign:
-        return []
-    path, line = foreign[0].path, foreign[0].line
-    message = (
-        f"The rules have no table for the language of {words.counted(len(foreign), 'block')}, as in {path} line {line}."
-        " They read English, German and Chinese."
-    )
-    return [Finding("NO_LANGUAGE_TABLE", message, "A dream with a model reads any: run_guard.py start.", path, line)]
+def _order_in(sentence: str) -> tuple[str, ...]:
+    """A sentence's words, less a lead-in such as "Ana said:" or "From now on,"."""
+    return tuple(words.tokens(re.sub(r"(?i)^(?:[^:]{1,30}: |from now on,? )", "", sentence)))
 
 
-def _are_neighbours(above: SourceBlock, below: SourceBlock) -> bool:
-    return above.headings == below.headings and _is_right_below(above, below)
+def _with_real_dates(text: str, day: str) -> tuple[str, int]:
+    """The text with a date for "yesterday", and how many were put in. A name, code or a habit stays as it is."""
+    lower, count = text.lower(), 0
+    for phrase in reversed(dates.relative(lower, date.fromisoformat(day)) if len(lower) == len(text) else []):
+        before, after = text[: phrase.start], text[phrase.end :]
+        is_name = text[phrase.start].isupper() and before.rstrip(" *_")[-1:] not in ".!?:-\n"
+        is_code = before.count("`") % 2 or before.endswith(tuple("/_-.=")) or re.match(r"[/_(]|[.-]\w", after)
+        is_habit = phrases.HABIT.search(before.lower())
+        if phrase.absolute and not (is_name or is_code or is_habit):
+            text = before + phrase.absolute + (" " if after[:1].isdigit() else "") + after
+            count += 1
+    return text, count
 
 
-def _is_right_below(above: SourceBlock, below: SourceBlock) -> bool:
-    return above.path == below.path and 0 < below.line - above.last_line <= 2
+def _entry(fact: Fact, day: str) -> str:
+    first, newline, children = fact.text.partition("\n")
+    subject = f"**{fact.subject}**: " if fact.subject else ""
+    tag = "" if day in first else f" ({day})"
+    return f"- {subject}{first}{tag}{newline}{children}"

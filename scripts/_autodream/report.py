@@ -18,6 +18,9 @@ from _dream.run.context import Context
 from _dream.run.plan import band
 from _dream.store.ledger import Record
 
+from . import weights
+from .gather import Pick
+
 SCHEMA = "signal-dreaming.autodream-report.v1"
 WIDTH = 118
 KEPT_DIFF_CHARS = 100_000  # each run's own folder has all of its diff
@@ -47,10 +50,11 @@ class Report:
         self.moves: Counter[tuple[str, str]] = Counter()
         self.warnings: list[Finding] = []
         self.diff = ""
+        self._facts: dict[str, str] = {}  # by entry, the words that were weighed
 
-    def add(self, candidate: Candidate, counts: Counter[str]) -> None:
+    def add(self, candidate: Candidate, counts: Counter[str], picks: Sequence[Pick]) -> None:
         self.batches += 1
-        self.totals["held"] += sum(each["code"] != "REVIEW" for each in candidate.held)
+        self._facts.update((pick.entry, pick.fact.text) for pick in picks)
         self.counts += counts
         self.index = candidate.after.get(INDEX, self.index)
         if len(self.diff) < KEPT_DIFF_CHARS:
@@ -70,7 +74,6 @@ class Report:
         totals, now = self.totals, size(self.index)
         done = {"added": totals["index"] + totals["topics"], "tidied": totals["replace"]}
         done.update(moved=totals["move"], retired=totals["retire"])
-        done["held for the owner"] = totals["held"]
         change = f"{self.bytes_before:,} → " if self.bytes_before != now else ""
         parts = (
             ", ".join(f"{count:,} {verb}" for verb, count in done.items() if count) or "nothing changed",
@@ -90,42 +93,27 @@ class Report:
         """The hunks that show where new facts landed in the index, the shortest first."""
         own = self.diff.partition("\n--- a/")[0] if self.diff.startswith(f"--- a/{INDEX}\n") else ""
         head, *hunks = own.replace("\n@@", "\n\0@@").split("\0")
-        showing = (hunk for hunk in hunks if any(f"\n+{each.new}" in hunk for each in self.records["index"]))
+        showing = (hunk for hunk in hunks if any(f"\n+{record.new}" in hunk for record in self.records["index"]))
         lines = [line for part in (head, *sorted(showing, key=len)) for line in part.splitlines() if line.strip()]
         return [line if len(line) <= WIDTH else line[: WIDTH - 1] + "…" for line in lines[:at_most]]
 
-    def reasons(self, each_kind: int) -> Iterator[str]:
-        """What changed and why. Where not all can be shown, one of each reason comes first."""
+    def reasons(self, at_most: int) -> Iterator[str]:
+        """What changed and why. Where not all of a kind can be shown, each reason is shown once."""
         for kind, title in _KINDS.items():
-            if total := self.totals[kind]:
-                shown = _varied(self.records[kind], each_kind)
+            shown, total = self.records[kind], self.totals[kind]
+            if total > at_most:
+                shown = list({record.reason.partition(",")[0]: record for record in shown}.values())[:at_most]
+            if total:
                 yield f"{title} ({total:,}{f', of which {len(shown)} are shown' if len(shown) < total else ''})"
-                for record in shown:
-                    origin = "".join(f"; from {source.path}" for source in record.sources[:1])
-                    place = f"; in {record.file}" if kind == "topics" else ""
-                    yield "  " + words.excerpt(blocks.without_marker(record.new or record.old), WIDTH - 2)
-                    yield f"      why: {record.reason}{origin}{place}"
+            for record in shown:
+                grounds = weights.grounds(self._facts.get(record.new, ""))
+                why = record.reason + (f" ({', '.join(grounds)})" if grounds else "")
+                why += "".join(f"; from {source.path}" for source in record.sources[:1])
+                yield "  " + words.excerpt(blocks.without_marker(record.new or record.old), WIDTH - 2)
+                yield f"      why: {why}; in {record.file}" if kind == "topics" else f"      why: {why}"
         if self.moves:
             yield f"Moved out of {INDEX}, word for word ({self.totals['move']:,})"
             yield from (f"  {count:2} to {to}: {why}" for (to, why), count in list(self.moves.items())[:KEPT_RECORDS])
-
-
-def _importance(record: Record) -> int:
-    """A record has it only in its reason."""
-    figure = record.reason.partition(", importance ")[2].partition(",")[0]
-    return int(figure) if figure.isdecimal() else 0
-
-
-def _varied(records: Sequence[Record], at_most: int) -> list[Record]:
-    """In their own order. Those that fit a line are preferred, and then the more important."""
-    seen: Counter[str] = Counter()
-    turns: list[tuple[int, int, int]] = []
-    by_importance = sorted(range(len(records)), key=lambda at: _importance(records[at]), reverse=True)
-    for position in sorted(by_importance, key=lambda at: len(records[at].new.encode()) > WIDTH):
-        kind = records[position].reason.partition(",")[0]
-        turns.append((seen[kind], len(turns), position))
-        seen[kind] += 1
-    return [records[position] for position in sorted(turn[-1] for turn in sorted(turns)[:at_most])]
 
 
 def phases(context: Context, counts: Counter[str], had_index: bool, index: str) -> Json:

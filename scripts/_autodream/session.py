@@ -1,24 +1,33 @@
-"""One invocation of the rules: whether they are due, then batch after batch, each committed on its own."""
+"""One invocation of the rules: whether they are due, then batch after batch. Only this module uses the store."""
 
 from __future__ import annotations
 
 import argparse
+import re
 import signal
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import NamedTuple
 
 from _dream import clock, files
-from _dream.errors import BadFileError, DreamError, Json
+from _dream.audit import ages
+from _dream.edits.draft import Draft
+from _dream.edits.fit import Budget
+from _dream.errors import BadFileError, DreamError, Finding, Json
 from _dream.host.questions import Questions
-from _dream.markdown.source_block import SourceBlock
+from _dream.markdown import words
+from _dream.markdown.blocks import Block
+from _dream.markdown.source_block import UNTRUSTED, SourceBlock
+from _dream.markdown.view import size
 from _dream.names import INDEX
-from _dream.run import commit, recovery
+from _dream.run import commit, held, recovery
 from _dream.run.backlog import MAX_LOGS, Backlog, Limits
-from _dream.run.candidate import with_standing_line
+from _dream.run.candidate import Candidate, Verdict, examine, index_room, with_standing_line
 from _dream.run.context import Context
+from _dream.run.history import EntryHistory
 from _dream.run.plan import index_status
 from _dream.sources.discovery import SourceFile
 from _dream.sources.recalls import Recalls
@@ -26,12 +35,14 @@ from _dream.store import cursor, runs
 from _dream.store.runs import Run
 from _dream.workspace import Workspace
 
-from . import report
-from .engine import Engine, Outcome
+from . import engine, report, sifting
+from .gather import Gatherer
 from .report import Report
+from .scene import Scene
 
 BATCH = Limits(1024 * 1024, files=100)
 MAX_RESTARTS = 3  # in a row, after someone else has written to memory
+_PASSED_ON = ("MEMORY_HARD_LIMIT", "TOPIC_UNREACHABLE")
 
 
 class Trigger(NamedTuple):
@@ -83,10 +94,10 @@ class Session:
             while True:
                 settled = self.story.batches
                 try:
-                    for read, outcome in self._batches():
+                    for batch in self._batches():
                         if not self.args.dry_run and not (self.story.batches or restarts):
                             before_writing()
-                        self._settle(read, outcome)
+                        self._settle(*batch)
                     break
                 except DreamError as error:
                     restarts = restarts + 1 if settled == self.story.batches else 1
@@ -108,29 +119,74 @@ class Session:
         index = index_status(self.context)
         return index.band == "hard" and index.needs_work
 
-    def _batches(self) -> Iterator[tuple[list[SourceBlock], Outcome]]:
+    def _batches(self) -> Iterator[tuple[list[SourceBlock], Candidate, engine.Outcome]]:
         """Each is drafted only after the one before has been settled."""
-        context, total = self.context, len(self.backlog.queue)
-        host = None if self.args.no_host or self.args.dry_run else Questions(context.workspace)
-        engine = Engine(context, self.recalls, self.args.max_lines or context.settings.max_lines, self.review, host)
-        again = self._recalled_since()
+        total, again = len(self.backlog.queue), self._recalled_since()
+        gatherer = Gatherer(self._scene(), self._instructions())
         while not self.was_interrupted:
             batch = self.backlog.take(BATCH)
             read = [*again, *batch.source_blocks]
             self.backlog.count_masked(read)
-            outcome = engine.run(read)
-            self.story.warnings += outcome.warnings
+            candidate, outcome = self._consolidate(gatherer, self._with_host_classes(read))
             # An index that cannot shrink is put on record as such, or it would be due for ever.
-            is_stuck = outcome.candidate.irreducible and self._is_over_hard_limit()
-            if not (batch.source_blocks or outcome.candidate.after or is_stuck):
+            is_stuck = candidate.irreducible and self._is_over_hard_limit()
+            if not (batch.source_blocks or candidate.after or is_stuck):
                 return
-            yield read, outcome
-            if not batch.more or (self.review and outcome.candidate.after):
+            yield read, candidate, outcome
+            if not batch.more or (self.review and candidate.after):
                 return
             self.backlog.advance()
             again = []
             if sys.stderr.isatty():
                 print(f"{total - len(self.backlog.queue):,} of {total:,} logs", end="\r", file=sys.stderr)
+
+    def _consolidate(self, gatherer: Gatherer, read: list[SourceBlock]) -> tuple[Candidate, engine.Outcome]:
+        verdicts: list[Verdict] = []
+
+        def audit(draft: Draft) -> list[Finding]:
+            verdicts[:] = [examine(self.context, draft, draft.texts(), read, review=self.review)]
+            return verdicts[0].errors or [
+                why._replace(line=change.citation.line, file="") for change, why in verdicts[0].holds().items()
+            ]
+
+        outcome = engine.consolidate(self._scene(), gatherer, read, audit, self.review)
+        (verdict,) = verdicts
+        self.story.warnings += outcome.warnings + [found for found in verdict.warnings if found.code in _PASSED_ON]
+        waiting = held.in_review(self.context, verdict.case, {}) if self.review else []
+        return verdict.candidate._replace(held=waiting), outcome
+
+    def _scene(self) -> Scene:
+        context, history, today = self.context, EntryHistory(self.context), clock.today()
+        budget = Budget(*index_room(context, self.args.max_lines or context.settings.max_lines))
+        dates_from = cache(lambda text: ages.dates_from(text, history, today))
+
+        @cache
+        def is_dreamt(block: Block) -> bool:
+            days = re.findall(words.ISO_DATE, block.raw)
+            return not block.line or any(
+                words.gist(block.text) in context.cursor.keys(cursor.WRITTEN, day) for day in days
+            )
+
+        cutoff = context.state.cutoff
+        return Scene(
+            context.memory, context.settings, context.screen, self.recalls, budget, cutoff, dates_from, is_dreamt
+        )
+
+    def _instructions(self) -> Iterator[str]:
+        """What the host loads into every session beside the index. To repeat it there would only cost tokens."""
+        for name in ("AGENTS.md", "SOUL.md", "USER.md", "TOOLS.md"):
+            with suppress(BadFileError):  # at worst a rule stands twice
+                yield self.context.workspace.text(name)
+
+    def _with_host_classes(self, read: list[SourceBlock]) -> list[SourceBlock]:
+        """The blocks of a log that the host calls untrusted are suspect."""
+        workspace = self.context.workspace
+        if read and self.context.settings.asks_host_origin and not (self.args.no_host or self.args.dry_run):
+            untrusted = Questions(workspace).untrusted_logs(
+                {source.path for source in read} & set(workspace.listing.logs)
+            )
+            return [source._replace(origin=UNTRUSTED) if source.path in untrusted else source for source in read]
+        return read
 
     def _recalled_since(self) -> list[SourceBlock]:
         """Blocks that the rules passed over, and that searches keep finding. They get another look, and no more."""
@@ -141,26 +197,22 @@ class Session:
         for path in sorted(paths[:MAX_LOGS]):
             with suppress(BadFileError):
                 reader = self.backlog.reader
+                if sifting.asks_for_secrecy(workspace.text(path)):
+                    continue  # without its neighbours, a block does not show that it is off the record
                 recalled = reader.unread(SourceFile("log", path), workspace.read(path) or b"", only_recalled=True)
                 found += (source_block for source_block in recalled if reader.is_in(cursor.SKIMMED, source_block))
         self.backlog.left_out.clear()
         return found
 
-    def _settle(self, read: list[SourceBlock], outcome: Outcome) -> None:
+    def _settle(self, read: list[SourceBlock], candidate: Candidate, outcome: engine.Outcome) -> None:
         """Commit a batch; or in a dry run, go on as if it had been."""
-        context, kept = self.context, set(outcome.kept)
-        candidate = commit.marking_as_read(outcome.candidate, list(kept))
-        candidate = commit.marking_as_read(
-            candidate,
-            [source_block._replace(recalled=False) for source_block in read if source_block not in kept],
-            cursor.SKIMMED,
-        )
+        context, kept = self.context, {pick.sources[0] for pick in outcome.picks}
+        candidate = commit.marking_as_read(candidate, list(kept))
+        skimmed = [source._replace(recalled=False) for source in read if source not in kept]
+        candidate = commit.marking_as_read(candidate, skimmed, cursor.SKIMMED)
         candidate = with_standing_line(context, candidate) if candidate.after else candidate
-        counts = outcome.counts + Counter(
-            files=len({source_block.path for source_block in read}),
-            blocks=len(read),
-            moved=sum(record.change == "move" for record in candidate.records),
-        )
+        counts = outcome.counts + Counter(files=len({source.path for source in read}), blocks=len(read))
+        counts["moved"] = sum(record.change == "move" for record in candidate.records)
         if self.args.dry_run:
             context.cursor.add(candidate.marks)
             for path, text in candidate.after.items():
@@ -175,16 +227,13 @@ class Session:
             run.attach(
                 "report.json", files.json_bytes({"schema": report.SCHEMA, "timestamp": clock.stamp(), **figures})
             )
-            left_out, size = (
-                self.backlog.withheld(),
-                sum(len(source_block.text.encode("utf-8", "replace")) for source_block in read),
-            )
+            left_out, read_bytes = self.backlog.withheld(), sum(size(source.text) for source in read)
             remark = "Consolidated by rules, with no model."
-            entry = commit.diary_entry(context.screen, run, candidate, read, size, left_out, remark)
+            entry = commit.diary_entry(context.screen, run, candidate, read, read_bytes, left_out, remark)
             dream = entry if candidate.after or candidate.held else None
             result = commit.commit_or_propose(context, run, candidate, dream, left_out, self.review)
             self.results.append({**result, "reportFile": f"{context.workspace.root}/{run.folder}/report.json"})
-        self.story.add(candidate, counts)
+        self.story.add(candidate, counts, outcome.picks)
 
     @contextmanager
     def _stopping_between_batches(self) -> Iterator[None]:

@@ -2,9 +2,10 @@
 """Precision and recall of autodream's promotion rules, on model-labelled logs.
 
 In a labelled file, `=== NAME.md` starts a log, and each content line ends in ⟦D⟧ (decision), ⟦P⟧ (preference),
-⟦L⟧ (lesson), ⟦F⟧ (another durable fact) or ⟦J⟧ (junk). A set is a folder under labelled/. Only totals are
-printed; --misses lists the lines, but never for `fresh` or `heldout`, so that nobody tunes on them.
-It exits 1 if precision is under 90% or recall under 80%.
+⟦L⟧ (lesson), ⟦J⟧ (junk), or for another lasting fact ⟦H⟧ (about a person), ⟦E⟧ (an event), ⟦T⟧ (technical) or
+⟦F⟧ (any other). A set is a folder under labelled/, and train.py learns from all but two. Only totals are printed;
+--misses lists the lines, but never for `fresh` or `heldout`, so that nobody tunes on them.
+It exits 1 if precision is under 90% or recall under 85%.
 
 --nights takes recorded nights instead: a JSON list of {now, logs: {path: text}, changes: [{sources: [text]}]}.
 """
@@ -21,15 +22,17 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
 
-from _autodream import gather, talk
+from _autodream import judge, sifting
 from _dream.config import Settings
 from _dream.markdown import blocks, words
 from _dream.sources import logs
 
 SETS = Path(__file__).parent / "labelled"
-LABEL = re.compile(r" ?⟦([DPLFJ])⟧\s*$")
+LABEL = re.compile(r" ?⟦([DPLHETFJ])⟧\s*$")
+HELD_OUT = ("fresh", "heldout")
+CATEGORY = {"H": 0, "F": 1, "P": 2, "D": 3, "T": 3, "E": 4, "L": 5}
 AUTODREAM = Path(__file__).resolve().parents[2] / "scripts" / "autodream.py"
-GATES = {"precision": ("right", "promoted", 0.9), "recall": ("recalled", "stated", 0.8)}
+GATES = {"precision": ("right", "promoted", 0.9), "recall": ("recalled", "stated", 0.85)}
 HELD = 0.6  # a fact holds a line if it has this share of the line's words: it may leave out a sentence
 
 
@@ -50,7 +53,8 @@ def holds(fact, line):
 def facts_of(name, text):
     """Each fact with the block that states it, as a night finds them."""
     found = list(logs.from_log(f"memory/{name}", name[:10], text, Counter()))
-    return [(sources[0], fact) for sources, fact in gather.facts_in(found, Settings().pins, talk.conversations(found))]
+    setting = judge.Setting(Settings().pins, corrects=lambda sentence, subject: False)
+    return [(sources[0], fact) for sources, fact, _ in sifting.facts_in(found, setting)]
 
 
 def score(name, lines, labels, counts, misses):
@@ -60,6 +64,8 @@ def score(name, lines, labels, counts, misses):
         keepers = {n for n in span if labels.get(n, "J") != "J" and holds(fact, lines[n - 1])}
         kept |= keepers
         counts.update(promoted=1, right=bool(keepers))
+        for label in {labels[number] for number in keepers} & set("DPL"):
+            counts.update(filed=1, filed_right=fact.category == CATEGORY[label])
         if not keepers:
             misses.append(f"promoted junk  {fact.text}")
     for number, label in labels.items():
@@ -67,7 +73,7 @@ def score(name, lines, labels, counts, misses):
             counts.update(stated=1, recalled=number in kept)
             if number not in kept:
                 misses.append(f"missed {label}       {lines[number - 1].strip()}")
-        elif label == "F":
+        elif label != "J":
             counts.update(other=1, other_kept=number in kept)
 
 
@@ -115,7 +121,7 @@ def main():
         for file in arguments.nights:
             replay(file)
         return
-    if arguments.misses and arguments.set in ("fresh", "heldout"):
+    if arguments.misses and arguments.set in HELD_OUT:
         parser.error("a held-out set gives totals only")
     files = sorted((SETS / arguments.set).glob(arguments.only + ".txt"))
     if not files:
@@ -131,7 +137,8 @@ def main():
         print(
             f"{language:8} precision {ratio(counts['right'], counts['promoted']):18}"
             f" recall {ratio(counts['recalled'], counts['stated']):18}"
-            f" other facts kept {ratio(counts['other_kept'], counts['other'])}"
+            f" other facts kept {ratio(counts['other_kept'], counts['other']):18}"
+            f" in the right category {ratio(counts['filed_right'], counts['filed'])}"
         )
     for name, (part, whole, least) in GATES.items():
         if not total[whole] or total[part] < least * total[whole]:

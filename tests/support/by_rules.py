@@ -1,15 +1,10 @@
 """Driving autodream.py in a scratch workspace."""
 
-import json
-import subprocess
-import sys
 from datetime import date, timedelta
 
 from _dream.markdown import blocks
-from support.scratch import SCRIPTS
 
 DECISION = "- Decided to use Postgres for the orders service.\n"
-SUBJECTS = "orders billing search mail backup photo stock payroll chat maps video forms".split()
 
 
 def autodream(ws, *flags):
@@ -30,7 +25,7 @@ def day(ago):
 def write_logs(ws, count, newest=1):
     """Each with a decision of its own, which names a `vendor` and the log's age."""
     for ago in range(newest, newest + count):
-        ws.log(f"- Decided to use vendor{ago} for {SUBJECTS[ago % len(SUBJECTS)]}.\n- Heartbeat OK.\n", day(ago))
+        ws.log(f"- Decided to use vendor{ago} for job{ago}.\n- Heartbeat OK.\n", day(ago))
 
 
 def curated(ws):
@@ -52,27 +47,3 @@ def filler(name, count):
     return "".join(
         f"- The {name} shelf number {n} holds the spare {name} parts of batch {n * 7}.\n" for n in range(count)
     )
-
-
-def with_hook(ws, hook, *flags):
-    """Run the real script with `hook(number)`, given as its body, called just before each of its commits."""
-    program = f"""
-import itertools, os, runpy, signal, sys
-sys.path.insert(0, {str(SCRIPTS)!r})
-from _dream.run import commit
-numbers, write = itertools.count(1), commit.write
-def hooked(*arguments, **options):
-    number = next(numbers)
-    {hook}
-    write(*arguments, **options)
-commit.write = hooked
-runpy.run_path({str(SCRIPTS / "autodream.py")!r}, run_name="__main__")
-"""
-    command = [sys.executable, "-c", program, str(ws), "--no-host", "--json", *flags]
-    done = subprocess.run(
-        command, capture_output=True, encoding="utf-8", env=ws.environment(), cwd=ws.root, check=False, timeout=300
-    )
-    assert not done.stderr
-    result = json.loads(done.stdout)
-    assert done.returncode == (0 if result["ok"] else 2)
-    return result
