@@ -3,17 +3,20 @@
 Memory grows with the file, so linear work gives a ratio of 10 at most. Name verbs to measure only those.
 """
 
-import resource
 import sys
 import tempfile
+import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
 from support.scratch import Scratch
 
 COMMANDS = {
     "add": "add memory/stock.md > Crates  from L1\n  - Crate {word} came.\n",
     "replace": "replace M{id}\n  - The crate {word} is in the shed.\n",
+    "close": "close M{id} to memory/stock.md > Sold  from L1\n  sold\n",
     "move": "move M{id} to memory/stock.md > Moved\n",
     "retire": "retire M{id}  because it was sold\n",
     "flag": "flag M{id}\n  Is {word} still there?\n",
@@ -28,7 +31,7 @@ def prepared(folder, verb, lines):
     ws = Scratch(folder)
     ws.write("MEMORY.md", "# Memory\n\n- Stock: memory/stock.md\n")
     ws.write(
-        "memory/stock.md", "# Stock\n\n## Crates\n\n" + "".join(f"- Crate {each} is in the shed.\n" for each in names)
+        "memory/stock.md", "# Stock\n\n## Crates\n\n" + "".join(f"- Crate {name} is in the shed.\n" for name in names)
     )
     ws.log("- Crates came.\n")
     night = ws.open("--review")
@@ -42,12 +45,13 @@ def seconds(verb, lines):
     with tempfile.TemporaryDirectory() as folder:
         ws, night = prepared(folder, verb, lines)
         for _ in range(2):  # a round of doubts is not timed
-            before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+            night.edits_file.touch()
+            before = time.process_time()
             result = ws.guard("finalize", night.id)
             if result["ok"]:
                 break
         assert result["ok"], result["message"]
-        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
+        return time.process_time() - before
 
 
 if __name__ == "__main__":

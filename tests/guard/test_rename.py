@@ -80,6 +80,19 @@ def test_a_file_that_is_made_and_renamed_in_one_run_leaves_no_broken_pointer(hom
     assert "memory/harbour.md" in home.read("MEMORY.md") and b"kestrel.md" not in b"".join(home.memory().values())
 
 
+@pytest.mark.parametrize(
+    "commands",
+    [
+        "move {M:8081} {M:rack} {M:Ines} to memory/kestrel.md\nrename memory/kestrel.md to memory/harbour.md",
+        "move {M:8081} to memory/kestrel.md > Hosts\nrename memory/kestrel.md > Hosts to memory/work.md > Hosts",
+        "rename memory/falcon.md > Falcon to memory/work.md > Falcon",
+    ],
+)
+def test_no_pointer_leads_to_a_file_that_was_emptied_on_the_way(home, commands):
+    home.dream(f"{commands}\ndone\n")
+    assert set(re.findall(r"memory/\w+\.md", home.read("MEMORY.md"))) <= set(home.memory())
+
+
 def test_a_new_heading_may_rest_on_an_entry(ws):
     ws.write("MEMORY.md", "## Client (3 days/wk)\n- Works 2 days a week for them now.\n- They pay late.\n")
     ws.dream("rename MEMORY.md > Client (3 days/wk) to MEMORY.md > Client (2 days/wk)  from M1\ndone\n", "--tidy")

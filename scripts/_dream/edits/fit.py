@@ -123,7 +123,6 @@ def _groups(
     links, pinned = draft.links(), Pins(pins, (slot.block for slot in index.slots))
     runs = _runs(index, is_loose)
     outstanding = set(_outstanding([run[0] for run in runs if len(run) == 1 and not is_loose(run[0].block)], pinned))
-    title = next((slot.block.headings for slot in index.slots if slot.block.level == 1 and slot.position is None), ())
 
     def stays(block: Block) -> bool:
         is_part = block.kind == "row" or _is_step(block)  # of a table or a procedure, and goes with it
@@ -137,7 +136,6 @@ def _groups(
         if not movable:
             continue
         titles = titles_below_title(first.headings, index)
-        titles = titles[1:] if title and titles[:1] == title else titles  # the title of an index that is new
         value, raw = max(worth(slot.block) for slot in movable), "".join(slot.block.raw for slot in movable)
         rank = _DATED if is_passing(titles) else _OTHER
         if any(heading.startswith(PROMOTIONS) for heading in titles):

@@ -74,6 +74,10 @@ def _rename_file(draft: Worksheet, origin: Document, path: str, why: Citation) -
         subject = subject_of(origin, to)
         _merge(draft, origin, live, to, lambda titles: (*subject, *titles_below_title(titles, origin)), why)
     origin.clear()
+    for heirs in draft.heirs.values():
+        if origin.path in heirs:
+            heirs.remove(origin.path)
+            heirs.add(to.path)
     if pointers.Links(draft.memory, draft.texts()).unreachable([to.path]):
         draft.note_leaving([], to.path)
 
@@ -95,6 +99,8 @@ def _rename_section(draft: Worksheet, origin: Document, command: Command, why: C
         message = f"{origin.path} has no section `{words.excerpt(secrets.mask(' > '.join(command.old_headings)))}`."
         raise DreamError("MISSING_PATH", message, f"`page --file {origin.path}` shows its headings.")
     to, old = draft.addressed(command.path, command.headings), tree[0].block.headings
+    if to.slots and not any(to.live()):
+        raise DreamError("MISSING_PATH", f"an earlier command already renamed {to.path}.", "Use its new name.")
     there = to.tree(command.headings)[:1]
     title = there[0].block.headings[-1] if there and there[0] is not tree[0] else command.headings[-1]
     parent = to.tree(command.headings[:-1])[:1] if command.headings[:-1] else []
@@ -116,7 +122,8 @@ def _rename_section(draft: Worksheet, origin: Document, command: Command, why: C
         _retitle(draft, origin, tree, title, why)
     else:
         draft.note_leaving([(origin, slot) for slot in tree if slot.block.is_entry], to.path)
-        _merge(draft, origin, tree, to, lambda titles: (*command.headings, *titles[len(old) :]), why)
+        leaving = tree if titles_below_title(old, origin) else tree[1:]  # a title goes only with its file
+        _merge(draft, origin, leaving, to, lambda titles: (*command.headings, *titles[len(old) :]), why)
 
 
 def _retitle(draft: Worksheet, document: Document, tree: Sequence[Slot], title: str, why: Citation) -> None:

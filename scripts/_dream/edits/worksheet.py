@@ -67,6 +67,7 @@ class Worksheet:
                 title = title or ("Memory" if path == INDEX else title_of(path))
                 heading = Block("heading", f"# {title}\n", 0, (title,), 1)
                 self.documents[path].slots.append(Slot(heading))
+                self.documents[path].tops.append((title,))
                 self.claim(path, [heading], Citation("title"))
         return self.documents[path]
 
