@@ -5,8 +5,10 @@ from __future__ import annotations
 import argparse
 import os
 import re
+import textwrap
 
 from _dream import cli
+from _dream.edits.syntax import VERBS
 from _dream.errors import DreamError, Json
 from _dream.host.questions import MAX_PROMPT_BYTES, Questions
 from _dream.markdown import blocks
@@ -16,81 +18,131 @@ from _dream.run import recovery
 from _dream.store.runs import Run
 from _dream.workspace import read_file
 
-from .finalize import finalize
+from . import briefing, start
+from .finalize import MAX_ATTEMPTS, finalize
 from .open_run import OpenRun
 
-_REQUESTS = 3
-_SECONDS = 420  # three of them and the second reader fit the job's half hour
+_SIZES = 4  # of the brief in one night, each half the one before
+_REQUESTS = 6  # to the writer, in all; with the reader's they fit the job's hour
+_SECONDS = 420
+_LEAST_BRIEF, _ROOM_TO_MEND = 4096, 8000
 _PROTOCOL = os.path.join(os.path.dirname(cli.SCRIPTS), "references", "dream-protocol.md")
 _TASK = "You consolidate an assistant's memory. The protocol comes first, then tonight's brief."
-_HOW = (
-    "You have no tools, so pass over any advice to run a command or write to a log: work from this brief alone, and "
-    "`flag` what it cannot settle. Reply with the text of the edits file and nothing else."
+_MAY_LOOK = (
+    "If you must see more of memory first, you may ask once. Then reply with nothing but one to three lines such as "
+    "<find>some words</find> or <file>memory/garden.md</file>."
 )
-_COMMAND = r"(?m)^(?:(?:add|rename) \S.*\.md\b|(?:replace|move|retire|flag|answer) \[?[MQ]\d|(?:flag|note)\b|fit *$)"
+_HOW = (
+    "You have no tools, so pass over any advice to run a command or write a file. Reply with a line <edits>, all the "
+    "edits with `done` as the last, and a line </edits>. Write them once, and nothing else."
+)
+_LOOK_UP = re.compile(r"<(find|file)>([^<>\n]{1,200})</\1>\s*")
+_MARKED = re.compile(r"(?s)(.*?)<edits>(.*)</edits>\s*(?:```)?")
+_COMMAND = re.compile(rf"(?im)\b[LMQ]\d+\b.*\n\s+- |^\W*(?:{'|'.join(VERBS)})\W*(?:$|[LMQ]\d|\S+\.md\b)")
 
 
 def dream(args: argparse.Namespace, run_id: str) -> Result:
-    """The workspace is locked only between the requests, so that the owner's commands need not wait for a model."""
-    with recovery.writing(args.workspace) as context:
-        work = OpenRun.resume(context, Run.load(context.workspace, run_id))
-        for number in range(2, len(work.pages) + 1):
-            work.show(number)
-    prompt = "\n\n".join((_TASK, read_file(_PROTOCOL).decode(), "# The brief", *work.pages, _HOW))
-    host, mend = Questions(context.workspace), ""
-    for request in range(1, _REQUESTS + 1):
-        try:
-            edits = edits_in(host.reply(prompt + mend, context.settings.model, _SECONDS))
-        except DreamError as error:
-            # Only a time-out may be the batch's fault, and so makes the next one smaller.
-            failed = bool(error.details.get("timedOut"))
-            return _give_up(args.workspace, run_id, error.code, error.message, error.next_step, failed)
+    """Carry an open run to its end. If a request may have failed by its size, begin again with half the brief."""
+    asked: list[str] = []
+    for sizes_left in reversed(range(_SIZES)):
         with recovery.writing(args.workspace) as context:
-            run = Run.load(context.workspace, run_id)
+            work = OpenRun.resume(context, Run.load(context.workspace, run_id))
+            for number in range(2, len(work.pages) + 1):
+                work.show(number)
+        try:
+            result = _converse(args.workspace, work, asked)
+            break
+        except DreamError as error:
+            is_size = bool(error.details.get("too_long"))
+            result = _give_up(args.workspace, run_id, error, failed=is_size or "refused" in error.details)
+            if not (is_size and sizes_left and len(asked) < _REQUESTS):
+                break
+        started = start.start(args, max(_LEAST_BRIEF, size("".join(work.pages)) // 2))
+        if started.data["noop"]:
+            break
+        run_id = started.data["runId"]
+    said = result["summary"] if result["ok"] else f"{result['code']}: {result['message']} {result['next']}"
+    commands = (f"{key}: {result[key]}" for key in ("diffFile", "approve", "reject", "vaultSync") if key in result)
+    return Result(result, "\n".join([said, *commands]))
+
+
+def _converse(root: str, work: OpenRun, asked: list[str]) -> Json:
+    """The workspace is locked only between the requests, so that the owner's commands need not wait for a model."""
+    host, model = Questions(work.context.workspace), work.context.settings.model
+
+    def ask(*parts: str) -> str:
+        asked.append("\n\n".join(parts))
+        return blocks.unix(host.reply(asked[-1], model, _SECONDS))
+
+    prompt = "\n\n".join((_TASK, read_file(_PROTOCOL).decode(), "# The brief", *work.pages))
+    reply = ask(prompt, _HOW, _MAY_LOOK)
+    if (wanted := _LOOK_UP.findall(_answer(reply))) and not _LOOK_UP.sub("", _answer(reply)):
+        prompt += _looked_up(root, work.run.id, wanted[:3], MAX_PROMPT_BYTES - _ROOM_TO_MEND - size(prompt))
+        reply = ask(prompt, _HOW)
+    for tries_left in reversed(range(MAX_ATTEMPTS)):
+        edits, may_ask = edits_in(reply), tries_left > 0 and len(asked) < _REQUESTS
+        with recovery.writing(root) as context:
+            run = Run.load(context.workspace, work.run.id)
             run.write("edits.txt", edits.encode("utf-8", "replace"))
-            result = finalize(context, run, review=False, may_send_back=request < _REQUESTS)
+            result = finalize(context, run, review=False, may_send_back=may_ask)
         if result["status"] != "needs_changes":
-            return Result(result, _in_words(result))
-        mend = _what_to_mend(edits, result, MAX_PROMPT_BYTES - size(prompt))
-    message = f"The model's edits were refused, after {_REQUESTS} requests. {result['message']}"
-    return _give_up(args.workspace, run_id, result["code"], message, "Try another `model` if this goes on.", True)
+            return result
+        if not may_ask:
+            break
+        reply = ask(prompt, _what_to_mend(edits, result, MAX_PROMPT_BYTES - size(prompt) - 500), _HOW)
+    message = f"The model's edits were refused each time. {result['message']}"
+    raise DreamError(result["code"], message, "Try another `model` if this goes on.", refused=True)
 
 
 def edits_in(reply: str) -> str:
-    """Less any fence and any sentence around them. Of several versions, the last counts."""
-    text = blocks.unix(reply)
-    ends = list(re.finditer(r"(?m)^([ \t]*)`?done`?[ \t]*(?:```)?$", text))
-    margin = min((end[1] for end in ends), key=len, default="")
-    *versions, rest = re.split(rf"(?m)^{margin}`?done`?[ \t]*(?:```)?$", text)
-    for version in reversed(versions):
-        version = re.sub(rf"(?m)^{margin}", "", version)
-        if first := re.search(_COMMAND, version):
-            return f"{version[first.start() :]}done\n"
-    # A command that is not recognised must be refused, not passed over.
-    is_bare = bool(versions) and not re.search(r"(?m)^\s*[-*] |\b[LM]\d+\s*$", text)
-    return "done\n" if is_bare and not re.search(_COMMAND, rest) else text
+    """Return what stands between the marks, or a reply that is all commands. Any other gets a line that is refused.
+
+    Words may lead up to the marks, unless they look like a command or the edits are empty: "I cannot" is no night.
+    """
+    marked = _MARKED.fullmatch(_answer(reply))
+    if marked and not _COMMAND.search(marked[1]):
+        edits = textwrap.dedent(marked[2]).strip()
+        if "\n" in edits or not re.sub(r"```\w*", "", marked[1]).strip():
+            return f"{edits}\n"
+    return reply if reply.lstrip().startswith(("```", *VERBS)) else f"(This reply has no clear <edits>.)\n{reply}"
+
+
+def _answer(reply: str) -> str:
+    """Return a reply without the thoughts that some models put before it."""
+    answer = reply.rpartition("</think>")[2].strip()
+    return "" if "<think>" in answer else answer
+
+
+def _looked_up(root: str, run_id: str, wanted: list[tuple[str, str]], room: int) -> str:
+    shown = "\n\n# What you asked to see"
+    with recovery.writing(root) as context:
+        work = OpenRun.resume(context, Run.load(context.workspace, run_id))
+        for kind, what in wanted:
+            try:
+                pages = briefing.look_up(work, what.strip() if kind == "file" else None, what)
+            except DreamError as error:
+                pages = [error.message]
+            for page in pages:
+                if size(shown + page) > room:
+                    return f"{shown}\n\nThere is no room for more. `flag` what you cannot settle."
+                shown += f"\n\n{page}"
+    return shown
 
 
 def _what_to_mend(edits: str, result: Json, room: int) -> str:
     """A request has no history, so it repeats the edits, if they fit."""
-    faults = "\n".join(f"- {each['message']} {each.get('next', '')}" for each in result["errors"])
+    faults = "\n".join(f"- {error['message']} {error.get('next', '')}" for error in result["errors"])
     faults = faults.encode()[: room // 2].decode(errors="ignore")
     quoted = "\n".join(f"{number} | {line}" for number, line in enumerate(edits.splitlines(), 1))
-    earlier = f"Your last reply, by line:\n{quoted}\n\n" if size(quoted + faults) + 300 < room else ""
-    return f"\n\n# Mend your edits\n\n{earlier}What is wrong with it:\n{faults}\n\nReply with all the edits again."
+    earlier = f"Your last edits, by line:\n{quoted}\n\n" if size(quoted + faults) < room else ""
+    return f"# Mend your edits\n\n{earlier}What is wrong with them:\n{faults}"
 
 
-def _give_up(root: str, run_id: str, code: str, message: str, advice: str, failed: bool) -> Result:
+def _give_up(root: str, run_id: str, error: DreamError, failed: bool) -> Json:
     with recovery.writing(root) as context:
         run = Run.load(context.workspace, run_id)
-        recovery.close(context, run, f"The model gave no edits that could be used ({code}).", failed)
-    advice = f"Memory is unchanged, and the blocks stay pending. {advice}"
-    result = {"ok": False, "status": run.status, "code": code, "message": message, "next": advice, "runId": run_id}
-    return Result(result, _in_words(result))
-
-
-def _in_words(result: Json) -> str:
-    """For the message that a job delivers."""
-    said = result["summary"] if result["ok"] else f"{result['code']}: {result['message']} {result['next']}"
-    commands = (f"{key}: {result[key]}" for key in ("diffFile", "approve", "reject", "vaultSync") if key in result)
-    return "\n".join([said, *commands])
+        if run.is_unfinished:
+            recovery.close(context, run, f"The model gave no edits that could be used ({error.code}).", failed)
+    advice = f"Memory is unchanged, and the blocks stay pending. {error.next_step}"
+    failure = {"ok": False, "status": run.status, "code": error.code, "message": error.message}
+    return {**failure, "next": advice, "runId": run_id}
