@@ -44,6 +44,7 @@ class _Work(TypedDict):
     leftOut: str
     lapsed: dict[str, list[int]]  # by an entry's key: the pages on which it is marked
     asked: Asked
+    editsRead: int  # when the edits file that was last read had been written
 
 
 class OpenRun:
@@ -80,6 +81,7 @@ class OpenRun:
                 key.removeprefix(LAPSED): pages for key, pages in brief.placed.items() if key.startswith(LAPSED)
             },
             "asked": brief.asked or {},
+            "editsRead": 0,
         }
         return cls(plan.context, run, kept)
 
@@ -144,15 +146,16 @@ class OpenRun:
             return [], [error.finding(self.edits_file)]
 
     def _await_edits(self) -> None:
-        """Wait a moment for an edits file that is newer than our last step: the host runs a turn's calls at once."""
-        folder, deadline = os.path.join(self.context.workspace.root, self.run.folder), time.monotonic() + WAIT_SECONDS
+        """Wait a moment for edits that we have not read yet: the host runs a turn's calls at once."""
+        deadline = time.monotonic() + WAIT_SECONDS
         while time.monotonic() < deadline:
             with suppress(OSError):
-                edits = os.stat(f"{folder}/edits.txt")
-                if edits.st_size and edits.st_mtime_ns >= os.stat(f"{folder}/work.json").st_mtime_ns:
-                    break
+                edits = os.stat(os.path.join(self.context.workspace.root, self.edits_file))
+                if edits.st_size and edits.st_mtime_ns != self._kept.get("editsRead"):
+                    self._kept["editsRead"] = edits.st_mtime_ns
+                    self.save()
+                    return
             time.sleep(0.02)
-        self.save()
 
     def recalls(self) -> Recalls:
         with suppress(BadFileError):  # an export that has gone since `start` is not worth the night
