@@ -7,7 +7,6 @@ A run is due 24 hours after the last, with 5 new logs; or when the index is over
 from __future__ import annotations
 
 import argparse
-import glob
 import math
 import os
 import sys
@@ -25,7 +24,7 @@ from _dream.output import Result
 from _dream.run import recovery
 from _dream.run.context import Context
 from _dream.run.plan import band
-from _dream.workspace import BACKUPS, UNDO_RECORD, Workspace
+from _dream.workspace import Workspace
 
 SAMPLE = os.path.join(cli.SCRIPTS, "sample-workspace")
 SAMPLE_TIME = "2026-12-21T03:00:00+00:00"  # the night after its last log
@@ -82,7 +81,7 @@ def consolidate(session: Session) -> Result:
         )
     if session.story.batches or session.was_interrupted:
         return _outcome(session)
-    why = trigger.why if session.context.state.proposal else f"{trigger.why}; --force runs anyway"
+    why = f"{trigger.why}; --force runs anyway"
     why = "no new block, and nothing to tidy" if trigger.is_due else why
     line = " ".join([f"Nothing to do: {why}.", *_remarks(session)])
     data = {"ok": True, "noop": True, "dryRun": args.dry_run, "skipped": True, "skipReason": why}
@@ -146,11 +145,9 @@ def _demo_page(workspace: str) -> str:
     """It outlasts the copy, so that the owner can open it. By then there is no run to undo."""
     from _health import checks, page
 
-    for record in glob.glob(f"{glob.escape(workspace)}/{BACKUPS}/*/{UNDO_RECORD}"):
-        os.remove(record)
     descriptor, path = tempfile.mkstemp(prefix="signal-dreaming-demo-", suffix=".html")
     os.close(descriptor)
-    return page.save(checks.Checkup(Context(Workspace(workspace)), {}), path)
+    return page.save(checks.Checkup(Context(Workspace(workspace)), {}), path, offers_undo=False)
 
 
 def _warnings(session: Session) -> list[Json]:

@@ -5,8 +5,6 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections.abc import Callable, Iterator
-from functools import partial
 from typing import TYPE_CHECKING
 
 from _dream import cli, clock, files
@@ -17,9 +15,8 @@ from _dream.output import Result
 from _dream.run.backlog import MAX_LOGS, Limits
 from _dream.run.context import Context
 from _dream.run.plan import PLAN_SCHEMA, Plan
-from _dream.store import cursor, journal, runs, state
+from _dream.store import books, journal, runs, state
 from _dream.store.diary import Diary
-from _dream.store.stat_cache import PATH as SEEN
 from _dream.workspace import BACKUPS, DIARY, Workspace
 
 if TYPE_CHECKING:
@@ -29,9 +26,8 @@ MAX_BYTES = 512 * 1024
 MAX_LISTED = 50
 
 _LOST_WITH = {
-    state.PATH: "It starts from the last 7 days; `start --full-history` takes older logs that were never read.",
+    state.PATH: "The state is rebuilt from the records of the runs.",
     journal.PATH: f"A commit may be half done: the newest run in {BACKUPS} has the files as they were, in files/.",
-    state.FORGOTTEN_PATH: "What was forgotten may be offered again from the logs: repeat each `forget`.",
 }
 
 
@@ -74,7 +70,7 @@ def plan(args: argparse.Namespace) -> Result:
             "nextDreamNumber": last_dream + 1,
             "gaps": diary.gaps(),
         },
-        "stateBefore": None if context.is_new else context.state.outline(),
+        "stateBefore": None if context.is_new else context.state.json(),
         "warnings": as_json(night.warnings()[:20]),
     }
     if night.backlog.older:
@@ -88,14 +84,15 @@ def _lapsed(context: Context) -> list[Json]:
     from _dream.run import deadlines  # an idle night parses nothing
 
     return [
-        each.json(context.screen, each.last_day) for each in deadlines.lapsed_in_index(context)[: deadlines.IN_A_PLAN]
+        dated.json(context.screen, dated.last_day)
+        for dated in deadlines.lapsed_in_index(context)[: deadlines.IN_A_PLAN]
     ]
 
 
 def _selection(night: Plan) -> tuple[list[Json], list[str]]:
     """Whole files, for an agent that reads them itself. One that is too large alone gets the rest, as a line range."""
     backlog, workspace = night.backlog, night.context.workspace
-    batch = backlog.take(Limits(4 * MAX_BYTES, blocks=night.context.state.batch_blocks))
+    batch = backlog.take(Limits(4 * MAX_BYTES, blocks=night.context.setbacks.batch_blocks or None))
     by_path: dict[str, list[SourceBlock]] = {}
     for source_block in batch.source_blocks:
         by_path.setdefault(source_block.path, []).append(source_block)
@@ -121,7 +118,7 @@ def _selection(night: Plan) -> tuple[list[Json], list[str]]:
         selected.append(log)
         room -= log["selectedBytes"]
     whole = {log["path"] for log in selected if "toLine" not in log}
-    waiting = (each.source.path for each in backlog.queue if backlog.may_hold_work(each))
+    waiting = (queued.source.path for queued in backlog.queue if backlog.may_hold_work(queued))
     return selected, [path for path in waiting if path not in whole]
 
 
@@ -167,10 +164,8 @@ def quarantine(args: argparse.Namespace) -> Result:
         name = f"{runs.new_id()[:15]}-{clock.stamp()[-4:-1]}-{args.confirm[:8]}"
         backup = f"{BACKUPS}/state-recovery/{name}/{os.path.basename(path)}.bak"
         files.write(workspace.writable_path(backup), data, private=True)
-        if path.startswith(cursor.FOLDER):
-            files.remove(workspace.path(SEEN))  # it would go on calling that month's logs read
         files.remove(workspace.path(path))
-    advice = f"Run a dream as usual. {_LOST_WITH.get(path, 'Blocks of that month may be offered again.')}"
+    advice = f"Run a dream as usual. {_LOST_WITH[path]}"
     if _first_fault(workspace)[1]:
         advice += f" First, another file is at fault: {cli.command('delta_state.py', 'inspect-state', workspace.root)}"
     return Result(
@@ -187,37 +182,33 @@ def quarantine(args: argparse.Namespace) -> Result:
 
 def _first_fault(workspace: Workspace) -> tuple[str, str]:
     """The first of our files that cannot be loaded, and why; state.json if all can."""
-    for path, load in _stored_files(workspace):
-        try:
-            load()
-        except DreamError as error:
-            return path, error.message
-    return state.PATH, ""
-
-
-def _stored_files(workspace: Workspace) -> Iterator[tuple[str, Callable[[], object]]]:
-    yield state.PATH, partial(state.load, workspace)
-    yield journal.PATH, partial(journal.pending, workspace)
-    yield state.FORGOTTEN_PATH, partial(state.load_forgotten, workspace)
-    shards = cursor.Cursor(workspace)
-    yield from ((f"{cursor.FOLDER}/{name}.json", partial(shards.shard, name)) for name in sorted(shards.names))
+    try:
+        journal.pending(workspace)
+    except DreamError as error:
+        return journal.PATH, error.message
+    try:
+        version = workspace.json(state.PATH) or {}
+        is_whole = books.cached(workspace) or (version and version.get("schema") != state.SCHEMA)
+    except DreamError as error:
+        return state.PATH, error.message
+    return state.PATH, "" if is_whole else f"{state.PATH} is damaged. The next run rebuilds it."
 
 
 def parser() -> Parser:
     root = Parser(prog="delta_state.py", description=__doc__)
     commands = root.add_subparsers(required=True, metavar="COMMAND")
-    each = commands.add_parser("plan", help="what the next run would take up").add_workspace().handle(plan)
-    each.add_argument("--full-history", action="store_true", help="also logs from before the first run's week")
-    each.add_argument("--scheduled", action="store_true", help="as the cron job sees it: gate.minHours applies")
-    each.add_argument("--out", metavar="F", help="also write the plan to this file, for `run_guard.py begin`")
-    each.add_argument("--now", metavar="ISO", help="plan as of this time")
+    sub = commands.add_parser("plan", help="what the next run would take up").add_workspace().handle(plan)
+    sub.add_argument("--full-history", action="store_true", help="also logs from before the first run's week")
+    sub.add_argument("--scheduled", action="store_true", help="as the cron job sees it: gate.minHours applies")
+    sub.add_argument("--out", metavar="F", help="also write the plan to this file, for `run_guard.py begin`")
+    sub.add_argument("--now", metavar="ISO", help="plan as of this time")
     commands.add_parser("inspect-state", help="the hash of the state file that is at fault").add_workspace().handle(
         inspect
     )
-    each = (
+    sub = (
         commands.add_parser("quarantine-state", help="move that file to the backups").add_workspace().handle(quarantine)
     )
-    each.add_argument("--confirm", metavar="STATE_SHA256", help="from inspect-state")
+    sub.add_argument("--confirm", metavar="STATE_SHA256", help="from inspect-state")
     return root
 
 

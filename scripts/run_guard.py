@@ -33,7 +33,8 @@ def night(args: Namespace) -> Result:
     started = start.start(args, start.DIRECT_BRIEF_BYTES)
     if started.data["noop"]:
         args.success_form = "text"
-        return started._replace(text="NO_REPLY") if args.scheduled else started
+        is_quiet = args.scheduled and "summary" not in started.data  # which it has if the reader caught up
+        return started._replace(text="NO_REPLY") if is_quiet else started
     from _guard import direct
 
     return direct.dream(args, started.data["runId"])
@@ -81,6 +82,12 @@ def verify(args: Namespace) -> Result:
     return staged.verify(args)
 
 
+def waiting(args: Namespace) -> Result:
+    from _guard import review
+
+    return review.waiting(args)
+
+
 def approve(args: Namespace) -> Result:
     from _guard import review
 
@@ -106,13 +113,13 @@ def forget(args: Namespace) -> Result:
     return forget.forget(args, notes_holding)
 
 
-def _add_night_options(each: Parser) -> None:
-    each.add_host_options()
-    each.add_argument("--full-history", action="store_true", help="also logs from before the first run's week")
-    each.add_argument("--tidy", action="store_true", help="open a run although no block is new")
-    each.add_argument("--review", action="store_true", help="put the result to the owner instead of committing")
-    each.add_argument("--second-reader", action="store_true", help="have the host's model check reworded entries")
-    each.add_argument("--recall-file", metavar="F", help="short-term-recall.json, or saved `memory promote --json`")
+def _add_night_options(sub: Parser) -> None:
+    sub.add_host_options()
+    sub.add_argument("--full-history", action="store_true", help="also logs from before the first run's week")
+    sub.add_argument("--tidy", action="store_true", help="open a run although no block is new")
+    sub.add_argument("--review", action="store_true", help="put the result to the owner instead of committing")
+    sub.add_argument("--second-reader", action="store_true", help="ask the reader, even if the settings switch it off")
+    sub.add_argument("--recall-file", metavar="F", help="short-term-recall.json, or saved `memory promote --json`")
 
 
 def parser() -> Parser:
@@ -120,53 +127,57 @@ def parser() -> Parser:
     commands = root.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, about: str, handler: Handler, output: str = "json", run: bool = True) -> Parser:
-        each = commands.add_parser(name, help=about, description=about).add_workspace().handle(handler, output)
+        sub = commands.add_parser(name, help=about, description=about).add_workspace().handle(handler, output)
         if run:
-            each.add_argument("run", metavar="RUN", help="the run's id")
-        return each
+            sub.add_argument("run", metavar="RUN", help="the run's id")
+        return sub
 
-    each = command("start", "open a run and print page 1 of its brief", start, "text", run=False)
-    _add_night_options(each)
-    each.add_argument("--look", action="store_true", help="only show the recent days; open and change nothing")
-    each.add_argument("--days", type=cli.whole_number(1), default=7, metavar="N", help="how far --look goes back (7)")
-    each.add_argument("--page", type=int, default=1, metavar="N", help="which page of --look")
+    sub = command("start", "open a run and print page 1 of its brief", start, "text", run=False)
+    _add_night_options(sub)
+    sub.add_argument("--look", action="store_true", help="only show the recent days; open and change nothing")
+    sub.add_argument("--days", type=cli.whole_number(1), default=7, metavar="N", help="how far --look goes back (7)")
+    sub.add_argument("--page", type=int, default=1, metavar="N", help="which page of --look")
 
     _add_night_options(command("night", "a whole night through the host's model, with no agent", night, run=False))
 
-    each = command("page", "print a page of the brief, or more of memory", page, "text")
-    each.add_argument("number", metavar="N", type=int, nargs="?", default=1)
-    query = each.add_mutually_exclusive_group()
+    sub = command("page", "print a page of the brief, or more of memory", page, "text")
+    sub.add_argument("number", metavar="N", type=int, nargs="?", default=1)
+    query = sub.add_mutually_exclusive_group()
     query.add_argument("--file", metavar="F", help="a whole memory file, with ids")
     query.add_argument("--find", metavar="TEXT", help="the entries that hold all these words")
 
-    each = command("finalize", "audit the run's edits and commit them", finalize)
-    each.add_argument("entry", metavar="ENTRY_JSON", nargs="?", help="after `begin`: the diary entry")
-    each.add_argument("--semantic-review-confirmed", action="store_true", help="after `begin`: topics were reread")
-    each.add_argument("--review", action="store_true", help="put the result to the owner instead of committing")
+    sub = command("finalize", "audit the run's edits and commit them", finalize)
+    sub.add_argument("entry", metavar="ENTRY_JSON", nargs="?", help="after `begin`: the diary entry")
+    sub.add_argument("--semantic-review-confirmed", action="store_true", help="after `begin`: topics were reread")
+    sub.add_argument("--review", action="store_true", help="put the result to the owner instead of committing")
 
     command("create-run-id", "print a new run id", create_run_id, "text", run=False)
-    each = command("begin", "stage copies of memory to edit by hand", begin)
-    each.add_argument("plan", metavar="PLAN_FILE", help="from `delta_state.py plan`")
-    each.add_argument("files", metavar="FILE", nargs="*", help="the diary, and each file to be edited")
+    sub = command("begin", "stage copies of memory to edit by hand", begin)
+    sub.add_argument("plan", metavar="PLAN_FILE", help="from `delta_state.py plan`")
+    sub.add_argument("files", metavar="FILE", nargs="*", help="the diary, and each file to be edited")
+    sub.add_argument("--no-host", action="store_true", help="the owner's word that no OpenClaw manages WS")
     command("verify-before-write", "check that nothing changed since `begin`", verify)
     command("fail", "give up an open run", fail).add_argument("reason", nargs="*")
     command("ack-incomplete", "record that a half-finished commit was reviewed", acknowledge).add_argument(
         "--confirm", metavar="RUN"
     )
 
-    each = command("approve", "commit the changes of a run that wait for the owner", approve)
-    each.add_argument("--only", nargs="+", metavar="ID", help="these of them")
-    each.add_argument("--confirm", metavar="DIFF_SHA256", help="the hash of the diff that was shown")
-    each.add_argument("--no-host", action="store_true", help="the owner's word that no OpenClaw manages WS")
-    each = command("reject", "refuse the changes of a run that wait for the owner", reject)
-    each.add_argument("--only", nargs="+", metavar="ID", help="these of them")
-    each = command("undo", "take back the last run, or an earlier one and leave later work", undo, run=False)
-    each.add_argument("run", metavar="RUN", nargs="?")
-    each.add_argument("--only", nargs="+", metavar="ID", help="these of its changes, as transaction_list.py names them")
-    each = command("forget", "erase a text from everything we keep; previews first", forget, run=False)
-    each.add_argument("words", metavar="TEXT", nargs="?")
-    each.add_argument("--from-file", metavar="F", help="take TEXT from this file")
-    each.add_argument("--confirm", metavar="TOKEN", help="from the preview")
+    command("waiting", "list what waits for the owner, with the commands that settle it", waiting, run=False)
+    sub = command("approve", "commit the changes that wait: all, or those of one run", approve, run=False)
+    sub.add_argument("run", metavar="RUN", nargs="?")
+    sub.add_argument("--only", nargs="+", metavar="ID", help="these of them")
+    sub.add_argument("--confirm", metavar="DIFF_SHA256", help="the hash of the changes that were shown")
+    sub.add_argument("--no-host", action="store_true", help="the owner's word that no OpenClaw manages WS")
+    sub = command("reject", "turn down the changes that wait, or a question by its id", reject, run=False)
+    sub.add_argument("run", metavar="RUN", nargs="?")
+    sub.add_argument("--only", nargs="+", metavar="ID", help="these of them")
+    sub = command("undo", "take back the last run, or an earlier one and leave later work", undo, run=False)
+    sub.add_argument("run", metavar="RUN", nargs="?")
+    sub.add_argument("--only", nargs="+", metavar="ID", help="these of its changes, as transaction_list.py names them")
+    sub = command("forget", "erase a text from everything we keep; previews first", forget, run=False)
+    sub.add_argument("words", metavar="TEXT", nargs="?")
+    sub.add_argument("--from-file", metavar="F", help="take TEXT from this file")
+    sub.add_argument("--confirm", metavar="TOKEN", help="from the preview")
     return root
 
 

@@ -4,28 +4,21 @@
 from __future__ import annotations
 
 import argparse
-from contextlib import suppress
 
-from _dream import cli, clock, config
+from _dream import cli
 from _dream.cli import Parser
-from _dream.errors import DreamError
 from _dream.output import Result
-from _dream.privacy.screen import Screen
-from _dream.store import state
-from _dream.store.runs import Run
+from _dream.run.context import Context
 from _dream.workspace import Workspace, is_date
 from _history import inventory, story
 
 
 def answer(args: argparse.Namespace) -> Result:
     workspace = Workspace(args.workspace)
-    settings, known = config.load(workspace), None
-    with suppress(DreamError):  # the history is wanted most when the state is damaged
-        known = state.load(workspace)
-    clock.use_zone(settings.timezone, known.host_timezone if known else None)
-    screen = Screen(settings.exclude)
+    context = Context(workspace)
+    workspace, screen = context.workspace, context.screen
     if args.show is not None:
-        return inventory.show(Run.load(workspace, args.show), screen, args.page)
+        return inventory.show(workspace, args.show, screen, args.page)
     if args.since is not None:
         return story.since(workspace, screen, args.since, args.page)
     if args.why is not None:

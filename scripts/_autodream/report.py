@@ -16,7 +16,7 @@ from _dream.privacy import diffs
 from _dream.run.candidate import Candidate
 from _dream.run.context import Context
 from _dream.run.plan import band
-from _dream.store.ledger import Record
+from _dream.store.records import ShownEdit
 
 from . import weights
 from .gather import Pick
@@ -46,7 +46,7 @@ class Report:
         self.batches = 0
         self.counts: Counter[str] = Counter()
         self.totals: Counter[str] = Counter()
-        self.records: dict[str, list[Record]] = {kind: [] for kind in (*_KINDS, "flag")}
+        self.records: dict[str, list[ShownEdit]] = {kind: [] for kind in (*_KINDS, "flag")}
         self.moves: Counter[tuple[str, str]] = Counter()
         self.warnings: list[Finding] = []
         self.diff = ""
@@ -59,7 +59,7 @@ class Report:
         self.index = candidate.after.get(INDEX, self.index)
         if len(self.diff) < KEPT_DIFF_CHARS:
             self.diff += diffs.diff(candidate.before, candidate.after, self.screen)
-        for record in candidate.records:
+        for record in (edit.shown(self.screen) for edit in (*candidate.edits, *candidate.flags)):
             kind: str = record.change
             if kind == "add":
                 kind = "index" if record.file == INDEX else "topics"

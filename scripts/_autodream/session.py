@@ -21,14 +21,14 @@ from _dream.host.questions import Questions
 from _dream.markdown import words
 from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import UNTRUSTED, SourceBlock
-from _dream.markdown.view import size
 from _dream.names import INDEX
-from _dream.run import commit, held, recovery
+from _dream.run import commit, holding, telling
 from _dream.run.backlog import MAX_LOGS, Backlog, Limits
-from _dream.run.candidate import Candidate, Verdict, examine, index_room, with_standing_line
+from _dream.run.candidate import Candidate, Verdict, examine, index_room, policy_of, with_standing_line
 from _dream.run.context import Context
 from _dream.run.history import EntryHistory
 from _dream.run.plan import index_status
+from _dream.run.queue import Queue
 from _dream.sources.discovery import SourceFile
 from _dream.sources.recalls import Recalls
 from _dream.store import cursor, runs
@@ -72,9 +72,7 @@ class Session:
             new_files += any(self.backlog.unread(candidate))
         self.backlog.left_out.clear()  # the batches will count them
         hours = clock.hours_since(context.state.last_autodream_at)
-        if context.state.proposal and not recovery.has_lapsed(context):
-            is_due, why = False, f"run {context.state.proposal} waits for the owner's review"
-        elif self.args.force:
+        if self.args.force:
             is_due, why = True, "--force"
         elif self.args.scheduled and clock.hours_since(context.state.last_run_at) < settings.gate_hours:
             is_due, why = False, f"the last dream was under {settings.gate_hours:g} hours ago"
@@ -104,7 +102,7 @@ class Session:
                     if error.code != "LIVE_HASH_CHANGED" or restarts > MAX_RESTARTS:
                         raise
                     self._open(Context(Workspace(self.context.workspace.root)))
-        if self.results and not self.context.state.proposal:
+        if self.results:
             self.backlog.advance()
             self.context.stat_cache.save()
 
@@ -142,9 +140,10 @@ class Session:
 
     def _consolidate(self, gatherer: Gatherer, read: list[SourceBlock]) -> tuple[Candidate, engine.Outcome]:
         verdicts: list[Verdict] = []
+        policy = policy_of(self.context)._replace(owner_decides=self.review)
 
         def audit(draft: Draft) -> list[Finding]:
-            verdicts[:] = [examine(self.context, draft, draft.texts(), read, review=self.review)]
+            verdicts[:] = [examine(self.context, draft, draft.texts(), read, policy)]
             return verdicts[0].errors or [
                 why._replace(line=change.citation.line, file="") for change, why in verdicts[0].holds().items()
             ]
@@ -152,8 +151,7 @@ class Session:
         outcome = engine.consolidate(self._scene(), gatherer, read, audit, self.review)
         (verdict,) = verdicts
         self.story.warnings += outcome.warnings + [found for found in verdict.warnings if found.code in _PASSED_ON]
-        waiting = held.in_review(self.context, verdict.case, {}) if self.review else []
-        return verdict.candidate._replace(held=waiting), outcome
+        return holding.for_review(self.context, verdict, {}) if self.review else verdict.candidate, outcome
 
     def _scene(self) -> Scene:
         context, history, today = self.context, EntryHistory(self.context), clock.today()
@@ -212,7 +210,7 @@ class Session:
         candidate = commit.marking_as_read(candidate, skimmed, cursor.SKIMMED)
         candidate = with_standing_line(context, candidate) if candidate.after else candidate
         counts = outcome.counts + Counter(files=len({source.path for source in read}), blocks=len(read))
-        counts["moved"] = sum(record.change == "move" for record in candidate.records)
+        counts["moved"] = sum(edit.kind == "move" for edit in candidate.edits)
         if self.args.dry_run:
             context.cursor.add(candidate.marks)
             for path, text in candidate.after.items():
@@ -227,11 +225,14 @@ class Session:
             run.attach(
                 "report.json", files.json_bytes({"schema": report.SCHEMA, "timestamp": clock.stamp(), **figures})
             )
-            left_out, read_bytes = self.backlog.withheld(), sum(size(source.text) for source in read)
-            remark = "Consolidated by rules, with no model."
-            entry = commit.diary_entry(context.screen, run, candidate, read, read_bytes, left_out, remark)
-            dream = entry if candidate.after or candidate.held else None
-            result = commit.commit_or_propose(context, run, candidate, dream, left_out, self.review)
+            left_out, note = self.backlog.withheld(), "Consolidated by rules, with no model."
+            if self.review:
+                result = commit.propose(context, run, Queue(context), candidate, left_out)
+            else:
+                dream = (
+                    telling.diary_entry(context.screen, candidate, read, left_out, note) if candidate.after else None
+                )
+                result = commit.commit(context, run, Queue(context), candidate, dream, left_out)
             self.results.append({**result, "reportFile": f"{context.workspace.root}/{run.folder}/report.json"})
         self.story.add(candidate, counts, outcome.picks)
 

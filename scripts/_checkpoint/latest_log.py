@@ -8,8 +8,8 @@ from _dream import clock, config
 from _dream.errors import Json
 from _dream.markdown import words
 from _dream.privacy.screen import Screen
+from _dream.run.context import Context
 from _dream.sources import logs
-from _dream.store import state
 from _dream.workspace import Workspace, is_date
 
 MAX_NOTES = 12
@@ -19,7 +19,7 @@ MAX_NOTE_CHARS = 400
 def ending(workspace: Workspace) -> Json | None:
     """The `file`, `date` and last `notes` of the latest log that has any to show. Outside words are left out."""
     settings = config.load(workspace)
-    screen = Screen(settings.exclude, state.load_forgotten(workspace))
+    screen = Screen(settings.exclude, Context(workspace).forgotten)
     # Of one day's logs, the main one sorts last.
     for name, path in sorted(((name, path) for path, name in workspace.listing.logs.items()), reverse=True):
         day = name[:10]

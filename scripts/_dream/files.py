@@ -13,6 +13,9 @@ from contextlib import contextmanager, suppress
 
 from .errors import DreamError, Json
 
+if os.name == "posix":  # elsewhere, `cli.main` must get to say what is missing
+    import fcntl
+
 PRIVATE = 0o600
 LOCK_WAIT_SECONDS = 45
 
@@ -40,9 +43,11 @@ def write(path: str, data: bytes, private: bool = False, durable: bool = True) -
         existing = os.stat(path) if os.path.exists(path) else None
         descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, PRIVATE if private or existing else 0o666)
         try:
-            if existing:
+            if os.geteuid() == 0 or existing:  # what root makes would otherwise lock the owner out
+                owner = existing or os.stat(folder)
                 with suppress(OSError):  # only root may give a file away
-                    os.fchown(descriptor, existing.st_uid, existing.st_gid)
+                    os.fchown(descriptor, owner.st_uid, owner.st_gid)
+            if existing:
                 with _where_supported():
                     os.fchmod(descriptor, stat.S_IMODE(existing.st_mode))
             rest = memoryview(data)
@@ -70,6 +75,11 @@ def is_private(path: str) -> bool:
     return os.path.exists(path) and not os.stat(path).st_mode & 0o077
 
 
+def is_read_only(path: str) -> bool:
+    """Whether its mode forbids writing. A rename would replace it all the same, and root could write anyway."""
+    return os.path.exists(path) and not os.stat(path).st_mode & 0o222
+
+
 def remove(path: str) -> None:
     with suppress(FileNotFoundError):
         os.unlink(path)
@@ -92,6 +102,9 @@ def make_folder(path: str, private: bool = False) -> None:
         parent = os.path.dirname(path)
         make_folder(parent, private)
         os.mkdir(path, 0o700 if private else 0o777)
+        if os.geteuid() == 0:
+            with suppress(OSError):
+                os.chown(path, os.stat(parent).st_uid, os.stat(parent).st_gid)
         sync_folder(parent)
 
 
@@ -115,8 +128,6 @@ def _where_supported() -> Iterator[None]:
 
 
 def _sync(descriptor: int) -> None:
-    import fcntl  # not at the top: where there is none, `cli.main` must get to say so
-
     os.fsync(descriptor)
     if hasattr(fcntl, "F_FULLFSYNC"):  # macOS's fsync stops at the drive's cache
         with suppress(OSError):
@@ -139,8 +150,6 @@ def exclusive(folder: str) -> Iterator[None]:
 
 
 def _try_lock(descriptor: int) -> bool:
-    import fcntl
-
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

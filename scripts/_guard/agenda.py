@@ -1,4 +1,4 @@
-"""What a brief brings up beside the news: lapsed entries, open questions, lines of USER.md, outgrown topics."""
+"""What a brief brings up beside the news: dates that have passed, the queue, lines of USER.md, outgrown topics."""
 
 from __future__ import annotations
 
@@ -11,58 +11,81 @@ from _dream.errors import BadFileError
 from _dream.markdown import blocks, words
 from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
-from _dream.run import deadlines, questions
+from _dream.run import deadlines
 from _dream.run.context import Context
+from _dream.run.queue import Queue
+from _dream.store import records
 
 from .entry_ids import EntryIds
 from .nearest import closest
-from .pages import LAPSED, Asked, Part, cost
+from .pages import LAPSED, Part, cost
 
 BYTES = 1000  # of an ordinary brief
 
 _PROFILE = "USER.md"
-_LAPSED_BYTES, _QUESTION_BYTES, _PROFILE_BYTES = 400, 330, 200
+_LAPSED_BYTES, _QUESTION_BYTES, _WAITING_BYTES, _PROFILE_BYTES = 400, 1200, 1200, 200
 _QUIET_NIGHT = 6  # times the room for lapsed entries, when there are no blocks to read
 _TOPIC_DAYS = 60  # a topic is history too, so only what lapsed lately is brought up
-_LEDGER_PAGES = 90
+_RECENT_RUNS = 14
 
 
 class Agenda:
     def __init__(self, context: Context, ids: EntryIds, news: Sequence[SourceBlock]) -> None:
         """Made after memory is printed: of the topics, it looks into those that the brief has numbered."""
         self._context, self._ids, self._news = context, ids, news
-        self.asked: Asked = {}
-        self.parts = [*self._lapsed(), *self._questions(), *self._profile(), *self._large_topics()]
+        self._queue = Queue(context)
+        self.parts = [*self._lapsed(), *self._questions(), *self._waiting(), *self._profile(), *self._large_topics()]
 
     def _lapsed(self) -> list[Part]:
-        topics = dict.fromkeys(each["path"] for each in self._ids.stored if each["path"] != INDEX)
+        topics = dict.fromkeys(entry["path"] for entry in self._ids.stored if entry["path"] != INDEX)
         # No more of them than a brief could show whole, so that the search does not grow with the years.
         spent = accumulate(map(self._context.memory.size, topics), initial=0)
         first = [path for path, before in zip(topics, spent) if before < self._context.settings.brief_bytes]
         in_topics = deadlines.unmarked(self._context, first, since=clock.today(_TOPIC_DAYS))
-        found = [*deadlines.lapsed_in_index(self._context), *(each for each in in_topics if each.is_lapsed)]
-        paths = dict.fromkeys(each.path for each in found)
+        found = [*deadlines.lapsed_in_index(self._context), *(dated for dated in in_topics if dated.is_lapsed)]
+        paths = dict.fromkeys(dated.path for dated in found)
         ids = {(path, block.line): entry_id for path in paths for entry_id, block in self._ids.numbered(path)}
         parts = (
-            Part(f"[{ids[each.path, each.block.line]}] (lapsed) | {_lines(each.text)}", LAPSED + each.key)
-            for each in found
+            Part(f"[{ids[dated.path, dated.block.line]}] (date passed) | {_lines(dated.text)}", LAPSED + dated.key)
+            for dated in found
         )
         return _section("Dates that have passed", parts, _LAPSED_BYTES * (1 if self._news else _QUIET_NIGHT))
 
     def _questions(self) -> list[Part]:
-        """Those that the news may answer, then the latest."""
-        waiting = dict(enumerate(questions.still_open(self._context, _LEDGER_PAGES), 1))
-        near = closest(self._news, {at: f"{flag.reason} {flag.old}" for at, (_, flag) in waiting.items()})
-        parts = []
-        for number in dict.fromkeys((*near, *reversed(waiting))):
-            flag = waiting[number].flag
-            about = f" (about: {words.excerpt(blocks.without_marker(flag.old), 50)})" if flag.old else ""
-            parts.append(Part(f"[Q{number}] | {words.excerpt(flag.reason, 140)}{about}", f"Q{number}"))
-        section = _section("Open questions (if a block settles one: `answer Q1 from L5`)", parts, _QUESTION_BYTES)
-        for part in section[1:]:
-            flag = waiting[int(part.block_id[1:])].flag
-            self.asked[part.block_id] = [flag.file, flag.old, flag.reason]
-        return section
+        """Return those that the news may answer, then the latest."""
+        parts = {}
+        for asked in self._queue.listed_questions():
+            about = f" (about: {words.excerpt(blocks.without_marker(asked['entry']), 80)})" if asked["entry"] else ""
+            parts[f"{asked['question']} {asked['entry']}"] = Part(f"[{asked['id']}] | {asked['question']}{about}")
+        title = "Open questions (if a block settles one: `answer Q1 from L5`)"
+        return _section(title, self._nearest_first(parts), _QUESTION_BYTES)
+
+    def _waiting(self) -> list[Part]:
+        """Return what waits for the owner, and what they lately turned down or undid, lest it be written again."""
+        workspace, screen = self._context.workspace, self._context.screen
+        edits = [("waits", item.edit.shown(screen, item.day)) for item in self._queue.changes]
+        recent = list(records.load_all(workspace, records.ids(workspace)[-_RECENT_RUNS:]))
+        undone = records.undone(recent)
+        for record in (record for record in recent if record.run_id not in undone):
+            for edit in record.edits:
+                if record.undoes and edit.kind != "layout":
+                    shown = edit.shown(screen, record.day)
+                    edits.insert(0, ("undone", shown._replace(old=shown.new, new=shown.old)))
+                elif edit.kind == "reject" and record.route == "held":
+                    edits.insert(0, ("turned down", edit.shown(screen, record.day)))
+        parts = {}
+        for fate, shown in edits:
+            said = shown.new or f"{'moving' if shown.change == 'move' else 'taking out'} {shown.old}"
+            if shown.old or shown.new:
+                parts[said] = Part(f"  ({fate}) | {words.excerpt(said, 200)}")
+        title = "Not in memory, and the owner's to decide (write none of it again, unless a block brings news of it)"
+        return _section(title, self._nearest_first(parts) if self._news else (), _WAITING_BYTES)
+
+    def _nearest_first(self, parts: dict[str, Part]) -> list[Part]:
+        """Return the parts, which are given oldest first by what they say: those near the news, then the latest."""
+        said = list(parts)
+        near = [said[position] for position in closest(self._news, dict(enumerate(said)))]
+        return [parts[text] for text in dict.fromkeys((*near, *reversed(said)))]
 
     def _profile(self) -> list[Part]:
         text = ""

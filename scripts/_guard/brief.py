@@ -51,7 +51,7 @@ def for_night(plan: Plan, ids: EntryIds, host_warnings: list[Finding], edits_fil
     left_out = plan.backlog.withheld()
     if older and not context.state.last_run_id:  # the owner hears of them once
         left_out = ", ".join(filter(None, (left_out, f"logs before {cutoff} ({older})")))
-    return Brief(pages, placed, frame.source_blocks, left_out, topical.asked)
+    return Brief(pages, placed, frame.source_blocks, left_out)
 
 
 def look(args: argparse.Namespace) -> Result:

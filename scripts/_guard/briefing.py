@@ -1,42 +1,19 @@
-"""A working night's first half: open a run, and show its brief page by page."""
+"""The further pages of an open run's brief, and look-ups in memory."""
 
 from __future__ import annotations
 
 import argparse
 
 from _dream import cli
-from _dream.cli import HostOptions
 from _dream.errors import DreamError
-from _dream.host.verdict import require_write
 from _dream.names import INDEX
 from _dream.output import Result
 from _dream.run import recovery
-from _dream.run.plan import Plan
-from _dream.store import runs
-from _dream.store.manifest import Manifest
 from _dream.store.runs import Run
 
 from . import printing
-from .brief import for_night
-from .entry_ids import EntryIds
 from .open_run import OpenRun
 from .pages import Part, page_of, paginate
-
-
-def begin(plan: Plan, options: HostOptions, tidy: bool, review: bool, second_reader: bool) -> Result:
-    """Ask the host whether we may write, open a run, and show page 1 of its brief."""
-    context = plan.context
-    warnings = require_write(context.workspace, options, context.keep_host_zone)
-    asked: Manifest = {"scheduled": options.scheduled, "noHost": options.no_host, "secondReader": second_reader}
-    run = Run.new(context.workspace, runs.next_id(context.workspace), "short", asked)
-    ids = EntryIds(context.memory, context.screen)
-    brief = for_night(plan, ids, warnings, f"{context.workspace.root}/{run.folder}/edits.txt", tidy)
-    work = OpenRun.begin(plan, run, ids, brief, tidy=tidy, review=review)
-    # The lease goes first. A lease without a manifest is known to be a dead start; the reverse would linger unseen.
-    run.renew_lease()
-    first_page = work.show(1)
-    run.save()
-    return first_page
 
 
 def page(args: argparse.Namespace) -> Result:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
-from _dream.privacy import diffs, folding
-from _dream.store import ledger
-from _dream.store.ledger import Quote, Record
+from _dream.privacy import folding
+from _dream.store.records import Edit, Placed
 
 MARK = "[forgotten]"
 # JSON keys whose values are prose. The others are paths, hashes and states, on which recovery depends.
@@ -21,16 +20,38 @@ class Eraser:
 
     def __init__(self, text: str) -> None:
         self.tokens = folding.folded_words(text)
-        self.reworded_from: set[str] = set()  # sources that the ledger gives for the text, and that word it otherwise
+        self.reworded_from: set[str] = set()  # sources that a record gives for the text, and that word it otherwise
+        self._telling = set(filter(_says_much, self.tokens))  # words by which a remark may give it away
 
     def holds(self, text: str) -> bool:
         return bool(folding.occurrences(text, self.tokens))
 
-    def holds_anywhere(self, value: object) -> bool:
-        """In any string of a JSON value."""
-        if isinstance(value, (dict, list)):
-            return any(map(self.holds_anywhere, value.values() if isinstance(value, dict) else value))
-        return isinstance(value, str) and self.holds(value)
+    def holds_escaped(self, data: bytes) -> bool:
+        """Whether a file of any format holds the text, perhaps with its line ends escaped or its lines marked."""
+        return self.holds(data.decode("utf-8", "ignore").replace("\\n", " "))
+
+    def may_touch(self, data: bytes) -> bool:
+        """Whether a file needs a closer look. Most do not, and this is far quicker."""
+        text = data.decode("utf-8", "ignore")
+        wanted = {max(self.tokens, key=len), *self._telling}
+        return any(word in folded for folded in map(folding.folded, folding.readings(text)) for word in wanted)
+
+    def learn(self, before: Mapping[str, str], after: Mapping[str, str]) -> None:
+        """Take as telling each word of the text, or of a line that goes with it, that memory no longer has at all."""
+        for path, text in after.items():
+            gone = set(before[path].split("\n")).difference(text.split("\n"))
+            self._telling.update(filter(_says_much, words.terms(folding.folded("\n".join(gone)))))
+        left = folding.folded("\n".join({**before, **after}.values()))
+        self._telling = {word for word in self._telling if word not in left}
+
+    def remark(self, text: str) -> str:
+        """Return what a run wrote in its own words, or only the mark if that speaks of what is erased."""
+        speaks_of_it = self.holds(text) or not self._telling.isdisjoint(words.terms(folding.folded(text)))
+        return MARK if speaks_of_it else text
+
+    def diary(self, text: str) -> str:
+        lines = blocks.split_lines(self.record(text))
+        return "".join(line if line[0] == "#" or self.remark(line) == line else _marked([line]) for line in lines)
 
     def plain(self, text: str) -> str:
         """The words give way to a mark. Line ends among them stay."""
@@ -48,47 +69,44 @@ class Eraser:
         return self.plain("".join(self._block(block, leaves_marks=False) for block in blocks.parse(text)))
 
     def record(self, text: str) -> str:
-        """For a copy or a quotation. It keeps its number of lines, by which a diff finds them."""
+        """For a copy or a quotation, where a mark shows what went."""
         if not self.holds(text):
             return text
         return self.plain("".join(self._block(block, leaves_marks=True) for block in blocks.parse(text)))
 
-    def diff(self, stored: str, original: Callable[[str], str]) -> str:
-        def erased(_: str, text: str) -> list[str]:
-            return self.record(text).split("\n")
-
-        unchanged = diffs.rewritten(stored, original, lambda _, text: text.split("\n"), str)
-        result = diffs.rewritten(stored, original, erased, self.plain)
-        return self.plain(stored) if result == unchanged else result
-
-    def ledger(self, text: str) -> str:
-        page = ledger.decode(text)
-        if page is None or not self.holds(text):
-            return self.plain(text)
-        records = [
-            each._replace(
-                heading=self.plain(each.heading),
-                reason=MARK if self.holds(each.reason) else each.reason,  # it may quote the rest of the line
-                old=self.record(each.old),
-                new=self.record(each.new),
-                sources=self._sources(each),
+    def edit(self, edit: Edit) -> Edit:
+        """Return a recorded edit without the text, the sources that it was written from, or a remark about it."""
+        old, new = (tuple(map(self._placed, side)) for side in (edit.old, edit.new))
+        sources = []
+        for source in edit.sources:
+            is_reworded = new != edit.new and not any(self.holds(other.text) for other in edit.sources)
+            if is_reworded:
+                self.reworded_from.add(source.path)
+            text, context = MARK if is_reworded else self.record(source.text), self.plain(source.context)
+            sources.append(
+                source._replace(text=text, context=context, headings=tuple(map(self.plain, source.headings)))
             )
-            for each in page.records
-        ]
-        return page._replace(records=records).encode().decode()
+        is_about_it = edit.reason and (old, new) != (edit.old, edit.new)
+        return edit._replace(
+            old=old, new=new, reason=MARK if is_about_it else self.remark(edit.reason), sources=tuple(sources)
+        )
 
     def json(self, value: Any, is_prose: bool = False) -> Any:
         if isinstance(value, dict):
-            return {key: self.json(each, is_prose or key in _PROSE_KEYS) for key, each in value.items()}
+            return {key: self.json(part, is_prose or key in _PROSE_KEYS) for key, part in value.items()}
         if isinstance(value, list):
-            return [self.json(each, is_prose) for each in value]
-        return MARK if is_prose and isinstance(value, str) and self.holds(value) else value
+            return [self.json(part, is_prose) for part in value]
+        return self.remark(value) if is_prose and isinstance(value, str) else value
 
-    def _sources(self, record: Record) -> list[Quote]:
-        if self.holds(record.new) and not any(self.holds(source.quote) for source in record.sources):
-            self.reworded_from.update(source.path for source in record.sources)
-            return [source._replace(quote=MARK) for source in record.sources]
-        return [source._replace(quote=self.record(source.quote)) for source in record.sources]
+    def _placed(self, placed: Placed) -> Placed:
+        return placed._replace(
+            headings=tuple(map(self.plain, placed.headings)),
+            text=self.record(placed.text),
+            masked=self.record(placed.masked),
+            title=self.plain(placed.title),
+            label=self.plain(placed.label),
+            table_head=self.plain(placed.table_head),
+        )
 
     def _block(self, block: Block, leaves_marks: bool) -> str:
         erased = self.plain(block.raw)
@@ -106,6 +124,11 @@ class Eraser:
             return erased
         kept = "".join(_without_list_lines(block.raw, erased, leaves_marks))
         return kept if blocks.without_comments(kept).strip() else ""
+
+
+def _says_much(word: str) -> bool:
+    """Whether a word is long enough to tell of a subject."""
+    return len(word.encode()) >= 5
 
 
 def _without_list_lines(raw: str, erased: str, leaves_marks: bool) -> Iterator[str]:

@@ -6,8 +6,6 @@ import argparse
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import cached_property
 
 from _dream import cli, clock, files
 from _dream.config import Settings
@@ -17,15 +15,18 @@ from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.markdown import words
 from _dream.names import INDEX
 from _dream.output import Result
-from _dream.privacy import forgotten
+from _dream.privacy import folding, forgotten
 from _dream.privacy.lookup import nearest_entries
 from _dream.privacy.screen import PRIVATE, ScreenedCandidate
-from _dream.run import commit, recovery
-from _dream.run.candidate import examine
+from _dream.run import commit, reader, recovery
+from _dream.run.candidate import examine, policy_of
 from _dream.run.context import Context
+from _dream.run.queue import Queue
 from _dream.sources import discovery, transcripts
-from _dream.store import held, ledger, runs, state
+from _dream.store import journal, records, runs
+from _dream.store.books import RECORDS
 from _dream.store.journal import Step
+from _dream.store.records import Edit, Record
 from _dream.store.runs import Run
 from _dream.workspace import BACKUPS, DIARY, STATE_DIR, Workspace, parse_json, read_file
 
@@ -42,37 +43,53 @@ def forget(args: argparse.Namespace, search_vault: VaultSearch) -> Result:
     if (args.words is None) == (args.from_file is None):
         raise DreamError("USAGE", "forget needs TEXT or --from-file, and not both.", "Give one of them.")
     text = args.words if args.from_file is None else decode(read_file(args.from_file), args.from_file).text
-    eraser = Eraser(text)
-    if len("".join(eraser.tokens).encode()) < 3:
+    if len("".join(folding.folded_words(text)).encode()) < 3:
         raise DreamError("USAGE", "That text is too short to forget: it would match everywhere.", "Give a few words.")
     if args.confirm is None:
-        erasure = _Erasure(Context(Workspace(args.workspace)), eraser, search_vault)
+        erasure = _Erasure(Context(Workspace(args.workspace)), text)
+        report = erasure.report(search_vault)
         preview = {"ok": True, "status": "preview", "token": erasure.token}
-        if not erasure.has_match:
-            miss = {"message": _NO_MATCH, "next": _TRY_AGAIN, "nearest": erasure.nearest()}
-            return Result({**preview, **miss, **erasure.report})
+        if not _has_match(report):
+            return Result({**preview, "message": _NO_MATCH, "next": _TRY_AGAIN, "nearest": erasure.nearest(), **report})
         advice = f"Nothing was changed. If the owner agrees, {_how_to_confirm(erasure, text, args.from_file)}"
-        return Result({**preview, "next": advice, **erasure.report})
+        return Result({**preview, "next": advice, **report})
     with recovery.writing(args.workspace) as context:
-        if forgotten.fingerprint(text) in context.forgotten and (
-            answer := recovery.answer_to_retry(context, route="forget")
-        ):
+        answer = recovery.answer_to_retry(context, route="forget")
+        if answer and forgotten.fingerprint(text) in context.forgotten:
             return Result(answer)
-        erasure = _Erasure(context, eraser, search_vault)
+        recovery.clear_the_way(context)
+        erasure = _Erasure(context, text)
         if args.confirm != erasure.token:
             message = "That token is not for this text, or memory has changed since the preview."
             raise DreamError("CONFIRMATION", message, "Run it without --confirm, and use the token that it gives.")
-        if not erasure.has_match:
-            raise DreamError("NOTHING_MATCHED", _NO_MATCH, _TRY_AGAIN, nearest=erasure.nearest(), **erasure.report)
-        recovery.clear_the_way(context)
+        report = erasure.report(search_vault)
+        if not _has_match(report):
+            raise DreamError("NOTHING_MATCHED", _NO_MATCH, _TRY_AGAIN, nearest=erasure.nearest(), **report)
         context.establish()
-        if context.state.proposal:
-            recovery.withdraw_proposal(context, "The owner had something forgotten while it waited.")
-        erasure = _Erasure(context, eraser, search_vault)
-        report = dict(erasure.report)
-        run_id = erasure.commit(forgotten.fingerprint(text))
-        report["matches"] = [{"file": each["file"]} for each in report["matches"]]
-        return Result({"ok": True, "status": "forgotten", "runId": run_id, **report})
+        report["matches"] = [{"file": match["file"]} for match in report["matches"]]
+        return Result({"ok": True, "status": "forgotten", "runId": erasure.commit(clock.today()), **report})
+
+
+def catch_up(context: Context) -> None:
+    """Erase here what was forgotten on another machine, from which only its hash has come."""
+    memory = context.memory
+    kept = [edit for record in records.since(context.workspace) for edit in _all_edits(record)]
+    texts = [memory.text(path) or "" for path in (INDEX, *memory.topics, DIARY)]
+    tokens = folding.folded_words("\n".join((*texts, *(f"{edit.old_text}\n{edit.new_text}" for edit in kept))))
+    for fingerprint in dict.fromkeys(context.unerased):
+        day, length = context.forgotten[fingerprint], int(fingerprint.partition(":")[0])
+        windows = (" ".join(tokens[start : start + length]) for start in range(len(tokens)))
+        text = next((window for window in windows if forgotten.fingerprint(window) == fingerprint), "")
+        erasure = _Erasure(context, text) if text else None
+        if erasure and all(context.cursor.written(gist, "") <= day for gist in erasure.gists):  # or a later log has it
+            erasure.commit(day)
+    context.unerased = []
+    journal.commit(context.workspace, "", context.steps())
+
+
+def _has_match(report: Json) -> bool:
+    """Whether anything holds the text. A file that could not be searched may."""
+    return any(report[key] for key in ("matches", "logs", "vaultNotes", "fileNames", "warnings"))
 
 
 def _how_to_confirm(erasure: _Erasure, text: str, file: str | None) -> str:
@@ -84,124 +101,137 @@ def _how_to_confirm(erasure: _Erasure, text: str, file: str | None) -> str:
     return f"run: {cli.command('run_guard.py', 'forget', root, *arguments, '--confirm', erasure.token)}"
 
 
+def _all_edits(record: Record) -> list[Edit]:
+    return [*record.edits, *(item.edit for item in record.items)]
+
+
 class _Erasure:
     """What would be rewritten."""
 
-    def __init__(self, context: Context, eraser: Eraser, search_vault: VaultSearch) -> None:
-        self.context, self.eraser, self.search_vault = context, eraser, search_vault
-        self.unsearched: list[Finding] = []
-        memory = context.memory
+    def __init__(self, context: Context, text: str) -> None:
+        self.context, self.fingerprint, self.eraser = context, forgotten.fingerprint(text), Eraser(text)
+        memory, eraser = context.memory, self.eraser
         self.shown = ScreenedCandidate(context.screen, memory, {})
+        self.unsearched: list[Finding] = []
         self.live: dict[str, str] = {}
-        for path in (INDEX, *memory.topics, DIARY):
-            text = memory.text(path) or ""
-            if (erased := eraser.record(text) if path == DIARY else eraser.memory(text)) != text:
-                self.live[path] = erased
+        texts = {path: memory.text(path) or "" for path in (INDEX, *memory.topics)}
+        for path, old in texts.items():
+            if (new := eraser.memory(old)) != old:
+                self._rewrite(path, new)
+        self.gists = [
+            words.gist(block.text) for path in self.live for block in memory.blocks(path) if eraser.holds(block.raw)
+        ]
+        eraser.learn(texts, self.live)
+        if (diary := eraser.diary(memory.text(DIARY) or "")) != (memory.text(DIARY) or ""):
+            self.live[DIARY] = diary
         self.unsearched += memory.findings()
-        self.kept = list(self._kept_files())
+        self.dropped: set[str] = set()  # the keys of the queue's items that go
+        self.kept = [*self._records(), *self._copies(), *reader.chat_without(context.workspace, eraser.holds)]
         # The live files only: our own files change with every run, and the owner has not read those.
-        seal = repr((eraser.tokens, [(path, memory.text(path)) for path in self.live]))
-        self.token = words.digest(seal)
-
-    @property
-    def has_match(self) -> bool:
-        """A file that could not be searched may hold it."""
-        return any(self.report[key] for key in ("matches", "logs", "vaultNotes", "fileNames", "warnings"))
+        self.token = words.digest(repr((eraser.tokens, [(path, memory.text(path)) for path in self.live])))
 
     def nearest(self) -> list[Json]:
         return nearest_entries(self.shown, " ".join(self.eraser.tokens))
 
-    @cached_property
-    def report(self) -> Json:
-        name = self.context.screen.text
+    def report(self, search_vault: VaultSearch) -> Json:
+        name, holds = self.context.screen.text, self.eraser.holds
         return {
             "matches": [*self._live_matches(), *({"file": name(step.path)} for step in self.kept)],
             "logs": list(map(name, self._sources())),
-            "vaultNotes": list(map(name, self.search_vault(self.context.settings, self.eraser.holds))),
-            "fileNames": [name(path) for path in self.context.memory.topics if self.eraser.holds(path[7:-3])],
+            "vaultNotes": list(map(name, search_vault(self.context.settings, holds))),
+            "fileNames": [name(path) for path in self.context.memory.topics if holds(path[7:-3])],
             "warnings": as_json(self.unsearched),
             "note": "logs and fileNames are the owner's to change. The next vault sync clears our part of vaultNotes.",
         }
 
-    def commit(self, fingerprint: str) -> str:
-        context = self.context
+    def commit(self, day: str) -> str:
+        """Erase it, keep it out of sources up to `day`, and return the run's id."""
+        context, queue = self.context, Queue(self.context)
         curated = {path: text for path, text in self.live.items() if path != DIARY}
-        removed = (
-            each
-            for each in examine(context, Draft(context.memory), curated, []).candidate.records
-            if each.change != "move"
-        )
-        records = [ledger.Record("forget", each.file, old=self.eraser.record(each.old)) for each in removed if each.old]
+        edits = examine(context, Draft(context.memory), curated, [], policy_of(context)).candidate.edits
         run = Run.new(context.workspace, runs.next_id(context.workspace), "forget")
-        if self.live or self.kept:  # an undo would bring the text back, or find its backups changed
+        record = commit.new_record(context, run)
+        record.previous, record.receipt.forgotten = None, {self.fingerprint: day}
+        record.edits = [
+            self.eraser.edit(Edit("forget", edit.old)) for edit in edits if edit.old and edit.kind != "move"
+        ]
+        queue.close([item for item in queue.items if item.key in self.dropped])
+        if self.live or self.kept:  # a bare `undo` goes no further back
             context.state = context.state._replace(last_run_id=run.id)
-        hashes = state.forgotten_step({**context.forgotten, fingerprint: clock.today()})
         contents = {path: context.memory.encode(path, text) for path, text in self.live.items()}
         summary = f"Forgot a text, in {words.counted(len(contents) + len(self.kept), 'file')}."
-        commit.write(context, run, contents, records, "", [*self.kept, hashes], keep_backups=False, summary=summary)
+        commit.write(context, run, queue, record, contents, summary, self.kept)
+        vars(context).pop("stat_cache", None)  # what is withheld has changed
         return run.id
 
-    def _live_matches(self) -> Iterator[Json]:
-        for path in self.live:
-            for block in self.context.memory.blocks(path):
-                if self.eraser.holds(block.raw):
-                    text = self.shown.before(path).block(block)
-                    left = self.eraser.record(block.text) if path == DIARY else self.eraser.memory(block.text)
-                    left = (
-                        text if text == PRIVATE else self.shown.before(path).masked(left, block.line, block.last_line)
-                    )
-                    yield {
-                        "file": self.context.screen.text(path),
-                        "line": block.line,
-                        "text": words.excerpt(text, 200),
-                        "becomes": words.excerpt(left, 200),
-                    }
+    def _rewrite(self, path: str, text: str) -> None:
+        try:
+            self.live[self.context.memory.target(path)] = text
+        except BadFileError as error:
+            self.unsearched.append(error.finding(path))
 
-    def _kept_files(self) -> Iterator[Step]:
+    def _live_matches(self) -> Iterator[Json]:
+        """Yield each block that changes, whole, with what is left of it."""
+        for path in self.live:
+            erased, file = self.eraser.diary if path == DIARY else self.eraser.memory, self.shown.before(path)
+            for block in self.context.memory.blocks(path):
+                if (left := erased(block.text)) != block.text:
+                    text = file.block(block)
+                    left = text if text == PRIVATE else file.masked(left, block.line, block.last_line)
+                    about = {"file": self.context.screen.text(path), "line": block.line}
+                    yield {**about, "text": words.excerpt(text, 3000), "becomes": words.excerpt(left, 3000)}
+
+    def _records(self) -> Iterator[Step]:
+        workspace = self.context.workspace
+        for run_id in records.ids(workspace):
+            data = workspace.read(records.path_of(run_id)) or b""
+            if not self.eraser.may_touch(data):
+                continue
+            record = records.load(workspace, run_id)
+            if record is None:
+                yield from [Step(records.path_of(run_id), None)] if self.eraser.holds_escaped(data) else ()
+                continue
+            unchanged = record.step()
+            self.dropped.update(item.key for item in record.items if self.eraser.edit(item.edit) != item.edit)
+            record.items = [
+                item._replace(cause=self.eraser.remark(item.cause))
+                for item in record.items
+                if item.key not in self.dropped
+            ]
+            record.edits = list(map(self.eraser.edit, record.edits))
+            record.remarks = list(map(self.eraser.remark, record.remarks))
+            if record.step() != unchanged:
+                yield record.step()
+
+    def _copies(self) -> Iterator[Step]:
         workspace = self.context.workspace
         for path in (*workspace.files_under(BACKUPS), *workspace.files_under(f"{STATE_DIR}/checkpoints")):
             try:
-                data = workspace.read(path) or b""
-                if (erased := self._erased(path, data)) != data:
+                data = b"" if path.startswith(RECORDS) and path.endswith(".json") else workspace.read(path) or b""
+                if self.eraser.may_touch(data) and (erased := self._erased(path, data)) != data:
                     yield Step(path, erased)
             except BadFileError as error:
                 self.unsearched.append(error.finding(path))
 
     def _erased(self, path: str, data: bytes) -> bytes | None:
-        if path.endswith(("/work.json", "/proposal.json", ".tmp")):
-            # Scratch that a killed command left. Its text is escaped or cut anywhere, so it goes whole.
-            return None if self.eraser.holds(data.decode("utf-8", "ignore").replace("\\n", " ")) else data
-        if path.startswith(held.FOLDER):
-            return self._without_held_changes(path, data)
-        decoded = decode(data, path)
-        if path.endswith(".json"):
-            with suppress(BadFileError):
-                value = parse_json(data, path)
-                return data if (erased := self.eraser.json(value)) == value else files.json_bytes(erased)
-        if path.startswith(ledger.FOLDER):
-            text = self.eraser.ledger(decoded.text)
-        elif path.endswith("/changes.diff"):
-            run = Run(self.context.workspace, path.split("/")[-2], {"status": "committed"})
-            text = self.eraser.diff(decoded.text, run.text_before)
-        else:
-            text = self.eraser.record(decoded.text)
-        return data if text == decoded.text else decoded.encode(text)
-
-    def _without_held_changes(self, path: str, data: bytes) -> bytes | None:
-        """A change that holds the text, or draws on it, is dropped whole."""
-        run = next((each for each in held.load(self.context.workspace) if each.step().path == path), None)
-        if run is None:  # it is of an undone run, or damaged
-            return None if self.eraser.holds(data.decode("utf-8", "ignore").replace("\\n", " ")) else data
-        kept = [each for each in run.changes if not self.eraser.holds_anywhere(each)]
-        return data if kept == run.changes else run._replace(changes=kept).step().data
+        """Return a backup or a manifest without the text. Any other file can be done without, and goes whole."""
+        if path.endswith("/manifest.json"):
+            manifest = parse_json(data, path)
+            return data if (erased := self.eraser.json(manifest)) == manifest else files.json_bytes(erased)
+        if path.endswith((".md", ".md.bak")) and "/proposed/" not in path:
+            old = decode(data, path)
+            text = self.eraser.diary(old.text) if DIARY in path else self.eraser.record(old.text)
+            return data if text == old.text else old.encode(text)
+        return None if self.eraser.holds_escaped(data) else data
 
     def _sources(self) -> Iterator[str]:
         workspace = self.context.workspace
-        kinds = {path: kind for kind, path in discovery.find(workspace, self.context.settings)}
+        kinds = {path: kind for kind, path in discovery.find(workspace, self.context.settings) if kind != "chat"}
         for path in (*sorted(workspace.listing.logs), *workspace.left_alone(), *kinds, _CHECKPOINT):
             try:
                 if kinds.get(path) == "transcript":
-                    turns = transcripts.read(path, read_file(os.path.join(workspace.root, path), path), "", Counter())
+                    data = read_file(os.path.join(workspace.root, path), path)
+                    turns = transcripts.read(path, data, clock.today(), Counter())
                     is_held = any(self.eraser.holds(f"{turn.context}\n{turn.text}") for turn in turns)
                 else:
                     is_held = self.eraser.holds(workspace.text(path))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 
@@ -10,15 +10,12 @@ from _dream import files
 from _dream.audit.case import Case, Objection
 from _dream.audit.changes import Change
 from _dream.audit.readings import Reading, readings
-from _dream.edits.syntax import Command
 from _dream.errors import Finding
 from _dream.host.questions import Questions
 from _dream.markdown import words
 from _dream.markdown.source_block import SourceBlock
-from _dream.run import held
 from _dream.run.candidate import Verdict
 from _dream.run.context import Context
-from _dream.store.held import HeldChange
 from _dream.store.runs import Run
 
 from .reader import PASSES, Reader, key_of
@@ -171,51 +168,3 @@ def _with_source(case: Case, doubt: Objection) -> Finding:
     quoted = " ".join(f"`{words.excerpt(text, 300)}`" for text in cited)
     message = f"{finding.message} Its source: {quoted}" if quoted else finding.message
     return finding._replace(message=message, next=f"{finding.next} {_STAND_BY}")
-
-
-# What follows goes as soon as finalize.py calls `judge`.
-Examine = Callable[[Sequence[Command], bool], Verdict]
-_NEEDS_HELD = Finding("NEEDS_HELD", "It makes sense only with another change that waits.")
-_MAX_ROUNDS = 10
-
-
-class Judge:
-    def __init__(self, context: Context, run: Run, host: Questions, may_send_back: bool) -> None:
-        self.context, self.run, self.host, self.may_send_back = context, run, host, may_send_back
-
-    def judge(self, verdict: Verdict) -> tuple[list[Finding], list[Finding], list[Finding], dict[Change, Finding]]:
-        found = judge(self.context, self.run, verdict, self.host, may_send_back=self.may_send_back)
-        return found.errors, found.doubts, found.warnings, found.holds
-
-
-def less_held(
-    context: Context, verdict: Verdict, holds: dict[Change, Finding], commands: Sequence[Command], examine: Examine
-) -> tuple[Verdict, list[HeldChange]]:
-    """The verdict on the rest of the night, and what waits. What cannot stand without a held change waits with it."""
-    waiting: list[HeldChange] = []
-    for _ in range(_MAX_ROUNDS):
-        if not holds:
-            break
-        holds = _with_dependants(verdict, holds)
-        waiting += held.set_apart(verdict.case, holds, len(waiting) + 1)
-        commands = held.less_held(commands, holds)
-        verdict = examine(commands, True)
-        failing = (each for each in verdict.objections("refuse"))
-        holds = {each.change: _NEEDS_HELD for each in failing if each.change and each.change.citation.line}
-    return verdict, held.with_needs(context, waiting)
-
-
-def certain_errors(verdict: Verdict) -> list[Finding]:
-    return verdict.errors
-
-
-def _with_dependants(verdict: Verdict, holds: dict[Change, Finding]) -> dict[Change, Finding]:
-    """The rest of each command that goes whole, and the retiring of an entry that a held text was made from."""
-    changes = verdict.case.changes
-    whole = {each.citation.line: why for each, why in holds.items() if each.citation.verb != "add" or each.block.level}
-    drawn_on = {entry for each in holds if each.citation.verb == "add" for entry in each.citation.entries}
-    for each in changes.removed:
-        if (each.path, each.block) in drawn_on and each.citation.verb == "retire":
-            whole.setdefault(each.citation.line, _NEEDS_HELD)
-    lines = ((each, each.citation.line) for each in (*changes.added, *changes.removed, *changes.moved))
-    return {**{each: whole[line] for each, line in lines if line and line in whole}, **holds}

@@ -23,7 +23,7 @@ from _dream.store import runs
 from _dream.store.runs import Run
 
 from .entry_ids import EntryIds, Numbering
-from .pages import LAPSED, Asked, Brief, page_of
+from .pages import LAPSED, Brief, page_of
 
 SCHEMA = "signal-dreaming.work.v1"
 WAIT_SECONDS = 1
@@ -43,7 +43,6 @@ class _Work(TypedDict):
     recallFile: str | None
     leftOut: str
     lapsed: dict[str, list[int]]  # by an entry's key: the pages on which it is marked
-    asked: Asked
     editsRead: int  # when the edits file that was last read had been written
 
 
@@ -57,7 +56,6 @@ class OpenRun:
         self.is_maintenance: bool = kept["isMaintenance"]
         self.full_history: bool = kept["fullHistory"]
         self.left_out: str = kept["leftOut"]
-        self.asked: Asked = kept.get("asked", {})
         self.edits_file = f"{run.folder}/edits.txt"
 
     @classmethod
@@ -80,7 +78,6 @@ class OpenRun:
             "lapsed": {
                 key.removeprefix(LAPSED): pages for key, pages in brief.placed.items() if key.startswith(LAPSED)
             },
-            "asked": brief.asked or {},
             "editsRead": 0,
         }
         return cls(plan.context, run, kept)

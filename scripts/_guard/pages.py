@@ -14,8 +14,6 @@ from _dream.output import MAX_OUTPUT, width
 PAGE_UNITS = MAX_OUTPUT - 1200  # the rest is for the page's title and its next command
 LAPSED = "lapsed "  # before an entry's key, as the id of its part
 
-Asked = dict[str, list[str]]  # by a question's id: its file, its entry and its words
-
 
 class Part(NamedTuple):
     """Lines that stay on one page where they can."""
@@ -29,7 +27,6 @@ class Brief(NamedTuple):
     placed: dict[str, list[int]]
     source_blocks: dict[str, SourceBlock]
     left_out: str  # what the owner should know was kept from the model
-    asked: Asked | None = None
 
 
 def paginate(parts: Iterable[Part]) -> tuple[list[str], dict[str, list[int]]]:

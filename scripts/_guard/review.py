@@ -1,198 +1,215 @@
-"""The owner's answer to what waits: the held changes of a run, or a whole proposal."""
+"""What becomes of the queue: the owner lists, approves or rejects it, and the reader catches up on what it missed."""
 
 from __future__ import annotations
 
 import argparse
-from difflib import SequenceMatcher
+from collections.abc import Sequence
 
-from _dream import clock, files
+from _dream import cli
 from _dream.edits.draft import Draft
-from _dream.errors import DreamError, Json, as_json
+from _dream.errors import DreamError, Finding, Json, as_json
+from _dream.host.questions import Questions
 from _dream.host.verdict import require_safe_release
 from _dream.markdown import blocks, words
-from _dream.names import INDEX
+from _dream.markdown.source_block import SourceBlock
 from _dream.output import Result
-from _dream.run import commit, held, recovery, settling
-from _dream.run.candidate import Candidate, examine, with_standing_line
+from _dream.replay.trail import Trail
+from _dream.run import commit, holding, notice, recovery, telling
+from _dream.run.candidate import Verdict, examine, policy_of
 from _dream.run.context import Context
 from _dream.run.plan import has_more
-from _dream.store import cursor, ledger
-from _dream.store.diary import DiaryEntry
-from _dream.store.held import HeldChange, HeldRun
-from _dream.store.held import load as load_held
-from _dream.store.journal import Step
+from _dream.run.queue import REVIEW, UNREAD, Queue, refusal_marks, turned_down
+from _dream.store import records, runs
+from _dream.store.records import Edit, Item
 from _dream.store.runs import Run
-from _dream.workspace import UNDO_RECORD
+from _dream.workspace import BACKUPS, Workspace
 
-_WITHDRAWN = "The proposal is withdrawn. Its blocks are still pending: run a dream again."
-_DEPEND_ON_MEMORY = (
-    "BROKEN_POINTER", "TOPIC_UNREACHABLE", "MEMORY_HARD_LIMIT", "INDEX_EMPTIED", "PRIVATE_EXPOSED", "SECRET_PATTERN",
-)  # fmt: skip
-_Hunk = tuple[int, int, list[str]]  # base[start:end] gives way to these blocks
+from .finalize import judged
+from .judging import judge
+
+_LISTED_CHARS = 5000  # of `waiting`, whose JSON says everything twice
+_REJECTED = "The owner rejected it."
+_PLACE = "a waiting change"  # where an edits file's name would stand in a finding
+
+
+def waiting(args: argparse.Namespace) -> Result:
+    """List the queue, old beside new. Its commands settle exactly what it lists."""
+    context = Context(Workspace(args.workspace))
+    queue, root = Queue(context), context.workspace.root
+    items: list[Item] = []
+    held: list[Json] = []
+    lines: list[str] = []
+    for item in queue.changes:
+        listed = queue.listed(item)
+        if items and len("".join(lines)) + len(_in_words(listed)) > _LISTED_CHARS:
+            break
+        items.append(item)
+        held.append({**listed, "runId": item.run_id})
+        lines.append(_in_words(listed))
+    if more := len(queue.changes) - len(items):
+        lines.append(f"{more} more follow once these are settled.")
+    questions = queue.listed_questions()[-10:]
+    for question in questions:
+        about = f" (about: {question['entry']})" if question["entry"] else ""
+        lines.append(f"{question['id']} Question: {question['question']}{about}")
+    message = "\n".join((notice.for_the_owner(context, queue) or "Nothing waits for the owner.", *lines))
+    data: Json = {"ok": True, "message": message, "held": held, "questions": questions}
+    if not items:
+        return Result(data, message)
+    digest = queue.confirmation(None, items)
+    only = ("--only", *(item.edit.id for item in items)) if more else ()
+    data["diffSha256"] = digest
+    data["approve"] = cli.command("run_guard.py", "approve", root, "--confirm", digest)
+    data["reject"] = cli.command("run_guard.py", "reject", root, *only)
+    data["next"] = "Only the owner's own reply decides. Add --only ID... to either command for a part."
+    return Result(data, f"{message}\n\nYes to all: {data['approve']}\nNo to all: {data['reject']}\n{data['next']}")
 
 
 def approve(args: argparse.Namespace) -> Result:
     with recovery.writing(args.workspace) as context:
-        if answer := recovery.answer_to_retry(context, args.run) or recovery.answer_to_retry(context, route="held"):
+        if answer := recovery.answer_to_retry(context, route="held"):
             return Result(answer)
-        if waiting := _held_by(context, args.run):
-            _confirm(args, waiting.digest)
-            result = settling.approve(context, waiting, held.chosen(waiting.changes, args.only, approving=True))
-        else:
-            result = _approve_proposal(context, args)
-        return Result({**result, "errors": [], "warnings": [], "more": has_more(context)})
+        queue = _opened(context, args.run)
+        items = _confirmed(queue, args.run, args.confirm, args.only)
+        if not args.no_host:
+            require_safe_release()
+        policy = policy_of(context)._replace(owner_decides=True, is_approved=True, edits_file=_PLACE)
+        proposed = _proposed_texts(queue, items)
+
+        def examined(draft: Draft) -> Verdict:
+            sources = holding.sources_of([item.edit for item in items])
+            return examine(context, draft, proposed or draft.texts(), sources, policy)
+
+        verdict, failed = holding.audited(context, _with_trails(queue, items), examined)
+        stale = [_stale(items[position], cause) for position, cause in sorted(failed.items())]
+        if len(stale) == len(items):
+            raise DreamError(stale[0].code, stale[0].message, stale[0].next, errors=as_json(stale))
+        run = _settling_run(context, queue, [item for at, item in enumerate(items) if at not in failed], "committed")
+        candidate = verdict.candidate._replace(remarks=[finding.message for finding in stale])
+        dream = telling.diary_entry(context.screen, candidate, [], note="The owner approved these changes.")
+        result = commit.commit(context, run, queue, candidate, dream)
+        rest = queue.report(args.run) if args.run else {"held": list(map(queue.listed, queue.changes))}
+        return Result({**result, **rest, "errors": [], "warnings": as_json(stale), "more": has_more(context)})
 
 
 def reject(args: argparse.Namespace) -> Result:
+    """Turn changes down. They go to the record, and of memory only the notice may change."""
     with recovery.writing(args.workspace) as context:
         if answer := recovery.answer_to_retry(context, route="held"):
             return Result(answer)
-        if waiting := _held_by(context, args.run):
-            return Result(settling.reject(context, waiting, held.chosen(waiting.changes, args.only, approving=False)))
-        run, candidate, dream, _ = _waiting(context, args.run)
-        refused = held.chosen(candidate.held, args.only, approving=False)
-        if kept := [each for each in candidate.held if each not in refused]:
-            candidate, dream = _part(context, run, candidate, dream, kept)
-            said = commit.summary(context, candidate._replace(held=()), "")
-            return Result(commit.propose(context, run, candidate, dream, said))
-        return Result(_reject_proposal(context, run, candidate))
+        queue = _opened(context, args.run)
+        items = queue.chosen(args.run, args.only, approving=False)
+        run = _settling_run(context, queue, items, "candidate_rejected")
+        record = commit.new_record(context, run)
+        record.edits = [turned_down(item, _REJECTED) for item in items]
+        record.receipt.marks = refusal_marks(items)
+        summary = f"Rejected {words.counted(len(items), 'change')}. Memory is unchanged."
+        commit.write(context, run, queue, record, {}, summary)
+        rest = queue.report(args.run) if args.run else {"held": list(map(queue.listed, queue.changes))}
+        status = "rejected"
+        if args.run and any(item.code == REVIEW for item in items):
+            status = "awaiting_review" if rest["held"] else "candidate_rejected"
+        return Result({"ok": True, "status": status, "runId": run.id, "summary": summary, **rest})
 
 
-def _held_by(context: Context, run_id: str) -> HeldRun | None:
-    """The changes that a committed run set apart. They are settled between runs, never under one."""
-    if all(each.run_id != run_id for each in load_held(context.workspace)):
-        return None
-    recovery.clear_the_way(context)
-    return next((each for each in load_held(context.workspace) if each.run_id == run_id), None)
+def catch_up(context: Context, pending: Sequence[SourceBlock], scheduled: bool) -> Json:
+    """Put the unread changes to the reader again, and commit what it passes. Raises if it fails once more.
 
-
-def _confirm(args: argparse.Namespace, digest: str | None, changes_index: bool = True) -> None:
-    if args.confirm is None or args.confirm != digest:
-        advice = "Give the diffSha256 of the changes that the owner saw. dream_audit.py prints the whole command."
-        raise DreamError("CONFIRMATION", "That is not the hash of the changes that wait.", advice)
-    if changes_index and not args.no_host:
-        require_safe_release()
-
-
-def _approve_proposal(context: Context, args: argparse.Namespace) -> Json:
-    """Commit exactly what was shown, over any edits elsewhere in those files."""
-    run, candidate, dream, said = _waiting(context, args.run)
-    _confirm(args, run.manifest.get("diffSha256"), INDEX in candidate.after)
-    if args.only:
-        candidate, dream = _part(context, run, candidate, dream, held.chosen(candidate.held, args.only, approving=True))
-        return commit.commit(context, run, candidate, dream, commit.summary(context, candidate._replace(held=()), ""))
-    live = {path: context.memory.text(context.memory.target(path)) or "" for path in candidate.after}
-    after = {}
-    for path, text in candidate.after.items():
-        merged = rebase(candidate.before[path], text, live[path])
-        if merged is None:
-            message = f"What the proposal changes in {path} has been edited since, so nothing was committed."
-            recovery.close(context, run, message, failed=False)
-            raise DreamError("LIVE_HASH_CHANGED", message, _WITHDRAWN, status=run.status, file=path)
-        after[path] = merged
-    _audit_again(context, run, after)
-    if origins := candidate.marks.get(cursor.ORIGIN):
-        candidate.marks[cursor.ORIGIN] = {"approved": [gist for gists in origins.values() for gist in gists]}
-    return commit.commit(context, run, candidate._replace(before=live, after=after), dream, said)
-
-
-def _part(
-    context: Context, run: Run, whole: Candidate, dream: DiaryEntry | None, kept: list[HeldChange]
-) -> tuple[Candidate, DiaryEntry | None]:
-    """A proposal with some of its changes. The others are recorded as rejected, and all its blocks count as read."""
-    part = with_standing_line(context, settling.audited(context, kept))
-    refused = held.refusals(context, [each for each in whole.held if each not in kept], settling.REJECTED)
-    records = [
-        *part.records,
-        *(each for each in whole.records if each.change in ("flag", "answer", "reject")),
-        *refused,
-    ]
-    part = part._replace(records=records, marks={**part.marks, **_marks_of_blocks(whole)}, held=kept)
-    changes = commit.diary_entry(context.screen, run, part, [], 0, "", "").changes
-    return part, dream and dream._replace(changes=changes)
-
-
-def _marks_of_blocks(candidate: Candidate) -> cursor.Marks:
-    return {
-        table: scopes
-        for table, scopes in candidate.marks.items()
-        if table in (cursor.READ, cursor.SKIMMED, cursor.SETTLED, cursor.LAPSED)
-    }
-
-
-def _reject_proposal(context: Context, run: Run, candidate: Candidate) -> Json:
-    """Its blocks count as read, or the same proposal would be back tomorrow."""
-    undo = {"schema": commit.UNDO_SCHEMA, "consumed": context.cursor.add(_marks_of_blocks(candidate))}
-    refused = [
-        each
-        if each.change == "reject"
-        else each._replace(change="reject", reason=f"proposed: {each.change}. {settling.REJECTED}")
-        for each in candidate.records
-    ]
-    context.state = context.state._replace(
-        last_run_at=clock.stamp(),
-        reviewed_index=files.sha256(context.memory.data(INDEX)),
-        index_irreducible=True,
-    )  # the index was looked at, and is to stay as it is until it changes
-    steps = [ledger.LedgerPage(run.id, clock.stamp(), refused).step(), *context.cursor.take_steps()]
-    steps.append(Step(f"{run.folder}/{UNDO_RECORD}", files.json_bytes(undo, indent=None)))
-    recovery.close(context, run, settling.REJECTED, failed=False, steps=steps)
-    summary = f"Rejected {words.counted(len(refused), 'change')}. Memory is unchanged."
-    return {"ok": True, "status": run.status, "runId": run.id, "summary": summary}
-
-
-def _audit_again(context: Context, run: Run, after: dict[str, str]) -> None:
-    """Its words were checked against their sources when it was proposed. The memory around them may have changed."""
-    verdict = examine(context, Draft(context.memory), after, [], review=True)
-    if errors := [error for error in verdict.errors if error.code in _DEPEND_ON_MEMORY]:
-        recovery.close(context, run, f"Memory changed while it waited ({errors[0].code}).", failed=False)
-        message = f"Memory has changed since the proposal, so nothing was committed. {errors[0].message}"
-        raise DreamError(errors[0].code, message, _WITHDRAWN, status=run.status, errors=as_json(errors))
-
-
-def _waiting(context: Context, run_id: str) -> tuple[Run, Candidate, DiaryEntry | None, str]:
-    recovery.lapse(context)
-    run = Run.load(context.workspace, run_id)
-    run.require("awaiting_review")
-    kept = context.workspace.json(f"{run.folder}/proposal.json") or {}
-    if kept.get("schema") != commit.PROPOSAL_SCHEMA or context.state.proposal != run.id:
-        recovery.close(context, run, "Its proposal was lost.", failed=False)
-        run.require("awaiting_review")
-    records = [ledger.Record.from_stored(each) for each in kept["records"]]
-    candidate = Candidate(
-        kept["before"], kept["after"], records, kept["marks"], kept["irreducible"], held=kept.get("changes", [])
+    The blocks that are `pending` go along: one of them may say that a change is not to be kept.
+    """
+    queue, host = Queue(context), Questions(context.workspace)
+    items = [item for item in queue.changes if item.code == UNREAD]
+    items += [item for item in queue.changes if item.code == "NEEDS_HELD" and _needs_only(item, items)]
+    cited = holding.sources_of([item.edit for item in items])
+    nearby = [block for block in pending if block.path in {source.path for source in cited}]
+    read = sorted({*cited, *nearby}, key=lambda block: (block.date, block.path, block.line))
+    policy = policy_of(context)._replace(edits_file=_PLACE, has_reader=True)
+    verdict, failed = holding.audited(
+        context, _with_trails(queue, items), lambda draft: examine(context, draft, draft.texts(), read, policy, host)
     )
-    return run, candidate, DiaryEntry.from_stored(kept["dream"]) if kept["dream"] else None, kept["summary"]
+    run = Run.new(context.workspace, runs.next_id(context.workspace), "held", {"scheduled": scheduled})
+    judgement = judge(context, run, verdict, host, may_send_back=False)
+    if judgement.reader_failed:
+        failure = judgement.warnings[-1]
+        message = f"{failure.message} {words.counted(len(items), 'change')} and the new notes wait; nothing is lost."
+        raise DreamError(failure.code, message, failure.next)
+    judgement.remarks.clear()  # a request among the pending blocks is the next writer's to see
+    queue.close(items)
+    candidate = judged(context, verdict, judgement, context.settings.review, [])
+    # What is too large for any request, or no longer applies, is the owner's to decide.
+    held = [item._replace(code="READER_OBJECTS") if item.code == UNREAD else item for item in candidate.held]
+    held += [items[position]._replace(code=cause.code, cause=cause.message) for position, cause in failed.items()]
+    candidate = candidate._replace(held=held)
+    if context.settings.review:
+        return commit.propose(context, run, queue, candidate)
+    dream = telling.diary_entry(context.screen, candidate, [], note="The reader caught up on an earlier night.")
+    return commit.commit(context, run, queue, candidate, dream)
 
 
-def rebase(base: str, proposed: str, live: str) -> str | None:
-    """`live` with the proposal's changes. None if the proposal touches a block that has changed."""
-    if live == base:
-        return proposed
-    newline = blocks.line_end(live)
-    original, ours, theirs = (_units(text, newline) for text in (base, proposed, live))
-    mine, others = _hunks(original, ours), _hunks(original, theirs)
-    for start, end, _ in mine:
-        # A block is touched if it is replaced, or if it is the heading that an addition relies on.
-        section = next((at for at in reversed(range(start)) if original[at].startswith("#")), start)
-        touched = [*range(start, end), *([section] if section < start else [])]
-        if any(low <= at < high and original[at].strip() for at in touched for low, high, _ in others):
-            return None
-    dropped = {at for start, end, _ in mine + others for at in range(start, end)}
-    inserted: dict[int, list[str]] = {}
-    # The owner's additions go first: ours may open a new section, which would capture them.
-    for start, _, new in others + mine:
-        inserted.setdefault(start, []).extend(new)
-    merged = []
-    for at, unit in enumerate([*original, ""]):
-        merged += inserted.get(at, []) + ([] if at in dropped else [unit])
-    return "".join(merged)
+def _needs_only(item: Item, unread: Sequence[Item]) -> bool:
+    keys = {other.key for other in unread}
+    return bool(item.needs) and all(f"{item.run_id}/{needed}" in keys for needed in item.needs)
 
 
-def _units(text: str, newline: str) -> list[str]:
-    return [block.raw if block.raw.endswith(("\n", "\r")) else block.raw + newline for block in blocks.parse(text)]
+def _opened(context: Context, run_id: str | None) -> Queue:
+    """Return the queue, which is settled between runs and never under one. Raises if nothing of it waits."""
+    recovery.clear_the_way(context)
+    queue = Queue(context)
+    if run_id and run_id not in queue.records:
+        Run.load(context.workspace, run_id).require("awaiting_review")
+    if not queue.items or (run_id and run_id not in queue.records):
+        raise DreamError("RUN_STATUS", "No such change waits for the owner.", "There is nothing to settle.")
+    return queue
 
 
-def _hunks(old: list[str], new: list[str]) -> list[_Hunk]:
-    opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    return [(start, end, new[low:high]) for tag, start, end, low, high in opcodes if tag != "equal"]
+def _confirmed(queue: Queue, run_id: str | None, confirm: str | None, only: Sequence[str] | None) -> list[Item]:
+    """Return the items to approve, if `confirm` shows that the owner has seen them."""
+    chosen, changes = queue.chosen(run_id, only, approving=True), queue.changes
+    # `waiting` lists as many as fit, from the oldest; and a night may have added more since.
+    for seen in [changes] if run_id else (changes[:count] for count in range(1, len(changes) + 1)):
+        if confirm == queue.confirmation(run_id, seen) and chosen:
+            return chosen if only and set(chosen) <= set(seen) else [item for item in chosen if item in seen]
+    listing = cli.command("run_guard.py", "waiting", queue.context.workspace.root)
+    raise DreamError("CONFIRMATION", "That is not the hash of the changes that wait.", f"See them again: {listing}")
+
+
+def _with_trails(queue: Queue, items: Sequence[Item]) -> list[tuple[Edit, Trail]]:
+    trails = {item.run_id: Trail(queue.now, item.run_id) for item in items}
+    return [(item.edit, trails[item.run_id]) for item in items]
+
+
+def _proposed_texts(queue: Queue, items: Sequence[Item]) -> dict[str, str]:
+    """Return the very texts that a review showed, if all of it is approved and none of its files has changed."""
+    memory, record = queue.context.memory, queue.records[items[0].run_id]
+    whole = [item for item in record.items if item.code == REVIEW]
+    folder = f"{BACKUPS}/{record.run_id}/proposed"
+    for path, digest in record.texts.items():
+        if records.text_hash(memory.text(path) or "") != digest or not memory.workspace.exists(f"{folder}/{path}"):
+            return {}
+    return {path: memory.workspace.text(f"{folder}/{path}") for path in record.texts} if items == whole else {}
+
+
+def _stale(item: Item, cause: Finding) -> Finding:
+    advice = f"It still waits. Reject it with --only {item.edit.id}; a new line in today's log can bring it up again."
+    return Finding(cause.code, f"{item.edit.id} was not committed. {cause.message}", advice)
+
+
+def _settling_run(context: Context, queue: Queue, items: Sequence[Item], outcome: str) -> Run:
+    """Close the items, and return the run that does so. With it ends each review of which nothing is left."""
+    queue.close(items)
+    run = Run.new(context.workspace, runs.next_id(context.workspace), "held")
+    for run_id in sorted({item.run_id for item in items} - {item.run_id for item in queue.changes}):
+        proposal = Run.find(context.workspace, run_id)
+        if proposal and proposal.status == "awaiting_review":
+            run.attachments.append(proposal.ended(outcome))
+    return run
+
+
+def _in_words(held: Json) -> str:
+    """Return all that a change writes and removes, each line of it marked so that none can pass for another item."""
+    place = " > ".join(filter(None, (held["file"], held["heading"])))
+    lines = [f"{held['id']} {held['change']}, {words.excerpt(place, 1000)}. {words.excerpt(held['reason'], 300)}"]
+    new = "" if held["text"] == held["old"] else held["text"]
+    for label, text in (("old", held["old"]), ("new", new)):
+        lines += [f"   {label}: {words.printable(blocks.without_marker(line))}" for line in text.split("\n") if line]
+    return "\n".join(lines)

@@ -1,9 +1,10 @@
-"""The staged route: the agent edits copies of the files by hand, and they pass the same audit and journal."""
+"""The staged route: the agent edits copies of the files by hand. What differs in them takes the ordinary path."""
 
 from __future__ import annotations
 
 import argparse
 import os
+import shutil
 from typing import Any, TypedDict, cast
 
 from _dream import clock, files
@@ -14,17 +15,20 @@ from _dream.host.questions import Questions
 from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 from _dream.output import Result
-from _dream.run import commit, deadlines, held, recovery
+from _dream.run import commit, deadlines, recovery, telling
 from _dream.run.backlog import Backlog, offered
-from _dream.run.candidate import Verdict, examine
+from _dream.run.candidate import Candidate, examine, policy_of
 from _dream.run.context import Context
 from _dream.run.plan import PLAN_SCHEMA, has_more, index_status
+from _dream.run.queue import Queue
 from _dream.sources.recalls import Recalls
 from _dream.store import runs
 from _dream.store.diary import Diary, DiaryEntry
-from _dream.store.manifest import PlannedFile
 from _dream.store.runs import Run
 from _dream.workspace import DIARY, Workspace, parse_json, read_file
+
+from . import judging
+from .finalize import judged
 
 SCHEMA = "signal-dreaming.staged-work.v1"
 
@@ -52,11 +56,8 @@ def begin(args: argparse.Namespace) -> Result:
         plan = _read_plan(args.plan, workspace)
         recovery.clear_the_way(context)
         planned = _planned(context, args.files)
-        if context.state.proposal:
-            raise DreamError(
-                "PROPOSAL_WAITING", recovery.waiting_proposal(context)["message"], "The owner decides first."
-            )
-        run = Run.new(workspace, args.run, "staged")
+        # Without `openclaw`, preflight lets a run begin only on the owner's word that there is no host.
+        run = Run.new(workspace, args.run, "staged", {"noHost": args.no_host or not shutil.which("openclaw")})
         if workspace.exists(run.folder):
             raise DreamError("RUN_EXISTS", f"Run {run.id} exists already.", "Get a new id from `create-run-id`.")
         _check_logs(context, plan["selectedLogs"])
@@ -72,7 +73,7 @@ def begin(args: argparse.Namespace) -> Result:
                     run.write(f"files/{path}.bak", data)
         for path in planned:
             files.make_folder(os.path.dirname(workspace.path(f"{run.folder}/candidate/{path}")), private=True)
-        stored = [each.stored() for each in selected]
+        stored = [block.stored() for block in selected]
         kept = _StagedWork(schema=SCHEMA, scope=scope, logs=plan["selectedLogs"], blocks=stored)
         run.write("work.json", files.json_bytes(dict(kept), indent=None))
         run.save(
@@ -102,76 +103,64 @@ def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, revie
     kept = _resume(context, run)
     entry = parse_json(read_file(entry_file), entry_file)
     review = review or context.settings.review
-    read = [SourceBlock.from_stored(each) for each in kept["blocks"]]
-    planned = [each["path"] for each in run.manifest["plannedFiles"]]
+    read = list(map(SourceBlock.from_stored, kept["blocks"]))
+    planned = [file["path"] for file in run.manifest["plannedFiles"]]
     after, errors, warnings = _candidates(context, run, kept["scope"], planned)
     is_maintenance = not kept["logs"] and index_status(context).needs_work
-    verdict = examine(
-        context,
-        Draft(context.memory),
-        after,
-        read,
-        must_shrink=is_maintenance,
-        review=review,
-        also_read=planned,
-        host=Questions(context.workspace),
-    )
-    refusals, doubts = _judged(verdict, review)
-    errors, warnings = errors + refusals, warnings + doubts
+    host, has_reader = Questions(context.workspace), judging.has_reader(context, run)
+    policy = policy_of(context)._replace(must_shrink=is_maintenance, owner_decides=review, has_reader=has_reader)
+    verdict = examine(context, Draft(context.memory), after, read, policy, host, also_read=planned)
+    errors += verdict.errors
     if is_maintenance and not after and not verdict.candidate.irreducible:
         errors.append(Finding("NO_COMPACTION_PROGRESS", f"{INDEX} did not shrink.", "Move detail to topics.", INDEX))
     needs_review = any(path != INDEX for path in after)
-    audit = _audit(context, verdict._replace(errors=errors, warnings=warnings + verdict.warnings), needs_review)
+    audit = {
+        "ok": not errors,
+        "errors": as_json(errors),
+        "warnings": as_json(warnings + verdict.warnings),
+        "memoryBytes": verdict.candidate.index_size(context),
+        "semanticReviewRequired": needs_review,
+    }
     if errors:
         run.manifest["rejectionAudit"] = {**audit, "errors": _places(errors), "warnings": _places(verdict.warnings)}
-        raise _rejection(
-            context,
-            run,
-            Finding("CANDIDATE_AUDIT_FAILED", errors[0].message, errors[0].next),
-            audit=audit,
-            errors=audit["errors"],
-        )
-    if fault := _entry_fault(
-        entry, entry_file, max(context.state.last_dream, Diary(context.memory.text(DIARY) or "").last_number) + 1
-    ):
-        raise _rejection(context, run, fault)
+        fault = Finding("CANDIDATE_AUDIT_FAILED", errors[0].message, errors[0].next)
+        raise _rejection(context, run, fault, audit=audit, errors=audit["errors"])
+    number = max(context.state.last_dream, Diary(context.memory.text(DIARY) or "").last_number) + 1
+    if entry_fault := _entry_fault(entry, entry_file, number):
+        raise _rejection(context, run, entry_fault)
     if needs_review and not confirmed:
         message = "Topic files changed, and only a reader can judge whether they still say what is true."
         advice = "Reread them, then finalize again with --semantic-review-confirmed."
         raise _refusal(run, Finding("SEMANTIC_REVIEW_REQUIRED", message, advice), status="needs_changes", audit=audit)
 
-    candidate = commit.with_line_if_due(context, commit.marking_as_read(verdict.candidate, read), review)
-    deadlines.mark(candidate.marks, (each.key for each in deadlines.lapsed_in_index(context)[: deadlines.IN_A_PLAN]))
-    candidate = candidate._replace(held=held.in_review(context, verdict.case, verdict.holds()) if review else ())
-    audit["memoryBytes"] = candidate.index_size(context)
+    judgement = judging.judge(context, run, verdict, host, may_send_back=False)
+    candidate = judged(context, verdict, judgement, review, read)
+    lapsed = deadlines.lapsed_in_index(context)[: deadlines.IN_A_PLAN]
+    deadlines.mark(candidate.marks, (dated.key for dated in lapsed))
     hashes = {path: files.sha256(context.memory.encode(path, text)) for path, text in candidate.after.items()}
-    run.manifest.update({"audit": {**audit, "warnings": _places(verdict.warnings)}, "candidateFiles": hashes})
-    result = commit.commit_or_propose(context, run, candidate, _diary_entry(context, entry, kept["logs"]), "", review)
-    more = result["status"] == "committed" and has_more(context)
-    outcome = {"errors": [], "warnings": audit["warnings"], "more": more}
-    state = context.state.outline()
-    return {**result, **outcome, "manifest": _manifest(run).data, "audit": audit, "state": state}
+    run.manifest.update(audit={**audit, "warnings": _places(verdict.warnings)}, candidateFiles=hashes)
+    if review:
+        result = commit.propose(context, run, Queue(context), candidate)
+    else:
+        dream = _diary_entry(context, entry, candidate, read, is_whole=not judgement.holds)
+        result = commit.commit(context, run, Queue(context), candidate, dream)
+    audit.update(memoryBytes=context.memory.size(INDEX), warnings=as_json(warnings + judgement.warnings))
+    outcome = {"read": judgement.read, "errors": [], "warnings": audit["warnings"]}
+    more = not judgement.reader_failed and has_more(context)
+    about = {"manifest": _manifest(run).data, "audit": audit, "state": context.state.json()}
+    return {**result, **outcome, "more": more, **about}
 
 
-def _diary_entry(context: Context, entry: Json, logs: list[Json]) -> DiaryEntry:
-    return DiaryEntry(
-        time=entry["timestamp"],
-        trigger=entry["trigger"],
-        duration=f"~{entry['durationMinutes']:g} minutes",
-        signal=[
-            f"Changed daily logs: {entry['newLogCount']}",
-            f"Read: {sum(log.get('selectedBytes', 0) for log in logs):,} bytes",
-        ],
-        changes=[context.screen.text(each) for each in entry["changes"][:40]],
-        note=context.screen.text(entry["note"]),
-    )
-
-
-def _judged(verdict: Verdict, review: bool) -> tuple[list[Finding], list[Finding]]:
-    """Errors, and the doubts. This route finalizes once, and its candidate cannot be split."""
-    advice = "Leave it out, or put the run to the owner with --review."
-    holds = [] if review else [each.finding._replace(next=advice) for each in verdict.objections("hold")]
-    return verdict.errors + holds, [each.finding for each in verdict.objections("doubt")]
+def _diary_entry(
+    context: Context, entry: Json, candidate: Candidate, read: list[SourceBlock], is_whole: bool
+) -> DiaryEntry:
+    """Return the agent's own entry; but ours if some of the changes that it tells of did not commit."""
+    screened = context.screen.text
+    dream = telling.diary_entry(context.screen, candidate, read)._replace(time=screened(entry["timestamp"]))
+    if not is_whole:
+        return dream
+    points = [*map(screened, entry["changes"][:40]), *candidate.remarks]
+    return dream._replace(points=points, note=screened(entry["note"]))
 
 
 def _read_plan(path: str, workspace: Workspace) -> Json:
@@ -203,7 +192,7 @@ def _planned(context: Context, named: list[str]) -> list[str]:
     return planned
 
 
-def _planned_file(context: Context, run: Run, path: str) -> PlannedFile:
+def _planned_file(context: Context, run: Run, path: str) -> Json:
     data = context.memory.data(path)
     return {
         "path": path,
@@ -245,12 +234,12 @@ def _resume(context: Context, run: Run) -> _StagedWork:
         kept = workspace.json(f"{run.folder}/work.json") or {}
         if kept.get("schema") != SCHEMA or not run.holds_lease:
             raise DreamError("CANDIDATE_FAILED", f"Run {run.id} has lost its work.json or its lease.", "")
-        for each in run.manifest["plannedFiles"]:
-            path, expected = each["path"], each["originalSha256"]
+        for file in run.manifest["plannedFiles"]:
+            path, expected = file["path"], file["originalSha256"]
             if files.sha256(context.memory.data(path)) != expected:
-                code = "LIVE_HASH_CHANGED" if each["existed"] else "NEW_TARGET_APPEARED"
+                code = "LIVE_HASH_CHANGED" if file["existed"] else "NEW_TARGET_APPEARED"
                 raise DreamError(code, f"{path} changed after the run began; that edit is kept.", "")
-            if each["existed"] and files.sha256(workspace.read(each["backupPath"] or "")) != expected:
+            if file["existed"] and files.sha256(workspace.read(file["backupPath"] or "")) != expected:
                 raise DreamError("BACKUP_HASH", f"The backup of {path} is damaged.", "")
         _check_logs(context, kept["logs"])
         if changed := sorted(path for path, _ in _scope(context).items() ^ kept["scope"].items()):
@@ -317,23 +306,13 @@ def _entry_fault(entry: Json, file: str, number: int) -> Finding | None:
     return None
 
 
-def _audit(context: Context, verdict: Verdict, needs_review: bool) -> Json:
-    return {
-        "ok": not verdict.errors,
-        "errors": as_json(verdict.errors),
-        "warnings": as_json(verdict.warnings),
-        "memoryBytes": verdict.candidate.index_size(context),
-        "semanticReviewRequired": needs_review,
-    }
-
-
 def _places(findings: list[Finding]) -> list[Json]:
     """For the manifest. A message may quote memory, which `forget` would then have to find there."""
-    return [{"code": each.code, "file": each.file} for each in findings[:20]]
+    return [{"code": finding.code, "file": finding.file} for finding in findings[:20]]
 
 
 def _rejection(context: Context, run: Run, fault: Finding, failed: bool = True, **details: object) -> DreamError:
-    recovery.close(context, run, fault.code, failed)
+    recovery.close(context, run, fault.code, failed, fault.code)
     advice = f"{fault.next} Live memory is unchanged and the run is closed: plan again and begin a new one."
     return _refusal(run, fault._replace(next=advice.strip()), status=run.status, candidateRejected=True, **details)
 

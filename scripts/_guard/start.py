@@ -6,6 +6,7 @@ import argparse
 
 from _dream import cli
 from _dream.errors import DreamError, Json, as_json
+from _dream.names import INDEX
 from _dream.output import Result
 from _dream.run import recovery
 from _dream.run.plan import Plan
@@ -21,38 +22,44 @@ def start(args: argparse.Namespace, most_bytes: int | None = None) -> Result:
         context.establish()
         if most_bytes and most_bytes < context.settings.brief_bytes:
             context.settings = context.settings._replace(brief_bytes=most_bytes)
-        plan = Plan(context, args.full_history, args.scheduled, args.recall_file)
-        context.stat_cache.save()
-        if plan.held_by or (plan.noop and not args.tidy):
-            return _nothing_to_do(plan, args)
+        try:
+            if context.memory.text(INDEX) is None:  # or the news would be judged against an empty memory
+                raise context.memory.faults[INDEX]
+            plan = Plan(context, args.full_history, args.scheduled, args.recall_file)
+            context.stat_cache.save()
+            if (plan.noop and not args.tidy) or (plan.held_by and not context.unerased):
+                return _nothing_to_do(plan, {})
 
-        from . import briefing
+            from . import opening
 
-        return briefing.begin(plan, options, tidy=args.tidy, review=args.review, second_reader=args.second_reader)
+            return opening.begin(plan, args, options, _nothing_to_do)
+        except DreamError as error:
+            if args.scheduled:
+                recovery.note_failure(context, error.code)
+            raise
 
 
-def _nothing_to_do(plan: Plan, args: argparse.Namespace) -> Result:
+def _nothing_to_do(plan: Plan, caught_up: Json) -> Result:
+    """Say so in one line. `caught_up` is the result of putting an earlier night's changes to the reader."""
     context, older = plan.context, plan.backlog.older
     warnings = plan.warnings()
     remarks = [warning.message for warning in warnings[:5]]
-    data: Json = {"ok": True, "noop": True, "olderLogs": older, "warnings": as_json(warnings[:20])}
+    data: Json = {**caught_up, "ok": True, "noop": True, "olderLogs": older, "warnings": as_json(warnings[:20])}
     if older:
         remarks.append(f"{older} older logs were never consolidated; `start --full-history` takes them.")
     if left_out := plan.backlog.withheld():
         remarks.append(f"Left out: {left_out}.")
-    if plan.held_by == "gate":
+    if plan.held_by:
         remarks.insert(0, f"The last dream was under {context.settings.gate_hours:g} hours ago.")
-    if plan.held_by == "review":
-        waiting = recovery.waiting_proposal(context)
-        if args.tidy:
-            raise DreamError(
-                "PROPOSAL_WAITING", waiting["message"], "The owner approves or rejects it first.", **waiting["proposal"]
-            )
-        if not args.scheduled:  # it was announced once
-            remarks.insert(0, f"{waiting['message']} Diff: {waiting['proposal']['diffFile']}")
-            remarks.append(
-                f"On their word run `{waiting['proposal']['approve']}` or `{waiting['proposal']['reject']}`."
-            )
-        data["proposal"] = waiting["proposal"]
+    if caught_up:
+        remarks.insert(0, f"The reader caught up on what waited. {caught_up['summary']}.")
+    if "REVIEW" in context.waiting.values():
+        from _dream.run.queue import Queue
+
+        data["proposal"] = Queue(context).proposal()
+    if context.waiting and not plan.scheduled:
+        remarks.append(
+            f"See what waits for the owner: {cli.command('run_guard.py', 'waiting', context.workspace.root)}"
+        )
     line = " ".join(" ".join(["Nothing to do.", *remarks]).split("\n"))
     return Result({**data, "heldBy": plan.held_by or None, "message": line}, line)

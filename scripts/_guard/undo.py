@@ -1,36 +1,36 @@
-"""Taking back a run: the last one byte for byte, an earlier one entry by entry, or the owner's rejection of one."""
+"""Taking back a run, or some of its changes, by making the inverse of what its record holds."""
 
 from __future__ import annotations
 
 import argparse
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 from _dream import cli, files
 from _dream.edits.draft import Draft
 from _dream.encoding import decode
 from _dream.errors import DreamError, Finding, Json, as_json
-from _dream.markdown import blocks, words
+from _dream.markdown import words
 from _dream.names import INDEX
 from _dream.output import Result
-from _dream.privacy import diffs
-from _dream.run import commit, recovery
-from _dream.run.candidate import Verdict, examine, with_notice
+from _dream.privacy import secrets
+from _dream.privacy.screen import PRIVATE
+from _dream.replay.redraft import redraft
+from _dream.replay.trail import Trail
+from _dream.run import commit, recovery, telling
+from _dream.run.candidate import examine, policy_of
 from _dream.run.context import Context
-from _dream.run.records import QUOTE_CHARS
-from _dream.sources import logs
-from _dream.store import cursor, ledger, runs, state
-from _dream.store.cursor import Marks
-from _dream.store.ledger import Record
+from _dream.run.queue import Queue
+from _dream.store import cursor, records, runs
+from _dream.store.diary import Diary
+from _dream.store.records import Edit, Record
 from _dream.store.runs import Run
-from _dream.workspace import DIARY, UNDO_RECORD, log_date
+from _dream.workspace import BACKUPS, DIARY
 
-from .past_run import PastRun, backup
-from .reverting import Reversal
+from .eraser import MARK
 
-_OF_BLOCKS = (cursor.READ, cursor.SKIMMED, cursor.SETTLED)
 # The owner's word overrules the audit here; these findings are still worth hearing.
-_WORTH_SAYING = ("MEMORY_HARD_LIMIT", "MEMORY_SOFT_LIMIT", "SECRET_PATTERN")
+_WORTH_SAYING = ("MEMORY_HARD_LIMIT", "MEMORY_SOFT_LIMIT", "SECRET_PATTERN", "BROKEN_POINTER")
+_INVERSE: dict[str, records.Kind] = {"add": "retire", "retire": "add", "remove": "add"}
 
 
 def undo(args: argparse.Namespace) -> Result:
@@ -38,149 +38,167 @@ def undo(args: argparse.Namespace) -> Result:
         if answer := recovery.answer_to_retry(context, route="undo"):
             return Result(answer)
         recovery.clear_the_way(context)
-        target = _target(context, args.run)
-        kept = context.workspace.json(f"{target.folder}/{UNDO_RECORD}") or {}
-        records = ledger.records_of(context.workspace, target.id)
-        is_rejection = records and all(each.change == "reject" for each in records) and "stateBefore" not in kept
-        if is_rejection and not target.manifest.get("undoneBy"):
-            return Result(_offer_again(context, target, kept, records, args.only))
-        if not is_rejection:
-            target.require("committed")
-        if target.manifest.get("undoneBy") or kept.get("schema") != commit.UNDO_SCHEMA:
-            message = f"Run {target.id} was undone already, is itself an undo or a forget, or is from an earlier tool."
-            raise DreamError("NOTHING_TO_UNDO", message, "transaction_list.py --why finds old text to copy back.")
-        edited = _edited(context, target)
-        if args.only or (args.run and (edited or target.id != context.state.last_run_id)):
-            return Result(_revert(context, target, args.only))
-        if edited:
+        target, later = _target(context, args.run)
+        if not args.run and (edited := _edited(context, target)):
             name = context.screen.text(edited[0])
-            message = f"{name} was edited after run {target.id}, and undoing the run would overwrite that."
-            again = cli.command("run_guard.py", "undo", context.workspace.root, target.id)
+            message = f"{name} was edited after run {target.run_id}, and undoing the run would overwrite that."
+            again = cli.command("run_guard.py", "undo", context.workspace.root, target.run_id)
             advice = f"Nothing was changed. To take back only its entries, and keep that edit, run: {again}"
             raise DreamError("LIVE_HASH_CHANGED", message, advice, file=name)
-        return Result(_rewind(context, target, kept))
+        return Result(_take_back(context, target, later, args.only))
 
 
-def _target(context: Context, wanted: str | None) -> Run:
-    if wanted:
-        return Run.load(context.workspace, wanted)
-    if context.state.last_run_id and (run := Run.find(context.workspace, context.state.last_run_id)):
-        return run
-    raise DreamError("NOTHING_TO_UNDO", "There is no run to undo, or its backup was pruned.", "Edit the files by hand.")
-
-
-def _edited(context: Context, run: Run) -> list[str]:
-    """Rejecting its held changes takes our own line out of the index, which is no edit of the owner's."""
-    memory = context.memory
-
-    def versions(path: str) -> Iterator[bytes | None]:
-        yield memory.data(path)
-        if path == INDEX and (text := memory.text(INDEX)):
-            yield memory.encode(INDEX, with_notice(text, blocks.HELD_LINE))
-
-    final = run.manifest["finalFiles"]
-    return [path for path, digest in final.items() if digest not in map(files.sha256, versions(path))]
-
-
-def _rewind(context: Context, target: Run, kept: Json) -> Json:
-    """As if it had never run: its files, the diary, the state and the cursor."""
-    contents = {each["path"]: backup(context, target, each) for each in target.manifest["plannedFiles"]}
-    # The files that go come last, as in any commit.
-    contents = dict(sorted(contents.items(), key=lambda file: (file[1] is None, file[0] in (INDEX, DIARY))))
-    restored = {path: decode(data or b"", path).text for path, data in contents.items() if path != DIARY}
-    verdict = _examined(context, target, restored)
-    _reopen(context, kept["consumed"])
-    now = context.state
-    context.state = state.from_json(context.workspace, kept["stateBefore"])._replace(
-        proposal=now.proposal, proposed_at=now.proposed_at
-    )
-    run = Run.new(context.workspace, runs.next_id(context.workspace), "undo", {"undoes": target.id})
-    pending = "; its blocks are pending" if any(map(kept["consumed"].get, _OF_BLOCKS)) else ""
-    summary = f"Undid run {target.id}: {words.counted(len(contents), 'file')} restored{pending}."
-    diff = diffs.diff(verdict.candidate.before, restored, context.screen)
-    steps = [context.stat_cache.step(), target.step({"undoneBy": run.id})]
-    commit.write(context, run, contents, verdict.candidate.records, diff, steps, summary=summary)
-    return _answer(context, run, target, contents, _worth_saying(verdict))
-
-
-def _revert(context: Context, target: Run, only: Sequence[str] | None) -> Json:
-    """A run of its own, which can be undone in turn. The blocks stay read, or the next night would redo it all."""
-    past = PastRun(context, target)
-    ids, undone = past.ids(only) if only else None, past.undone_ids()
-    deeds = [each for each in past.deeds if each.id not in undone and (ids is None or each.id in ids)]
-    reversal = Reversal(past)
-    texts = reversal.texts(deeds)
-    if not texts:
-        if reversal.warnings:
-            raise DreamError(
-                "FORGOTTEN", "The owner had that text forgotten.", "A new line in today's log can restate it."
-            )
-        message = f"Those changes of run {target.id} were undone already, or it changed no entry."
+def _target(context: Context, run_id: str | None) -> tuple[Record, list[Record]]:
+    """Return the record to take back, and the undos that have taken back parts of it."""
+    if run_id and not runs.is_id(run_id):
+        Run.load(context.workspace, run_id)
+    target = records.load(context.workspace, run_id or context.state.last_run_id or "none")
+    if target is None and run_id:
+        Run.load(context.workspace, run_id).require("committed")
+    later = records.after(context.workspace, target.run_id) if target else []
+    undos = records.undone(later)
+    if target and run_id and not _changes(target):  # a review: what changed memory was its approval
+        own = {item.key for item in target.items}
+        approvals = [record for record in later if own & record.receipt.closes.keys() and _changes(record)]
+        target = next((record for record in reversed(approvals) if record.run_id not in undos), target)
+    if target is None or target.previous is None or not all(one.undone_ids for one in undos.get(target.run_id, ())):
+        message = "There is no such run to undo: it was undone already, is an undo or a forget, or ran elsewhere."
         raise DreamError("NOTHING_TO_UNDO", message, "transaction_list.py --since shows what each run did.")
-    verdict = _examined(context, target, texts)
-    if exposed := [each for each in verdict.errors if each.code == "PRIVATE_EXPOSED" and only]:
+    return target, undos.get(target.run_id, [])
+
+
+def _take_back(context: Context, target: Record, undos: list[Record], only: Sequence[str] | None) -> Json:
+    """The last run goes as if it had never run. Of an earlier one the blocks stay read, or a night would redo it."""
+    memory, queue = context.memory, Queue(context)
+    gone = {change_id for record in undos for change_id in record.undone_ids}
+    edits = [edit for edit in _chosen(target, only) if edit.id not in gone]
+    is_whole = not (only or undos)
+    is_untouched = is_whole and not _edited(context, target)
+    rewinds = is_untouched and target.run_id == context.state.last_run_id
+    warnings: list[Finding] = []
+    contents = _backups(context, target, with_diary=rewinds) if is_untouched else None
+    if contents is None:
+        contents = _inverted(queue, target, edits, warnings)
+    if not only:
+        queue.close([item for item in queue.items if item.key in target.receipt.opens])
+        queue.reopen(target.receipt.closes)
+    if not (contents or queue.closed or queue.opened or is_whole):
+        code = "FORGOTTEN" if warnings else "NOTHING_TO_UNDO"
+        message = f"Those changes of run {target.run_id} were undone or forgotten already."
+        raise DreamError(code, message, "A new line in today's log can restate a fact.")
+
+    texts = {path: decode(data or b"", path).text for path, data in contents.items() if path != DIARY}
+    verdict = examine(context, Draft(memory), texts, [], policy_of(context)._replace(is_approved=True))
+    if only and (exposed := [error for error in verdict.errors if error.code == "PRIVATE_EXPOSED"]):
         raise DreamError(exposed[0].code, exposed[0].message, "Nothing was changed. Undo the whole run.")
-    reverted = sorted({each.id for each in deeds if each.id}, key=lambda each: int(each[1:]))
+    warnings += [finding for finding in verdict.errors + verdict.warnings if finding.code in _WORTH_SAYING]
+
     run = Run.new(context.workspace, runs.next_id(context.workspace), "undo")
-    run.manifest.update({"reverts": target.id, "revertedIds": reverted})
-    summary = f"Undid {words.counted(len(reverted), 'change')} of run {target.id}; later work stays."
-    entry = commit.diary_entry(context.screen, run, verdict.candidate, [], 0, "", summary)
-    # What comes back keeps the age and the origin that the cursor knows it by.
-    marks = {table: scopes for table, scopes in verdict.candidate.marks.items() if table == cursor.GONE}
-    result = commit.commit(context, run, verdict.candidate._replace(marks=marks), entry, summary)
-    warnings = reversal.warnings + _worth_saying(verdict, "BROKEN_POINTER")
-    return {**result, **_answer(context, run, target, texts, warnings), "ids": reverted}
-
-
-def _offer_again(context: Context, target: Run, kept: Json, records: Sequence[Record], only: object) -> Json:
-    """The owner has changed their mind about a rejection. Memory stays as it is."""
-    if only:
-        raise DreamError("USAGE", f"Run {target.id} was rejected, and is undone only as a whole.", "Drop --only.")
-    _reopen(context, kept.get("consumed") or _cited_blocks(context, records))
-    run = Run.new(context.workspace, runs.next_id(context.workspace), "undo", {"undoes": target.id})
-    summary = f"Undid the rejection of run {target.id}: its blocks are pending."
-    commit.write(
-        context, run, {}, [], "", [context.stat_cache.step(), target.step({"undoneBy": run.id})], summary=summary
-    )
-    return _answer(context, run, target, [], [])
-
-
-def _cited_blocks(context: Context, records: Sequence[Record]) -> Marks:
-    """For a rejection that kept no list of its blocks: those that the ledger quotes, in either cut of their logs."""
-    marks: Marks = {}
-    quotes = {source for record in records for source in record.sources}
-    for path in {each.path for each in quotes} & set(context.workspace.listing.logs):
-        quoted, text = "\n".join(each.quote for each in quotes if each.path == path), context.workspace.text(path)
-        if text:
-            for block in logs.from_log(path, log_date(path) or "", text, Counter()):
-                for table in _OF_BLOCKS if context.screen.text(block.text)[:QUOTE_CHARS] in quoted else ():
-                    cursor.mark(marks, table, block.scope, block.key)
-    return marks
-
-
-def _reopen(context: Context, consumed: Marks) -> None:
-    context.cursor.remove(consumed)
-    scopes = {scope for table in consumed.values() for scope in table}
-    context.stat_cache.reopen([path for path in context.stat_cache.entries if log_date(path) in (None, *scopes)])
-
-
-def _examined(context: Context, target: Run, texts: dict[str, str]) -> Verdict:
-    verdict = examine(context, Draft(context.memory), texts, [], approved=True)
-    records = [each._replace(reason=f"undo of run {target.id}") for each in verdict.candidate.records]
-    return verdict._replace(candidate=verdict.candidate._replace(records=records))
-
-
-def _worth_saying(verdict: Verdict, *also: str) -> list[Finding]:
-    return [each for each in verdict.errors + verdict.warnings if each.code in (*_WORTH_SAYING, *also)]
-
-
-def _answer(context: Context, run: Run, target: Run, paths: Iterable[str], warnings: list[Finding]) -> Json:
+    record = commit.new_record(context, run)
+    record.undoes, record.undone_ids = target.run_id, [edit.id for edit in edits] if only else []
+    record.edits = [edit._replace(reason=records.UNDO + target.run_id) for edit in verdict.candidate.edits]
+    if rewinds or not _changes(target):
+        run.manifest["undoes"] = target.run_id
+        record.previous, record.receipt.unmarks = None, target.receipt.marks
+        summary = f"Undid run {target.run_id}: {words.counted(len(contents), 'file')} restored"
+        summary += "; its blocks are pending." if cursor.READ in target.receipt.marks else "."
+        if rewinds and target.previous:
+            context.state = target.previous
+    else:
+        run.manifest.update(reverts=target.run_id, revertedIds=[edit.id for edit in edits])
+        # What comes back keeps the age and the origin that the cursor knows it by.
+        record.receipt.marks = {cursor.GONE: verdict.candidate.marks.get(cursor.GONE, {})}
+        summary = f"Undid {words.counted(len(edits), 'change')} of run {target.run_id}; later work stays."
+        context.state = context.state._replace(last_run_id=run.id)
+        if (text := memory.text(DIARY)) is not None:
+            diary = Diary(text)
+            context.state = context.state._replace(last_dream=max(context.state.last_dream, diary.last_number) + 1)
+            dream = telling.diary_entry(context.screen, verdict.candidate, [], note=summary)
+            contents[DIARY] = memory.encode(DIARY, diary.with_dream(context.state.last_dream, dream))
+    commit.write(context, run, queue, record, contents, summary)
     return {
         "ok": True,
         "status": "undone",
         "runId": run.id,
-        "undone": target.id,
-        "restored": list(map(context.screen.text, paths)),
-        "summary": run.manifest["summary"],
+        "undone": target.run_id,
+        "ids": [edit.id for edit in edits],
+        "restored": [context.screen.text(path) for path in contents if rewinds or path != DIARY],
+        "summary": summary,
         "warnings": as_json(warnings),
     }
+
+
+def _changes(record: Record) -> list[Edit]:
+    return [edit for edit in record.edits if edit.kind in records.OF_MEMORY]
+
+
+def _chosen(target: Record, only: Sequence[str] | None) -> list[Edit]:
+    """Return the changes that `only` names, as ids or as ranges such as C4-C9; or all."""
+    changes = _changes(target)
+    ids, wanted = [edit.id for edit in changes], set()
+    for part in ",".join(only or ()).upper().split(",") if only else ():
+        first, _, last = part.partition("-")
+        if first not in ids or (last or first) not in ids:
+            message = f"{words.excerpt(part, 20)} is no change that run {target.run_id} made to memory."
+            raise DreamError("UNKNOWN_ID", message, "transaction_list.py gives the ids, with --since or --why.")
+        wanted.update(ids[ids.index(first) : ids.index(last or first) + 1])
+    return [edit for edit in changes if edit.id in wanted or not only]
+
+
+def _edited(context: Context, record: Record) -> list[str]:
+    """Return the files that are no longer as the run left them. A review left none."""
+    written = record.texts.items() if _changes(record) or DIARY in record.texts else ()
+    return [path for path, digest in written if records.text_hash(context.memory.text(path) or "") != digest]
+
+
+def _backups(context: Context, target: Record, with_diary: bool) -> dict[str, bytes | None] | None:
+    """Return the run's files byte for byte as it found them, or None unless every backup is whole."""
+    run = Run.find(context.workspace, target.run_id)
+    if run is None or not (_changes(target) or with_diary):
+        return None
+    contents = {}
+    for file in run.manifest["plannedFiles"]:
+        path = file["path"]
+        data = context.workspace.read(f"{BACKUPS}/{run.id}/files/{path}.bak") if file["existed"] else None
+        if files.sha256(data) != file["originalSha256"] or b"\0" in (data or b""):
+            return None
+        if path != DIARY or with_diary:
+            contents[path if path == DIARY else context.memory.target(path)] = data
+    return contents
+
+
+def _inverted(queue: Queue, target: Record, edits: list[Edit], warnings: list[Finding]) -> dict[str, bytes | None]:
+    """Return the files with the edits taken back. Raises if an entry that has to go is not as the run wrote it."""
+    context = queue.context
+    whole = [edit for edit in edits if not _is_lost(context, target, edit)]
+    if lost := len(edits) - len(whole):
+        message = f"{words.counted(lost, 'change')} stayed, since the text was forgotten or never recorded."
+        warnings.append(Finding("FORGOTTEN", message))
+    trail = Trail(queue.now, target.run_id)
+    inverses = [edit._replace(kind=_INVERSE.get(edit.kind, edit.kind), old=edit.new, new=edit.old) for edit in whole]
+    draft, failed = redraft(context.memory, [(inverse, trail) for inverse in inverses])
+    for position, cause in failed.items():
+        if cause.code != "ENTRY_CHANGED":
+            raise DreamError(cause.code, cause.message, cause.next)
+        if whole[position].kind != "layout":
+            shown = whole[position].shown(context.screen, target.day)
+            entry = words.excerpt(shown.new or shown.old or PRIVATE, 120)
+            message = f"`{entry}` in {shown.to or shown.file} was changed or removed after run {target.run_id}."
+            advice = (
+                "Nothing was changed. `transaction_list.py --why` with its words names any later run: undo that first. "
+                "Or name the other changes with --only."
+            )
+            raise DreamError(
+                "LIVE_HASH_CHANGED", message, advice, file=shown.to or shown.file, entry=entry, id=shown.id
+            )
+    texts = draft.texts()
+    return {path: context.memory.encode(path, text) if text or path == INDEX else None for path, text in texts.items()}
+
+
+def _is_lost(context: Context, target: Record, edit: Edit) -> bool:
+    """Whether an edit's text was forgotten since; or was masked in the ledger of release 1.x, which kept no other."""
+    texts = f"{edit.old_text}\n{edit.new_text}"
+    is_masked = any(placed.masked == placed.text for placed in edit.old) and (PRIVATE in texts or secrets.MASK in texts)
+    return is_masked or (
+        bool(context.forgotten) and (MARK in texts or context.screen.forgotten_on(texts) >= target.day)
+    )

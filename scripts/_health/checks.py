@@ -3,37 +3,40 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from _dream import clock, output
+from _dream import cli, clock, output
 from _dream.audit.private import credential_findings
 from _dream.errors import BadFileError, Finding, Json, as_json
 from _dream.markdown import blocks, pointers, words
 from _dream.names import INDEX
 from _dream.privacy.screen import ScreenedCandidate
-from _dream.run import deadlines, held, questions, recovery
+from _dream.run import deadlines, notice
 from _dream.run.context import Context
 from _dream.run.plan import Plan
-from _dream.store import runs
+from _dream.run.queue import Queue
+from _dream.store import records, runs
 from _dream.store.diary import Diary
 from _dream.workspace import BACKUPS, DIARY, Workspace
 
 MAX_LISTED = 20
 UPCOMING_DAYS = 30
+_ON_A_SCREEN = 5  # faults and warnings
 HOST_FILE_UNITS = 20_000  # OpenClaw's defaults for bootstrapMaxChars and bootstrapTotalMaxChars
 HOST_TOTAL_UNITS = 60_000
 OTHER_BOOTSTRAP_FILES = ("AGENTS.md", "SOUL.md", "TOOLS.md", "IDENTITY.md", "USER.md", "HEARTBEAT.md", "BOOTSTRAP.md")
 
 
 class Checkup:
-    def __init__(self, context: Context, trust: Json) -> None:
-        """`trust` is what the host says of the index, if it was asked."""
+    def __init__(self, context: Context, trust: Json, jobs: Sequence[Finding] = ()) -> None:
+        """`trust` and `jobs` are what the host says of the index and of the nightly job, if it was asked."""
         self.context, self.trust, self.screen = context, trust, context.screen
-        memory = context.memory
+        self.jobs, memory = jobs, context.memory
         self.plan, self.links = Plan(context, peek=True), pointers.Links(memory)
         self.shown = ScreenedCandidate(context.screen, memory, {})
+        self.queue = Queue(context)
         self.diary = Diary(memory.text(DIARY) or "")
         self.index = _index_health(context, self.plan, trust)
         self.backlog = _backlog(self.plan)  # before the warnings, since reading the logs may add to them
@@ -61,6 +64,36 @@ class Checkup:
             "diary": {"entries": len(diary.entries), "lastDreamNumber": diary.last_number, "gaps": diary.gaps()},
         }
 
+    def in_words(self) -> str:
+        """Return what fits a screen: first what needs the owner, then how memory stands."""
+        context, index, errors = self.context, self.index, list(self.errors())
+        lines = []
+        if self.queue.changes or self.queue.questions:
+            listing = cli.command("run_guard.py", "waiting", context.workspace.root)
+            lines += [notice.for_the_owner(context, self.queue), f"  See it: {listing}"]
+        findings = [*errors, *self.warnings()]
+        for finding in findings[:_ON_A_SCREEN]:
+            lines += [
+                f"{'Fault' if finding in errors else 'Note'} {finding.code}: {finding.message}",
+                f"  {finding.next}",
+            ]
+        if findings[_ON_A_SCREEN:]:
+            lines.append(f"{len(findings) - _ON_A_SCREEN} more; --json has all.")
+        topics, notes = (
+            words.counted(len(context.memory.topics), "topic"),
+            words.counted(self.backlog["blocks"], "note"),
+        )
+        lines = [
+            *(lines or ["Nothing needs you."]),
+            "",
+            f"Index: {index['bytes']:,} bytes ({index['band']}), with {topics}.",
+            " ".join((f"Last dream: {clock.day_of(context.state.last_run_at) or 'none yet'}.", *self.last_remarks)),
+            f"Not yet read: {notes}, and {words.counted(self.backlog['olderLogs'], 'older log')}.",
+        ]
+        for label, dated in (("Coming up", self.upcoming), ("Passed", self.lapsed)):
+            lines += [f"{label}, {entry['date']}: {words.excerpt(entry['entry'], 90)}" for entry in dated[:3]]
+        return "\n".join(lines)
+
     def errors(self) -> Iterator[Finding]:
         """The gravest first."""
         trust, index = self.trust, self.index
@@ -72,47 +105,52 @@ class Checkup:
             message = f"{INDEX} is {index['bytes']:,} bytes; the hard limit is {index['hardBytes']:,}."
             yield Finding("MEMORY_HARD_LIMIT", message, "The next dream compacts it.", INDEX)
         yield from _broken_pointers(self.shown, self.links, INDEX)
-        yield from (each for each in self.plan.warnings() if each.code == "MERGE_CONFLICT")
+        yield from (found for found in self.plan.warnings() if found.code == "MERGE_CONFLICT")
         for path in self._paths:
             yield from credential_findings(self.screen.text(path), self.shown.before(path))
         yield from (fault for fault in self.diary.faults(DIARY) if fault.code != "DIARY_GAPS")
 
     def warnings(self) -> Iterator[Finding]:
+        yield from self.jobs
+        if (setbacks := self.context.setbacks).nights:
+            message = f"The last {words.counted(setbacks.nights, 'night')} failed ({setbacks.cause})."
+            yield Finding(
+                "NIGHTS_FAILING", " ".join((message, *self.last_remarks)), "`start` or `night` says what to mend."
+            )
         yield from _size_warnings(self.index)
-        yield from (each for each in self.plan.warnings() if each.code != "MERGE_CONFLICT")
+        yield from (found for found in self.plan.warnings() if found.code != "MERGE_CONFLICT")
         yield from (fault for fault in self.diary.faults(DIARY) if fault.code == "DIARY_GAPS")
         for path in self.context.memory.topics:
             yield from _broken_pointers(self.shown, self.links, path)
         if orphans := self.orphans:
             message = f"No pointer leads from the index to {words.counted(len(orphans), 'topic')}, first {orphans[0]}."
             yield Finding("ORPHANED_TOPIC", message, f"Name them in {INDEX}, or in a topic that it names.")
-        if count := sum(each["file"] == INDEX for each in self.lapsed):
+        if count := sum(entry["file"] == INDEX for entry in self.lapsed):
             message = f"{INDEX} has {words.counted(count, 'entry', 'entries')} whose date has passed."
             yield Finding("LAPSED_ENTRY", message, "Write what came of it in today's log, then dream.", INDEX)
 
     @cached_property
     def upcoming(self) -> list[Json]:
         """The soonest first."""
-        soon = (each for each in self._dated if "" < each.next_day <= clock.today(-UPCOMING_DAYS))
-        return [each.json(self.screen, each.next_day) for each in sorted(soon, key=lambda each: each.next_day)]
+        soon = (entry for entry in self._dated if "" < entry.next_day <= clock.today(-UPCOMING_DAYS))
+        return [entry.json(self.screen, entry.next_day) for entry in sorted(soon, key=lambda entry: entry.next_day)]
 
     @cached_property
     def lapsed(self) -> list[Json]:
         """Those of the index first, and the latest first."""
-        found = [each for each in self._dated if each.is_lapsed]
-        found.sort(key=lambda each: (each.path == INDEX, each.last_day), reverse=True)
-        return [each.json(self.screen, each.last_day) for each in found]
+        found = [entry for entry in self._dated if entry.is_lapsed]
+        found.sort(key=lambda entry: (entry.path == INDEX, entry.last_day), reverse=True)
+        return [entry.json(self.screen, entry.last_day) for entry in found]
 
     @cached_property
-    def open_questions(self) -> list[Json]:
-        return [
-            {"asked": day, "file": flag.file, "entry": words.excerpt(flag.old, 120), "question": flag.reason}
-            for day, flag in questions.still_open(self.context)
-        ]
-
-    @cached_property
-    def proposal(self) -> Json | None:
-        return recovery.waiting_proposal(self.context)["proposal"] if recovery.is_waiting(self.context) else None
+    def last_remarks(self) -> list[str]:
+        """What the last run had to say of its reading: that there was none, that it failed, or what went unused."""
+        record = records.load(self.context.workspace, self.context.state.last_run_id or "none")
+        return (
+            [self.screen.text(remark) for remark in record.remarks if not self.screen.forgotten_on(remark)]
+            if record
+            else []
+        )
 
     @cached_property
     def _dated(self) -> list[deadlines.Dated]:
@@ -131,21 +169,23 @@ class Checkup:
             "largeTopics": large[:MAX_LISTED],
             "upcoming": self.upcoming[:MAX_LISTED],
             "lapsed": self.lapsed[:MAX_LISTED],
-            "openQuestions": self.open_questions[-MAX_LISTED:],
-            "proposal": self.proposal,
-            "held": held.waiting(context),
+            "openQuestions": self.queue.listed_questions()[-MAX_LISTED:],
+            "proposal": self.queue.proposal(),
+            "held": self.queue.listed_in_full(),
+            "failedNights": context.setbacks.nights,
+            "lastRemarks": self.last_remarks,
             "backups": _backups(context.workspace),
         }
 
     def _pointers(self) -> list[str]:
         visible = blocks.without_comments("\n".join(self.shown.before(INDEX).lines))
-        return sorted({self.links.resolve(each, INDEX) or each.target for each in pointers.find(visible) if each.firm})
+        return sorted({self.links.resolve(link, INDEX) or link.target for link in pointers.find(visible) if link.firm})
 
 
 def _broken_pointers(shown: ScreenedCandidate, links: pointers.Links, path: str) -> Iterator[Finding]:
     if not links.broken(links.memory.text(path) or "", path):
         return
-    for block in (each for each in links.memory.blocks(path) if each.kind != "fence"):
+    for block in (block for block in links.memory.blocks(path) if block.kind != "fence"):
         for target in dict.fromkeys(links.broken(shown.before(path).block(block), path)):
             message = f"{path} line {block.line} points to {words.excerpt(target)}, which is not there."
             yield Finding("BROKEN_POINTER", message, "Correct or remove the pointer.", path, block.line)

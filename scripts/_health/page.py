@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
@@ -12,13 +11,11 @@ from _dream import cli, clock, files
 from _dream.errors import DreamError, Finding, Json
 from _dream.markdown import blocks, words
 from _dream.names import INDEX
-from _dream.run import held
 from _dream.run.context import Context
-from _dream.store import ledger
-from _dream.store.ledger import LedgerPage, Record
+from _dream.store import records
 from _dream.store.memory import LARGE_TOPIC_BYTES
-from _dream.store.runs import Run
-from _dream.workspace import UNDO_RECORD, read_file
+from _dream.store.records import Record, ShownEdit
+from _dream.workspace import read_file
 
 from .chart import size_chart
 from .checks import UPCOMING_DAYS, Checkup
@@ -36,7 +33,7 @@ _DONE = {
 }  # fmt: skip
 
 
-def save(checkup: Checkup, name: str) -> str:
+def save(checkup: Checkup, name: str, offers_undo: bool = True) -> str:
     """Returns the file's full path. It replaces nothing but an earlier page."""
     path = os.path.abspath(os.path.expanduser(name))
     if not path.lower().endswith((".html", ".htm")):
@@ -47,13 +44,13 @@ def save(checkup: Checkup, name: str) -> str:
         if os.path.islink(path) or not _OPENING.encode().startswith(read_file(path)[: len(_OPENING)]):
             raise DreamError("FILE_EXISTS", f"{path} is there, and is not one of our pages.", "Choose another name.")
         os.chmod(path, files.PRIVATE)  # a write keeps the mode that it finds
-    files.write(path, render(checkup).encode("utf-8", "replace"), private=True, durable=False)
+    files.write(path, render(checkup, offers_undo).encode("utf-8", "replace"), private=True, durable=False)
     return path
 
 
-def render(checkup: Checkup) -> str:
+def render(checkup: Checkup, offers_undo: bool) -> str:
     context, index = checkup.context, checkup.index
-    pages = [page for page in ledger.pages(context.workspace) if clock.day_of(page.time)]
+    past = [record for record in records.since(context.workspace) if record.day and record.edits]
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
@@ -71,12 +68,16 @@ def render(checkup: Checkup) -> str:
     about.append(f"{words.counted(checkup.backlog['blocks'], 'note')} not yet read by a model")
     if older := checkup.backlog["olderLogs"]:
         about.append(f"{words.counted(older, 'older log')} never consolidated")
-    sizes = [(clock.day_of(page.time), size) for page in pages for size in page.index_bytes]
-    sizes = sorted([*sizes, (clock.today(), index["bytes"])], key=lambda each: each[0])
+    sizes = [(record.day, size) for record in past for size in record.index_bytes]
+    sizes = sorted([*sizes, (clock.today(), index["bytes"])], key=lambda size: size[0])
     chart = size_chart(sizes, index["softBytes"], index["hardBytes"])
     band = {"healthy": ("good", "healthy"), "soft": ("warn", "above its budget"), "hard": ("bad", "over the limit")}
     colour, verdict = band[index["band"]]
-    runs = [_run(context, page, page is pages[-1]) for page in reversed(pages[-_RUNS:])]
+    undone = records.undone(past)
+    runs = [
+        _run(context, record, record is past[-1], record.run_id in undone, offers_undo)
+        for record in reversed(past[-_RUNS:])
+    ]
     sections = (
         _section("section.wide", "Waiting for you", list(_waiting(checkup)), "Nothing needs your attention."),
         _section(
@@ -108,28 +109,24 @@ def _list(items: Sequence[Markup], unfolded: int = _UNFOLDED) -> Markup:
 
 
 def _waiting(checkup: Checkup) -> Iterator[Markup]:
-    def finding(colour: str, label: str, each: Finding) -> Markup:
-        message = checkup.screen.text(each.message)
-        return tag("li", tag(f"b.{colour}", label), message, tag("p.quiet", checkup.screen.text(each.next)))
+    def finding(colour: str, label: str, found: Finding) -> Markup:
+        message = checkup.screen.text(found.message)
+        return tag("li", tag(f"b.{colour}", label), message, tag("p.quiet", checkup.screen.text(found.next)))
 
-    def commands(item: Json) -> Markup:
-        both = (tag("code", item[verb]) for verb in ("approve", "reject"))
-        return tag("details", tag("summary.quiet", "Approve or reject"), *both)
-
-    yield from (finding("bad", "Fault: ", each) for each in checkup.errors())
-    if proposal := checkup.proposal:
-        yield tag("li", tag("b.warn", "A proposal: "), f"read {proposal['diffFile']}", commands(proposal))
-    for each in held.waiting(checkup.context):
-        title = tag("b.warn", f"Held since {each['since']}: "), f"{each['change']} in {each['file']}"
+    yield from (finding("bad", "Fault: ", error) for error in checkup.errors())
+    for held in checkup.queue.listed_in_full():
+        place = " > ".join(filter(None, (held["file"], held["heading"])))
+        title = tag("b.warn", f"Held since {held['since']}: "), f"{held['change']} in {place}"
+        texts = _texts(held["old"], "" if held["text"] == held["old"] else held["text"])
+        both = (tag("code", held[verb]) for verb in ("approve", "reject"))
+        commands = tag("details", tag("summary.quiet", "Approve or reject"), *both)
+        yield tag("li", *title, *texts, tag("p.quiet", held["reason"]), commands)
+    for asked in reversed(checkup.queue.listed_questions()):
+        about = f", about: {blocks.without_marker(asked['entry'])}" if asked["entry"] else ""
         yield tag(
-            "li", *title, *_texts(each.get("old", ""), each["text"]), tag("p.quiet", each["reason"]), commands(each)
+            "li", tag("b.accent", "Question: "), asked["question"], tag("p.quiet", f"Asked {asked['asked']}{about}")
         )
-    for each in reversed(checkup.open_questions):
-        about = f", about: {blocks.without_marker(each['entry'])}" if each["entry"] else ""
-        yield tag(
-            "li", tag("b.accent", "Question: "), each["question"], tag("p.quiet", f"Asked {each['asked']}{about}")
-        )
-    yield from (finding("warn", "Note: ", each) for each in checkup.warnings() if each.code != "LAPSED_ENTRY")
+    yield from (finding("warn", "Note: ", warning) for warning in checkup.warnings() if warning.code != "LAPSED_ENTRY")
 
 
 def _dated(entry: Json) -> Markup:
@@ -152,31 +149,27 @@ def _topics(context: Context) -> Iterator[Markup]:
         yield tag("li", tag("div.row", name, figure), bar)
 
 
-def _run(context: Context, page: LedgerPage, is_open: bool) -> Markup:
-    run = None
-    with suppress(DreamError):
-        run = Run.find(context.workspace, page.run_id)
-    records = [each for each in page.records if each.change != "layout"]
-    kinds = [each.change for each in records]
+def _run(context: Context, record: Record, is_open: bool, is_undone: bool, offers_undo: bool) -> Markup:
+    edits = [edit.shown(context.screen, record.day) for edit in record.edits if edit.kind != "layout"]
+    kinds = [edit.change for edit in edits]
     tally = ", ".join(f"{kinds.count(kind):,} {_DONE.get(kind, kind)}" for kind in dict.fromkeys(kinds))
     undo = Markup("")
-    if run and run.manifest.get("undoneBy"):
+    if is_undone:
         tally += " (undone)"
-    elif run and context.workspace.exists(f"{run.folder}/{UNDO_RECORD}"):
-        command = cli.command("run_guard.py", "undo", context.workspace.root, run.id)
+    elif offers_undo and record.previous:
+        command = cli.command("run_guard.py", "undo", context.workspace.root, record.run_id)
         undo = tag("div", tag("span.quiet", "To undo this run:"), tag("code", command))
-    title = tag("summary", tag("b", clock.day_of(page.time)), f" {tally or 'layout only'}")
-    changes = _list([_change(each.screened(context.screen)) for each in records])
-    return tag("li", tag("details", title, changes, undo, open="open" if is_open else ""))
+    title = tag("summary", tag("b", record.day), f" {tally or 'layout only'}")
+    return tag("li", tag("details", title, _list(list(map(_change, edits))), undo, open="open" if is_open else ""))
 
 
-def _change(record: Record) -> Markup:
-    place = " → ".join(filter(None, (record.file, record.to)))
-    about = " · ".join(filter(None, (place, record.reason, record.id))) if place or record.reason else "private"
-    is_gone = record.change in ("replace", "retire", "remove", "forget")
-    texts = _texts(record.old, record.new) if is_gone else _texts("", record.new or record.old)
-    quotes = (tag("blockquote", f"{each.path}: {_cut(each.quote)}") for each in record.sources[:3])
-    title = tag("p", tag("b", _DONE.get(record.change, record.change).capitalize()), tag("span.quiet", f" {about}"))
+def _change(edit: ShownEdit) -> Markup:
+    place = " → ".join(filter(None, (edit.file, edit.to)))
+    about = " · ".join(filter(None, (place, edit.reason, edit.id))) if place or edit.reason else "private"
+    is_gone = edit.change in ("replace", "retire", "remove", "forget")
+    texts = _texts(edit.old, edit.new) if is_gone else _texts("", edit.new or edit.old)
+    quotes = (tag("blockquote", f"{source.path}: {_cut(source.quote)}") for source in edit.sources[:3])
+    title = tag("p", tag("b", _DONE.get(edit.change, edit.change).capitalize()), tag("span.quiet", f" {about}"))
     return tag("li", title, *texts, *quotes)
 
 

@@ -6,10 +6,12 @@ import os
 
 from _dream import cli
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
+from _dream.markdown import words
 from _dream.output import Result
 from _dream.privacy import diffs
-from _dream.privacy.screen import Screen
-from _dream.store import journal, legacy, runs
+from _dream.privacy.screen import PRIVATE, Screen
+from _dream.store import journal, legacy, records, runs
+from _dream.store.records import Record
 from _dream.store.runs import Run
 from _dream.workspace import BACKUPS, Workspace
 
@@ -47,6 +49,8 @@ def inventory(workspace: Workspace, screen: Screen, page: int) -> Result:
             errors.append(error.finding(f"{BACKUPS}/{name}/manifest.json"))
         except DreamError:
             snapshots.append(name)  # not named like a run of any release
+    undone = {item["undoes"]: {"undoneBy": item["runId"]} for item in items if "undoes" in item}
+    items = [{**item, **undone.get(item["runId"], {})} for item in items]
     items.sort(key=lambda item: str(item["createdAt"]), reverse=True)  # V2's ids need not sort by time
     items.sort(key=lambda item: not item["unfinished"])
     warnings = [
@@ -87,7 +91,7 @@ def _locks(workspace: Workspace) -> list[Json]:
 
 def _is_v2(run: Run) -> bool:
     """Raises unless its manifest is clearly of one format."""
-    manifest: Json = dict(run.manifest)
+    manifest = run.manifest
     is_v2 = manifest.get("version") == 2 and "workspace" in manifest and "entries" in manifest
     is_v3 = manifest.get("schema") == runs.MANIFEST_SCHEMA and "root" in manifest and "plannedFiles" in manifest
     is_mixed = any(v2 in manifest and v3 in manifest for v2, v3 in _COUNTERPARTS)
@@ -106,7 +110,7 @@ def _remedy(run: Run, is_v2: bool) -> str:
 
 
 def _item(run: Run, screen: Screen, is_locked: bool, is_interrupted: bool) -> Json:
-    manifest: Json = dict(run.manifest)  # of any release
+    manifest = run.manifest
     is_v2 = _is_v2(run)
     targets = legacy.targets(run.manifest)
     item = {
@@ -122,39 +126,48 @@ def _item(run: Run, screen: Screen, is_locked: bool, is_interrupted: bool) -> Js
     }
     if len(targets) > MAX_TARGETS:
         item["moreTargets"] = len(targets) - MAX_TARGETS
-    if is_v2:  # V2's own script is not ours to name; `start` closes or finishes its run by the hashes
+    if is_v2:  # V2's own script is not ours to name; `start` closes its run, or says what to do
         item["command"] = cli.command("run_guard.py", "start", run.workspace.root) if run.is_unfinished else None
-    return {**item, **{key: manifest[key] for key in ("route", "undoneBy", "reverts") if key in manifest}}
+    return {**item, **{key: manifest[key] for key in ("route", "undoes", "reverts") if key in manifest}}
 
 
-def show(run: Run, screen: Screen, page: int) -> Result:
-    stored = run.workspace.text(f"{run.folder}/changes.diff")
-    diff = diffs.screened(stored, run.text_before, screen) if stored else _diff_from_copies(run, screen)
+def show(workspace: Workspace, run_id: str, screen: Screen, page: int) -> Result:
+    """Print what a run changed or proposed."""
+    run = Run.find(workspace, run_id)
+    record = records.load(workspace, run_id)
+    manifest = {} if record and not run else Run.load(workspace, run_id).manifest
+    diff = _diff_of(record, screen) if record else _diff_from_copies(Run.load(workspace, run_id), screen)
     pages = max(1, -(-len(diff) // DIFF_CHARS))
     if page > pages:
         raise DreamError("USAGE", f"There is no page {page}.", f"Ask for a page from 1 to {pages}.")
-    part = diff[(page - 1) * DIFF_CHARS : page * DIFF_CHARS]
-    summary = run.manifest.get("summary") or run.manifest.get("rejectionReason") or ""
-    summary = "; ".join(map(screen.text, str(summary).split("; ")))
-    data = {
-        "ok": True,
-        "runId": run.id,
-        "status": run.status,
-        "summary": summary,
-        "page": page,
-        "pages": pages,
-        "diff": part,
-    }
-    return Result(data, f"Run {run.id} ({run.status}), page {page} of {pages}. {summary}\n{part}".rstrip())
+    part, status = diff[(page - 1) * DIFF_CHARS : page * DIFF_CHARS], manifest.get("status", "committed")
+    summary = str(manifest.get("summary") or manifest.get("rejectionReason") or "")
+    summary = "; ".join(PRIVATE if screen.forgotten_on(said) else screen.text(said) for said in summary.split("; "))
+    data = {"ok": True, "runId": run_id, "status": status, "summary": summary, "page": page, "pages": pages}
+    return Result(
+        {**data, "diff": part}, f"Run {run_id} ({status}), page {page} of {pages}. {summary}\n{part}".rstrip()
+    )
+
+
+def _diff_of(record: Record, screen: Screen) -> str:
+    """Return a diff with a hunk for each change, headed by its id and its section."""
+    proposed = [item.edit for item in record.items if item.code == "REVIEW"]
+    hunks: dict[str, list[str]] = {}
+    for edit in (*record.edits, *proposed):
+        shown = edit.shown(screen, record.day)
+        if edit.kind in records.OF_MEMORY:
+            head = f"@@ {shown.id} {shown.heading} @@"
+            removed = [f"-{line}" for line in shown.old.split("\n") if shown.old]
+            added = [f"+{line}" for line in (shown.old if shown.to else shown.new).split("\n") if shown.new or shown.to]
+            hunks.setdefault(shown.file or PRIVATE, []).extend([head, *removed])
+            hunks.setdefault(shown.to or shown.file or PRIVATE, []).extend([head, *added] if shown.to else added)
+    lines = [line for path, own in sorted(hunks.items()) for line in (f"--- a/{path}", f"+++ b/{path}", *own)]
+    return "".join(words.printable(line) + "\n" for line in lines)
 
 
 def _diff_from_copies(run: Run, screen: Screen) -> str:
-    """Earlier releases kept the files before and after, but no diff."""
-    old, new = legacy.copies(run.manifest)
-    paths = [
-        each["path"]
-        for each in legacy.targets(run.manifest)
-        if run.workspace.exists(f"{run.folder}/{new}/{each['path']}")
-    ]
-    before = {path: run.workspace.text(f"{run.folder}/{old}/{path}.bak") for path in paths}
-    return diffs.diff(before, {path: run.workspace.text(f"{run.folder}/{new}/{path}") for path in paths}, screen)
+    """Return the diff of a run that has no record, but kept the files before and after."""
+    old, new = (f"{run.folder}/{name}" for name in legacy.copies(run.manifest))
+    paths = [file["path"] for file in legacy.targets(run.manifest) if run.workspace.exists(f"{new}/{file['path']}")]
+    before = {path: run.workspace.text(f"{old}/{path}.bak") for path in paths}
+    return diffs.diff(before, {path: run.workspace.text(f"{new}/{path}") for path in paths}, screen)

@@ -1,4 +1,4 @@
-"""The ledger in words: what changed since a day, and how an entry came to be."""
+"""The records in words: what changed since a day, and how an entry came to be."""
 
 from __future__ import annotations
 
@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from _dream import cli, clock, files
+from _dream import cli, files
 from _dream.errors import DreamError, Json
 from _dream.markdown import blocks, words
 from _dream.names import INDEX
 from _dream.output import Result, width
 from _dream.privacy.lookup import nearest_entries
 from _dream.privacy.screen import PRIVATE, Screen, ScreenedCandidate
-from _dream.store import ledger
-from _dream.store.ledger import LedgerPage, Record
+from _dream.store import records
 from _dream.store.memory import Memory
+from _dream.store.records import Record, ShownEdit
 from _dream.workspace import Workspace
 
 MAX_LISTED = 20
@@ -38,23 +38,23 @@ _VERBS = {
 
 
 class _Event(NamedTuple):
-    page: LedgerPage
     record: Record
+    edit: ShownEdit
 
     @property
     def day(self) -> str:
-        return clock.day_of(self.page.time)
+        return self.record.day
 
 
 def since(workspace: Workspace, screen: Screen, day: str, number: int) -> Result:
     """Oldest first, a page at a time."""
-    pages = sorted(ledger.pages(workspace, since=day), key=lambda page: page.time)
-    items = [item for page in pages for item in _items(page, screen)]
+    runs = sorted((record for record in records.since(workspace, day) if record.edits), key=lambda record: record.time)
+    items = [item for record in runs for item in _items(record, screen)]
     sheets = _cut(items)
     if number > len(sheets):
         raise DreamError("USAGE", f"There is no page {number}.", f"Ask for a page from 1 to {len(sheets)}.")
-    total = sum(len(page.records) for page in pages)
-    message = f"{words.counted(total, 'change')} in {words.counted(len(pages), 'run')} since {day}."
+    total = sum(len(record.edits) for record in runs)
+    message = f"{words.counted(total, 'change')} in {words.counted(len(runs), 'run')} since {day}."
     data = {"ok": True, "message": message, "page": number, "pages": len(sheets), "changes": sheets[number - 1]}
     lines = [f"{message} Page {number} of {len(sheets)}."]
     for (date, run_id), own in groupby(sheets[number - 1], lambda item: (item["date"], item["runId"])):
@@ -66,13 +66,13 @@ def since(workspace: Workspace, screen: Screen, day: str, number: int) -> Result
 
 
 def why(workspace: Workspace, screen: Screen, text: str) -> Result:
-    """The sources are quoted from the ledger, so they outlast the logs."""
+    """The sources are quoted from the records, so they outlast the logs."""
     if not words.tokens(text):
         raise DreamError("USAGE", "--why needs some words.", "Give a few words of the entry.")
-    pages = sorted(ledger.pages(workspace), key=lambda page: page.time)
+    runs = sorted(records.since(workspace), key=lambda record: record.time)
     memory = Memory(workspace)
     for holds in _tests(text):
-        current, events = list(_current(memory, screen, holds)), list(_events(pages, screen, holds))
+        current, events = list(_current(memory, screen, holds)), list(_events(runs, screen, holds))
         if current or events:
             break
     if events:
@@ -80,26 +80,26 @@ def why(workspace: Workspace, screen: Screen, text: str) -> Result:
     elif current:
         message = "It is in memory, and no run wrote it."
     else:
-        message = "Neither memory nor the ledger holds those words."
+        message = "Neither memory nor a record holds those words."
     history = [
         {
-            "runId": page.run_id,
-            "time": page.time,
-            **{key: value for key, value in record._asdict().items() if value},
-            "sources": [source._asdict() for source in record.sources],
+            "runId": record.run_id,
+            "time": record.time,
+            **{key: value for key, value in edit._asdict().items() if value},
+            "sources": [source._asdict() for source in edit.sources],
         }
-        for page, record in reversed(events[-MAX_LISTED:])
+        for record, edit in reversed(events[-MAX_LISTED:])
     ]
     story = _story(events)
     lines = [
         message,
         *story,
-        *(f"Now, {each['file']} line {each['line']}: {_quoted(each['text'])}" for each in current[:10]),
+        *(f"Now, {entry['file']} line {entry['line']}: {_quoted(entry['text'])}" for entry in current[:10]),
     ]
     data = {"ok": True, "message": message, "story": story, "current": current[:MAX_LISTED], "history": history}
     if not (current or events) and (near := nearest_entries(ScreenedCandidate(screen, memory, {}), text)):
         data.update(nearest=near, next="`nearest` has entries with some of those words. Ask again with theirs.")
-        lines += [f"Nearest, {each['file']} line {each['line']}: {_quoted(each['text'])}" for each in near]
+        lines += [f"Nearest, {entry['file']} line {entry['line']}: {_quoted(entry['text'])}" for entry in near]
     return Result(data, "\n".join(lines))
 
 
@@ -112,7 +112,7 @@ def _tests(text: str) -> Iterator[Callable[[str, str], bool]]:
         return f" {' '.join((*tokens, *words.terms(entry)))} "
 
     yield lambda entry, _: all(f" {word} " in found for found in [spaced(entry)] for word in wanted)
-    stems = {word.removesuffix("s")[:5] if word.isalpha() and len(word) > 3 else word for word in wanted}
+    stems = set(map(words.stem, wanted))
     yield lambda entry, place: all(stem in found for found in [spaced(f"{place} {entry}")] for stem in stems)
 
 
@@ -125,11 +125,11 @@ def _current(memory: Memory, screen: Screen, holds: Callable[[str, str], bool]) 
                 yield {"file": path, "line": block.line, "text": text[:500]}
 
 
-def _events(pages: Iterable[LedgerPage], screen: Screen, holds: Callable[[str, str], bool]) -> Iterator[_Event]:
-    for page in pages:
-        for record in (each.screened(screen) for each in page.records):
-            if any(text and holds(text, record.heading) for text in (record.old, record.new)):
-                yield _Event(page, record)
+def _events(runs: Iterable[Record], screen: Screen, holds: Callable[[str, str], bool]) -> Iterator[_Event]:
+    for record in runs:
+        for edit in (edit.shown(screen, record.day) for edit in record.edits):
+            if any(text and holds(text, edit.heading) for text in (edit.old, edit.new)):
+                yield _Event(record, edit)
 
 
 def _story(events: Sequence[_Event]) -> list[str]:
@@ -137,10 +137,10 @@ def _story(events: Sequence[_Event]) -> list[str]:
     lines: list[str] = []
     room = _STORY_WIDTH
     for event in reversed(events):
-        line = f"{event.day}: {_said(event.record)}"
-        for source in event.record.sources[:1]:
+        line = f"{event.day}: {_said(event.edit)}"
+        for source in event.edit.sources[:1]:
             line += f" From {source.path} ({source.date}): {_quoted(source.quote)}"
-        line += f" [run {event.page.run_id}, {event.record.id}]"
+        line += f" [run {event.record.run_id}, {event.edit.id}]"
         if (room := room - width(line)) < 0 and lines:
             lines.append(f"{words.counted(len(events) - len(lines), 'earlier change')} left out. More words narrow it.")
             break
@@ -148,17 +148,17 @@ def _story(events: Sequence[_Event]) -> list[str]:
     return lines[::-1]
 
 
-def _items(page: LedgerPage, screen: Screen) -> Iterator[Json]:
-    about = {"date": clock.day_of(page.time), "runId": page.run_id}
-    records = (each.screened(screen) for each in page.records)
-    for (change, file, to), run in groupby(records, lambda each: (each.change, each.file, each.to)):
+def _items(record: Record, screen: Screen) -> Iterator[Json]:
+    about = {"date": record.day, "runId": record.run_id}
+    edits = (edit.shown(screen, record.day) for edit in record.edits)
+    for (change, file, to), run in groupby(edits, lambda edit: (edit.change, edit.file, edit.to)):
         own = list(run)
         if change == "move" and len(own) > _MOVES_LISTED:
             said = f"moved {len(own):,} entries word for word from {_name(file)} to {_name(to)}."
             yield {**about, "id": f"{own[0].id}-{own[-1].id}", "change": change, "file": _name(file), "said": said}
         else:
-            for each in own:
-                yield {**about, "id": each.id, "change": change, "file": _name(file), "said": _said(each)}
+            for edit in own:
+                yield {**about, "id": edit.id, "change": change, "file": _name(file), "said": _said(edit)}
 
 
 def _cut(items: Iterable[Json]) -> list[list[Json]]:
@@ -174,17 +174,17 @@ def _cut(items: Iterable[Json]) -> list[list[Json]]:
     return sheets
 
 
-def _said(record: Record) -> str:
+def _said(edit: ShownEdit) -> str:
     """One sentence, with the old text beside the new."""
-    verb = _VERBS.get(record.change, words.excerpt(record.change, 20))
-    if not (record.file or record.old or record.new or record.reason):
+    verb = _VERBS.get(edit.change, words.excerpt(edit.change, 20))
+    if not (edit.file or edit.old or edit.new or edit.reason):
         return f"{verb} {PRIVATE}."
-    if record.change == "layout" and not (record.old and record.new):
-        verb = "added" if record.new else "removed"
-    what = " with ".join(_quoted(text) for text in (record.old, record.new) if text) or "something"
-    place = _name(" > ".join(filter(None, (record.file, record.heading.rpartition(" > ")[2]))))
-    where = f" from {place} to {_name(record.to)}" if record.to else f" in {place}" * bool(place)
-    return f"{verb} {what}{where}" + (f" ({words.excerpt(record.reason, 200)})." if record.reason else ".")
+    if edit.change == "layout" and not (edit.old and edit.new):
+        verb = "added" if edit.new else "removed"
+    what = " with ".join(_quoted(text) for text in (edit.old, edit.new) if text) or "something"
+    place = _name(" > ".join(filter(None, (edit.file, edit.heading.rpartition(" > ")[2]))))
+    where = f" from {place} to {_name(edit.to)}" if edit.to else f" in {place}" if place else ""
+    return f"{verb} {what}{where}" + (f" ({words.excerpt(edit.reason, 200)})." if edit.reason else ".")
 
 
 def _quoted(text: str) -> str:

@@ -12,7 +12,7 @@ from _dream.markdown import blocks, words
 from _dream.names import INDEX, folded
 from _dream.privacy import diffs, secrets
 from _dream.privacy.screen import Screen
-from _dream.store import state
+from _dream.run.context import Context
 from _dream.workspace import STATE_DIR, Workspace, read_file
 
 from . import folder, pages, region
@@ -44,7 +44,7 @@ def run(workspace: Workspace, apply: bool) -> Json:
     # Held to the end, or a slow sync could write back what `forget` has just removed.
     with files.exclusive(workspace.root):
         _check(workspace, root)
-        screen = Screen(settings.exclude, state.load_forgotten(workspace))
+        screen = Screen(settings.exclude, Context(workspace).forgotten)
         wanted, unread = pages.collect(workspace, screen)
         vault = Vault(root, workspace.root)
         changes = list(_changes(vault, wanted, {region.short_hash(finding.file) for finding in unread}, screen))

@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from _dream.store import ledger
+from _dream.store import records
+from _dream.store.state import Receipt
 from support.scenes import DIARY, INDEX, garden, short_commit
 from support.scratch import Scratch, offered
 
@@ -155,11 +156,14 @@ def test_since_tells_old_beside_new_from_that_day_on(ws, first):
 def test_since_is_paged_and_opens_no_older_page(tmp_path, monkeypatch):
     ws = Scratch(tmp_path / "workspace")
     for day in ("2026-01-05", "2026-03-09"):
-        records = [ledger.Record("add", "MEMORY.md", new=f"- {number} {'🌱' * 500}") for number in range(60)]
-        step = ledger.LedgerPage(f"{day.replace('-', '')}-070000-000000", f"{day}T07:00:00Z", records).step()
+        added = [records.Placed("MEMORY.md", (), f"- {number} {'🌱' * 500}") for number in range(60)]
+        edits = [records.Edit("add", new=(placed,), id=f"C{number}") for number, placed in enumerate(added, 1)]
+        step = records.Record(
+            Receipt(f"{day.replace('-', '')}-070000-000000"), "short", f"{day}T07:00:00Z", edits
+        ).step()
         ws.write(step.path, step.data)
-    read, decode = [], ledger.decode
-    monkeypatch.setattr(ledger, "decode", lambda text: read.append(text) or decode(text))
+    read, load = [], records.load
+    monkeypatch.setattr(records, "load", lambda workspace, run_id: read.append(run_id) or load(workspace, run_id))
     count = ws.json("transaction_list", ws, "--since", "2026-03-01")["pages"]
     assert count > 1 and len(read) == 1
     pages = [ws.json("transaction_list", ws, "--since", "2026-03-01", "--page", at + 1) for at in range(count)]

@@ -93,7 +93,7 @@ class Backlog:
     def take(self, limits: Limits) -> Batch:
         """Weighty blocks go first, but take at most half, so that an old block never starves."""
         basket = _Basket(limits)
-        strikes = self.context.state.strikes or {}
+        strikes = self.context.setbacks.strikes
         set_back: list[SourceBlock] = []
 
         def in_good_standing(source_blocks: Iterable[SourceBlock]) -> Iterator[SourceBlock]:

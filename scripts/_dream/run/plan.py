@@ -8,6 +8,8 @@ from _dream import clock, files
 from _dream.errors import DreamError, Finding, Json
 from _dream.names import INDEX
 from _dream.sources.recalls import Recalls
+from _dream.store import formats
+from _dream.store.books import RECORDS
 
 from . import recovery
 from .backlog import MAX_STRIKES, Backlog, Batch, Limits
@@ -52,12 +54,19 @@ def has_lapsed_line(context: Context) -> bool:
     def first_day() -> str:
         from . import deadlines
 
-        return next((each.last_day for each in deadlines.unmarked(context, [INDEX])), "")
+        return next((entry.last_day for entry in deadlines.unmarked(context, [INDEX])), "")
 
     if not any(map(str.isdigit, set(context.memory.text(INDEX) or ""))):
         return False
     basis = f"{files.sha256(context.memory.data(INDEX))} {context.state.last_run_id} {context.state.last_run_at}"
     return "" < context.stat_cache.next_lapse(basis, first_day) < clock.today()
+
+
+def has_unread(context: Context) -> bool:
+    """Whether changes wait for the reader on this machine, and there is a reader to put them to."""
+    runs = {key.partition("/")[0] for key, code in context.waiting.items() if code == "UNREAD"}
+    is_here = any(context.workspace.exists(formats.path_of_run(RECORDS, run_id)) for run_id in runs)
+    return is_here and context.settings.second_reader
 
 
 def has_more(context: Context, full_history: bool = False) -> bool:
@@ -85,19 +94,25 @@ class Plan:
         if full_history and scheduled:
             raise DreamError("USAGE", "--full-history is for manual runs only.", "Drop it, or drop --scheduled.")
         self.context, self.full_history, self.recall_file = context, full_history, recall_file
+        self.scheduled = scheduled
         self.index = index_status(context)
         self.recalls = Recalls(context.workspace, recall_file)
         self.backlog = Backlog(context, self.recalls, "" if full_history else context.state.cutoff)
         self.has_lapsed_line = has_lapsed_line(context)
         self.needs_recovery = recovery.is_needed(context)
-        self.held_by = self._held_by(scheduled)
+        self.has_unread = has_unread(context)
+        is_too_soon = scheduled and clock.hours_since(context.state.last_run_at) < context.settings.gate_hours
+        self.held_by = "gate" if is_too_soon else ""
         self.batch = Batch([], False) if self.held_by else self.backlog.take(Limits(0) if peek else self._limits())
 
     @property
+    def has_work(self) -> bool:
+        """Whether a writer would have something to do."""
+        return bool(self.batch.source_blocks) or self.index.needs_work or self.has_lapsed_line
+
+    @property
     def noop(self) -> bool:
-        return not self.needs_recovery and (
-            bool(self.held_by) or not (self.batch.source_blocks or self.index.needs_work or self.has_lapsed_line)
-        )
+        return not self.needs_recovery and (bool(self.held_by) or not (self.has_work or self.has_unread))
 
     @property
     def mode(self) -> str:
@@ -108,9 +123,6 @@ class Plan:
         context = self.context
         found = [*context.settings.warnings, *self.backlog.refused.values()]
         found += context.memory.findings()
-        if context.workspace.joined:
-            message = f"A git merge left two versions of {min(context.workspace.joined)}; both count."
-            found.append(Finding("MERGE_JOINED", message, "Once a dream has run, commit our files as they are."))
         if missing := self.backlog.missing():
             message = f"Logs that were here before are gone ({len(missing)}), from {missing[0]} on."
             found.append(Finding("DAILY_LOG_MISSING", message, "Memory is unaffected. dream_audit.py lists them."))
@@ -123,16 +135,10 @@ class Plan:
             found.append(Finding("LOG_GAP", message, "What was never written down cannot be consolidated."))
         return found
 
-    def _held_by(self, scheduled: bool) -> str:
-        state = self.context.state
-        if recovery.is_waiting(self.context):
-            return "review"
-        return "gate" if scheduled and clock.hours_since(state.last_run_at) < self.context.settings.gate_hours else ""
-
     def _limits(self) -> Limits:
         """Blocks get most of the brief, unless the index has to be shown and shrunk first."""
         total = self.context.settings.brief_bytes - 2000  # the frame
         room = total * 3 // 5
         if self.mode == "compact-first":
             room = max(total // 8, min(room, total - self.index.size * 5 // 4))
-        return Limits(room, blocks=self.context.state.batch_blocks)
+        return Limits(room, blocks=self.context.setbacks.batch_blocks or None)

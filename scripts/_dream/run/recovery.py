@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import cast
 
-from _dream import cli, clock, files
+from _dream import cli, files
 from _dream.errors import BadFileError, DreamError, Json
-from _dream.store import cursor, held, journal, legacy, runs, stat_cache, state
+from _dream.store import formats, journal, legacy, runs, stat_cache, state
+from _dream.store.books import RECORDS
 from _dream.store.journal import Step
-from _dream.store.manifest import Manifest
 from _dream.store.runs import Run
-from _dream.workspace import BACKUPS, STATE_DIR, UNDO_RECORD, Workspace, parse_json
+from _dream.workspace import BACKUPS, STATE_DIR, Workspace, parse_json
 
 from .context import Context
-
-PROPOSAL_DAYS = 7
 
 
 @contextmanager
@@ -29,16 +26,17 @@ def writing(root: str) -> Iterator[Context]:
         if intent:
             _finish(workspace, intent)
         context = Context(workspace)
-        if workspace.joined:
-            from .rejoin import rejoin
-
-            rejoin(context)
-        context.just_finished = intent.run_id if intent else None
+        if context.upgrade:
+            journal.commit(workspace, "", context.upgrade)
+            context = Context(Workspace(root))
+        if not context.is_new:
+            context.establish()
+        context.just_finished = intent.run_id if intent else ""
         yield context
 
 
 def answer_to_retry(context: Context, run_id: str | None = None, route: str | None = None) -> Json | None:
-    """If a command was cut off and is given again, `writing` has just finished its commit. This is its answer."""
+    """Return the answer to a command that was cut off and is given again: `writing` has just finished its commit."""
     run = Run.find(context.workspace, context.just_finished) if context.just_finished else None
     if run is None or run_id not in (None, run.id) or route not in (None, run.manifest.get("route")):
         return None
@@ -54,9 +52,8 @@ def is_needed(context: Context) -> bool:
     return (
         workspace.exists(journal.PATH)
         or any(lease and not lease.is_live for lease in _leases(workspace))
-        or has_lapsed(context)
-        or any(each.has_lapsed for each in held.load(workspace))
         or (context.is_new and any(legacy.unfinished(workspace)))
+        or bool(context.unerased)
     )
 
 
@@ -69,89 +66,33 @@ def clear_the_way(context: Context) -> None:
     _refuse_if_live(workspace, v2_lease, _holder(workspace, v2_lease))
     if context.is_new or v2_lease or (lease and not lease.renewed_at):
         for run in legacy.unfinished(workspace):
-            _finish_legacy(run)
+            if not legacy.has_written_nothing(run):
+                raise _incomplete(run, [str(target["path"]) for target in legacy.targets(run.manifest)])
+            journal.commit(workspace, run.id, [run.rejected("It wrote nothing.")])
         files.remove_tree(workspace.path(legacy.V2_LOCK))
     if holder and "route" in holder.manifest:
         close(context, holder, f"Its lease of {runs.LEASE_MINUTES} minutes ran out.", failed=True)
     elif lease:
         _drop_stray_lease(context, lease)
-    lapse(context)
-    for waiting in [each for each in held.load(workspace) if each.has_lapsed]:
-        from . import settling  # this is work, on a night that may have no other
-
-        settling.lapse(context, waiting)
 
 
-def _refuse_if_live(workspace: Workspace, lease: runs.Lease | None, holder: Run | None) -> None:
-    # An earlier release does not take our `flock`, so its lease counts before it has a manifest.
-    if lease and lease.is_live and (holder or not (lease.renewed_at or _has_manifest(workspace, lease))):
-        raise _active(holder or Run(workspace, lease.run_id, {}))
-
-
-def _drop_stray_lease(context: Context, lease: runs.Lease) -> None:
-    workspace = context.workspace
-    if lease.renewed_at and runs.is_id(lease.run_id) and not _has_manifest(workspace, lease):
-        files.remove_tree(workspace.path(f"{BACKUPS}/{lease.run_id}"))  # it died while it was being opened
-    for run in () if lease.run_id else runs.readable(workspace):  # a damaged lock could be any open run's
-        if run.status == runs.OPEN and "route" in run.manifest:
-            close(context, run, "Its lease was lost.", failed=False)
-    files.remove(workspace.path(runs.LOCK))
-
-
-def waiting_proposal(context: Context) -> Json:
-    """What the owner needs in order to answer."""
-    root, run_id = context.workspace.root, context.state.proposal or ""
-    run = _holder(context.workspace, runs.Lease(run_id, "")) or Run.new(context.workspace, run_id, "short")
-    digest = str(run.manifest.get("diffSha256"))
-    return {
-        "message": f"Run {run_id} waits for the owner's review.",
-        "proposal": {
-            "runId": run_id,
-            "diffFile": f"{root}/{run.folder}/changes.diff",
-            "diffSha256": digest,
-            "approve": cli.command("run_guard.py", "approve", root, run_id, "--confirm", digest),
-            "reject": cli.command("run_guard.py", "reject", root, run_id),
-        },
-    }
-
-
-def lapse(context: Context) -> None:
-    if has_lapsed(context):
-        unanswered = f"The owner did not answer within {PROPOSAL_DAYS} days."
-        withdraw_proposal(context, "Its proposal was lost." if _is_lost(context) else unanswered)
-
-
-def close(context: Context, run: Run, reason: str, failed: bool, steps: Sequence[Step] = ()) -> None:
+def close(context: Context, run: Run, reason: str, failed: bool, code: str = "") -> None:
     """End a run that wrote nothing. Its blocks stay pending; if it `failed`, the next batch is half the size."""
     context.establish()
-    after = context.state
+    setbacks = context.setbacks
     offered = [f"{scope} {key}" for scope, keys in run.manifest.get("offered", {}).items() for key in keys.split()]
     if failed and offered:
-        strikes = {**(after.strikes or {}), **{key: (after.strikes or {}).get(key, 0) + 1 for key in offered}}
-        after = after._replace(batch_blocks=(len(offered) + 1) // 2, strikes=strikes)
-    if after.proposal == run.id:
-        after = after._replace(proposal=None, proposed_at=None)
-    manifest = run.rejected(reason)
+        setbacks.batch_blocks = (len(offered) + 1) // 2
+        for key in offered:
+            setbacks.strikes[key] = setbacks.strikes.get(key, 0) + 1
+    steps = _failed_night(context, code or "RUN_FAILED") if run.manifest.get("scheduled") else context.steps()
     scratch = [*run.scratch(), *_private_drafts(context, run)]
-    journal.commit(context.workspace, run.id, [*steps, after.step(), manifest, *release(run)], scratch)
-    context.state = after
+    journal.commit(context.workspace, run.id, [*steps, run.rejected(reason), *run.release()], scratch)
 
 
-def withdraw_proposal(context: Context, reason: str) -> None:
-    run_id = context.state.proposal or ""
-    run = Run.new(context.workspace, run_id, "short")
-    with suppress(BadFileError):
-        run = Run.find(context.workspace, run_id) or run
-    if run.is_unfinished:
-        close(context, run, reason, failed=False)
-    else:  # it was answered on another machine, and its manifest says how
-        context.state = context.state._replace(proposal=None, proposed_at=None)
-        journal.commit(context.workspace, "", [context.state.step()])
-
-
-def release(run: Run) -> list[Step]:
-    """The step that gives up the lease, if this run holds it."""
-    return [Step(runs.LOCK, None)] if run.holds_lease else []
+def note_failure(context: Context, code: str) -> None:
+    """Count a night that could not even open a run. The host may forbid writing, so memory is left alone."""
+    journal.commit(context.workspace, "", _failed_night(context, code, writes_memory=False))
 
 
 def acknowledge(workspace: Workspace, run_id: str) -> Json:
@@ -166,12 +107,10 @@ def acknowledge(workspace: Workspace, run_id: str) -> Json:
     if run.status != "incomplete":
         if not run.is_unfinished or run.status == "awaiting_review":
             run.require("incomplete")
-        if any(each and each.run_id == run_id and each.is_live for each in _leases(workspace)):
+        if any(lease and lease.run_id == run_id and lease.is_live for lease in _leases(workspace)):
             raise _active(run)
     if intent:
-        _offer_again(run, intent)
-        if (known := state.load(workspace)) and known.proposal == run_id:
-            journal.apply(workspace, known._replace(proposal=None, proposed_at=None).step())
+        _offer_again(workspace, intent)
     run.save_acknowledged()
     if run.holds_lease:
         files.remove(workspace.path(runs.LOCK))
@@ -182,47 +121,72 @@ def acknowledge(workspace: Workspace, run_id: str) -> Json:
     return run.outline()
 
 
+def _failed_night(context: Context, code: str, writes_memory: bool = True) -> list[Step]:
+    from . import notice  # an idle night fails nothing
+
+    context.setbacks.nights += 1
+    context.setbacks.cause = code
+    return [*notice.of_failure(context, writes_memory and not context.settings.review), *context.steps()]
+
+
+def _refuse_if_live(workspace: Workspace, lease: runs.Lease | None, holder: Run | None) -> None:
+    # An earlier tool does not take our `flock`, so its lease counts before it has a manifest.
+    if lease and lease.is_live and (holder or not (lease.renewed_at or _has_manifest(workspace, lease))):
+        raise _active(holder or Run(workspace, lease.run_id, {}))
+
+
+def _drop_stray_lease(context: Context, lease: runs.Lease) -> None:
+    workspace = context.workspace
+    if lease.renewed_at and runs.is_id(lease.run_id) and not _has_manifest(workspace, lease):
+        files.remove_tree(workspace.path(f"{BACKUPS}/{lease.run_id}"))  # it died while it was being opened
+    for run in () if lease.run_id else runs.readable(workspace):  # a damaged lock could be any open run's
+        if run.status == runs.OPEN and "route" in run.manifest:
+            close(context, run, "Its lease was lost.", failed=False)
+    files.remove(workspace.path(runs.LOCK))
+
+
 def _private_drafts(context: Context, run: Run) -> Iterator[str]:
-    """A closed run keeps what the agent wrote, to copy from, unless it holds private text or cannot be checked."""
+    """Yield those of the agent's drafts that hold private text or cannot be checked. The others stay, to copy from."""
     drafts = (f"{run.folder}/edits.txt", f"{run.folder}/candidate/")
     for path in (path for path in run.workspace.files_under(run.folder) if path.startswith(drafts)):
         try:
             text = run.workspace.text(path)
         except BadFileError:
             yield path
-        else:
-            if (
-                any(context.screen.file(path.removeprefix(run.folder), text).guarded())
-                or context.screen.text(text) != text
-            ):
-                yield path
+            continue
+        is_guarded = any(context.screen.file(path.removeprefix(run.folder), text).guarded())
+        if is_guarded or context.screen.text(text) != text:
+            yield path
 
 
 def _finish(workspace: Workspace, intent: journal.Intent) -> None:
-    if _is_complete(workspace, intent):
-        intent = intent._replace(steps=[step for step in intent.steps if not step.is_live])
-    elif edited := journal.edited(workspace, intent.steps):
+    # With no run behind it, a commit changes no entry: a file that was edited since is simply left as it is.
+    edited = journal.edited(workspace, intent.steps)
+    if _is_complete(workspace, intent) or not intent.run_id:
+        intent = intent._replace(steps=[step for step in intent.steps if step.path not in edited])
+    elif edited:
         raise _incomplete(_preserved(workspace, intent), edited)
     files.sync_folder(workspace.path(STATE_DIR))  # its writer may have been killed before the intent was durable
     journal.play(workspace, intent)
 
 
 def _is_complete(workspace: Workspace, intent: journal.Intent) -> bool:
-    """The manifest is written after memory, so an edit found then is an ordinary edit on top of the commit."""
-    path = f"{BACKUPS}/{intent.run_id}/manifest.json"
+    """Whether memory was written in full, so that an edit found now is an ordinary one on top of the commit."""
+    path = f"{BACKUPS}/{intent.run_id}/manifest.json"  # which is written after memory
     intended = intent.data(path)
     return intended is not None and workspace.read(path) == intended
 
 
-def _offer_again(run: Run, intent: journal.Intent) -> None:
-    """Nobody knows which side the owner kept, so no block of that commit, or of the one it undid, counts as read."""
-    workspace, path = run.workspace, f"{BACKUPS}/{run.manifest.get('undoes', run.id)}/{UNDO_RECORD}"
-    if record := intent.data(path) or workspace.read(path):
-        files.remove(workspace.path(stat_cache.PATH))
-        marks = cursor.Cursor(workspace)
-        marks.remove(parse_json(record, path).get("consumed", {}))
-        for step in marks.take_steps():
-            journal.apply(workspace, step)
+def _offer_again(workspace: Workspace, intent: journal.Intent) -> None:
+    """Nobody knows which side the owner kept. So the run's record stays, but it has read and settled nothing."""
+    path = formats.path_of_run(RECORDS, intent.run_id)
+    if data := intent.data(path):
+        record = parse_json(data, path)
+        receipt = {key: part for key, part in record["receipt"].items() if key not in ("marks", "opens", "closes")}
+        receipt.pop("state", None)
+        journal.apply(workspace, Step(path, files.json_bytes({**record, "receipt": receipt}, indent=None)))
+        for outdated in (formats.path_of_run(state.RECEIPTS, intent.run_id), state.PATH, stat_cache.PATH):
+            files.remove(workspace.path(outdated))
 
 
 def _leases(workspace: Workspace) -> tuple[runs.Lease | None, runs.Lease | None]:
@@ -234,47 +198,22 @@ def _has_manifest(workspace: Workspace, lease: runs.Lease) -> bool:
 
 
 def _holder(workspace: Workspace, lease: runs.Lease | None) -> Run | None:
-    """The unfinished run behind a lease. There is none if its `start` died before it wrote a manifest."""
+    """Return the unfinished run behind a lease. There is none if its `start` died before it wrote a manifest."""
     with suppress(DreamError):
         run = Run.find(workspace, lease.run_id) if lease else None
         return run if run and run.is_unfinished else None
     return None
 
 
-def has_lapsed(context: Context) -> bool:
-    """Whether the state names a proposal that can no longer be answered."""
-    if not context.state.proposal:
-        return False
-    return clock.hours_since(context.state.proposed_at) >= PROPOSAL_DAYS * 24 or _is_lost(context)
-
-
-def is_waiting(context: Context) -> bool:
-    return bool(context.state.proposal) and not has_lapsed(context)
-
-
-def _is_lost(context: Context) -> bool:
-    run = _holder(context.workspace, runs.Lease(context.state.proposal or "", ""))
-    return run is None or not context.workspace.exists(f"{run.folder}/proposal.json")
-
-
-def _finish_legacy(run: Run) -> None:
-    steps = legacy.remaining_steps(run)
-    if steps is None:
-        raise _incomplete(run, [str(target["path"]) for target in legacy.targets(run.manifest)])
-    journal.commit(run.workspace, run.id, steps or [run.settled_by_hashes(has_written=False)])
-    vars(run.workspace).pop("listing", None)  # it may have made a topic
-
-
 def _preserved(workspace: Workspace, intent: journal.Intent) -> Run:
     """Lay out the old and the intended files where a person can compare them."""
     folder = f"{BACKUPS}/{intent.run_id}"
-    intended = parse_json(intent.data(f"{folder}/manifest.json") or b"{}", journal.PATH)
-    run = Run(workspace, intent.run_id, cast(Manifest, intended))
+    run = Run(workspace, intent.run_id, parse_json(intent.data(f"{folder}/manifest.json") or b"{}", journal.PATH))
     if (saved := _holder(workspace, runs.Lease(run.id, ""))) and saved.status == "incomplete":
         return saved
     for step in intent.steps:
         if step.data is not None and step.is_live:
-            run.write(f"{legacy.copies(run.manifest)[1]}/{step.path}", step.data)
+            run.write(f"candidate/{step.path}", step.data)
         elif step.path.startswith(f"{folder}/files/"):
             journal.apply(workspace, step)
     run.save_incomplete()

@@ -1,122 +1,154 @@
-"""From the ledger's records to the map by which the plugin marks a search hit whose fact no longer holds."""
+"""superseded.json: which lines of the logs hold a fact that was since replaced or retired, for the plugin's marks.
+
+It is a view of the records, with hashes and paths and no text. A mark must never be on a line that still
+holds, so where that is in doubt there is none.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from _dream import clock
-from _dream.audit.changes import stems
-from _dream.errors import BadFileError
+from _dream import files
+from _dream.errors import BadFileError, Json
 from _dream.markdown import blocks, words
-from _dream.store import ledger, superseded
+from _dream.markdown.similarity import Index
+from _dream.markdown.source_block import SourceBlock
+from _dream.names import INDEX
+from _dream.store import formats, records
 from _dream.store.journal import Step
-from _dream.store.ledger import Quote, Record
-from _dream.store.superseded import Row, line_key, line_keys
+from _dream.store.records import Record, ShownEdit
+from _dream.workspace import STATE_DIR
 
 from .context import Context
 
+PATH = f"{STATE_DIR}/superseded.json"
+SCHEMA = "signal-dreaming.superseded.v1"
+MAX_ROWS = 2000  # the newest
+
 _REWORDINGS = 5  # how far back an entry's earlier versions are followed
-_MAX_TRACED = 200  # of one run's records; a run with more is a clean-up, not news
+_MAX_TRACED = 200  # of one run's edits; a run with more is a clean-up, not news
+_ROW = {"log": str, "line": str, "was": list, "now": list, "file": str, "day": str}
 
 
-def steps(context: Context, records: Sequence[Record]) -> list[Step]:
-    """For the commit that writes these records. A fault here may cost the marks, never the night."""
+def line_key(line: str) -> str:
+    """Return a hash of a line's letters and digits. The plugin computes the same."""
+    return words.digest(re.sub(r"[\W_]+", "", re.sub(r"<!--.*?-->", "", blocks.without_marker(line.strip())).lower()))
+
+
+def steps(context: Context, record: Record) -> list[Step]:
+    """Return the step for the commit of this record, once memory is as that leaves it."""
     exclusions = words.digest(repr(context.settings.exclude))
     try:
-        context.workspace.writable_path(superseded.PATH)
+        context.workspace.writable_path(PATH)
     except BadFileError:
+        return []  # a fault here may cost the marks, never the night
+    if not record.edits:
         return []
-    known = superseded.load(context.workspace, exclusions)
+    known = _load(context, exclusions)
     marks = _Marks(context, known or [])
-    for page in ledger.pages(context.workspace) if known is None else ():
-        marks.take([each.screened(context.screen) for each in page.records], clock.day_of(page.time))
-    marks.take(records, clock.today())
-    return [] if marks.rows == known else [superseded.step(marks.rows, exclusions)]
+    for earlier in records.since(context.workspace) if known is None else ():
+        marks.take(earlier)
+    marks.take(record)
+    data = {"schema": SCHEMA, "exclusions": exclusions, "rows": marks.rows[-MAX_ROWS:]}
+    return [] if marks.rows == known else [Step(PATH, files.json_bytes(data, indent=None))]
+
+
+def _load(context: Context, exclusions: str) -> list[Json] | None:
+    """Return the rows, or None if they have to be made anew: they are missing or damaged, or `exclude` has changed."""
+    data = formats.load(context.workspace, PATH, SCHEMA) or {}
+    with suppress(*records.DAMAGE):
+        rows: list[Json] = data["rows"]
+        is_whole = all(isinstance(row[key], kind) for row in rows for key, kind in _ROW.items())
+        return rows if is_whole and data["exclusions"] == exclusions else None
+    return None
+
+
+def _keys(text: str) -> list[str]:
+    return [line_key(line) for line in text.split("\n")[:6] if words.tokens(line)]
 
 
 class _Marks:
-    def __init__(self, context: Context, rows: list[Row]) -> None:
+    def __init__(self, context: Context, rows: list[Json]) -> None:
         self.context, self.rows = context, rows
-        self._texts: dict[str, str] = {}
-        self._pages: dict[str, dict[str, Record]] = {}
+        self._writers: dict[str, dict[str, records.Edit]] = {}  # by run, and by the gist of what an edit wrote
 
-    def take(self, records: Sequence[Record], day: str) -> None:
-        changes = [each for each in records if each.change in ("add", "replace", "retire", "remove", "move")]
-        by_old = {key: each for each in changes for key in line_keys(each.old)} if self.rows else {}
-        written = {key for each in changes for key in line_keys(each.new)} if self.rows else set()
+    def take(self, record: Record) -> None:
+        edits = [edit.shown(self.context.screen) for edit in record.edits if edit.kind in records.OF_MEMORY]
+        by_old = {key: edit for edit in edits for key in _keys(edit.old)}
+        written = {key for edit in edits for key in _keys(edit.new)}
         # A fact that has come back, by an undo or by a later log, is no longer superseded.
-        followed = (_followed(row, by_old, day) for row in self.rows if not written.issuperset(row["was"]))
+        followed = (_followed(row, by_old, record) for row in self.rows if not written.issuperset(row["was"]))
         self.rows = [row for row in followed if row]
-        ended = [each for each in changes if each.change != "move" and each.old and not _is_undo(each)]
-        for record in ended[:_MAX_TRACED]:
-            was, now = line_keys(record.old), line_keys(record.new)
-            for log, line in dict.fromkeys(self._dead_lines(record)):
-                self.rows.append({"log": log, "line": line, "was": was, "now": now, "file": record.file, "day": day})
+        ended = [edit for edit in edits if edit.change == "retire" or (edit.change == "replace" and edit.sources)]
+        for edit in [] if record.undoes else ended[:_MAX_TRACED]:
+            about = {"was": _keys(edit.old), "now": _keys(edit.new), "file": edit.file, "day": record.day}
+            self.rows += [{"log": log, "line": line, **about} for log, line in dict.fromkeys(self._dead_lines(edit))]
 
-    def _dead_lines(self, record: Record) -> Iterator[tuple[str, str]]:
-        """The lines that the old entry rested on, and that say what the new one no longer does."""
-        old = stems(record.old)
-        lost = old - stems(record.new)
-        if not record.sources and record.change != "retire":  # a rewording overrules nothing
-            return
-        for source in self._sources(record.old, _REWORDINGS) if lost else ():
-            line = max(source.quote.split("\n"), key=lambda each: len(stems(each) & old))
-            shared = stems(line) & old
-            if shared & lost and len(shared) >= min(2, len(old)) and source.path in self.context.workspace.listing.logs:
-                yield source.path, line_key(line)
+    def _dead_lines(self, edit: ShownEdit) -> Iterator[tuple[str, str]]:
+        """Yield the lines that the old entry rested on, and that say what memory no longer does."""
+        old = words.stems(edit.old)
+        lost = old - words.stems(edit.new)
+        for entry in blocks.entries(edit.old + "\n") if lost else ():
+            for source in self._sources(entry.text, _REWORDINGS):
+                line = max(source.text.split("\n"), key=lambda line: len(words.stems(line) & old))
+                shared = words.stems(line) & old
+                is_behind_it = shared & lost and len(shared) >= min(2, len(old))
+                if is_behind_it and self._is_unique(source, line) and not self._still_holds(shared, edit):
+                    yield source.path, line_key(line)
 
-    def _sources(self, entry: str, depth: int) -> Iterator[Quote]:
-        """Of the record that wrote it, which is in no run before the day of its source."""
+    def _is_unique(self, source: SourceBlock, line: str) -> bool:
+        """Whether a log has the line once. The plugin knows it by its words, whatever its heading."""
+        with suppress(BadFileError):
+            lines = self.context.workspace.text(source.path).split("\n")
+            is_log = source.path in self.context.workspace.listing.logs
+            return is_log and list(map(line_key, lines)).count(line_key(line)) <= 1
+        return False
+
+    def _still_holds(self, said: set[str], edit: ShownEdit) -> bool:
+        """Whether an entry that stays says the same. After a retirement, half of it is enough: it may be a twin."""
+        likely = (self._entries.texts[position] for position in self._entries.like(said))
+        return any(words.share(said, set(stems)) >= (1 if edit.new else 0.5) for stems in likely)
+
+    def _sources(self, entry: str, depth: int) -> Iterator[SourceBlock]:
+        """Yield the sources of the edit that wrote an entry, which is in no run before the day of its source."""
         gist = words.gist(entry)
         since = self.context.cursor.written(gist, "").replace("-", "")
-        later = (path for path in self._paths if path.rpartition("/")[2][:6] >= since[:6]) if since and depth else ()
-        wanted = words.gist_tokens(entry)
-        likely = (path for path in later if self._holds(path, wanted))
-        if record := next((found for path in likely if (found := self._written_on(path).get(gist))), None):
-            record = record.screened(self.context.screen)
-            yield from record.sources
-            if record.old:
-                yield from self._sources(record.old, depth - 1)
+        for run_id in self._run_ids if since and depth else ():
+            if run_id[:6] >= since[:6] and (edit := self._written_by(run_id).get(gist)):
+                if edit.shown(self.context.screen).file:
+                    yield from edit.sources
+                    for old in edit.old[:3]:
+                        yield from self._sources(old.text, depth - 1)
+                return
 
-    def _written_on(self, path: str) -> dict[str, Record]:
-        if path not in self._pages:
-            self._pages[path] = {}
-            page = ledger.decode(self._text(path))
-            for record in page.records if page else ():
-                entries = blocks.parse(record.new + "\n") if record.change in ("add", "replace") else ()
-                self._pages[path].update((words.gist(each.text), record) for each in entries)
-        return self._pages[path]
-
-    def _holds(self, path: str, wanted: list[str]) -> bool:
-        """A page that lacks one of an entry's words need not be decoded."""
-        text = self._text(path).lower()
-        return all(word in text for word in wanted)
-
-    def _text(self, path: str) -> str:
-        if path not in self._texts:
-            self._texts[path] = ""
-            with suppress(BadFileError):
-                self._texts[path] = self.context.workspace.text(path)
-        return self._texts[path]
+    def _written_by(self, run_id: str) -> dict[str, records.Edit]:
+        if run_id not in self._writers:
+            record = records.load(self.context.workspace, run_id)
+            edits = [edit for edit in (record.edits if record else ()) if edit.kind in ("add", "replace")]
+            self._writers[run_id] = {words.gist(placed.text): edit for edit in edits for placed in edit.new}
+        return self._writers[run_id]
 
     @cached_property
-    def _paths(self) -> list[str]:
-        return sorted(path for path in self.context.workspace.files_under(ledger.FOLDER) if path.endswith(".txt"))
+    def _run_ids(self) -> list[str]:
+        return records.ids(self.context.workspace)
+
+    @cached_property
+    def _entries(self) -> Index:
+        memory = self.context.memory
+        entries = (block for path in (INDEX, *memory.topics) for block in memory.blocks(path) if block.is_entry)
+        return Index(words.stems(block.text) for block in entries)
 
 
-def _followed(row: Row, by_old: dict[str, Record], day: str) -> Row | None:
-    """After its current entry has moved or changed in turn."""
-    record = next((by_old[key] for key in row["now"] if key in by_old), None)
-    if record is None:
+def _followed(row: Json, by_old: dict[str, ShownEdit], record: Record) -> Json | None:
+    """Return a row as it is after its current entry has moved or changed in turn."""
+    edit = next((by_old[key] for key in row["now"] if key in by_old), None)
+    if edit is None:
         return row
-    if record.change == "move":
-        return {**row, "file": record.to}
-    if _is_undo(record) and not record.new:
+    if edit.change == "move":
+        return {**row, "file": edit.to}
+    if record.undoes and not edit.new:
         return None
-    return {**row, "now": line_keys(record.new), "file": record.file, "day": day}
-
-
-def _is_undo(record: Record) -> bool:
-    return record.reason.startswith("undo of ")
+    return {**row, "now": _keys(edit.new), "file": edit.file, "day": record.day}

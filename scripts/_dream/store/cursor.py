@@ -1,17 +1,18 @@
 """Which blocks have been read, and when entries were written and taken out: sets of hashes, by date.
 
-One file a month, so that a night loads only the months that it touches.
+It is a cache of the receipts, in one file a month, so that a night loads only the months that it touches.
 """
 
 from __future__ import annotations
 
-from functools import cached_property
+import json
+from collections.abc import Callable
 
 from _dream import files
 from _dream.workspace import STATE_DIR, Workspace, log_date
 
-from . import formats
 from .journal import Step
+from .state import Marks as Marks
 
 FOLDER = f"{STATE_DIR}/cursor"
 SCHEMA = "signal-dreaming.cursor.v1"
@@ -23,10 +24,11 @@ WRITTEN = "written"  # entries, by the date of their source
 GONE = "gone"  # entries, by the date of the newest evidence when they were taken out
 ORIGIN = "origin"  # entries, by their kind of origin in place of a date
 LAPSED = "lapsed"  # entries that a brief has marked so
-_TABLES = (READ, SKIMMED, SETTLED, WRITTEN, GONE, ORIGIN, LAPSED)
+LOST = "lost"  # entries that left on no log's word, each with its file, by the day of the run
+REFUSED = "refused"  # changes that the owner turned down
 _UNDATED = "sources"
 
-Marks = dict[str, dict[str, list[str]]]  # table, then scope, then keys
+_Shard = dict[str, dict[str, str]]  # table, then scope, then its keys joined by spaces
 
 
 def mark(marks: Marks, table: str, scope: str, key: str) -> None:
@@ -34,17 +36,18 @@ def mark(marks: Marks, table: str, scope: str, key: str) -> None:
 
 
 class Cursor:
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
-        self._shards: dict[str, dict[str, dict[str, str]]] = {}  # a scope's keys are one string, joined by spaces
+    def __init__(self, workspace: Workspace, hashes: dict[str, str], rebuilt: Callable[[], Cursor]) -> None:
+        """`hashes` names the month files. One that no longer has its hash is taken from `rebuilt`."""
+        self.workspace, self.hashes, self._rebuilt = workspace, hashes, rebuilt
+        self._shards: dict[str, _Shard] = {}
         self._changed: set[str] = set()
 
     def keys(self, table: str, scope: str) -> set[str]:
-        return set(self.shard(_shard_name(scope))[table].get(scope, "").split())
+        return set(self._table(_shard_name(scope), table).get(scope, "").split())
 
     def has_visited(self, day: str) -> bool:
         """Whether any run has worked on the logs of that date."""
-        return day[:7] in self.names and any(day in self.shard(day[:7])[table] for table in (READ, SKIMMED))
+        return any(day in self._table(day[:7], table) for table in (READ, SKIMMED))
 
     def written(self, gist: str, since: str) -> str:
         return self._latest(WRITTEN, gist, since)
@@ -53,7 +56,7 @@ class Cursor:
         return self._latest(GONE, gist, since)
 
     def add(self, marks: Marks) -> Marks:
-        """Returns those that were new, which is what `remove` needs to undo it."""
+        """Add the marks and return those that were new, which is what `remove` needs to undo it."""
         added: Marks = {}
         for table, scopes in marks.items():
             for scope, keys in scopes.items():
@@ -69,44 +72,50 @@ class Cursor:
                 self._set(table, scope, self.keys(table, scope) - set(keys))
 
     def take_steps(self) -> list[Step]:
-        """What has changed since the last call, for the journal."""
-        changed, self._changed = sorted(self._changed), set()
-        return [
-            Step(
-                f"{FOLDER}/{name}.json", files.json_bytes({"schema": SCHEMA, **shard}) if any(shard.values()) else None
-            )
-            for name, shard in ((name, self._shards[name]) for name in changed)
-        ]
+        """Return what has changed since the last call, for the journal."""
+        steps = []
+        for name in sorted(self._changed):
+            data = files.json_bytes({"schema": SCHEMA, **self._shards[name]})
+            self.hashes[name] = _hash(data)
+            steps.append(Step(f"{FOLDER}/{name}.json", data))
+        self._changed.clear()
+        return steps
 
-    @cached_property
-    def names(self) -> set[str]:
-        return {name[:-5] for name in self.workspace.names(FOLDER) if name.endswith(".json") and name[0] != "."}
+    def _table(self, name: str, table: str) -> dict[str, str]:
+        return self._shard(name).get(table, {})
 
-    def shard(self, name: str) -> dict[str, dict[str, str]]:
+    def _shard(self, name: str) -> _Shard:
         if name not in self._shards:
-            path = f"{FOLDER}/{name}.json"
-            data = formats.load(self.workspace, path, SCHEMA, dict.fromkeys(_TABLES, dict), formats.all_words) or {}
-            shard = {table: data.get(table) or {} for table in _TABLES}
-            if not all(isinstance(keys, str) for table in shard.values() for keys in table.values()):
-                raise formats.corrupt(self.workspace, f"{path} is damaged.")
-            self._shards[name] = shard
+            self._shards[name] = self._load(name) if name in self.hashes else {}
         return self._shards[name]
+
+    def _load(self, name: str) -> _Shard:
+        data = self.workspace.read(f"{FOLDER}/{name}.json") or b""
+        if _hash(data) == self.hashes[name]:
+            return {table: scopes for table, scopes in json.loads(data).items() if table != "schema"}
+        self._changed.add(name)
+        return self._rebuilt()._shard(name)
 
     def _set(self, table: str, scope: str, keys: set[str]) -> None:
         name = _shard_name(scope)
-        self.names.add(name)
+        scopes = self._shard(name).setdefault(table, {})
+        self.hashes.setdefault(name, "")
         self._changed.add(name)
         if keys:
-            self.shard(name)[table][scope] = " ".join(sorted(keys))
+            scopes[scope] = " ".join(sorted(keys))
         else:
-            self.shard(name)[table].pop(scope, None)
+            scopes.pop(scope, None)
 
     def _latest(self, table: str, gist: str, since: str) -> str:
-        for name in sorted((name for name in self.names if since[:7] <= name != _UNDATED), reverse=True):
-            if days := [day for day, gists in self.shard(name)[table].items() if gist in gists]:
+        for name in sorted((name for name in self.hashes if since[:7] <= name != _UNDATED), reverse=True):
+            if days := [day for day, gists in self._table(name, table).items() if gist in gists]:
                 return max(days)
         return ""
 
 
 def _shard_name(scope: str) -> str:
     return scope[:7] if log_date(scope) == scope else _UNDATED
+
+
+def _hash(data: bytes) -> str:
+    return (files.sha256(data) or "")[:12]

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from _dream.errors import Finding
 from _dream.markdown import blocks, words
-from _dream.privacy import secrets
-
-from .merge_sides import sides
 
 MAX_ENTRIES = 30
 
 _TITLE = "# Dream log\n"
 _HEADING = re.compile(r"(?i)(#{1,6}) ?[^\w\n]{0,8}dream ?# ?(\d{1,9})?(?:[^\d\n]{0,9}(\d{4}-\d\d-\d\d[ T]\d\d:\d\d))?")
+_SIDE = r"(?:(?![<|=>]{7}).*\n)*"
+_CONFLICT = re.compile(
+    rf"(?m)^<{{7}}.*\n(?P<ours>{_SIDE})(?:\|{{7}}.*\n{_SIDE})?={{7}}\r?\n(?P<theirs>{_SIDE})>{{7}}.*\n?"
+)
 _WATERMARK = re.compile(r"\*\*Consolidated through:?\*\*:? ?(\d{4}-\d\d-\d\d)")
 
 
@@ -23,21 +24,9 @@ class DiaryEntry(NamedTuple):
     """What one run has to say."""
 
     time: str
-    trigger: str
-    duration: str
-    signal: Sequence[str]
-    changes: Sequence[str]
-    note: str
-    questions: Sequence[str] = ()
-
-    def stored(self) -> list[Any]:
-        """As a waiting proposal keeps it."""
-        return [self.time, self.trigger, self.duration, self.signal, self.changes, self.note, self.questions]
-
-    @classmethod
-    def from_stored(cls, stored: list[Any]) -> DiaryEntry:
-        time, trigger, duration, signal, changes, note, questions = stored
-        return cls(time, trigger, duration=duration, signal=signal, changes=changes, note=note, questions=questions)
+    about: str  # one line on what was read
+    points: Sequence[str]  # what changed, what waits, and what is asked
+    note: str = ""
 
 
 class _WrittenEntry(NamedTuple):
@@ -110,16 +99,15 @@ class Diary:
         return kept + (gap + _rendered(number, dream)).replace("\n", newline)
 
 
-def joined(text: str, cleaned: Callable[[str], str] = str) -> str:
-    """After a git conflict: each section of every side once, its lines `cleaned`, and the dreams in order of time."""
-    versions = sides(text)
-    if len(versions) == 1:
+def joined(text: str) -> str:
+    """Return a diary that git merged with conflicts as one: each section once, and the dreams in order of time."""
+    if not _CONFLICT.search(text):
         return text
+    versions = _CONFLICT.sub(r"\g<ours>", text), _CONFLICT.sub(r"\g<theirs>", text)
     newline = blocks.line_end(text)
     sections: list[str] = []
     for version in versions:
-        kept = "".join(map(cleaned, blocks.split_lines(version)))
-        parts = (part.rstrip("\r\n") for part in re.split(r"(?m)^(?=##? )", kept))
+        parts = (part.rstrip("\r\n") for part in re.split(r"(?m)^(?=##? )", version))
         known = set(sections)
         sections += [part for part in parts if part and part not in known]
     dreams = {at: match for at, part in enumerate(sections) if (match := _HEADING.match(part)) and match[2]}
@@ -127,27 +115,20 @@ def joined(text: str, cleaned: Callable[[str], str] = str) -> str:
     for at, match in zip(dreams, sorted(dreams.values(), key=lambda match: (match[3] or "", int(match[2])))):
         number = max(number + 1, int(match[2]))
         sections[at] = f"{match.string[: match.start(2)]}{number}{match.string[match.end(2) :]}"
-    return (newline * 2).join(sections) + newline
+    return joined((newline * 2).join(sections) + newline)  # one conflict may stand inside another
 
 
 def _rendered(number: int, dream: DiaryEntry) -> str:
-    sections = {"Signal summary": dream.signal, "What changed": dream.changes, "Questions": dream.questions}
-    parts = [
-        f"## 🌙 Dream #{number} · {_inert(dream.time)}",
-        f"**Trigger**: {dream.trigger}\n**Duration**: {dream.duration}",
-        *(
-            f"### {title}\n\n" + "\n".join(f"- {_inert(line)}" for line in lines)
-            for title, lines in sections.items()
-            if lines
-        ),
-        f"### Note\n\n{_inert(dream.note)}",
-    ]
-    return "\n\n".join(parts) + "\n"
-
-
-def _inert(text: str) -> str:
-    """One masked line that can pass for no heading, comment, fence or watermark."""
-    line = (
-        words.excerpt(secrets.mask(text.replace("\ufffd", "?")), 500).replace("<!--", "<!-").replace("**Cons", "Cons")
+    parts = (
+        f"## 🌙 Dream #{number} · {inert(dream.time)}",
+        inert(dream.about),
+        "\n".join(f"- {inert(point)}" for point in dream.points),
+        inert(dream.note),
     )
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def inert(text: str) -> str:
+    """Return one line that can pass for no heading, comment, fence or watermark."""
+    line = words.excerpt(text.replace("\ufffd", "?"), 500).replace("<!--", "<!-").replace("**Cons", "Cons")
     return "\\" + line if line.startswith(("#", "```", "~~~")) else line

@@ -6,7 +6,7 @@ the commit can only finish: `play` is safe to repeat, and serves commit, undo an
 
 from __future__ import annotations
 
-import binascii
+import base64
 import json
 import os
 from collections.abc import Sequence
@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from _dream import files
 from _dream.errors import BadFileError, DreamError
-from _dream.names import INDEX, was_ever_topic
-from _dream.workspace import BACKUPS, DIARY, STATE_DIR, Workspace
+from _dream.names import INDEX, is_topic
+from _dream.workspace import BACKUPS, DIARY, STATE_DIR, UNCONFIRMED, Workspace
 
 from . import formats
 
@@ -36,7 +36,7 @@ class Step(NamedTuple):
 
     @property
     def is_curated(self) -> bool:
-        return self.path in (INDEX, DIARY) or was_ever_topic(self.path)
+        return self.path in (INDEX, DIARY, UNCONFIRMED) or is_topic(self.path)
 
 
 class Intent(NamedTuple):
@@ -99,16 +99,17 @@ def pending(workspace: Workspace) -> Intent | None:
     try:
         # Not `workspace.json`: with every file of a commit in it, this one may pass the limit for a user's file.
         with open(workspace.writable_path(PATH), "rb") as file:
-            record = formats.checked(workspace, PATH, json.load(file), SCHEMA, {"runId": str, "scratch": list})
-        steps = [Step(str(each["path"]), _decoded(each["data"]), each["old"]) for each in record["steps"]]
-        is_whole = [files.sha256(step.data) for step in steps] == [each["new"] for each in record["steps"]]
+            record = json.load(file)
+        formats.refuse_if_later(workspace, PATH, record, SCHEMA)
+        steps = [Step(str(step["path"]), _decoded(step["data"]), step["old"]) for step in record["steps"]]
+        is_whole = [files.sha256(step.data) for step in steps] == [step["new"] for step in record["steps"]]
         if is_whole and all(path.startswith(f"{BACKUPS}/{record['runId']}/") for path in record["scratch"]):
-            return Intent(record["runId"], steps, record["scratch"])
+            return Intent(str(record["runId"]), steps, record["scratch"])
     except FileNotFoundError:
         return None  # a reader holds no lock, and the commit has just ended
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
         pass
-    raise formats.corrupt(workspace, f"{PATH} is damaged.")
+    raise DreamError("STATE_INVALID", f"{PATH} is damaged.", f"The owner runs: {formats.inspect_command(workspace)}")
 
 
 def abandon(workspace: Workspace, intent: Intent) -> None:
@@ -154,8 +155,8 @@ def _target(workspace: Workspace, step: Step) -> str:
 
 
 def _encoded(data: bytes | None) -> str | None:
-    return None if data is None else binascii.b2a_base64(data, newline=False).decode()
+    return None if data is None else base64.b64encode(data).decode()
 
 
 def _decoded(text: str | None) -> bytes | None:
-    return None if text is None else binascii.a2b_base64(text)
+    return None if text is None else base64.b64decode(text)

@@ -1,4 +1,4 @@
-"""What earlier releases and peers left behind: how far they had read, and runs that they did not finish."""
+"""What earlier tools left behind: how far they had read, and runs that they did not finish."""
 
 from __future__ import annotations
 
@@ -14,8 +14,7 @@ from _dream.errors import BadFileError, Json
 from _dream.workspace import BACKUPS, DIARY, Workspace, is_date, log_date
 
 from . import runs, state
-from .journal import Step
-from .manifest import Manifest
+from .diary import Diary
 from .runs import Lease, Run
 from .state import State
 
@@ -42,14 +41,16 @@ def progress(workspace: Workspace) -> Progress:
 
 
 def _from_v3(workspace: Workspace, so_far: State) -> Progress | None:
-    old = workspace.json(state.PATH) or {}
-    if old.get("schemaVersion") != 3:
+    old: Json = {}
+    with suppress(BadFileError):
+        old = workspace.json(state.PATH) or {}
+    if old.get("schemaVersion") != 3 or not isinstance(old.get("dailyLogs"), dict):
         return None
     tracked = {path.rpartition("/")[2]: known for path, known in old["dailyLogs"].items() if isinstance(known, dict)}
     cutoff, number = str(old.get("bootstrapCutoff")), old.get("lastDreamNumber")
     carried = so_far._replace(
         cutoff=cutoff if is_date(cutoff) else so_far.cutoff,
-        last_run_at=old["lastSuccessfulRun"] if clock.parse(old.get("lastSuccessfulRun")) else None,
+        last_run_at=old["lastSuccessfulRun"] if clock.parse(old.get("lastSuccessfulRun")) else "",
         last_dream=number if type(number) is int else 0,
     )
     names = workspace.listing.logs.items()
@@ -62,8 +63,6 @@ def _hashed_part(known: Json, data: bytes) -> bytes:
 
 
 def _from_watermark(workspace: Workspace, so_far: State) -> Progress | None:
-    from .diary import Diary
-
     try:
         day, time = Diary(workspace.text(DIARY)).watermark() or ("", "")
     except BadFileError:
@@ -115,44 +114,23 @@ def unfinished(workspace: Workspace) -> Iterator[Run]:
     return (run for run in runs.readable(workspace) if "route" not in run.manifest and run.is_unfinished)
 
 
-def targets(manifest: Manifest) -> list[Json]:
+def targets(manifest: Json) -> list[Json]:
     """The files that a run of any release planned."""
     listed: object = manifest.get("entries") if manifest.get("version") == 2 else manifest.get("plannedFiles")
-    return [each for each in listed if isinstance(each, dict) and "path" in each] if isinstance(listed, list) else []
+    return [file for file in listed if isinstance(file, dict) and "path" in file] if isinstance(listed, list) else []
 
 
-def copies(manifest: Manifest) -> tuple[str, str]:
-    """The folders in which a run keeps the files as they were, and as they were to be."""
+def copies(manifest: Json) -> tuple[str, str]:
+    """Return the folders in which a run keeps the files as they were, and as they were to be."""
     return ("backup", "staging") if manifest.get("version") == 2 else ("files", "candidate")
 
 
-def remaining_steps(run: Run) -> list[Step] | None:
-    """What would finish its commit: nothing if it wrote nothing, None if hashes cannot tell."""
+def has_written_nothing(run: Run) -> bool:
+    """Whether an unfinished run of V2 or V3 certainly left live memory as it found it."""
     if run.status in _NOTHING_WRITTEN:
-        return []
-    steps, begun = [], False
-    for target in targets(run.manifest):
-        path = str(target["path"])
-        old, new = _hashes(run.manifest, target)
-        try:
-            live = files.sha256(run.workspace.read(path))
-            intended = run.workspace.read(f"{run.folder}/{copies(run.manifest)[1]}/{path}")
-        except BadFileError:
-            return None
-        if live != old and (live != new or not new):
-            return None
-        begun |= live != old
-        if live != new or not new:
-            steps.append((Step(path, intended, old), new))
-    if not begun:
-        return []
-    if not all(new and files.sha256(step.data) == new and step.is_curated for step, new in steps):
-        return None
-    return [*(step for step, _ in steps), run.settled_by_hashes(has_written=True)]
-
-
-def _hashes(manifest: Manifest, target: Json) -> tuple[str | None, str | None]:
-    if manifest.get("version") == 2:
-        return target.get("beforeSha256"), target.get("stagedSha256")
-    candidates = manifest.get("candidateFiles")
-    return target.get("originalSha256"), candidates.get(str(target["path"])) if isinstance(candidates, dict) else None
+        return True
+    key = "beforeSha256" if run.manifest.get("version") == 2 else "originalSha256"
+    with suppress(BadFileError):
+        planned = targets(run.manifest)
+        return all(files.sha256(run.workspace.read(str(file["path"]))) == file.get(key) for file in planned)
+    return False

@@ -11,7 +11,7 @@ from _dream.encoding import Decoded, decode
 from _dream.errors import BadFileError, Finding
 from _dream.markdown.view import size
 from _dream.names import INDEX, folded, topic_key
-from _dream.workspace import DIARY, Workspace
+from _dream.workspace import DIARY, UNCONFIRMED, Workspace
 
 from .journal import Step
 
@@ -45,8 +45,8 @@ class Memory:
     def text(self, path: str) -> str | None:
         if path not in self._decoded and path not in self.faults:
             try:
-                if path == DIARY:
-                    self.workspace.writable_path(path)  # a diary that cannot be written is left out, and no more
+                if path in (DIARY, UNCONFIRMED):
+                    self._require_writable(path)  # one that cannot be written is left out, and no more
                 data = self._data[path] = self.workspace.read(path)
                 self._decoded[path] = decode(data or b"", path)
             except BadFileError as error:
@@ -59,7 +59,9 @@ class Memory:
         return [*faults, *self.workspace.listing.findings(), *self._conflicts()]
 
     def _conflicts(self) -> Iterator[Finding]:
-        for path in [path for path, file in self._decoded.items() if "<<<<<<<" in file.text and path != DIARY]:
+        for path in [
+            path for path, file in self._decoded.items() if "<<<<<<<" in file.text and path not in (DIARY, UNCONFIRMED)
+        ]:
             line = next((block.line for block in self.blocks(path) if block.raw.startswith("<<<<<<<")), 0)
             if line:
                 advice = (
@@ -94,7 +96,16 @@ class Memory:
         self.workspace.check_target(path)
         if self.text(path) is None:
             raise self.faults[path]
+        self._require_writable(path)
         return path
+
+    def is_read_only(self, path: str) -> bool:
+        return files.is_read_only(self.workspace.path(path))
+
+    def _require_writable(self, path: str) -> None:
+        if files.is_read_only(self.workspace.writable_path(path)):
+            advice = "Write to another file. To have this one kept up to date, its owner makes it writable."
+            raise BadFileError("READ_ONLY_FILE", f"{path} is read-only, and is left as it is.", advice)
 
     def _respelled(self, path: str) -> str:
         """The topic that differs only in its hyphens, underscores and spaces, so that no twin is made beside it."""
@@ -111,19 +122,18 @@ class Memory:
         return Step(path, data, files.sha256(self.data(path)))
 
     def assume(self, path: str, text: str) -> None:
-        """Go on as if the file held `text`: it was just committed, or this is a dry run."""
-        self._data[path] = self.encode(path, text)
-        self._decoded[path] = self._decoded[path]._replace(text=text)
-        self._blocks.pop(path, None)
-        if path != INDEX and not text:
-            self._data[path] = None
-            self.topics[:] = [each for each in self.topics if each != path]
-        elif path != INDEX and path not in self.topics:
-            self.topics.append(path)
+        """Go on as if the file held `text`, for a dry run."""
+        self.take(path, self.encode(path, text) if text or path == INDEX else None)
 
-    def reread(self, path: str) -> None:
-        for cache in (self._data, self._decoded, self._blocks, self.faults):
-            cache.pop(path, None)
+    def take(self, path: str, data: bytes | None) -> None:
+        """Go on with `data` as the file's bytes. None is a file that has gone."""
+        self._data[path] = data
+        self._decoded[path] = decode(data or b"", path)
+        self._blocks.pop(path, None)
+        if data is None and path in self.topics:
+            self.topics.remove(path)
+        elif data is not None and path not in (INDEX, DIARY, UNCONFIRMED, *self.topics):
+            self.topics.append(path)
 
     @cached_property
     def _by_folded_name(self) -> dict[str, str]:

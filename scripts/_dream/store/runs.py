@@ -7,14 +7,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timezone
-from typing import Final, NamedTuple, cast
+from typing import Final, Literal, NamedTuple
 
 from _dream import clock, files
 from _dream.errors import BadFileError, DreamError, Json
 from _dream.workspace import BACKUPS, STATE_DIR, Workspace
 
 from .journal import Step
-from .manifest import Manifest, PlannedFile, Route, Status
+from .state import RECEIPTS
 
 MANIFEST_SCHEMA = "signal-dreaming.run-manifest.v3"
 LOCK = f"{STATE_DIR}/run.lock"
@@ -22,11 +22,13 @@ LOCK_SCHEMA = "signal-dreaming.run-lock.v3"
 LEASE_MINUTES = 30
 OPEN: Final = "staged"
 FINISHED = ("committed", "candidate_rejected", "aborted", "rolled_back", "commit_failed_rolled_back")
-NOT_RUNS = ("held", "ledger", "state-recovery")
+NOT_RUNS = ("records", "state-recovery", "ledger", "held")
 
 _ID = r"[0-9]{8}-[0-9]{6}-[0-9a-f]{6}"
-_SCRATCH = ("work.json", "proposal.json")
+_SCRATCH = ("work.json", "reader.json")
 _BULKY = ("offered", "plan", "scopeSnapshot", "candidateBaseSnapshot")
+
+Route = Literal["short", "staged", "rules", "held", "undo", "forget"]
 
 
 class Lease(NamedTuple):
@@ -42,21 +44,21 @@ class Lease(NamedTuple):
 
 
 class Run:
-    """Its states, and every change between them:
+    """A run's manifest has the keys of signal-dreaming V3. Its states, and every change between them:
 
     staged -> committed | candidate_rejected | awaiting_review | incomplete
-    awaiting_review -> committed | candidate_rejected | incomplete
+    awaiting_review -> committed | candidate_rejected
     """
 
-    def __init__(self, workspace: Workspace, run_id: str, manifest: Manifest) -> None:
+    def __init__(self, workspace: Workspace, run_id: str, manifest: Json) -> None:
         self.workspace, self.id, self.manifest = workspace, run_id, manifest
         self.folder = f"{BACKUPS}/{run_id}"
         self.attachments: list[Step] = []
 
     @classmethod
-    def new(cls, workspace: Workspace, run_id: str, route: Route, fields: Manifest | None = None) -> Run:
+    def new(cls, workspace: Workspace, run_id: str, route: Route, fields: Json | None = None) -> Run:
         """Nothing is written yet."""
-        manifest: Manifest = {"schema": MANIFEST_SCHEMA, "runId": run_id, "route": route, "status": OPEN}
+        manifest: Json = {"schema": MANIFEST_SCHEMA, "runId": run_id, "route": route, "status": OPEN}
         manifest.update({"startedAt": clock.stamp(), "root": workspace.root, "plannedFiles": []})
         manifest.update(fields or {})
         return cls(workspace, run_id, manifest)
@@ -67,7 +69,7 @@ class Run:
         if not re.fullmatch(r"[A-Za-z0-9_-][A-Za-z0-9._-]{0,99}", run_id):
             raise DreamError("RUN_ID", f"{run_id[:40]!r} is not a run id.", "Use the id that `start` printed.")
         manifest = workspace.json(f"{BACKUPS}/{run_id}/manifest.json")
-        return None if manifest is None else cls(workspace, run_id, cast(Manifest, manifest))
+        return None if manifest is None else cls(workspace, run_id, manifest)
 
     @classmethod
     def load(cls, workspace: Workspace, run_id: str) -> Run:
@@ -84,36 +86,21 @@ class Run:
     def is_unfinished(self) -> bool:
         return self.status not in FINISHED and not self.manifest.get("reviewedAt")
 
-    def require(self, status: Status, route: Route | None = None) -> None:
+    def require(self, status: str, route: Route | None = None) -> None:
         if self.status != status or route not in (None, self.manifest.get("route")):
             why = self.manifest.get("rejectionReason") or self.manifest.get("summary") or ""
             message = f"Run {self.id} is {self.status}, on the {self.manifest.get('route', 'V3')} route. {why}".strip()
             advice = "This command does not apply to it. Report that and stop; the next run takes up what is pending."
             raise DreamError("RUN_STATUS", message, advice, runId=self.id, status=self.status)
 
-    def committed(
-        self, planned: list[PlannedFile], final: dict[str, str | None], state_hash: str | None, summary: str
-    ) -> Step:
+    def ended(self, status: str, **fields: object) -> Step:
+        """Return the step that gives the run its outcome."""
         self.manifest.pop("offered", None)
-        self.manifest.update({"status": "committed", "plannedFiles": planned})
-        self.manifest.update({"commitStartedAt": clock.stamp(), "committedAt": clock.stamp()})
-        return self.step(
-            {"appliedFiles": list(final), "finalFiles": final, "stateSha256": state_hash, "summary": summary}
-        )
-
-    def proposed(self, diff_hash: str, summary: str) -> Step:
-        return self.step({"status": "awaiting_review", "diffSha256": diff_hash, "summary": summary})
+        return self.step({"status": status, **fields})
 
     def rejected(self, reason: str) -> Step:
-        self.manifest.pop("offered", None)
-        return self.step({"status": "candidate_rejected", "rejectedAt": clock.stamp(), "rejectionReason": reason})
-
-    def settled_by_hashes(self, has_written: bool) -> Step:
-        """For a run that an earlier tool left unfinished."""
-        if has_written:
-            return self.step({"status": "committed", "committedAt": clock.stamp()})
-        closed: Status = "aborted" if self.manifest.get("version") == 2 else "candidate_rejected"
-        return self.step({"status": closed, "rejectionReason": "It wrote nothing."})
+        status = "aborted" if self.manifest.get("version") == 2 else "candidate_rejected"
+        return self.ended(status, rejectedAt=clock.stamp(), rejectionReason=reason)
 
     def save_incomplete(self) -> None:
         self.manifest.pop("committedAt", None)
@@ -126,7 +113,7 @@ class Run:
         self.manifest.pop("offered", None)
         self.save({"status": "incomplete", "reviewedAt": clock.stamp()})
 
-    def step(self, fields: Manifest) -> Step:
+    def step(self, fields: Json) -> Step:
         """Update the manifest, for the journal to write."""
         self.manifest.update(fields)
         return Step(f"{self.folder}/manifest.json", files.json_bytes(dict(self.manifest)))
@@ -135,7 +122,7 @@ class Run:
         """A file for the run's folder, to be written with its commit."""
         self.attachments.append(Step(f"{self.folder}/{name}", data))
 
-    def save(self, fields: Manifest | None = None) -> None:
+    def save(self, fields: Json | None = None) -> None:
         self.write("manifest.json", self.step(fields or {}).data or b"")
 
     def write(self, name: str, data: bytes, durable: bool = True) -> None:
@@ -153,15 +140,13 @@ class Run:
         held = lease(self.workspace)
         return held is not None and held.run_id == self.id
 
+    def release(self) -> list[Step]:
+        """Return the step that gives up the lease, if this run holds it."""
+        return [Step(LOCK, None)] if self.holds_lease else []
+
     def scratch(self, *also: str) -> list[str]:
         """What only an open run needs."""
         return [f"{self.folder}/{name}" for name in (*_SCRATCH, *also)]
-
-    def text_before(self, path: str) -> str:
-        """A file as this run found it: its backup or, if the run committed nothing, the live file. Else empty."""
-        with suppress(BadFileError):
-            return self.workspace.text(f"{self.folder}/files/{path}.bak" if self.status == "committed" else path)
-        return ""
 
     def outline(self) -> Json:
         """The manifest, less what grows with the workspace and would not fit the output."""
@@ -180,7 +165,8 @@ def new_id(previous: str | None = None) -> str:
 def next_id(workspace: Workspace) -> str:
     """One that sorts after every run of this second, failed and undone ones too."""
     second = new_id()[:15]
-    return new_id(max((name for name in folders(workspace) if name[:15] == second and is_id(name)), default=None))
+    names = (*folders(workspace), *(name[:-5] for name in workspace.names(f"{RECEIPTS}/{second[:4]}")))
+    return new_id(max((name for name in names if name[:15] == second and is_id(name)), default=None))
 
 
 def is_id(text: str) -> bool:
@@ -210,10 +196,11 @@ def readable(workspace: Workspace) -> Iterator[Run]:
                 yield run
 
 
-def prune(workspace: Workspace, keep: int, latest: str) -> None:
-    """Remove the finished runs behind the newest `keep` that have backups. The ledger stays."""
+def prune(workspace: Workspace, keep: int, first: str, latest: str) -> None:
+    """Remove the folders of finished runs from `first` on, but for the newest `keep` that committed."""
+    names = [name for name in folders(workspace) if name >= first and is_id(name) and name != latest]
     kept = 1  # the latest, wherever a wrong clock has sorted it
-    for name in reversed([name for name in folders(workspace) if is_id(name) and name != latest]):
+    for name in reversed(names) if len(names) >= keep else ():
         try:
             run = Run.find(workspace, name)
         except BadFileError:

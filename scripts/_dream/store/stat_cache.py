@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from _dream import files
 from _dream.errors import BadFileError, Finding
-from _dream.workspace import STATE_DIR, Workspace
+from _dream.workspace import STATE_DIR, Workspace, log_date
 
 from .journal import Step
 
@@ -46,7 +46,7 @@ class StatCache:
         with suppress(BadFileError, KeyError, TypeError, AttributeError):
             data = workspace.json(PATH) or {}
             if data["schema"] == SCHEMA and set(map(type, data["files"].values())) <= {str}:
-                self.refusals = {path: _refusal(*parts) for path, parts in data["refusals"].items()}
+                self.refusals = {path: Finding(*parts) for path, parts in data["refusals"].items()}
                 self.entries, self._next_lapse = data["files"], str(data.get("nextLapse"))
                 if data["filters"] != filters:
                     self.reopen(list(self.entries))
@@ -77,15 +77,17 @@ class StatCache:
             self._next_lapse, self._changed = key + find(), True
         return self._next_lapse.removeprefix(key)
 
+    def reopen_scopes(self, scopes: set[str]) -> None:
+        """Have the logs of these dates looked at again, and every other source."""
+        if scopes:
+            self.reopen([path for path in self.entries if log_date(path) in (None, *scopes)])
+
     def reopen(self, paths: list[str]) -> None:
         for path in paths:
             self.record(path, PENDING, "", self.entries[path].rpartition(" ")[2])
 
     def step(self) -> Step:
-        refusals = {
-            path: [each.code, each.message, each.next, each.file, each.line] for path, each in self.refusals.items()
-        }
-        data = {"schema": SCHEMA, "filters": self.filters, "files": self.entries, "refusals": refusals}
+        data = {"schema": SCHEMA, "filters": self.filters, "files": self.entries, "refusals": self.refusals}
         return Step(PATH, files.json_bytes({**data, "nextLapse": self._next_lapse}, indent=None))
 
     def save(self) -> None:
@@ -94,8 +96,3 @@ class StatCache:
             with suppress(OSError):
                 files.write(self.workspace.writable_path(PATH), self.step().data or b"", private=True, durable=False)
             self._changed = False
-
-
-def _refusal(code: str, message: str, next_step: str, file: str, line: int) -> Finding:
-    """From its stored order."""
-    return Finding(code=code, message=message, next=next_step, file=file, line=line)

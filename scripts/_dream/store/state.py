@@ -1,107 +1,101 @@
-"""state.json: the few facts that one night hands to the next."""
+"""The few facts that one night hands to the next, and the receipt in which a run leaves them."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from _dream import files
 from _dream.errors import Json
-from _dream.workspace import BACKUPS, STATE_DIR, Workspace, is_date
-
-from . import formats, runs
-from .journal import Step
+from _dream.workspace import STATE_DIR, is_date
 
 PATH = f"{STATE_DIR}/state.json"
-SCHEMA = "signal-dreaming.state.v4"
+SCHEMA = "signal-dreaming.state.v5"
+RECEIPTS = f"{STATE_DIR}/runs"
+RECEIPT_SCHEMA = "signal-dreaming.receipt.v1"
 BOOTSTRAP_DAYS = 7
-# Beside the ledger, so that it outlives a reset of the state.
-FORGOTTEN_PATH = f"{BACKUPS}/ledger/forgotten.json"
-FORGOTTEN_SCHEMA = "signal-dreaming.forgotten.v1"
+
+Marks = dict[str, dict[str, list[str]]]  # table, then scope, then keys
 
 
 class State(NamedTuple):
     cutoff: str  # older logs wait for --full-history
-    last_run_at: str | None = None
-    last_run_id: str | None = None
+    last_run_at: str = ""
+    last_run_id: str = ""  # the one that a bare `undo` takes back
     last_dream: int = 0
-    last_autodream_at: str | None = None
+    last_autodream_at: str = ""
     has_standing_line: bool = False  # it was added once; the owner may have removed it since
-    reviewed_index: str | None = None  # the hash of the index as the last commit left it
+    reviewed_index: str = ""  # the hash of the index as the last commit left it
     index_irreducible: bool = False
-    batch_blocks: int | None = None  # after a failed run: how many blocks the next may take
-    strikes: dict[str, int] | None = None  # for each block, the failed runs that it was in
-    proposal: str | None = None  # the run that waits for the owner
-    proposed_at: str | None = None
-    host_timezone: str | None = None  # the host's `userTimezone`, as the last working night saw it
-    first_cut_until: str | None = None  # logs up to this day may have been read as release 1.0.0 cut them
+    host_timezone: str = ""  # the host's `userTimezone`, as the last working night saw it
+    last_held: int = 0  # the numbers in the newest ids of the queue
+    last_question: int = 0
 
     def json(self) -> Json:
-        data = {"schema": SCHEMA, **{key: getattr(self, field) for key, (field, _) in _STORED.items()}}
-        return {key: value for key, value in data.items() if value or key != "hostTimezone"}
+        return {key: getattr(self, name) for key, name in _KEYS.items()}
 
-    def outline(self) -> Json:
-        """For output: less the strikes, which grow with the logs."""
-        return self._replace(strikes=None).json()
+    @classmethod
+    def from_json(cls, data: Json) -> State:
+        """Raises TypeError if a value is not what it should be."""
+        if not is_date(data["bootstrapCutoff"]):
+            raise TypeError("bootstrapCutoff")
+        values: dict[str, Any] = {name: data[key] for key, name in _KEYS.items() if data.get(key) is not None}
+        for name, value in values.items():
+            if type(value) is not type(cls._field_defaults.get(name, "")):
+                raise TypeError(name)
+        return cls(**values)
 
-    def step(self) -> Step:
-        return Step(PATH, files.json_bytes(self.json()))
 
-
-# Each key of the file, with its field and its type.
-_STORED: dict[str, tuple[str, type]] = {
-    "bootstrapCutoff": ("cutoff", str),
-    "lastSuccessfulRun": ("last_run_at", str),
-    "lastRunId": ("last_run_id", str),
-    "lastDreamNumber": ("last_dream", int),
-    "lastAutodreamRun": ("last_autodream_at", str),
-    "standingLineAdded": ("has_standing_line", bool),
-    "reviewedIndexSha256": ("reviewed_index", str),
-    "indexIrreducible": ("index_irreducible", bool),
-    "batchBlocks": ("batch_blocks", int),
-    "strikes": ("strikes", dict),
-    "proposalRunId": ("proposal", str),
-    "proposedAt": ("proposed_at", str),
-    "hostTimezone": ("host_timezone", str),
-    "firstCutUntil": ("first_cut_until", str),
+_KEYS = {
+    "bootstrapCutoff": "cutoff",
+    "lastSuccessfulRun": "last_run_at",
+    "lastRunId": "last_run_id",
+    "lastDreamNumber": "last_dream",
+    "lastAutodreamRun": "last_autodream_at",
+    "standingLineAdded": "has_standing_line",
+    "reviewedIndexSha256": "reviewed_index",
+    "indexIrreducible": "index_irreducible",
+    "hostTimezone": "host_timezone",
+    "lastHeldNumber": "last_held",
+    "lastQuestionNumber": "last_question",
 }
 
 
-def load(workspace: Workspace) -> State | None:
-    """None if there is no state of ours: no file, or one that signal-dreaming V2 or V3 left."""
-    data = formats.read(workspace, PATH, _of_both)
-    if data is None or data.get("version") == 2:
-        return None
-    if data.get("schemaVersion") == 3:
-        if not isinstance(data.get("dailyLogs"), dict):
-            raise formats.corrupt(workspace, f"{PATH}: dailyLogs is not an object.")
-        return None
-    if "schemaVersion" in data:
-        raise formats.unsupported(workspace, PATH)
-    return from_json(workspace, data)
+@dataclass
+class Receipt:
+    """The part of a run's record that holds no text of memory, and so may travel through git."""
+
+    run_id: str
+    sequence: int = 0  # above that of every receipt that the run knew; unlike a clock, it cannot be wrong
+    state: State | None = None
+    marks: Marks = field(default_factory=dict)  # what it added to the cursor
+    unmarks: Marks = field(default_factory=dict)
+    opens: dict[str, str] = field(default_factory=dict)  # items of the queue as RUN/ID, each with its code
+    closes: dict[str, str] = field(default_factory=dict)
+    forgotten: dict[str, str] = field(default_factory=dict)  # fingerprints, each with the day
+
+    def json(self) -> Json:
+        data = {"schema": RECEIPT_SCHEMA, "runId": self.run_id, "sequence": self.sequence}
+        parts = {name: getattr(self, name) for name in ("marks", "unmarks", "opens", "closes", "forgotten")}
+        parts["state"] = self.state and self.state.json()
+        return {**data, **{name: part for name, part in parts.items() if part}}
+
+    @classmethod
+    def from_json(cls, data: Json) -> Receipt:
+        """Raises one of DAMAGE if the data is no receipt."""
+        state = State.from_json(data["state"]) if "state" in data else None
+        marks = [_marks(data.get(name, {})) for name in ("marks", "unmarks")]
+        opens, closes, forgotten = (texts(data.get(name, {})) for name in ("opens", "closes", "forgotten"))
+        for fingerprint in forgotten:
+            int(fingerprint.partition(":")[0])
+        return cls(str(data["runId"]), int(data["sequence"]), state, marks[0], marks[1], opens, closes, forgotten)
 
 
-def _of_both(key: str, ours: Any, theirs: Any) -> Any:
-    """After a merge. No log that either machine was to read may become too old."""
-    return min(ours, theirs) if key == "bootstrapCutoff" else formats.later(key, ours, theirs)
+DAMAGE = (AttributeError, KeyError, IndexError, TypeError, ValueError)  # what decoding raises on a damaged file
 
 
-def from_json(workspace: Workspace, data: Json) -> State:
-    formats.checked(workspace, PATH, data, SCHEMA, {key: kind for key, (_, kind) in _STORED.items()})
-    counts = (data.get("strikes") or {}).values()
-    if not is_date(data.get("bootstrapCutoff") or "") or not all(isinstance(count, int) for count in counts):
-        raise formats.corrupt(workspace, f"{PATH}: bootstrapCutoff or strikes is damaged.")
-    if data.get("proposalRunId") and not runs.is_id(data["proposalRunId"]):
-        raise formats.corrupt(workspace, f"{PATH}: proposalRunId is not a run id.")
-    return State(**{field: data[key] for key, (field, _) in _STORED.items() if data.get(key) is not None})
+def texts(table: Json) -> dict[str, str]:
+    return {key: str(value) for key, value in table.items()}
 
 
-def load_forgotten(workspace: Workspace) -> dict[str, str]:
-    """The fingerprint of each forgotten text, with the day."""
-    texts = (formats.load(workspace, FORGOTTEN_PATH, FORGOTTEN_SCHEMA, {"texts": dict}) or {}).get("texts") or {}
-    if not all(key.partition(":")[0].isdecimal() and isinstance(day, str) for key, day in texts.items()):
-        raise formats.corrupt(workspace, f"{FORGOTTEN_PATH}: texts is damaged.")
-    return texts
-
-
-def forgotten_step(texts: dict[str, str]) -> Step:
-    return Step(FORGOTTEN_PATH, files.json_bytes({"schema": FORGOTTEN_SCHEMA, "texts": texts}))
+def _marks(stored: Json) -> Marks:
+    return {table: {scope: list(map(str, keys)) for scope, keys in scopes.items()} for table, scopes in stored.items()}

@@ -1,0 +1,262 @@
+"""The one queue of what waits for the owner: held and unread changes, those of a review, and questions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from _dream import cli, files
+from _dream.errors import DreamError, Json
+from _dream.markdown import pointers, words
+from _dream.replay.trail import Trail, Whereabouts
+from _dream.store import cursor, records
+from _dream.store.records import Edit, Item, Record
+from _dream.store.state import Marks
+from _dream.workspace import BACKUPS
+
+from .context import Context
+
+REVIEW, UNREAD, QUESTION = "REVIEW", "UNREAD", "QUESTION"
+_REFUSED_SCOPE = "changes"
+
+
+class Queue:
+    """One command's view of it. What it opens and closes goes into the receipt of that command's run."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.now = Whereabouts(context.memory)
+        self.records: dict[str, Record] = {}
+        self.items: list[Item] = []
+        self.opened: dict[str, str] = {}
+        self.closed: dict[str, str] = {}
+        self._take(context.waiting)
+
+    @property
+    def changes(self) -> list[Item]:
+        return [item for item in self.items if item.code != QUESTION]
+
+    @property
+    def questions(self) -> list[Item]:
+        """Those that are open, oldest first. A question ends when its entry changes."""
+        asked = (item for item in self.items if item.code == QUESTION)
+        return [item for item in asked if all(map(self.now.anywhere, item.edit.old))]
+
+    def admit(self, record: Record, new: Sequence[Item]) -> None:
+        """Give a run's items their ids and its record, so that one matter waits once."""
+        earlier, ids = list(self.items), {}
+        for item in new:
+            same = [old for old in earlier if _is_same_matter(item.edit, old.edit)]
+            if self._was_refused(item) or any(_is_repeat(item, old) for old in same):
+                continue
+            for old in same:
+                earlier.remove(old)
+                record.edits.append(turned_down(old, "A later change on the same matter took its place."))
+            self.close(same)
+            ids[item.edit.id] = same[0].edit.id if same else self._next_id(item)
+            edit = item.edit._replace(id=ids[item.edit.id])
+            record.items.append(item._replace(edit=edit, run_id=record.run_id, day=record.day))
+        record.items = [
+            item._replace(needs=tuple(ids[other] for other in item.needs if other in ids)) for item in record.items
+        ]
+        self.records[record.run_id] = record
+        self.items += record.items
+        self.opened.update({item.key: item.code for item in record.items})
+        if record.items and not record.confirmation:
+            record.confirmation = _hash([record.run_id, [item.edit[:3] for item in record.items]])
+
+    def close(self, items: Iterable[Item]) -> None:
+        self.closed.update({item.key: item.code for item in items})
+        self.items = [item for item in self.items if item.key not in self.closed]
+
+    def close_ended_questions(self) -> None:
+        """Call this once memory has changed."""
+        self.now = Whereabouts(self.context.memory)
+        still_open = self.questions
+        self.close([item for item in self.items if item.code == QUESTION and item not in still_open])
+
+    def reopen(self, keys: dict[str, str]) -> None:
+        self._take(key for key in keys if key not in self.context.waiting)
+        self.opened.update({item.key: item.code for item in self.items if item.key in keys})
+
+    def chosen(self, run_id: str | None, ids: Sequence[str] | None, approving: bool) -> list[Item]:
+        """Return those that the owner named, or all. An approval takes what they need, a rejection what needs them."""
+        among = [
+            item for item in (self.changes if approving or not ids else self.items) if run_id in (None, item.run_id)
+        ]
+        if not ids:
+            return among
+        keys = set()
+        for wanted in {part.upper() for word in ids for part in word.split(",") if part}:
+            named = [item.key for item in among if item.edit.id == wanted]
+            if len(named) != 1:
+                cause = "names a change of several runs: give its run" if named else "is no change that waits"
+                advice = f"This lists them: {cli.command('run_guard.py', 'waiting', self.context.workspace.root)}"
+                raise DreamError("UNKNOWN_ID", f"{words.excerpt(wanted, 20)} {cause}.", advice)
+            keys.update(named)
+        links = [(item.key, f"{item.run_id}/{other}") for item in among for other in item.needs]
+        if not approving:
+            links = [(needed, needing) for needing, needed in links]
+        while more := {second for first, second in links if first in keys} - keys:
+            keys |= more
+        return [item for item in among if item.key in keys]
+
+    def confirmation(self, run_id: str | None, items: Sequence[Item] = ()) -> str:
+        """Return the hash that binds an approval to what the owner saw: one run's items, or these."""
+        if run_id:
+            return self.records[run_id].confirmation
+        return _hash(sorted((item.key, self.records[item.run_id].confirmation) for item in items))
+
+    def commands(self, run_id: str, *only: str) -> Json:
+        """Return the commands that settle a run's changes, or some of them."""
+        root, digest = self.context.workspace.root, self.confirmation(run_id)
+        part = ("--only", *only) if only else ()
+        return {
+            "diffSha256": digest,
+            "approve": cli.command("run_guard.py", "approve", root, run_id, "--confirm", digest, *part),
+            "reject": cli.command("run_guard.py", "reject", root, run_id, *part),
+        }
+
+    def report(self, run_id: str) -> Json:
+        """Return, for the result of a command, what waits of one run and how to settle it."""
+        held = [self.listed(item) for item in self.changes if item.run_id == run_id]
+        if not held:
+            return {"held": []}
+        advice = "Show the owner each held change. Only their own reply decides; --only ID... settles a part."
+        return {"held": held, **self.commands(run_id), "next": advice}
+
+    def proposal(self) -> Json | None:
+        """Return how to settle the latest run that waits in review mode."""
+        for item in reversed(self.items):
+            if item.code == REVIEW:
+                folder = f"{self.context.workspace.root}/{BACKUPS}/{item.run_id}"
+                return {"runId": item.run_id, "diffFile": f"{folder}/changes.diff", **self.commands(item.run_id)}
+        return None
+
+    def listed(self, item: Item) -> Json:
+        """Return an item as the owner sees it: all that it would write, where, and all that it would remove."""
+        screen, edit = self.context.screen, item.edit
+        shown = edit.shown(screen, item.day)
+        about = {"id": edit.id, "code": item.code, "change": "retire" if edit.kind == "remove" else edit.kind}
+        if not shown.file:
+            return {**about, **dict.fromkeys(("file", "heading", "old", "reason"), ""), "text": "[private]"}
+        trail = Trail(self.now, item.run_id)
+        found = trail.entry(edit.old[0]) if edit.old and edit.kind != "move" else []
+        place = found[0][1] if found and edit.kind != "replace" else trail.destination((edit.new or edit.old)[0])
+        if found and edit.new and edit.new[0].headings == edit.old[0].headings:
+            place = found[0][1]
+        sections = dict.fromkeys((place.headings, *(placed.headings for placed in edit.new[1:])))
+        titles = [] if self.context.memory.exists(place.file) else [place.title]
+        heading = "; ".join(" > ".join(filter(None, (*titles, *headings))) for headings in sections)
+        return {
+            **about,
+            "file": screen.text(place.file),
+            "heading": screen.text(heading),
+            "text": shown.new or shown.old,
+            "old": "" if edit.kind == "move" else shown.old,
+            "reason": screen.text(item.cause),
+        }
+
+    def listed_in_full(self) -> list[Json]:
+        """Return every waiting change, oldest first, with the commands that settle it alone."""
+        return [
+            {**self.listed(item), "runId": item.run_id, "since": item.day, **self.commands(item.run_id, item.edit.id)}
+            for item in self.changes
+        ]
+
+    def listed_questions(self) -> list[Json]:
+        found = []
+        for item in self.questions:
+            shown = item.edit.shown(self.context.screen, item.day)
+            files_now = [placed.file for old in item.edit.old for _, placed in self.now.anywhere(old)]
+            file = self.context.screen.text(files_now[0]) if files_now else ""
+            about = {"file": file, "entry": words.excerpt(shown.old, 120), "question": shown.reason}
+            if shown.reason:
+                found.append({"id": shown.id, "asked": item.day, **about})
+        return found
+
+    def _take(self, keys: Iterable[str]) -> None:
+        """Load these items. Those whose record is on another machine wait there."""
+        wanted = set(keys)
+        for record in records.load_all(self.context.workspace, sorted({key.partition("/")[0] for key in wanted})):
+            self.records[record.run_id] = record
+            self.items += [item for item in record.items if item.key in wanted]
+
+    def _next_id(self, item: Item) -> str:
+        state = self.context.state
+        if item.code == QUESTION:
+            self.context.state = state._replace(last_question=state.last_question + 1)
+            return f"Q{state.last_question + 1}"
+        self.context.state = state._replace(last_held=state.last_held + 1)
+        return f"H{state.last_held + 1}"
+
+    def _was_refused(self, item: Item) -> bool:
+        """Whether the owner has turned this down before. What they say again themselves is put to them again."""
+        refused = self.context.cursor.keys(cursor.REFUSED, _REFUSED_SCOPE)
+        return item.code not in (REVIEW, UNREAD, QUESTION) and not refused.isdisjoint(_fingerprints(item.edit))
+
+
+def turned_down(item: Item, reason: str) -> Edit:
+    """Return the record of a change that was never let in, so that it is not lost either."""
+    if item.code == QUESTION:
+        return item.edit._replace(kind="reject", reason=f"{item.edit.reason} {reason}")
+    new = () if item.edit.kind == "move" else item.edit.new
+    return item.edit._replace(kind="reject", new=new, reason=f"proposed: {item.edit.kind}. {reason}")
+
+
+def refusal_marks(items: Iterable[Item]) -> Marks:
+    marks: Marks = {}
+    for item in items:
+        for key in _fingerprints(item.edit) if item.code != QUESTION else ():
+            cursor.mark(marks, cursor.REFUSED, _REFUSED_SCOPE, key)
+    return marks
+
+
+def _fingerprints(edit: Edit) -> set[str]:
+    """Return hashes of what it says and of what its sources say, dates included."""
+    said = [edit.new_text or edit.old_text, "\n".join(block.text for block in edit.sources)]
+    return {words.digest(" ".join(words.tokens(text))) for text in said if text.strip()}
+
+
+def _is_repeat(new: Item, old: Item) -> bool:
+    """Whether an item on the same matter brings nothing that the waiting one lacks, and so need not be told again."""
+    if new.code == QUESTION:
+        return True
+    is_same_text = (new.edit.kind, new.edit.new_text) == (old.edit.kind, old.edit.new_text)
+    return is_same_text and (new.code, new.needs) == (old.code, ()) and new.code != REVIEW
+
+
+def _is_same_matter(new: Edit, old: Edit) -> bool:
+    if "flag" in (new.kind, old.kind):
+        return (new.kind, words.tokens(new.reason), new.old_text) == (old.kind, words.tokens(old.reason), old.old_text)
+    if new.old or old.old:
+        return not {(placed.file, placed.key) for placed in new.old}.isdisjoint((one.file, one.key) for one in old.old)
+    ours, theirs = new.new_text, old.new_text
+    if pointers.is_bare(ours) or pointers.is_bare(theirs):
+        return False
+    stems = words.stems(ours), words.stems(theirs)
+    shared = len(stems[0] & stems[1]) / max(1, min(map(len, stems)))
+    if len(stems[0]) < 4 and new.new[0][:2] != old.new[0][:2]:
+        return False  # a short entry takes its subject from its heading
+    if _has_own_particular(ours, theirs) and _has_own_particular(theirs, ours):
+        return False
+    has_same_source = bool(_fingerprints(new) & _fingerprints(old))
+    has_same_address = bool(_addresses(ours) & _addresses(theirs))
+    return shared >= (0.5 if has_same_source or has_same_address else 0.8)
+
+
+def _has_own_particular(text: str, other: str) -> bool:
+    """Whether `text` has a name or a figure that `other` lacks. A capital at its start may be either."""
+    known = set(words.tokens(other))
+    found = re.findall(r"\w+", text)
+    if _addresses(text) & _addresses(other):
+        found = found[1:]
+    return any((word[0].isupper() or word[0].isdigit()) and word.lower() not in known for word in found)
+
+
+def _addresses(text: str) -> set[str]:
+    return {word.strip(".,;:()<>`") for word in text.lower().split() if "@" in word or "://" in word}
+
+
+def _hash(value: object) -> str:
+    return files.sha256(repr(value).encode("utf-8", "replace")) or ""

@@ -1,0 +1,167 @@
+"""What the receipts of all runs add up to: the state, the cursor, the queue's ids and the forgotten hashes.
+
+state.json is only a cache of that sum. It is added up again if it is damaged or missing, or if git has
+brought the receipts of another machine.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+
+from _dream import files
+from _dream.errors import Json
+from _dream.workspace import BACKUPS, Workspace
+
+from . import formats, runs, state
+from .cursor import Cursor
+from .journal import Step
+from .state import DAMAGE, RECEIPT_SCHEMA, RECEIPTS, Receipt, State
+
+RECORDS = f"{BACKUPS}/records"
+RECORD_SCHEMA = "signal-dreaming.record.v1"
+
+
+@dataclass
+class Setbacks:
+    """What failed runs leave behind. No receipt holds it: losing it costs a night at most."""
+
+    nights: int = 0  # that failed in a row
+    cause: str = ""  # the code of the last failure
+    batch_blocks: int = 0  # how many blocks the next run may take, if there is a limit
+    strikes: dict[str, int] = field(default_factory=dict)  # for each block, the failed runs that it was in
+
+
+class Books:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._receipts = set(formats.runs_in(workspace, RECEIPTS))
+        self._repairs: list[Step] = []
+        self.state = State("")
+        self.setbacks = Setbacks()
+        self.cursor = self._empty_cursor()
+        self.waiting: dict[str, str] = {}
+        self.forgotten: dict[str, str] = {}
+        self.unerased: list[str] = []  # forgotten on another machine, and not yet looked for here
+        self.first_run = ""  # what is older among the backups is an earlier release's, and is never pruned
+        self.reopened: set[str] = set()  # scopes that have lost marks, of which the stat cache must hear
+        self._sequence = 0
+        self.is_stale = not self._load()
+        if self.is_stale:
+            self._rebuild()
+
+    @property
+    def is_new(self) -> bool:
+        """Whether no run has left a state yet."""
+        return not self.first_run
+
+    def enter(self, receipt: Receipt) -> Step:
+        """Add a new run's receipt to the sum, and return the step that stores it. It keeps only its new marks."""
+        receipt.sequence = self._sequence + 1
+        receipt.marks = self._add(receipt)
+        self._receipts.add(receipt.run_id)
+        return receipt_step(receipt)
+
+    def steps(self) -> list[Step]:
+        """Return the steps that bring the cache up to date."""
+        steps, self._repairs, self.is_stale = self._repairs, [], False
+        steps += self.cursor.take_steps()
+        totals = {
+            "receipts": self._receipts_hash(),
+            "sequence": self._sequence,
+            "firstRunId": self.first_run,
+            "cursor": self.cursor.hashes,
+            "waiting": self.waiting,
+            "forgotten": self.forgotten,
+            "unerased": self.unerased,
+            "setbacks": asdict(self.setbacks),
+        }
+        data: Json = {"schema": state.SCHEMA, **self.state.json(), **totals}
+        return [*steps, Step(state.PATH, files.json_bytes({**data, "checksum": _checksum(data)}))]
+
+    def _load(self) -> bool:
+        data = cached(self.workspace)
+        if data is None or data["receipts"] != self._receipts_hash():
+            return False
+        self.state, self.setbacks = State.from_json(data), Setbacks(**data["setbacks"])
+        self.cursor.hashes.update(data["cursor"])
+        self.waiting, self.forgotten, self.unerased = data["waiting"], data["forgotten"], data["unerased"]
+        self.first_run, self._sequence = data["firstRunId"], data["sequence"]
+        return True
+
+    def _rebuild(self) -> None:
+        workspace = self.workspace
+        old = workspace.read(state.PATH)
+        if old and not cached(workspace):
+            self._repairs.append(Step(f"{BACKUPS}/state-recovery/{runs.new_id()}/state.json.bak", old))
+        own = set(formats.runs_in(workspace, RECORDS))
+        for receipt in self._all_receipts:
+            self._add(receipt)
+            if receipt.run_id not in own:
+                self.unerased += receipt.forgotten
+            elif receipt.run_id not in self._receipts:
+                self._repairs.append(receipt_step(receipt))
+                self._receipts.add(receipt.run_id)
+
+    def _add(self, receipt: Receipt) -> state.Marks:
+        self._sequence = max(self._sequence, receipt.sequence)
+        if receipt.state:
+            self.first_run = self.first_run or receipt.run_id
+            self.state = receipt.state._replace(
+                # After a merge, no log that either machine was to read may be too old, and no id is given twice.
+                cutoff=min(receipt.state.cutoff, self.state.cutoff or receipt.state.cutoff),
+                last_held=max(receipt.state.last_held, self.state.last_held),
+                last_question=max(receipt.state.last_question, self.state.last_question),
+            )
+        for key in receipt.closes:
+            self.waiting.pop(key, None)
+        self.waiting.update(receipt.opens)
+        for fingerprint, day in receipt.forgotten.items():
+            self.forgotten[fingerprint] = max(day, self.forgotten.get(fingerprint, ""))
+        self.reopened.update(scope for scopes in receipt.unmarks.values() for scope in scopes)
+        self.cursor.remove(receipt.unmarks)
+        return self.cursor.add(receipt.marks)
+
+    @cached_property
+    def _all_receipts(self) -> list[Receipt]:
+        return sorted(_receipts(self.workspace), key=lambda receipt: (receipt.sequence, receipt.run_id))
+
+    def _empty_cursor(self) -> Cursor:
+        return Cursor(self.workspace, {}, lambda: self._whole_cursor)
+
+    @cached_property
+    def _whole_cursor(self) -> Cursor:
+        cursor = self._empty_cursor()
+        for receipt in self._all_receipts:
+            cursor.remove(receipt.unmarks)
+            cursor.add(receipt.marks)
+        return cursor
+
+    def _receipts_hash(self) -> str | None:
+        return files.sha256(" ".join(sorted(self._receipts)).encode("utf-8", "replace"))
+
+
+def cached(workspace: Workspace) -> Json | None:
+    """Return what state.json holds, if it is exactly what a run wrote."""
+    data = formats.load(workspace, state.PATH, state.SCHEMA) or {}
+    return data if data.pop("checksum", "") == _checksum(data) else None
+
+
+def receipt_step(receipt: Receipt) -> Step:
+    return Step(formats.path_of_run(RECEIPTS, receipt.run_id), files.json_bytes(receipt.json(), indent=None))
+
+
+def _receipts(workspace: Workspace) -> Iterator[Receipt]:
+    """Yield the receipt of every run: from its own file or, failing that, from the copy in its record."""
+    for run_id in {*formats.runs_in(workspace, RECEIPTS), *formats.runs_in(workspace, RECORDS)}:
+        for folder, schema in ((RECEIPTS, RECEIPT_SCHEMA), (RECORDS, RECORD_SCHEMA)):
+            data = formats.load(workspace, formats.path_of_run(folder, run_id), schema) or {}
+            with suppress(*DAMAGE):
+                yield Receipt.from_json(data.get("receipt", data))
+                break
+
+
+def _checksum(data: Json) -> str | None:
+    return files.sha256(files.json_bytes(data, indent=None))
