@@ -12,8 +12,7 @@ IMPORTS = "imports"  # the host copies other agents' memory there, and overwrite
 
 # Ours, the host's and peers'. Compared in lower case, as macOS does.
 _RESERVED_FILES = {"dream-log.md", "unconfirmed.md", "dreaming-log.md", "dreams.md", "current_state.md", "tags.md"}
-_PEERS_FOLDERS = {"dreaming", "session_archive", "sessions", "summaries"}
-RESERVED_FOLDERS = {*_PEERS_FOLDERS, IMPORTS}
+RESERVED_FOLDERS = {"dreaming", "session_archive", "sessions", "summaries", IMPORTS}
 
 _OTHER_SPELLING = re.compile(
     r"(?i)/(?:copy of )?(?:(?:daily|log|journal|diary)[-_ ]?(?:(?:log|notes?)[-_ ]?)?)?"
@@ -84,21 +83,11 @@ def is_copy(name: str, beside: Container[str] = ()) -> bool:
 
 def is_topic(path: str) -> bool:
     """Whether the name alone allows `path` to be a topic file."""
-    name = path.rpartition("/")[2]
-    return (
-        was_ever_topic(path)
-        and path.lower().split("/")[1] != IMPORTS
-        and not (log_name(path) or has_unclear_date(name) or is_copy(name))
-    )
-
-
-def was_ever_topic(path: str) -> bool:
-    """The wider rule of release 1.0.0, whose runs must still be finished and undone."""
-    parts = path.lower().split("/")
+    parts, name = path.lower().split("/"), path.rpartition("/")[2]
     return (
         path.startswith("memory/")
         and parts[-1].endswith(".md")
         and all(part and part[0] != "." for part in parts)
-        and parts[1] not in (_RESERVED_FILES if len(parts) == 2 else _PEERS_FOLDERS)
-        and not DAY.match(parts[-1])
+        and parts[1] not in (_RESERVED_FILES if len(parts) == 2 else RESERVED_FOLDERS)
+        and not (log_name(path) or has_unclear_date(name) or is_copy(name))
     )

@@ -23,7 +23,6 @@ DIARY = "memory/dream-log.md"
 UNCONFIRMED = "memory/unconfirmed.md"  # the facts that wait for the owner
 STATE_DIR = "logs/signal-dreaming"
 BACKUPS = ".backup/memory-dreams"
-UNDO_RECORD = "undo.json"  # in the folder of a run
 MAX_FILE_BYTES = 8 << 20  # of Markdown
 MAX_DATA_BYTES = 128 << 20  # of anything else: a transcript, or a journal that holds several files
 
@@ -112,7 +111,6 @@ class Workspace:
         if is_bare and any(log_date(f"memory/{file}") for file in os.listdir(self.root)):
             raise DreamError("ROOT_NOT_DIRECTORY", f"{root} is the folder of the logs.", f"Give its parent: {parent}")
         self._safe_folders = {""}
-        self.joined: dict[str, Json] = {}  # files of ours that were read as both sides of a git merge
 
     def path(self, relative: str) -> str:
         """The absolute path, once it is known not to lead out of the workspace."""

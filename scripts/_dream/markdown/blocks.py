@@ -66,9 +66,9 @@ class Block(NamedTuple):
         return unix(self.raw).rstrip()
 
 
-def parse(text: str, first_cut: bool = False) -> list[Block]:
-    """`first_cut` cuts as release 1.0.0 did, which is how the blocks that it read are known again."""
-    return _Parser(split_lines(text), first_cut).blocks()
+def parse(text: str) -> list[Block]:
+    """The blocks of a text. Where it cuts must never change: what was read is known by the hashes of blocks."""
+    return _Parser(split_lines(text)).blocks()
 
 
 def render(blocks: Iterable[Block]) -> str:
@@ -158,8 +158,8 @@ def _is_rule(bare: str) -> bool:
 
 
 class _Parser:
-    def __init__(self, lines: list[str], first_cut: bool) -> None:
-        self.raw, self.first_cut = lines, first_cut
+    def __init__(self, lines: list[str]) -> None:
+        self.raw = lines
         self.lines = [line.rstrip() for line in lines]
         self.outline: list[tuple[int, str]] = []
         self.headings: tuple[str, ...] = ()
@@ -186,7 +186,7 @@ class _Parser:
             found.append(Block(kind, raw, start + 1, self.headings, level, head, label))
             if kind == "paragraph" and not is_titled:
                 label = label_of(found[-1])
-                is_titled = not self.first_cut and bool(_BOLD_LINE.fullmatch(found[-1].text))
+                is_titled = bool(_BOLD_LINE.fullmatch(found[-1].text))
             start = end
         return found
 
@@ -214,7 +214,7 @@ class _Parser:
         if start == 0 and (end := self._front_matter_end()):
             return "front-matter", end
         kind = self._opens(start)
-        if kind in (None, "comment", "rule", "row") and _indent(line) >= 4 and not (self.first_cut or self.table_head):
+        if kind in (None, "comment", "rule", "row") and _indent(line) >= 4 and not self.table_head:
             return "fence", self._indented_end(start, 3)
         if kind:
             return self._opened(kind, start)
@@ -240,12 +240,12 @@ class _Parser:
 
     def _front_matter_end(self) -> int:
         """Where the front matter ends, or 0. A rule may open a file too, so the first thing inside must be a key."""
-        opener, head = self.lines[0], self.lines[1:100] if self.first_cut else self.lines[1:1000]
+        opener, head = self.lines[0], self.lines[1:1000]
         if opener == "---" and re.match(r"[\w-]+:", self._at(1)) and "---" in head:
             return head.index("---") + 2
         closers = {"---": ("---", "..."), "+++": ("+++",)}.get(opener, ())
         end = next((at for at, line in enumerate(head) if line in closers), None)
-        if self.first_cut or end is None:
+        if end is None:
             return 0
         said = [line for line in head[:end] if line and not line.startswith("#")]
         return end + 2 if opener == "+++" or not said or _YAML_KEY.match(said[0]) else 0
@@ -264,7 +264,7 @@ class _Parser:
             and not re.search(r"[.!?。！？,;:：](?:\s|$)|[，。]", line)
         )
         has_section = bool(self._at(index + 2) or self._at(index + 3))
-        return is_as_long or (is_short and has_section and not self.first_cut)
+        return is_as_long or (is_short and has_section)
 
     def _opens(self, index: int) -> Kind | None:
         """The kind of block that this line starts whatever precedes it, if any."""
@@ -284,7 +284,7 @@ class _Parser:
             return "comment"
         if line.startswith(_TURN):
             return "turn"
-        if line.startswith("<<<<<<<") and not self.first_cut and self._conflict_end(index):
+        if line.startswith("<<<<<<<") and self._conflict_end(index):
             return "conflict"
         if line.startswith(WAITING_LEAD):
             return "notice"
@@ -306,7 +306,7 @@ class _Parser:
         """Where an item ends: after its wrapped lines, and those indented further, also past a blank line."""
         depth = _indent(self.lines[start])
         end = self._indented_end(start, depth)
-        while not self.first_cut and self._wraps(end):
+        while self._wraps(end):
             end = self._indented_end(end, depth)
         return end
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 
 from .blocks import without_comments, without_marker
@@ -13,13 +13,13 @@ UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"  # scripts written without 
 TOKEN = f"[{UNSPACED}]|[^\\W_{UNSPACED}]+"  # one word, or one character of an unspaced script
 ISO_DATE = r"(?<![0-9])[0-9]{4}-[0-9]{2}-[0-9]{2}(?![0-9])"
 
-_BEYOND_PUNCTUATION = re.compile("[^\0-\x7f\u2000-\u206f\u2190-\u21ff]")  # neither ASCII, a typeset mark nor an arrow
-_FOLDED = bytes(byte if byte == 10 or (byte < 128 and chr(byte).isalnum()) else 32 for byte in range(256)).lower()
+_TOKEN = re.compile(TOKEN)
+_FOLDED = bytes(byte if chr(byte).isalnum() else 32 for byte in range(256)).lower()
 _FUNCTION_WORDS = frozenset(
     "a an and are as at be but by for from has have in is it its of on or that the this to was were will with "
     "am auf das dem den der des die ein eine für im ist mit und von zu".split()
 )
-_ENDING = re.compile(r"(?<=...)(?:ie[sd]|ings?|e[sd]|[esy])$")
+_ENDING = re.compile(r"(?<=...)(?:ie[sd]?|(?<![aeou])y(?:ing)?|ings?|e[sd]|[es])$")
 _STEM_LETTERS = 6
 # Code and quotations are matched only to be stepped over.
 _SENTENCE_END = re.compile(
@@ -31,16 +31,11 @@ _SHORT_FORM = re.compile(r"(?:(?<![^\s(.])(?:[^\W\d]|[A-Z][bcdfghj-np-tv-z]{1,2}
 _ORDINAL = re.compile(r"(?i)\b(?:am|vom|zum|bis|ab|de[mnr]|im) \d\d?\.$")
 
 
-def token_pattern(text: str) -> str:
-    """`TOKEN`, or a simpler pattern that cuts this text alike: wide ranges take milliseconds to compile."""
-    return r"[^\W_]+" if max(text, default="") < "\u3040" else TOKEN
-
-
 def tokens(text: str) -> list[str]:
     """Lower-case words in order."""
-    if text.isascii() or not _BEYOND_PUNCTUATION.search(text):
-        return ascii_tokens(text)
-    return re.findall(token_pattern(text), text.lower())
+    if text.isascii():  # several times faster than the pattern
+        return text.encode().translate(_FOLDED).decode().split()
+    return _TOKEN.findall(text.lower())
 
 
 def terms(text: str) -> set[str]:
@@ -82,19 +77,6 @@ def sentences(text: str) -> list[str]:
             start = match.end()
     found.append(text[start:].strip())
     return [sentence for sentence in found if sentence]
-
-
-def ascii_tokens(text: str) -> list[str]:
-    """Every run of ASCII letters and digits, in lower case. It is several times faster than a pattern."""
-    return _ascii_only(text).split()
-
-
-def ascii_tokens_by_line(text: str) -> Iterator[list[str]]:
-    return map(str.split, _ascii_only(text).split("\n"))
-
-
-def _ascii_only(text: str) -> str:
-    return text.encode("utf-8", "replace").translate(_FOLDED).decode()
 
 
 def _is_unspaced(token: str) -> bool:

@@ -23,7 +23,18 @@ def test_typeset_punctuation_parts_words_and_letters_do_not(text, expected):
     assert words.tokens(text) == expected
 
 
-@pytest.mark.parametrize("forms", ["move moved moving moves", "stop stopped", "meeting meetings", "class classes"])
+@pytest.mark.parametrize(
+    "forms",
+    [
+        "move moved moving moves",
+        "stop stopped",
+        "meeting meetings",
+        "class classes",
+        "tray trays",
+        "deploy deploys deployed",
+        "copy copies copying",
+    ],
+)
 def test_the_forms_of_a_word_have_one_stem(forms):
     assert len(words.stems(forms)) == 1
 

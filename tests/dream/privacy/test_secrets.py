@@ -255,7 +255,7 @@ def test_nine_in_ten_mentions_in_passing_are_masked() -> None:
 def test_work_grows_with_the_text_and_no_faster(unit: str) -> None:
     def calls(repeats: int) -> int:
         profile = cProfile.Profile()
-        profile.runcall(secrets.mask, "password token: " + unit * repeats)
+        profile.runcall(secrets.mask.__wrapped__, "password token: " + unit * repeats)
         return sum(entry.callcount for entry in profile.getstats())
 
     calls(100)  # Compiles the patterns.

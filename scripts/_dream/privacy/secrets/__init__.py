@@ -10,6 +10,7 @@ word, which keeps the work linear.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from . import assignments, sentences, shapes
 from .languages import OTHER_LABELS, ROLES, words
@@ -32,6 +33,7 @@ def find(text: str) -> list[Secret]:
     return merged
 
 
+@lru_cache(maxsize=512)  # every block brings its headings again
 def mask(text: str) -> str:
     """Replace each credential with "[secret]", once on each line that it covers."""
     while found := find(text):  # Masking shortens a line, which can bring another value within reach of its cue.
