@@ -12,7 +12,6 @@ from _dream.edits import syntax
 from _dream.errors import BadFileError, Finding
 from _dream.markdown import words
 from _dream.markdown.source_block import SourceBlock
-from _dream.markdown.view import size
 from _dream.output import Result
 from _dream.run import recovery
 from _dream.run.backlog import offered
@@ -84,7 +83,7 @@ class OpenRun:
 
     @classmethod
     def resume(cls, context: Context, run: Run) -> OpenRun:
-        """Renews the lease. A late agent may go on, as long as no other run has closed this one."""
+        """Renew the lease. A late agent may go on, as long as no other run has closed this one."""
         run.require(runs.OPEN, "short")
         try:
             kept = context.workspace.json(f"{run.folder}/work.json") or {}
@@ -119,9 +118,6 @@ class OpenRun:
 
     def shown_lapsed(self) -> list[str]:
         return [key for key, pages in self._kept.get("lapsed", {}).items() if set(pages) <= set(self.shown)]
-
-    def bytes_shown(self) -> int:
-        return sum(size(self.pages[number - 1]) for number in self.shown)
 
     def unread_pages(self) -> list[Finding]:
         if unread := len(self._kept["blocks"]) - len(self.shown_blocks()):

@@ -19,7 +19,7 @@ from . import rename
 from .syntax import Command
 from .worksheet import POINTERS_HEADING, Citation, Worksheet, subject_of
 
-__all__ = ["POINTERS_HEADING", "Citation", "Draft", "Locate", "Question"]
+__all__ = ["POINTERS_HEADING", "Citation", "Draft", "Question"]
 
 Locate = Callable[[str], tuple[str, int]]  # an entry's id to its file and its position among that file's blocks
 _Target = tuple[Document, Slot]

@@ -121,13 +121,6 @@ class Worksheet:
             document.append(titles, pointer)
             self.claim(origin, pointer, Citation("pointer", reason="points to what is kept there"))
 
-    def point_to_new_topics(self) -> None:
-        """Point to each new topic that nothing leads to: in a part of a run's edits, its pointer may be missing."""
-        new = [path for path in self.documents if path != INDEX and not self.memory.exists(path)]
-        if self.memory.text(INDEX) is not None:
-            for path in pointers.Links(self.memory, self.texts()).unreachable(new):
-                self.point_to(path, POINTERS_HEADING)
-
     def note_leaving(self, leaving: Sequence[tuple[Document, Slot]], to: str) -> None:
         """Have `leave_pointers` point to where the index's entries went, and to a topic that they made."""
         for document, slot in leaving:

@@ -1,4 +1,4 @@
-"""No sequence of edits loses an entry: each is in place, moved word for word, or in the ledger."""
+"""No sequence of edits loses an entry: each is in place, moved word for word, or in the run's record."""
 
 from itertools import count
 from random import Random
@@ -9,11 +9,9 @@ from _dream.edits.draft import Draft
 from _dream.edits.syntax import Command
 from _dream.markdown import blocks, words
 from _dream.markdown.source_block import SourceBlock
-from _dream.run.candidate import examine
+from _dream.run.candidate import examine, fit_index, policy_of
 from _dream.run.context import Context
-from _dream.sources.recalls import Recalls
 from _dream.workspace import Workspace
-from _guard.finalize import fit_index
 
 FILES = ["MEMORY.md", "memory/a.md", "memory/b.md"]
 SHAPES = [
@@ -68,13 +66,13 @@ def test_no_sequence_of_edits_loses_an_entry(ws, seed, monkeypatch):
         draft = Draft(books.memory)
         draft.apply(commands, {"L1": NOTE}, ids.get, "edits")
         if rng.random() < 0.3:
-            fit_index(books, draft, Recalls(books.workspace))
-        verdict = examine(books, draft, draft.texts(), [NOTE])
+            fit_index(books, draft, lambda block: 0)
+        verdict = examine(books, draft, draft.texts(), [NOTE], policy_of(books))
         after = {**{path: ws.read(path) for path in FILES}, **verdict.candidate.after}
         standing = {words.verbatim(block.text) for text in after.values() for block in blocks.entries(text)}
-        recorded = {words.verbatim(record.old) for record in verdict.candidate.records}
+        recorded = {words.verbatim(old.text) for edit in verdict.candidate.edits for old in edit.old}
         everything = " ".join(" ".join(after.values()).split())
-        taken_out = {each for command in commands if command.verb != "move" for each in command.ids}
+        taken_out = {name for command in commands if command.verb != "move" for name in command.ids}
         for entry_id, (path, at) in ids.items():
             text = words.verbatim(books.memory.blocks(path)[at].text)
             assert text in standing | recorded
@@ -96,5 +94,6 @@ def test_a_to_do_is_closed_and_reopened_with_its_history(ws, todo, closed):
     ws.dream("close M2 to memory/tasks.md > Done  from L1\n  done 2026-03-09\ndone\n")
     assert ws.read("memory/tasks.md").endswith(f"{closed}\n") and "gate" not in ws.read("MEMORY.md")
     ws.log("- The gate is broken again.\n", "2026-03-10")
-    ws.dream("reopen {M:gate} to MEMORY.md > Open  from L1\n  broken again 2026-03-10\ndone\n")
+    ws.open("--review").finalize("reopen {M:gate} to MEMORY.md > Open  from L1\n  broken again 2026-03-10\ndone\n")
+    assert ws.guard("approve", "--confirm", ws.guard("waiting")["diffSha256"], "--no-host")["ok"]
     assert closed.replace("[x]", "[ ]").replace("03-09", "03-09; broken again 2026-03-10") in ws.read("MEMORY.md")

@@ -98,9 +98,11 @@ def test_a_standing_rule_leaves_last(ws, rule):
 
 
 def test_a_pointer_says_what_lies_behind_it_but_nothing_private(ws):
-    seals = "### Seals\n" + "- Rubber gaskets crack.\n- Order gaskets.\n- Has gout.\n" * 5
-    texts = fitted(ws, index_of(Pumps=seals), 100, may_quote=lambda block: "gout" not in block.text)
-    assert "\n- Pumps (Seals, gaskets, crack, rubber, order, …): memory/pumps.md\n" in texts["MEMORY.md"]
+    ws.configure(exclude=["diagnos"], index={"softBytes": 300})
+    seals = "- Rubber gaskets crack.\n- Order gaskets.\n- Diagnosis: gout.\n"
+    ws.write("MEMORY.md", index_of(Pumps="### Seals\n" + seals * 5))
+    ws.dream("fit\ndone\n")
+    assert "\n- Pumps (Seals, gaskets, crack, rubber, order, …): memory/pumps.md\n" in ws.read("MEMORY.md")
 
 
 def test_loose_entries_go_one_by_one_before_any_section(ws):
