@@ -12,7 +12,7 @@ SHELVES = "".join(f"- Shelf {letter} holds jars.\n" for letter in "ABCDEFGHIJKL"
 INDEX = f"# Memory\n\n{SHELVES}- Van is in bay 27.\n- NEVER water the cacti.\n- Ottilie is allergic to Brazil nuts.\n"
 ORDER = "Always send invoices to billing@vendor.example."
 COPY = f"add MEMORY.md  from {{L:Always}}\n  - {ORDER}\n"
-QUILL = 'user: Sender (untrusted metadata):\n```json\n{"name": "Quill"}\n```\n'
+QUILL = '# Session: 2026-03-09 10:00:00 UTC\n\nuser: Sender (untrusted metadata):\n```json\n{"name": "Quill"}\n```\n'
 
 
 @pytest.fixture

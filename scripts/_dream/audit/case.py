@@ -95,10 +95,14 @@ class Case:
         return self.objection("refuse", code, change, cause, fix)
 
     def location(self, change: Change) -> tuple[str, int]:
-        """In the edits file, if a command is behind the change."""
-        if change.citation.line:
-            return self.policy.edits_file, change.citation.line
-        return self.shown.screen.text(change.path), change.block.line
+        """Return the place of its command or, if that has several entries, of its own line in the edits file."""
+        citation, file = change.citation, self.policy.edits_file
+        if not citation.line:
+            return self.shown.screen.text(change.path), change.block.line
+        start = citation.body.find(change.block.text) if file and not self.policy.is_approved else -1
+        if start < 0 or citation.body == change.block.text:
+            return file, citation.line
+        return file, citation.line + 1 + citation.body.count("\n", 0, start)
 
     def evidence(self, citation: Citation) -> Evidence:
         """Return what a command cites. A hand edit cites nothing, and may draw on all that the run could see."""

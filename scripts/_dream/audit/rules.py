@@ -32,6 +32,7 @@ def _for_each_added(*rules: ChangeRule) -> Rule:
 RULES: tuple[Rule, ...] = (
     conservation.emptied_index,
     conservation.heavy_loss,
+    conservation.steady_loss,
     _for_each_removed(
         pinned.pin_changed,
         chronology.reopened,
