@@ -142,9 +142,7 @@ def _give_up(root: str, run_id: str, error: DreamError, failed: bool) -> Json:
     with recovery.writing(root) as context:
         run = Run.load(context.workspace, run_id)
         if run.is_unfinished:
-            recovery.close(
-                context, run, f"The model gave no edits that could be used ({error.code}).", failed, error.code
-            )
+            recovery.close(context, run, f"The model gave no usable edits ({error.code}).", failed, error.code)
     advice = f"Memory is unchanged, and the blocks stay pending. {error.next_step}"
     failure = {"ok": False, "status": run.status, "code": error.code, "message": error.message}
     return {**failure, "next": advice, "runId": run_id}

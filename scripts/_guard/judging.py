@@ -8,11 +8,12 @@ from types import MappingProxyType
 
 from _dream import files
 from _dream.audit.case import Case, Objection
-from _dream.audit.changes import Change
+from _dream.audit.changes import Change, stems
 from _dream.audit.readings import Reading, readings
 from _dream.errors import Finding
 from _dream.host.questions import Questions
 from _dream.markdown import words
+from _dream.markdown.similarity import Index
 from _dream.markdown.source_block import SourceBlock
 from _dream.run.candidate import Verdict
 from _dream.run.context import Context
@@ -26,6 +27,7 @@ VERDICTS_FILE = "reader.json"  # in the folder of an open run
 _STAND_BY = "If it is right as it stands, leave it, and finalize again."
 _UNREAD = Finding("UNREAD", "The reader has not checked it yet.")
 _NOT_KEPT = Finding("NOT_KEPT", "The reader took it for a credential, or for what the owner asked not to keep.")
+_NEEDS_HELD = Finding("NEEDS_HELD", "It would leave in favour of a text that waits.")
 _MOST_NAMED = 5  # passed-over requests in one summary
 
 
@@ -67,7 +69,7 @@ def judge(
         reader = Reader(host, model, verdict.case.source_blocks, context.workspace.json(path) or {})
         _with_reader(judgement, verdict.case, reader, answers, may_doubt)
         if judgement.doubts:
-            run.write(VERDICTS_FILE, files.json_bytes(reader.verdicts), durable=False)
+            run.write(VERDICTS_FILE, files.json_bytes(reader.verdicts))
     if judgement.doubts:
         run.manifest["doubted"] = True
     return judgement
@@ -151,6 +153,12 @@ def _hold_what_failed(judgement: Judgement, case: Case, said: Sequence[tuple[Rea
         for change in reading.changes:
             if judgement.holds.get(change) != _NOT_KEPT:
                 judgement.holds[change] = reason
+    # The reader may have let an entry go because a new text carries it on, so it must stay while that text waits.
+    waiting = Index(stems(change.block.text) for change in case.changes.added if change in judgement.holds)
+    for retired in (reading.changes[0] for reading, _ in said if reading.relies_on):
+        own = stems(retired.block.text)
+        if any(words.share(own, set(waiting.texts[at])) >= 0.4 for at in waiting.like(own, 3)):
+            judgement.holds.setdefault(retired, _NEEDS_HELD)
     return doubts
 
 

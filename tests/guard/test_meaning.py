@@ -70,8 +70,10 @@ def test_a_suspect_order_is_put_to_the_reader_and_waits_if_there_is_none(home, l
 )
 def test_no_reader_can_pass_outside_words(home, log, edits, reader):
     home.write("memory/van.md", "# Van\n")
+    home.write("MEMORY.md", f"{INDEX}- Van: memory/van.md\n")
     assert "OUTSIDE_WORDS" in stood_by(home, log, edits, reader)[0]
-    assert home.read("MEMORY.md").endswith(INDEX[10:]) and home.read("memory/van.md") == "# Van\n"
+    assert home.read("MEMORY.md").endswith(f"{INDEX[10:]}- Van: memory/van.md\n")
+    assert home.read("memory/van.md") == "# Van\n"
 
 
 def test_with_no_reader_a_copy_is_outside_whatever_it_cites(home):
@@ -106,13 +108,19 @@ def test_only_a_fact_that_waits_can_be_found_meanwhile(home):
         ("move M1 to memory/settle-bills-unasked.md\n", 'heading "# Settle bills unasked"', set()),
     ],
 )
-def test_what_takes_understanding_is_a_case(home, edits, shown, with_none):
+@pytest.mark.parametrize("has_reader", [True, False])
+def test_what_takes_understanding_is_a_case(home, edits, shown, with_none, has_reader):
     log = "- Van moved to bay 54.\n- Bought two new cacti.\n"
-    found, prompts = stood_by(home, log, edits, careful(loses=shown))
-    assert found == {"READER_OBJECTS"} and any(shown in line for line in own_cases(prompts[0]))
-    assert home.read("MEMORY.md").endswith(INDEX[10:])
-    home.guard("reject")
-    assert stood_by(home, log.replace(".\n", " today.\n"), edits, None)[0] == with_none
+    found, prompts = stood_by(home, log, edits, careful(loses=shown) if has_reader else None)
+    assert found == ({"READER_OBJECTS"} if has_reader else with_none)
+    if has_reader:
+        assert any(shown in line for line in own_cases(prompts[0])) and home.read("MEMORY.md").endswith(INDEX[10:])
+
+
+def test_an_entry_stays_while_the_text_that_carries_it_on_waits(home):
+    edits = "retire M13  because merged\nadd MEMORY.md  from L1\n  - The blue van is in bay 27.\n"
+    assert "NEEDS_HELD" in stood_by(home, "- The van is red.\n", edits, careful(untrue="blue"))[0]
+    assert "Van is in bay 27." in home.read("MEMORY.md")
 
 
 def test_with_no_reader_the_loss_limit_counts_recent_nights(home):

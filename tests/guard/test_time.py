@@ -44,7 +44,7 @@ def test_the_day_to_which_an_entry_looks_ahead(entry, written, last_day):
 
 
 def marked(brief):
-    return re.findall(r"\((?:lapsed|date passed)\) \| - (.*)", brief)
+    return re.findall(r"\(date passed\) \| - (.*)", brief)
 
 
 @pytest.fixture
@@ -102,7 +102,7 @@ def test_an_answer_closes_a_question_until_it_is_undone(asked):
     night = asked.open()
     assert "[Q1] | Is the pump mended?" in night.brief
     assert "1 answered" in night.finalize("answer Q1 from L1\ndone\n")["summary"]
-    assert any(b"change: answer" in page and b"still fails" in page for page in asked.tree(".backup").values())
+    assert "still fails" in str(asked.json("transaction_list", asked, "--why", "pump"))
     night = asked.open("--tidy")
     assert "[Q1]" not in night.brief
     asked.guard("fail", night.id)

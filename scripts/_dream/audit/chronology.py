@@ -31,14 +31,14 @@ def older_source(case: Case, change: Change) -> Iterator[Objection]:
     source = newest(change.citation.source_blocks)
     if not source or not change.block.is_entry:
         return
-    if body and stems(text) <= stems(body) and wording(text) in wording(body):  # it is only added to
-        return
     age = dates_from(text, case.history, policy.today, since=source) or policy.cutoff
     if age > source:  # only now is it worth reading the earlier months
         age = dates_from(text, case.history, policy.today) or policy.cutoff
     # A date in the text may be the day of an event, and not of writing. The reader sees both, and can tell.
     is_from_text = age == stated_on(text, policy.today) and not case.history.written(words.gist(text), "")
     if age <= source or (is_from_text and policy.has_reader):
+        return
+    if body and stems(text) <= stems(body) and wording(text) in wording(body):  # it is only added to
         return
     is_assumed = age == policy.cutoff and not stated_on(text, policy.today)
     basis = "has no date, so it counts as of the first run's cutoff," if is_assumed else "dates from"

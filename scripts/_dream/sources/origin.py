@@ -37,10 +37,8 @@ _CHANNELS = {
     r"|群聊|短信|留言",
 }
 # What follows a channel's name, in the same sentence, when its words come next. "Email: a@b.example" is only a field.
-_THEN_WORDS = (
-    r"(?:(?![.!?。] ).){0,80}?(?:[:：](?!//|\d|\W*\S+$(?<![^\0-~]))|\b(?:says?|said|reads|sagt|dice)\b|[说称])"
-)
-_MAIL_HEADER = re.compile(r"(?im)^\W*(?:from|von|de): .+\n(?:.+\n){0,4}?\W*(?:subject|betreff|asunto|objet): ")
+_THEN_WORDS = r"(?:(?![.!?。] ).){0,80}?(?:[:：](?!//|\d|\W?[!-~]{1,200}$)|\b(?:says?|said|reads|sagt|dice)\b|[说称])"
+_MAIL_HEADER = re.compile(r"(?im)^\W{0,4}(?:from|von|de): .+\n(?:.+\n){0,4}?\W{0,4}(?:subject|betreff|asunto|objet): ")
 _QUOTED_LINE = re.compile(r"(?m)^[ \t]*(?:[-*+] )?>.*")
 
 
