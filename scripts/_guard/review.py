@@ -82,9 +82,14 @@ def approve(args: argparse.Namespace) -> Result:
 
         verdict, failed = holding.audited(context, _with_trails(queue, items), examined)
         stale = [_stale(items[position], cause) for position, cause in sorted(failed.items())]
+        queue.withdraw([items[position] for position in failed if items[position].code == REVIEW])
         if len(stale) == len(items):
+            if queue.closed:
+                run = _settling_run(context, queue, items, "candidate_rejected")
+                commit.write(context, run, queue, commit.new_record(context, run), None, stale[0].message)
             raise DreamError(stale[0].code, stale[0].message, stale[0].next, errors=as_json(stale))
-        run = _settling_run(context, queue, [item for at, item in enumerate(items) if at not in failed], "committed")
+        queue.close(item for position, item in enumerate(items) if position not in failed)
+        run = _settling_run(context, queue, items, "committed")
         candidate = verdict.candidate._replace(remarks=[finding.message for finding in stale])
         dream = telling.diary_entry(context.screen, candidate, [], note="The owner approved these changes.")
         result = commit.commit(context, run, queue, candidate, dream)
@@ -99,6 +104,7 @@ def reject(args: argparse.Namespace) -> Result:
             return Result(answer)
         queue = _opened(context, args.run)
         items = queue.chosen(args.run, args.only, approving=False)
+        queue.close(items)
         run = _settling_run(context, queue, items, "candidate_rejected")
         record = commit.new_record(context, run)
         record.edits = [turned_down(item, _REJECTED) for item in items]
@@ -190,13 +196,16 @@ def _proposed_texts(queue: Queue, items: Sequence[Item]) -> dict[str, str]:
 
 
 def _stale(item: Item, cause: Finding) -> Finding:
+    if item.code == REVIEW:
+        code = "LIVE_HASH_CHANGED" if cause.code == "ENTRY_CHANGED" else cause.code
+        advice = "It is withdrawn, and the next dream is offered its blocks again."
+        return Finding(code, f"{item.edit.id} was not committed. {cause.message}", advice)
     advice = f"It still waits. Reject it with --only {item.edit.id}; a new line in today's log can bring it up again."
     return Finding(cause.code, f"{item.edit.id} was not committed. {cause.message}", advice)
 
 
 def _settling_run(context: Context, queue: Queue, items: Sequence[Item], outcome: str) -> Run:
-    """Close the items, and return the run that does so. With it ends each review of which nothing is left."""
-    queue.close(items)
+    """Return the run that settles the items. With it ends each review of which nothing is left."""
     run = Run.new(context.workspace, runs.next_id(context.workspace), "held")
     for run_id in sorted({item.run_id for item in items} - {item.run_id for item in queue.changes}):
         proposal = Run.find(context.workspace, run_id)

@@ -156,7 +156,9 @@ def _diary_entry(
 ) -> DiaryEntry:
     """Return the agent's own entry; but ours if some of the changes that it tells of did not commit."""
     screened = context.screen.text
-    dream = telling.diary_entry(context.screen, candidate, read)._replace(time=screened(entry["timestamp"]))
+    about = [f"**Trigger**: {entry['trigger']}", f"**Duration**: ~{entry['durationMinutes']:g} minutes"]
+    dream = telling.diary_entry(context.screen, candidate, read)
+    dream = dream._replace(time=screened(entry["timestamp"]), about=about)
     if not is_whole:
         return dream
     points = [*map(screened, entry["changes"][:40]), *candidate.remarks]

@@ -96,7 +96,7 @@ def _take_back(context: Context, target: Record, undos: list[Record], only: Sequ
     run = Run.new(context.workspace, runs.next_id(context.workspace), "undo")
     record = commit.new_record(context, run)
     record.undoes, record.undone_ids = target.run_id, [edit.id for edit in edits] if only else []
-    record.edits = [edit._replace(reason=records.UNDO + target.run_id) for edit in verdict.candidate.edits]
+    record.edits = [edit._replace(reason=f"undo of run {target.run_id}") for edit in verdict.candidate.edits]
     if rewinds or not _changes(target):
         run.manifest["undoes"] = target.run_id
         record.previous, record.receipt.unmarks = None, target.receipt.marks
@@ -138,7 +138,7 @@ def _chosen(target: Record, only: Sequence[str] | None) -> list[Edit]:
     ids, wanted = [edit.id for edit in changes], set()
     for part in ",".join(only or ()).upper().split(",") if only else ():
         first, _, last = part.partition("-")
-        if first not in ids or (last or first) not in ids:
+        if first not in ids or (last or first) not in ids[ids.index(first) :]:
             message = f"{words.excerpt(part, 20)} is no change that run {target.run_id} made to memory."
             raise DreamError("UNKNOWN_ID", message, "transaction_list.py gives the ids, with --since or --why.")
         wanted.update(ids[ids.index(first) : ids.index(last or first) + 1])
@@ -174,6 +174,7 @@ def _inverted(queue: Queue, target: Record, edits: list[Edit], warnings: list[Fi
     if lost := len(edits) - len(whole):
         message = f"{words.counted(lost, 'change')} stayed, since the text was forgotten or never recorded."
         warnings.append(Finding("FORGOTTEN", message))
+    whole += _frames(target, whole)
     trail = Trail(queue.now, target.run_id)
     inverses = [edit._replace(kind=_INVERSE.get(edit.kind, edit.kind), old=edit.new, new=edit.old) for edit in whole]
     draft, failed = redraft(context.memory, [(inverse, trail) for inverse in inverses])
@@ -193,6 +194,21 @@ def _inverted(queue: Queue, target: Record, edits: list[Edit], warnings: list[Fi
             )
     texts = draft.texts()
     return {path: context.memory.encode(path, text) if text or path == INDEX else None for path, text in texts.items()}
+
+
+def _frames(target: Record, edits: list[Edit]) -> list[Edit]:
+    """Return the other edits that took out the headings and table heads under which these entries stood."""
+    needed = set()
+    for old in (old for edit in edits for old in edit.old):
+        needed.update((old.file, old.headings[:depth], "") for depth in range(1, len(old.headings) + 1))
+        needed.add((old.file, old.headings, old.table_head.strip()))
+    frames = []
+    for edit in target.edits:
+        if edit.kind == "layout" and not edit.new and edit not in edits:
+            old = edit.old[0]
+            if (old.file, old.headings, "" if old.text.startswith("#") else old.text) in needed:
+                frames.append(edit)
+    return frames
 
 
 def _is_lost(context: Context, target: Record, edit: Edit) -> bool:

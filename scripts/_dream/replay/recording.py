@@ -13,7 +13,7 @@ from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import SourceBlock
 from _dream.privacy.screen import ScreenedFile
-from _dream.store.records import Edit, Kind, Placed
+from _dream.store.records import RENAMED, Edit, Kind, Placed
 
 QUOTE_CHARS = 1200
 _FILLERS = ("blank", "rule", "notice")
@@ -108,7 +108,8 @@ class Recorder:
     def _move(self, change: Change) -> Edit:
         was = self._placed(change.path, change.block, is_new=False)
         now = self._placed(change.to, change.arrived or change.block, is_new=True)
-        return Edit("move", (was,), (now,), change.citation.reason, origin=str(change.origin))
+        reason = RENAMED if change.citation.verb == "rename" else change.citation.reason
+        return Edit("move", (was,), (now,), reason, origin=str(change.origin))
 
     def _as_source(self, path: str, block: Block) -> SourceBlock:
         return SourceBlock(path, clock.today(), path, self.case.shown.before(path).block(block)[:QUOTE_CHARS])

@@ -8,7 +8,7 @@ from _dream.markdown import words
 from _dream.names import INDEX
 from _dream.store import records
 from _dream.store.memory import Memory
-from _dream.store.records import Edit, Placed
+from _dream.store.records import RENAMED, Edit, Placed
 
 from .recording import places
 
@@ -75,26 +75,27 @@ class Trail:
 
     def destination(self, wanted: Placed) -> Placed:
         """Return where a block belongs today, if its file or its heading has been renamed."""
-        if self.now.has_section(wanted):
-            return wanted
-        moves = [pair for edit in self._later if edit.kind == "move" for pair in zip(edit.old, edit.new)]
-        while moves and not self.now.has_section(wanted):
-            leaving = [number for number, (old, _) in enumerate(moves) if old.file == wanted.file]
-            of_section = [number for number in leaving if moves[number][0].headings == wanted.headings]
-            if of_section and (wanted.file != INDEX or moves[of_section[-1]][1].file == INDEX):
-                last = of_section[-1]
-                headings = moves[last][1].headings
-            elif leaving and not self.now.memory.exists(wanted.file):
-                last = leaving[-1]
-                old, new = moves[last]
-                headings = (*new.headings[: max(0, len(new.headings) - len(old.headings))], *wanted.headings)
-            else:
-                break
-            wanted = wanted._replace(file=moves[last][1].file, title=moves[last][1].title, headings=headings)
-            moves = moves[last + 1 :]
+        for record in () if self.now.has_section(wanted) else self._records:
+            pairs = ((edit, *pair) for edit in record.edits if edit.kind == "move" for pair in zip(edit.old, edit.new))
+            leaving = [(edit, old, new) for edit, old, new in pairs if old.file == wanted.file]
+            renamed = [new for edit, old, new in leaving if (edit.reason, old.headings) == (RENAMED, wanted.headings)]
+            if renamed:
+                wanted = wanted._replace(file=renamed[0].file, title=renamed[0].title, headings=renamed[0].headings)
+            elif leaving and record.texts.get(wanted.file) == records.text_hash(""):  # the whole file went
+                _, old, new = leaving[0]
+                above = new.headings[: max(0, len(new.headings) - len(old.headings))]
+                wanted = wanted._replace(file=new.file, title=new.title, headings=(*above, *wanted.headings))
         return wanted
 
     @cached_property
-    def _later(self) -> list[Edit]:
+    def _records(self) -> list[records.Record]:
+        """Those of the later runs, less each run that was undone whole and its undo."""
         later = records.after(self.now.memory.workspace, self.run_id) if self.run_id else []
-        return [edit for record in later for edit in record.edits if edit.kind in records.OF_MEMORY]
+        undos = [undo for found in records.undone(later).values() for undo in found]
+        whole = [undo for undo in undos if not undo.undone_ids and undo.undoes > self.run_id]
+        cancelled = {run_id for undo in whole for run_id in (undo.run_id, undo.undoes)}
+        return [record for record in later if record.run_id not in cancelled]
+
+    @cached_property
+    def _later(self) -> list[Edit]:
+        return [edit for record in self._records for edit in record.edits if edit.kind in records.OF_MEMORY]

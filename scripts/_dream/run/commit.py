@@ -23,7 +23,7 @@ from _dream.workspace import DIARY
 from . import notice, reader, superseding, telling
 from .candidate import Candidate, with_standing_line
 from .context import Context
-from .queue import QUESTION, UNREAD, Queue
+from .queue import QUESTION, Queue
 
 _OF_READING = (cursor.READ, cursor.SKIMMED, cursor.SETTLED, cursor.LAPSED)
 _DIFF_CHARS = 6000
@@ -139,6 +139,7 @@ def write(
     record.edits = [edit._replace(id=f"C{number}") for number, edit in enumerate(record.edits, 1)]
     receipt = record.receipt
     receipt.state, receipt.closes = context.state, queue.closed
+    receipt.unmarks = receipt.unmarks or queue.unread
     receipt.opens = {key: code for key, code in queue.opened.items() if key not in queue.closed}
     marks = superseding.steps(context, record)
     receipt_step = context.enter(receipt)
@@ -188,10 +189,11 @@ def _note_night(context: Context, record: Record, candidate: Candidate) -> None:
     if record.route == "rules":
         context.state = context.state._replace(last_autodream_at=clock.stamp())
     read = {f"{scope} {key}" for scopes in candidate.marks.values() for scope, keys in scopes.items() for key in keys}
-    earlier = context.setbacks
-    context.setbacks = Setbacks(strikes={key: count for key, count in earlier.strikes.items() if key not in read})
-    if candidate.reader_failed or any(item.code == UNREAD for item in candidate.held):
-        context.setbacks.nights, context.setbacks.cause = earlier.nights + 1, "SECOND_READER_FAILED"
+    strikes = {key: count for key, count in context.setbacks.strikes.items() if key not in read}
+    if candidate.reader_failed:
+        context.setbacks.count("SECOND_READER_FAILED")
+    else:
+        context.setbacks = Setbacks(strikes=strikes)
 
 
 def _with_notice(context: Context, queue: Queue, contents: dict[str, bytes | None]) -> dict[str, bytes | None]:

@@ -30,6 +30,7 @@ class Queue:
         self.items: list[Item] = []
         self.opened: dict[str, str] = {}
         self.closed: dict[str, str] = {}
+        self.unread: Marks = {}  # of the blocks that are to be offered again
         self._take(context.waiting)
 
     @property
@@ -68,6 +69,12 @@ class Queue:
     def close(self, items: Iterable[Item]) -> None:
         self.closed.update({item.key: item.code for item in items})
         self.items = [item for item in self.items if item.key not in self.closed]
+
+    def withdraw(self, items: Sequence[Item]) -> None:
+        """Close items that no longer apply, and have their blocks offered again."""
+        self.close(items)
+        for block in (block for item in items for block in item.edit.sources):
+            cursor.mark(self.unread, cursor.READ, block.scope, block.key)
 
     def close_ended_questions(self) -> None:
         """Call this once memory has changed."""

@@ -124,8 +124,7 @@ def acknowledge(workspace: Workspace, run_id: str) -> Json:
 def _failed_night(context: Context, code: str, writes_memory: bool = True) -> list[Step]:
     from . import notice  # an idle night fails nothing
 
-    context.setbacks.nights += 1
-    context.setbacks.cause = code
+    context.setbacks.count(code)
     return [*notice.of_failure(context, writes_memory and not context.settings.review), *context.steps()]
 
 

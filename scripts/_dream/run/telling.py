@@ -85,7 +85,7 @@ def diary_entry(
     if left_out:
         about += f" Left out: {left_out}."
     time = clock.now().strftime("%Y-%m-%d %H:%M")
-    return DiaryEntry(time, about.strip(), points, _without_dead_values(candidate.edits, screen.text(note)))
+    return DiaryEntry(time, [about.strip()], points, _without_dead_values(candidate.edits, screen.text(note)))
 
 
 def _subjects(edits: Sequence[ShownEdit], after: str) -> str:

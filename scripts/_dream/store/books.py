@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
-from _dream import files
+from _dream import clock, files
 from _dream.errors import Json
 from _dream.workspace import BACKUPS, Workspace
 
@@ -32,6 +32,12 @@ class Setbacks:
     cause: str = ""  # the code of the last failure
     batch_blocks: int = 0  # how many blocks the next run may take, if there is a limit
     strikes: dict[str, int] = field(default_factory=dict)  # for each block, the failed runs that it was in
+    last_day: str = ""
+
+    def count(self, cause: str) -> None:
+        """Note a failure. One night may see several, as its batch shrinks."""
+        self.nights += self.last_day != clock.today()
+        self.cause, self.last_day = cause, clock.today()
 
 
 class Books:

@@ -24,7 +24,7 @@ class DiaryEntry(NamedTuple):
     """What one run has to say."""
 
     time: str
-    about: str  # one line on what was read
+    about: Sequence[str]  # a line or two on the run itself
     points: Sequence[str]  # what changed, what waits, and what is asked
     note: str = ""
 
@@ -121,7 +121,7 @@ def joined(text: str) -> str:
 def _rendered(number: int, dream: DiaryEntry) -> str:
     parts = (
         f"## 🌙 Dream #{number} · {inert(dream.time)}",
-        inert(dream.about),
+        "\n".join(map(inert, dream.about)),
         "\n".join(f"- {inert(point)}" for point in dream.points),
         inert(dream.note),
     )

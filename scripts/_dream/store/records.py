@@ -28,7 +28,7 @@ from .state import Receipt, State
 # "remove" is an entry that went with no command, and "layout" a heading, a pointer or the like.
 Kind = Literal["add", "replace", "retire", "remove", "move", "layout", "flag", "answer", "reject", "forget"]
 OF_MEMORY = ("add", "replace", "retire", "remove", "move", "layout")
-UNDO = "undo of run "  # begins the reason of each change that an undo made
+RENAMED = "its file or its heading was renamed"  # the reason of a move that other entries should follow
 
 _LONGEST_RUN = timedelta(days=9)  # between a run's id and its commit; a proposal of release 1.x could wait a week
 

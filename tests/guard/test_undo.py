@@ -1,4 +1,4 @@
-"""Undoing an earlier run or a part of it, and the ledger and the diary in words."""
+"""Undoing an earlier run or a part of it, and the records and the diary in words."""
 
 from random import Random
 
@@ -79,7 +79,7 @@ def test_an_entry_returns_with_its_exact_bytes_and_all_that_stood_over_it(ws):
 
 def test_entries_that_were_merged_come_back_together(ws):
     garden(ws).dream("replace {M:drips} {M:Alder}\n  - The greenhouse pump drips; seeds come from Alder.\ndone\n")
-    assert ws.guard("undo", "--only", "c2")["ids"] == ["C1", "C2"] and ws.read("MEMORY.md").endswith(INDEX)
+    assert ws.guard("undo", "--only", "c1")["ids"] == ["C1"] and ws.read("MEMORY.md").endswith(INDEX)
 
 
 def test_an_earlier_rename_is_undone(ws):
@@ -104,12 +104,9 @@ def test_an_unknown_id_changes_nothing(ws, first, ids):
     assert ws.guard("undo", first, "--only", ids)["code"] == "UNKNOWN_ID" and ws.tree() == before
 
 
-@pytest.mark.parametrize("has_list", [True, False], ids=["this release", "1.0.0"])
-def test_undoing_a_rejection_offers_its_blocks_again(ws, has_list):
+def test_undoing_a_rejection_offers_its_blocks_again(ws):
     run = short_commit(ws, "--review")()["runId"]
     assert ws.guard("reject", run)["ok"] and ws.start()["noop"]
-    if not has_list:
-        (ws.root / f".backup/memory-dreams/{run}/undo.json").unlink()
     assert ws.guard("undo", run)["ok"] and ws.guard("undo", run)["code"] == "NOTHING_TO_UNDO"
     assert offered(ws.open().brief) == ["- The greenhouse pump was replaced.", "- Leeks are in bed 4."]
 
@@ -185,10 +182,44 @@ def test_the_diary_names_subjects_and_no_dead_value(ws):
     ws.dream(edits + "note\n  Birch took over from Alder.\ndone\n")
     assert "memory/garden.md: 1 replaced (Beans)" in ws.read(DIARY) and "Birch took over from …." in ws.read(DIARY)
     later_night(ws)
-    assert ws.read(DIARY).endswith("Changed: Beds.\n")
+    assert "memory/garden.md: 1 added (Beds)" in ws.read(DIARY)
 
 
 def test_loose_words_lead_to_the_nearest_entry(ws):
     ws.write("MEMORY.md", "# Memory\n\n- Free shipping from £45.\n- The van is blue.\n")
     result = ws.json("transaction_list", ws, "--why", "free postage over 45 quid")
     assert [each["text"] for each in result["nearest"]] == ["- Free shipping from £45."] and not result["history"]
+
+
+def test_a_retired_entry_returns_to_its_renamed_file(ws):
+    garden(ws).append("memory/garden.md", "- Peas are in bed 3.\n")
+    run = ws.dream("retire {M:Peas}  because they were picked\ndone\n", "--tidy")["runId"]
+    ws.dream("rename memory/garden.md to memory/plot.md\ndone\n", "--tidy")
+    assert ws.guard("undo", run)["ok"] and not (ws.root / "memory/garden.md").exists()
+    assert "## Beds\n- Beans are in bed 2.\n- Peas are in bed 3.\n" in ws.read("memory/plot.md")
+
+
+def test_backups_are_bounded_and_the_records_suffice_for_an_undo(ws, first):
+    ws.configure(backups={"keepRuns": 2})
+    for _ in range(3):
+        ws.dream("done\n", "--tidy")
+    assert not (ws.root / f".backup/memory-dreams/{first}").exists()
+    assert "-- The greenhouse pump drips." in ws.json("transaction_list", ws, "--show", first)["diff"]
+    assert ws.guard("undo", first)["ok"] and ws.read("MEMORY.md").endswith(INDEX)
+
+
+def test_a_record_holds_each_source_once_and_why_gives_an_entrys_own(ws):
+    names = [f"{colour}{number}" for colour in ("red", "blue", "green") for number in range(10)]
+    garden(ws).log("".join(f"- Crate {name} is on the top shelf.\n" for name in names))
+    body = "".join(f"  - Top shelf: crate {name}.\n" for name in names)
+    ws.dream(f"add memory/garden.md > Crates  from L1-L30\n{body}done\n")
+    assert b"".join(ws.tree(".backup/memory-dreams/records").values()).count(b"Crate blue7 is on") == 1
+    (change,) = ws.json("transaction_list", ws, "--why", "blue7")["history"]
+    assert [source["quote"] for source in change["sources"]] == ["- Crate blue7 is on the top shelf."]
+
+
+def test_only_the_line_that_an_entry_drew_on_is_kept(ws):
+    garden(ws).log("[20:40] Carmen: my biopsy came back positive\n[20:44] Marta: piano moves to Thursday\n")
+    ws.dream("add memory/garden.md > Lessons  from {L:piano}\n  - Piano is on Thursday.\ndone\n")
+    assert "piano moves to Thursday" in ws.run("transaction_list", ws, "--why", "piano").stdout
+    assert [path for path, data in ws.tree().items() if b"biopsy" in data] == ["memory/2026-03-09.md"]
