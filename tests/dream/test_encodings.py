@@ -76,18 +76,23 @@ def test_an_ambiguous_log_is_named_and_waits(ws, data):
     assert offered(ws.open().brief) == ["- Café für zwei"]
 
 
-@pytest.mark.parametrize("path", ["memory/pump.md", "MEMORY.md"])
-def test_ambiguous_memory_is_never_rewritten(ws, path):
+def test_an_ambiguous_topic_is_never_rewritten(ws):
     data = "- 水泵每周一检查\n".encode("gbk")
     ws.write("memory/van.md", "- The van is red.\n")
-    ws.write(path, data)
+    ws.write("memory/pump.md", data)
     ws.log(LOG)
     night, edits = ws.open(), "add %s  from L1\n  - The van is in bay 5.\ndone\n"
-    assert codes(night.finalize(edits % path)) == ["ENCODING_AMBIGUOUS"]
-    result = night.finalize(edits % "memory/van.md")
-    assert result["status"] == "committed"
-    assert path != "MEMORY.md" or "MEMORY.md could not be used" in result["summary"]
-    assert ws.memory()[path] == data and ws.start()["noop"]
+    assert codes(night.finalize(edits % "memory/pump.md")) == ["ENCODING_AMBIGUOUS"]
+    assert night.finalize(edits % "memory/van.md")["status"] == "committed"
+    assert ws.memory()["memory/pump.md"] == data and ws.start()["noop"]
+
+
+def test_an_ambiguous_index_starts_no_run_and_costs_no_news(ws):
+    index = ws.write("MEMORY.md", "- 水泵每周一检查\n".encode("gbk"))
+    ws.log(LOG)
+    assert ws.start()["code"] == "ENCODING_AMBIGUOUS"
+    ws.write("MEMORY.md", index.read_bytes().decode("gbk"))
+    assert offered(ws.open().brief) == BLOCKS
 
 
 def test_an_ambiguous_edits_file_is_named(ws):

@@ -149,7 +149,7 @@ def test_a_topic_has_one_home_in_either_unicode_form(ws, exists):
 
 def written_on(ws):
     shards = ws.tree("logs/signal-dreaming/cursor/").values()
-    return sorted(day for shard in shards for day in json.loads(shard)["written"])
+    return sorted(day for shard in shards for day in json.loads(shard).get("written", ()))
 
 
 def test_a_log_named_ahead_waits_for_its_day(ws):

@@ -53,7 +53,7 @@ def test_the_hosts_zone_is_kept_until_the_host_says_otherwise(ws):
     ready(ws, OURS)  # it gives no answer about its agents' settings
     assert night("- The pump leaks.\n", "2026-03-08") == EAST
     host_in(ws, None)
-    assert night("- The roof is sound.\n", "2026-03-09") is None
+    assert night("- The roof is sound.\n", "2026-03-09") == ""
 
 
 def test_the_job_runs_by_the_owners_clock(ws):

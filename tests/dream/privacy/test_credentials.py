@@ -103,7 +103,7 @@ def test_the_short_route_keeps_the_facts_and_none_of_the_credentials(ws):
     result = night.finalize("".join(map(add.format, range(len(SAMPLES)))) + "done\n")
     assert result["status"] == "committed", result
     assert ws.read("memory/garden.md").count("stays as it is") == len(SAMPLES)
-    assert "[secret]" in ws.run("transaction_list", ws, "--why", "Item 000 stays").stdout
+    assert "keep item 000" in ws.run("transaction_list", ws, "--why", "Item 000 stays").stdout
     assert "Item 000" in ws.run("transaction_list", ws, "--show", night.id).stdout
     assert ws.json("dream_audit", ws)["ok"]
     assert_clean(ws, LOG)
@@ -130,7 +130,7 @@ def test_the_rules_keep_none_of_the_credentials(ws, flags):
 
 
 def test_a_credential_in_a_heading_is_masked(ws):
-    ws.log("".join(f"## Pasted {value}\n{note(n, 'Rotate it.')}" for n, (_, _, value) in enumerate(SAMPLES[:8])))
+    ws.log("".join(f"## Pasted {value}\n{note(n, 'Rotate it.')}" for n, (_, _, value) in enumerate(EVERY_SAMPLE[:8])))
     ws.dream("add MEMORY.md > Home  from {L:item 000}\n  - Item 000 stays as it is.\ndone\n")
     assert_clean(ws, LOG)
 
@@ -218,7 +218,7 @@ def test_credentials_in_memory_are_reported_by_kind_and_line(ws):
 
 
 @pytest.mark.parametrize("route", ["short", "staged"])
-def test_credentials_in_memory_are_retired_without_entering_the_ledger(ws, route):
+def test_credentials_in_memory_are_retired_into_private_files_only(ws, route):
     kept = GARDEN + "".join(f"- Row {number} is sown.\n" for number in range(4 * len(SAMPLES)))
     ws.write("memory/garden.md", kept + notes(SAMPLES))
     ws.log("- Leeks are in.\n")
@@ -232,8 +232,9 @@ def test_credentials_in_memory_are_retired_without_entering_the_ledger(ws, route
         result = run.finalize()
     assert result["status"] == "committed", result
     assert ws.read("memory/garden.md") == kept
-    assert b"".join(ws.tree(BACKUPS + "ledger").values()).count(b"keep item") >= len(SAMPLES)
+    ((record, data),) = ws.tree(BACKUPS + "records/2026").items()
+    assert data.count(b"keep item") >= len(SAMPLES) and not (ws.root / record).stat().st_mode & 0o077
     assert ws.json("dream_audit", ws)["ok"]
     assert "[secret]" in ws.run("transaction_list", ws, "--why", "item 000").stdout
     assert "[secret]" in ws.run("transaction_list", ws, "--show", result["runId"]).stdout
-    assert_clean(ws, "garden.md.bak")  # A backup is exact, or undo could not be.
+    assert_clean(ws, "garden.md.bak", record)  # These are exact, or undo could not be.
