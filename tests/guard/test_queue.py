@@ -7,7 +7,7 @@ import pytest
 from _dream.markdown.blocks import WAITING_LEAD
 from support import scenes, scripted_reader
 from support.audit_cases import by_hand, with_reader
-from support.fake_openclaw import FakeOpenClaw
+from support.fake_openclaw import FakeOpenClaw, job
 from support.scratch import Night, Scratch, codes, offered
 
 NOTICE, UNCONFIRMED = "logs/signal-dreaming/notice.json", "memory/unconfirmed.md"
@@ -84,7 +84,7 @@ def test_a_fact_that_waits_can_be_found_and_an_order_cannot(home):
         home.read(UNCONFIRMED),
         [line for line in home.read("MEMORY.md").split("\n") if WAITING_LEAD in line],
     )
-    assert "closes in August" in facts and "from an email" in facts
+    assert "closes in August" in facts and "(from a quotation, 2026-03-10, on depot)" in facts
     assert "2 changes to memory wait for the owner, under depot, Home." in notice and UNCONFIRMED in notice
     assert not any("nvoices" in home.read(path) for path in ("MEMORY.md", UNCONFIRMED, scenes.DIARY, NOTICE))
     assert "2 changes wait for the owner" in home.read(scenes.DIARY) and "Nothing worth" not in home.read(scenes.DIARY)
@@ -243,7 +243,7 @@ def test_review_mode_writes_nothing_tells_the_owner_and_blocks_no_night(home):
 
 
 def test_what_the_reader_missed_waits_and_is_caught_up(home):
-    FakeOpenClaw(home).jobs({"name": "signal-dreaming", "enabled": True, "payload": {"message": "Dream."}})
+    FakeOpenClaw(home).jobs(job())
     with scripted_reader.serving(scripted_reader.down):
         result = hosted(home, VAN)
         assert (result["read"], codes(result, "held")) == (False, ["UNREAD"]) and "bay 2" in home.read("MEMORY.md")

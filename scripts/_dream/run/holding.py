@@ -80,6 +80,7 @@ def sources_of(edits: Sequence[Edit]) -> list[SourceBlock]:
 def _without(context: Context, verdict: Verdict, left_out: Collection[int]) -> tuple[Candidate, list[int]]:
     """Return the candidate of the other edits, and the positions of those that cannot stand alone."""
     kept = [position for position in range(len(verdict.traced)) if position not in left_out]
+    kept = [position for position in kept if not _is_tidying(verdict.traced[position].changes[0])]
     tonight = Trail(Whereabouts(context.memory))
     edits = [(verdict.traced[position].edit, tonight) for position in kept]
     case = verdict.case
@@ -89,6 +90,11 @@ def _without(context: Context, verdict: Verdict, left_out: Collection[int]) -> t
 
     rest, failed = audited(context, edits, examined)
     return rest.candidate._replace(flags=verdict.candidate.flags), [kept[number] for number in failed]
+
+
+def _is_tidying(change: Change) -> bool:
+    """Whether it only follows from a topic's being left empty, and so is made again whenever that happens."""
+    return change.citation.verb == "rename" and not change.citation.line
 
 
 def _reasons(traced: Sequence[Traced], holds: Holds) -> dict[int, Finding]:
@@ -139,7 +145,12 @@ def _items(
     for position, reason in sorted(reasons.items()):
         edit, changes = traced[position]
         first = changes[0]
-        is_made_again = first.citation.verb == "pointer" or first.block.level or first.block.kind == "table-head"
+        is_made_again = (
+            _is_tidying(first)
+            or first.citation.verb == "pointer"
+            or first.block.level
+            or first.block.kind == "table-head"
+        )
         if is_made_again or reason.code == NOT_KEPT:
             continue
         together = (first.citation, first.path, first.to) if edit.kind == "move" else position
@@ -152,7 +163,7 @@ def _items(
             continue
         if reason.code == UNREAD:  # the reader will need them whole
             edit = edit._replace(sources=first.citation.source_blocks or edit.sources)
-        is_fact = all(change in facts for change in changes)
+        is_fact = any(change in facts for change in changes)
         items[position] = Item(edit._replace(id=str(position)), reason.code, reason.message, is_fact=is_fact)
     new_files = {}
     for position, item in reversed(items.items()):
