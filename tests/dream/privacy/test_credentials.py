@@ -232,8 +232,8 @@ def test_credentials_in_memory_are_retired_into_private_files_only(ws, route):
         result = run.finalize()
     assert result["status"] == "committed", result
     assert ws.read("memory/garden.md") == kept
-    ((record, data),) = ws.tree(BACKUPS + "records/2026").items()
-    assert data.count(b"keep item") >= len(SAMPLES) and not (ws.root / record).stat().st_mode & 0o077
+    record = f"{BACKUPS}records/2026/{result['runId']}.json"
+    assert ws.read(record).count("keep item") >= len(SAMPLES) and not (ws.root / record).stat().st_mode & 0o077
     assert ws.json("dream_audit", ws)["ok"]
     assert "[secret]" in ws.run("transaction_list", ws, "--why", "item 000").stdout
     assert "[secret]" in ws.run("transaction_list", ws, "--show", result["runId"]).stdout
