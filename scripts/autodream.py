@@ -7,17 +7,18 @@ A run is due 24 hours after the last, with 5 new logs; or when the index is over
 from __future__ import annotations
 
 import argparse
-import math
 import os
+import re
 import sys
 import tempfile
+from collections.abc import Iterable
+from pathlib import Path
 
-from _autodream import report
+from _autodream.report import coloured
 from _autodream.session import Session
-from _dream import VERSION, cli
+from _dream import VERSION, cli, clock
 from _dream.cli import Parser
 from _dream.errors import DreamError, Json, as_json
-from _dream.host.verdict import require_write
 from _dream.markdown import blocks, words
 from _dream.names import INDEX
 from _dream.output import Result
@@ -25,11 +26,10 @@ from _dream.run import recovery
 from _dream.run.context import Context
 from _dream.run.plan import band
 from _dream.workspace import Workspace
+from _health import checks, page
 
 SAMPLE = os.path.join(cli.SCRIPTS, "sample-workspace")
 SAMPLE_TIME = "2026-12-21T03:00:00+00:00"  # the night after its last log
-DEMO_EXAMPLES = 3
-DEMO_DIFF_LINES = 18
 
 
 def autodream(args: argparse.Namespace) -> Result:
@@ -38,127 +38,96 @@ def autodream(args: argparse.Namespace) -> Result:
     cli.host_options(args)
     if args.demo:
         return demo(args)
-    if args.stats:
-        return stats(Session(Context(Workspace(args.workspace)), args))
-    if args.dry_run:
-        return consolidate(Session(Context(Workspace(args.workspace)), args))
+    if args.stats or args.dry_run:
+        session = Session(Context(Workspace(args.workspace)), args)
+        return stats(session) if args.stats else consolidate(session)
     with recovery.writing(args.workspace) as context:
         recovery.clear_the_way(context)
         return consolidate(Session(context, args))
 
 
 def stats(session: Session) -> Result:
-    context, trigger = session.context, session.trigger(count_all=True)
-    index, size = context.memory.text(INDEX) or "", context.memory.size(INDEX)
-    data = {
-        "ok": True,
-        "wouldTrigger": trigger.is_due,
-        "reason": trigger.why,
-        "dailyFileCount": len(context.workspace.listing.logs),
-        "newFileCount": trigger.new_files,
-        "lastRun": context.state.last_autodream_at,
-        "hoursSinceLastRun": None if math.isinf(trigger.hours) else round(trigger.hours, 1),
-        "memoryLines": len(blocks.split_lines(index)),
-        "memoryBytes": size,
-        "warnings": _warnings(session),
-    }
-    lines = [
-        f"Daily logs: {data['dailyFileCount']} ({trigger.new_files} new)",
-        f"{INDEX}: {data['memoryLines']} lines, {size:,} bytes ({band(context, size)})",
-        f"Last run: {context.state.last_autodream_at or 'never'}",
-        f"Would trigger: {'✅ yes' if trigger.is_due else '❌ no'} ({trigger.why})",
+    context, new_files, (is_due, why) = session.context, session.new_files(), session.trigger()
+    last_run, logs = context.state.last_autodream_at, len(context.workspace.listing.logs)
+    size, lines = context.memory.size(INDEX), len(blocks.split_lines(session.report.index))
+    data: Json = {"ok": True, "wouldTrigger": is_due, "reason": why, "dailyFileCount": logs, "newFileCount": new_files}
+    data.update(lastRun=last_run, hoursSinceLastRun=round(clock.hours_since(last_run), 1) if last_run else None)
+    data.update(memoryLines=lines, memoryBytes=size, warnings=_warnings(session))
+    text = [
+        f"Daily logs: {logs} ({new_files} new)",
+        f"{INDEX}: {lines} lines, {size:,} bytes ({band(context, size)})",
+        f"Last run: {last_run or 'never'}",
+        f"Would trigger: {'✅ yes' if is_due else '❌ no'} ({why})",
     ]
-    return Result(data, "\n".join([*lines, *_remarks(session)]))
+    return Result(data, "\n".join(text + _remarks(session)))
 
 
 def consolidate(session: Session) -> Result:
-    args, trigger = session.args, session.trigger()
-    if trigger.is_due:
-        session.run(
-            before_writing=lambda: require_write(
-                session.context.workspace, cli.host_options(args), session.context.keep_host_zone
-            )
-        )
-    if session.story.batches or session.was_interrupted:
+    is_due, why = session.trigger()
+    if is_due:
+        session.run()
+    if session.report.counts["batches"] or session.was_interrupted:
         return _outcome(session)
-    why = f"{trigger.why}; --force runs anyway"
-    why = "no new block, and nothing to tidy" if trigger.is_due else why
+    why = "no new block, and nothing to tidy" if is_due else f"{why}; --force runs anyway"
     line = " ".join([f"Nothing to do: {why}.", *_remarks(session)])
-    data = {"ok": True, "noop": True, "dryRun": args.dry_run, "skipped": True, "skipReason": why}
-    return Result({**data, "warnings": _warnings(session)}, "NO_REPLY" if args.scheduled else line)
+    data = {"ok": True, "noop": True, "dryRun": session.args.dry_run, "skipped": True, "skipReason": why}
+    return Result({**data, "warnings": _warnings(session)}, "NO_REPLY" if session.args.scheduled else line)
 
 
 def _outcome(session: Session) -> Result:
-    context, args, story = session.context, session.args, session.story
-    last: Json = session.results[-1] if session.results else {"status": "dry_run" if args.dry_run else "interrupted"}
-    summary = _lead(session, last["status"]) + story.summary(context, session.backlog.withheld())
-    figures = report.phases(context, story.counts, story.had_index, story.index)
-    data = {"ok": True, "noop": False, "dryRun": args.dry_run, "skipped": False, "diff": story.diff, **last, **figures}
-    data.update(summary=summary, runs=[each["runId"] for each in session.results], warnings=_warnings(session))
+    args, report, results = session.args, session.report, session.results
+    last: Json = results[-1] if results else {"status": "dry_run" if args.dry_run else "interrupted"}
+    leads = {"awaiting_review": "Proposed: ", "dry_run": "Dry run, nothing written: "}
+    if report.diff:
+        batches = f" ({len(results)} batches)" if len(results) > 1 else ""
+        leads["committed"] = f"Dream #{session.context.state.last_dream}{batches}: "
+    summary = leads.get(last["status"], "") + report.summary(session.backlog.withheld())
+    data = {"ok": True, "noop": False, "dryRun": args.dry_run, "skipped": False, "diff": report.diff, **last}
+    data.update(report.phases(), summary=summary, runs=[run["runId"] for run in results], warnings=_warnings(session))
     is_message = args.scheduled and last["status"] != "awaiting_review"  # a job's output goes to a chat
-    each_kind = report.KEPT_RECORDS if sys.stdout.isatty() else 15
-    each_kind = DEMO_EXAMPLES if args.demo else each_kind
+    examples, diff = 200 if sys.stdout.isatty() else 15, report.diff.splitlines()
+    if args.demo:  # only where a new line of the index stands below an old one
+        pairs = re.findall(r"(?m)^( - .*)\n(?:-.*\n)*(\+- .*20\d\d.*)", report.diff.partition("\n--- a/")[0])
+        examples, diff = 3, [line[:118] for pair in pairs for line in pair]
     commands = [f"{key}: {last[key]}" for key in ("diffFile", "approve", "reject", "vaultSync") if key in last]
-    parts = [[summary], [] if is_message else report.phase_lines(figures)]
-    parts += [list(story.questions(each_kind if args.verbose else 3)), _remarks(session), commands]
+    parts: list[Iterable[str]] = [[summary], [] if is_message else report.phase_lines()]
+    parts += [report.questions(examples if args.verbose else 3), _remarks(session), commands]
+    parts.append(report.reasons(examples) if args.verbose else [])
     if session.was_interrupted:
         data.update(ok=False, code="INTERRUPTED", message="Interrupted.", next="Run it again to go on.")
         parts.append(["Interrupted. What was committed stays; run it again to go on."])
-    else:
-        diff = story.index_excerpt(DEMO_DIFF_LINES) if args.demo else story.diff.splitlines()
-        parts.append(list(story.reasons(each_kind)) if args.verbose else [])
-        parts.append([report.coloured("\n".join(diff))] if diff and not is_message else [])
-    return Result(data, "\n\n".join("\n".join(part) for part in parts if part), bounded=not sys.stdout.isatty())
-
-
-def _lead(session: Session, status: str) -> str:
-    if status != "committed":
-        return "Proposed: " if status == "awaiting_review" else "Dry run, nothing written: " * session.args.dry_run
-    batches = f" ({len(session.results)} batches)" if len(session.results) > 1 else ""
-    return f"Dream #{session.context.state.last_dream}{batches}: " if session.story.diff else ""
+    elif not is_message:
+        parts.append(map(coloured, diff))
+    return Result(data, "\n\n".join(filter(None, map("\n".join, parts))), bounded=not sys.stdout.isatty())
 
 
 def demo(args: argparse.Namespace) -> Result:
     os.environ["SIGNAL_DREAMING_NOW"] = SAMPLE_TIME
-    sample = Workspace(SAMPLE)
     with tempfile.TemporaryDirectory(prefix="signal-dreaming-demo-") as folder:
         # By content, since the skill's own folder may be read-only and a plain copy would be too.
-        for path in (INDEX, *sample.files_under("memory")):
-            os.makedirs(os.path.dirname(f"{folder}/{path}"), exist_ok=True)
-            with open(f"{folder}/{path}", "wb") as file:
-                file.write(sample.read(path) or b"")
+        for file in Path(SAMPLE).rglob("*.md"):
+            copy = folder / file.relative_to(SAMPLE)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(file.read_bytes())
         vars(args).update(workspace=folder, force=True, verbose=True, no_host=True, scheduled=False, review=False)
         with recovery.writing(folder) as context:
-            logs = words.counted(len(context.workspace.listing.logs), "daily log")
             result = consolidate(Session(context, args))
-        page_file = _demo_page(folder)
+        # The page outlasts the copy, so by the time it is opened there is no run to undo.
+        html = page.save(checks.Checkup(Context(Workspace(folder)), {}), f"{folder}.html", offers_undo=False)
+    logs = words.counted(result.data["phase1"]["dailyFileCount"], "daily log")
     opening = f"A temporary copy of the sample: a tea shop's {logs}, and a hand-written {INDEX} that is too long."
     closing = "To see what it would do to yours: " + cli.command("autodream.py", "WORKSPACE", "--dry-run", "--force")
-    return Result(
-        {**result.data, "html": page_file},
-        f"{opening}\n{result.text}\n\nAs a page: {page_file}\n{closing}",
-        result.bounded,
-    )
-
-
-def _demo_page(workspace: str) -> str:
-    """It outlasts the copy, so that the owner can open it. By then there is no run to undo."""
-    from _health import checks, page
-
-    descriptor, path = tempfile.mkstemp(prefix="signal-dreaming-demo-", suffix=".html")
-    os.close(descriptor)
-    return page.save(checks.Checkup(Context(Workspace(workspace)), {}), path, offers_undo=False)
+    return Result({**result.data, "html": html}, f"{opening}\n{result.text}\n\nAs a page: {html}\n{closing}")
 
 
 def _warnings(session: Session) -> list[Json]:
-    context = session.context
-    faults = context.memory.findings()
-    found = (*context.settings.warnings, *session.backlog.refused.values(), *faults, *session.story.warnings)
+    context, refused = session.context, session.backlog.refused.values()
+    found = (*context.settings.warnings, *refused, *context.memory.findings(), *session.report.warnings)
     return as_json(list(dict.fromkeys(found)))
 
 
 def _remarks(session: Session) -> list[str]:
-    remarks = [f"Warning: {each['message']} {each['next']}" for each in _warnings(session)[:10]]
+    remarks = [f"Warning: {warning['message']} {warning['next']}" for warning in _warnings(session)[:10]]
     if older := session.backlog.older:
         remarks.append(f"{words.counted(older, 'log')} before the lookback: --force takes them.")
     return remarks

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from _dream.markdown import blocks, similarity, words
@@ -16,7 +17,7 @@ from _dream.markdown.blocks import Block
 from _dream.names import INDEX
 
 from . import phrases
-from .judge import LABEL, label_of, length
+from .judge import LABEL, length
 
 DATE_TAGS = re.compile(rf"(?m)(?: ?\({words.ISO_DATE}\)){{1,400}}\.?[ \t]{{0,9}}$")
 
@@ -27,9 +28,10 @@ _TERM = re.compile(
 )
 _FILLERS = frozenset("a an the we our also just please very 的 了".split())
 _OPENERS = frozenset("on in at during".split())  # "On Fridays, X" is "X on Fridays"
-_NUMBER = re.compile(r"(?<![^\W\d_\u3040-\u9fff])(?<!\d)\d(?:[\d.,:-]*\d)?(?: ?[ap]m\b|点| uhr\b)?")
+_TIME = r"\d\d?(?::\d\d(?: ?[ap]m\b)?| ?[ap]m\b|点| uhr\b)"
+_NUMBER = re.compile(rf"(?<![a-z\d])(?:(?P<date>{words.ISO_DATE})|(?P<time>{_TIME})|\d(?:[\d.,]*\d)?)")
 _HEADLESS = re.compile(r"(?:[a-z]*s|she|he|they|it|her|not|can|allergic|born)\b|[对她他]")
-_SAYING = words.stems("decided decision agreed we our beschlossen entscheidung wir 决定")
+_SAYING = words.stems("decided decision agreed always immer we our beschlossen entscheidung wir 决定")
 _CANDIDATES = 6
 
 
@@ -45,7 +47,7 @@ class Statement(NamedTuple):
     terms: tuple[str, ...]  # all that carries meaning, in order
     matter: frozenset[str]  # the stems of what it is about, without its values
     subject: frozenset[str]  # the stems of its bold lead and its headings
-    label: frozenset[str]  # those of "Stockroom move" in "Stockroom move: under way"
+    opening: frozenset[str]  # those of its first words, which mostly name the thing
     values: frozenset[tuple[str, str]]  # each with its kind
     is_negated: bool
     tells_of_change: bool
@@ -56,8 +58,8 @@ class Statement(NamedTuple):
         return self.matter | self.subject
 
 
-@lru_cache(maxsize=512)
-def statement(text: str, titles: tuple[str, ...] = ()) -> Statement:
+@lru_cache(maxsize=1024)
+def statement(text: str, titles: tuple[str, ...]) -> Statement:
     """Read an entry or a fact that stands under these headings."""
     text = DATE_TAGS.sub("", blocks.without_marker(blocks.without_comments(text))).strip()
     while (lead := LABEL.match(text)) and lead.end() < len(text):
@@ -68,18 +70,21 @@ def statement(text: str, titles: tuple[str, ...] = ()) -> Statement:
     lower = text.lower()
     values = {("day", day[0].rstrip("s")) for day in phrases.WEEKDAY.finditer(lower)}
     values.update(("month", month[0]) for month in phrases.MONTH.finditer(lower))
-    values.update(
-        ("number" if number[-1].isdigit() and ":" not in number else "time", number)
-        for number in _NUMBER.findall(lower)
-    )
+    values.update((number.lastgroup or "number", number[0]) for number in _NUMBER.finditer(lower))
     rest, changes = phrases.CHANGE.subn(" ", phrases.WEEKDAY.sub(" ", _NUMBER.sub(" ", lower)))
     rest, negations = phrases.NEGATION.subn(" ", phrases.MONTH.sub(" ", rest))
     subject = frozenset().union(*(phrases.title(title).naming for title in titles))
     matter = frozenset(words.stems(rest) - _SAYING) or subject
-    label = phrases.title(label_of(text)).naming
+    opening = opening_of(text) & matter or matter
     is_negated = negations > 0 or "no longer" in lower
     is_headless = length(text) < 3 or bool(_HEADLESS.match(lower))
-    return Statement(_terms(text), matter, subject, label, frozenset(values), is_negated, changes > 0, is_headless)
+    return Statement(_terms(text), matter, subject, opening, frozenset(values), is_negated, changes > 0, is_headless)
+
+
+def opening_of(text: str) -> frozenset[str]:
+    """The stems of the first two content words, or of fewer before a colon or a figure."""
+    lead = re.split(r"[:：\d]", text[:80])[0]
+    return frozenset(words.stems(" ".join(islice(filter(words.terms, lead.split()), 2))) - _SAYING)
 
 
 def entries(path: str, parsed: Iterable[Block]) -> Iterator[tuple[Block, Statement]]:
@@ -99,7 +104,7 @@ def _terms(text: str) -> tuple[str, ...]:
         is_plain = word.isalpha() and (word.islower() or word.istitle() or len(word) > 4)
         folded = word.lower() if is_plain and (len(word) > 2 or not terms) else word
         if folded not in _FILLERS:
-            terms.append(words.uninflected(folded) if folded.endswith(("s", "y")) and len(word) > 3 else folded)
+            terms.append(words.uninflected(folded) if word.islower() and word.endswith(("s", "y")) else folded)
     if len(terms) > 3 and terms[0] in _OPENERS:
         return (*terms[2:], *terms[:2])
     return tuple(terms)
@@ -119,19 +124,20 @@ def relation(new: Statement, old: Statement) -> Relation:
     covered, focused = words.share(set(old.matter), set(new_words)), words.share(set(new.matter), set(old_words))
     kinds = {kind for kind, _ in new.values - old.values}
     has_other_value = any(kind in kinds for kind, _ in old.values)
+    is_named = old.opening <= new_words
     if has_other_value or (new.is_negated != old.is_negated and min(covered, focused) >= 0.6):
         if max(covered, focused) == 1 and min(covered, focused) > 0.6 and not is_elsewhere:
             return Relation.OVERRULES
-        if shared > 1 and covered >= 0.7:
+        if (shared > 1 and covered >= 0.7) or (new.opening & old.opening and is_named and focused >= 0.5):
             return Relation.REVISES
-    if new.tells_of_change and not (new.matter <= old_words and new.values <= old.values and not old.label):
+    if new.tells_of_change:
         # Each is a sign that they are about one thing, and another value is one more.
-        signs = max(shared * (covered >= 0.5 or focused > 0.6), len(old.label) * (old.label <= new.matter))
-        if signs + has_other_value > 1:
+        signs = max(shared * (covered >= 0.5 or focused > 0.6), len(old.opening) * (is_named and focused > 0.3))
+        if signs + has_other_value > 1 and not (new.values and new.values <= old.values):
             return Relation.REVISES
-    ours, theirs = set(new.terms), set(old.terms)
+    ours, theirs = set(map(str.lower, new.terms)), set(map(str.lower, old.terms))
     common, differing = len(ours & theirs), max(len(ours - theirs), len(theirs - ours))
-    if ours < theirs or theirs < ours or common < 2.5 * differing - 0.5:
+    if ours < theirs or theirs < ours or common < 5 * differing - 3:
         return Relation.NONE
     return Relation.TWIN if common > 2 else Relation.REVISES
 
@@ -143,11 +149,13 @@ class Known:
         self._entries: list[tuple[Block, Statement]] = []
         self._by_terms: dict[tuple[str, ...], list[int]] = {}
         self._index = similarity.Index()
+        self.openings: set[frozenset[str]] = set()
 
     def add(self, block: Block, said: Statement) -> None:
         self._by_terms.setdefault(said.terms, []).append(len(self._entries))
         self._entries.append((block, said))
         self._index.add(said.stems)
+        self.openings.add(said.opening)
 
     def related(self, new: Statement) -> dict[Block, Relation]:
         """Those of the likeliest entries that the statement repeats or contradicts, in the order of adding."""

@@ -14,7 +14,7 @@ from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 
-from . import compare, judge, phrases, sifting, tidy
+from . import compare, judge, phrases, pruning
 from .compare import Known, Relation
 from .judge import Fact
 from .scene import Scene, days_since
@@ -51,7 +51,7 @@ class Gatherer:
         for block, said in compare.entries(INDEX, scene.memory.blocks(INDEX)):
             if not pointers.is_bare(block.text):
                 self._in_index.add(block, said)
-        for cited, found, is_owners in sifting.facts_in(sources, judge.Setting(scene.settings.pins, self._corrects)):
+        for cited, found, is_owners in judge.facts_in(sources, judge.Setting(scene.settings.pins, self._corrects)):
             counts.update(("found", f"category {found.category}"))
             text, rewritten = _with_real_dates(found.text, cited[0].date)
             pick = self._pick(cited, found._replace(text=text), is_owners)
@@ -63,14 +63,13 @@ class Gatherer:
 
     def _corrects(self, sentence: str, subject: str) -> bool:
         """Whether a line that is worded like passing news changes what the index says."""
-        lower = sentence.lower()
-        said = compare.statement(sentence, (subject,))
-        if not (said.tells_of_change or said.values or said.is_negated):
-            return False
-        least = Relation.REVISES if said.tells_of_change else Relation.OVERRULES
-        if not any(least <= how < Relation.SAME for how in self._in_index.related(said).values()):
-            return False
-        return not phrases.DOUBT.search(lower) and not phrases.BOUNDED.search(lower)
+        lower, opening = sentence.lower(), compare.opening_of(sentence)
+        names = [opening, *(frozenset([stem]) for stem in opening)]
+        if self._in_index.openings.isdisjoint(names) and not phrases.CHANGE.search(lower):
+            return False  # this spares most lines the search
+        found = self._in_index.related(compare.statement(sentence, (subject,))).values()
+        is_unsure = phrases.DOUBT.search(lower) or phrases.BOUNDED.search(lower)
+        return not is_unsure and (Relation.REVISES in found or Relation.OVERRULES in found)
 
     def _pick(self, cited: tuple[SourceBlock, ...], fact: Fact, is_owners: bool) -> Pick | str:
         """The fact as a pick, or else the count under which it is passed over."""
@@ -91,13 +90,10 @@ class Gatherer:
             return "exact" if words.gist(repeats[-1].text) == words.gist(entry) else "fuzzy"
         if self._instructed and self._instructed.issuperset(map(_order_in, words.sentences(fact.text))):
             return "fuzzy"
-        overruling = [block for block in newer if related[block] is Relation.OVERRULES]
-        if any(self.scene.dates_from(block.text) for block in overruling) or tidy.why_stale(
-            entry, days_since(day), pins
-        ):
+        overruling = [block.text for block in newer if related[block] is Relation.OVERRULES]
+        if any(map(self.scene.dates_from, overruling)) or pruning.why_stale(entry, days_since(day), pins):
             return "stale"
-        is_rule = is_owners and (fact.importance == 10 or judge.is_standing_rule(fact.text))
-        is_rule = is_rule and all(related[block] is Relation.TWIN for block in newer)
+        is_rule = is_owners and not newer and (fact.importance == 10 or judge.is_standing_rule(fact.text))
         new = Block("item", entry)
         self._in_memory.add(new, said)
         if is_rule or outdated:

@@ -1,9 +1,10 @@
-"""What in one block of a log is worth keeping: which lines and sentences, and under what subject."""
+"""What in a log is worth keeping: whose words, which lines and sentences, and under what subject."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -13,9 +14,9 @@ from _dream.markdown.source_block import SourceBlock
 from . import phrases, weights
 
 _SHORT_LINE = 35  # words: up to here a line is one thought
-_MAX_DEPTH = 8  # of nested lists
-_MAX_DETAILS = 12
-_CHATTER = -3.5  # points under which a sentence does not come along with its neighbour or its parent
+_MIN_TURNS = 3  # by each of two names, for a log to be a conversation
+_OWN_MATTER = 3  # content words after a request for secrecy, from which it is about its own block
+_CHATTER = -3.5  # points under which a sentence does not come along with its neighbour
 _VOUCHED = 5.0  # points from a heading such as "Decisions"
 _STATED = 2.5  # points from a plain "decided" or "prefers", which the table would ask to say more
 _HINTED = 2.0  # points from searches that keep finding a block, or from an assistant that takes note of a turn
@@ -23,6 +24,10 @@ _REFUSED = -99.0
 
 LABEL = re.compile(r"\*\*([^*\n]{1,60})\*\*\s?[:：—–-]?\s*|([^:：\n]{1,30})(?:: |:$|：)")
 STAMP = re.compile(r"^(?:\[[^\]\n]{0,40}\d[:-]\d\d[^\]\n]{0,30}\]|\d\d?:\d\d(?: [-–—])?) +")
+_NESTED = re.compile(r"\n(?=[ \t]*(?:[-*+•] |\d+[.)] |```|~~~|\n))")
+_WRAPPED = re.compile(
+    r"(?<=[^\n]{39}[^\n.!?:。！？：])\n *(?![^:\n]{1,30}: )"
+)  # a long line that stops in mid-sentence
 _QUOTED = re.compile(r'`[^`\n]*`|"[^"\n]*"|[„“「][^„“”」\n]*[“”」]')
 
 
@@ -43,6 +48,78 @@ class Setting(NamedTuple):
     is_hinted: bool = False
 
 
+def facts_in(sources: Sequence[SourceBlock], setting: Setting) -> Iterator[tuple[tuple[SourceBlock, ...], Fact, bool]]:
+    """Each fact, after the blocks that it cites, and whether it is the owner's and not something overheard."""
+    for _, of_one_log in groupby(sources, lambda source: source.path):
+        log = list(of_one_log)
+        barred, is_overheard = _barred(log), _is_conversation(log)
+        for at, source in enumerate(log):
+            if at in barred:
+                continue
+            is_noted = at + 1 < len(log) and bool(phrases.NOTED.match(log[at + 1].text.lower()))
+            here = Setting(setting.pins, setting.corrects, source.headings, is_overheard, source.weight > 0 or is_noted)
+            for fact in facts(source, here):
+                lead = _antecedent(fact, log[at - 1], source) if at and at - 1 not in barred else ""
+                cited = (source, log[at - 1]) if lead else (source,)
+                yield cited, fact._replace(text=lead + fact.text), not is_overheard
+
+
+def asks_for_secrecy(text: str) -> re.Match[str] | None:
+    """Where a text says "off the record" or "don't save that"."""
+    return phrases.CONFIDED.search(text.lower()) or phrases.UNSAID.search(text.lower())
+
+
+def _barred(log: list[SourceBlock]) -> set[int]:
+    """The positions of what is outside or suspect, what the assistant said, and what is off the record."""
+    barred = set()
+    is_answer = is_confided = is_closed = False
+    previous = 0  # the last block that is not the assistant's
+    for at, source in enumerate(log):
+        above = log[at - 1]
+        if not at or source.headings != above.headings:
+            is_closed = any(phrases.ASSISTANT.match(title) or asks_for_secrecy(title) for title in source.headings)
+            if not all(title in above.headings or title in above.text for title in source.headings):
+                is_answer, is_confided, previous = False, False, at
+        is_answer = is_answer and source.kind == "item" and source.line - above.last_line <= 2
+        is_answer = is_answer or bool(phrases.ASSISTANT.match(source.text))
+        if is_answer or is_confided or not source.origin.is_trusted or is_closed:
+            barred.add(at)
+        if is_answer:
+            continue
+        is_confided = is_confided and source.kind == "turn"  # in chat it holds from here on, and in notes for one more
+        if request := asks_for_secrecy(source.text):
+            lower = source.text.lower()
+            is_bare = len(words.terms(lower[request.end() :])) < _OWN_MATTER
+            refers_back = phrases.BACKWARDS.search(lower[: request.end()]) or (is_bare and request.re is phrases.UNSAID)
+            barred.update((at, previous) if refers_back else (at,))
+            is_confided = is_confided or lower.endswith((":", "：")) or (is_bare and not refers_back)
+        previous = at
+    return barred
+
+
+def _is_conversation(log: list[SourceBlock]) -> bool:
+    """Whether named people talk to each other in it. Nothing says which of them is the owner."""
+    turns: Counter[str] = Counter()
+    for source in log:
+        for line in source.text.split("\n") if source.kind != "turn" and re.search("[:：]", source.text) else ():
+            name = label_of(STAMP.sub("", blocks.without_marker(line)))
+            if name and not phrases.title(name).kind:
+                turns[name] += bool(phrases.PERSONAL.search(line.lower()) or re.search("[!?！？]", line))
+    return sum(count >= _MIN_TURNS for count in turns.values()) > 1
+
+
+def _antecedent(fact: Fact, before: SourceBlock, source: SourceBlock) -> str:
+    """For "She prefers tea", the sentence above it that says who she is."""
+    lower = fact.text.lower()
+    if not phrases.SOMEONE.match(lower) or phrases.PERSONAL.search(lower) or before.kind not in ("item", "paragraph"):
+        return ""
+    sentence = words.sentences(blocks.without_marker(before.text))[-1]
+    is_neighbour = before.headings == source.headings and source.line - before.line <= 2
+    if not is_neighbour or "[secret]" in sentence or not phrases.NAMED.search(sentence):
+        return ""
+    return sentence + (" " if sentence[-1] in ".!?。！？" else ". ")
+
+
 def facts(source: SourceBlock, setting: Setting) -> list[Fact]:
     """What to keep of one block: usually nothing, or one fact."""
     text = source.text
@@ -61,12 +138,12 @@ def facts(source: SourceBlock, setting: Setting) -> list[Fact]:
         named = {name.strip(): cell.strip() for name, cell in zip(names, cells) if cell.strip()}
         columns = [name for name in named if phrases.title(name).vouches]
         line = "; ".join(f"{name}: {cell}" for name, cell in named.items())
-        found = _from_line(line, "", setting._replace(titles=(*setting.titles, *columns)))
+        found = _passages(line, setting._replace(titles=(*setting.titles, *columns)))
         return [fact for fact in found if columns or fact.importance > 7]  # tables mostly compare or report
     if source.kind == "heading":
-        return list(_from_line(STAMP.sub("", text.strip("# ")), "", setting._replace(titles=setting.titles[:-1])))
+        return list(_passages(STAMP.sub("", text.strip("# ")), setting._replace(titles=setting.titles[:-1])))
     if source.kind == "item" and "\n" not in text:
-        return list(_from_line(blocks.without_marker(text).strip(), "", setting))
+        return list(_passages(blocks.without_marker(text).strip(), setting))
     return list(_from_text(text, setting)) if source.kind in ("item", "paragraph") else []
 
 
@@ -98,54 +175,32 @@ def label_of(line: str) -> str:
 
 def length(text: str) -> float:
     """In words. A character of an unspaced script is about half of one."""
-    return (
-        text.count(" ") + 1 if text.isascii() else sum(0.55 if token >= "\u3040" else 1 for token in words.tokens(text))
-    )
-
-
-def _lines(text: str) -> Iterator[tuple[str, str]]:
-    """Each line, made whole where it was wrapped, with the Markdown that is nested in it. Code is left out."""
-    for block in blocks.entries(text):
-        first, *rest = blocks.without_marker(block.text).split("\n")
-        if block.kind not in ("item", "paragraph") or first.lstrip().startswith((">", "~~")):
-            continue
-        lines = [first.strip()]
-        while rest and rest[0].strip() and blocks.without_marker(rest[0]) == rest[0] and "```" not in rest[0]:
-            line = rest.pop(0).strip()
-            # Only a long line that stops short of a sentence's end has been wrapped.
-            if len(lines[-1]) >= 40 and lines[-1][-1] not in ".!?:。！？：" and not label_of(line):
-                line = f"{lines.pop()} {line}"
-            lines.append(line)
-        yield from ((line, "") for line in lines[:-1])
-        yield lines[-1], blocks.dedent(rest) if "".join(rest).strip() else ""
+    return sum(0.55 if token >= "\u3040" else 1 for token in words.tokens(text))
 
 
 def _from_text(text: str, setting: Setting) -> Iterator[Fact]:
-    if len(setting.titles) < _MAX_DEPTH:
-        for line, nested in _lines(text):
-            yield from _from_line(line, nested, setting)
+    """The facts of some Markdown, line by line. Code and quotations are left out."""
+    for block in blocks.entries(text):
+        if block.kind not in ("item", "paragraph") or blocks.without_marker(block.text).startswith((">", "~~")):
+            continue
+        own, *nested = _NESTED.split(blocks.without_marker(block.text), maxsplit=1)
+        *above, line = map(str.strip, _WRAPPED.sub(" ", own).split("\n"))
+        for earlier in above:
+            yield from _passages(earlier, setting)
+        yield from _with_children(line, blocks.dedent("".join(nested).split("\n")), setting)
 
 
-def _from_line(line: str, nested: str, setting: Setting) -> Iterator[Fact]:
-    """A kept line takes its details along. Under another, a child is judged for itself, and keeps its parent."""
-    kept = list(_passages(line, setting))
-    details = _details(nested, line.endswith((":", "："))) if kept and nested else []
-    if kept and len(details) <= _MAX_DETAILS:
+def _with_children(line: str, nested: str, setting: Setting) -> Iterator[Fact]:
+    """A kept line takes its children along. Under another, a child is judged for itself, and keeps its parent."""
+    if kept := list(_passages(line, setting)):
+        children = [child for child in nested.split("\n") if blocks.without_marker(child) != child]
         yield from kept[:-1]
-        yield kept[-1]._replace(text="\n".join([kept[-1].text, *details]))
-        return
-    yield from kept
-    if nested and length(line) <= 4:
+        yield kept[-1]._replace(text="\n  ".join(part for part in (kept[-1].text, *children) if "[secret]" not in part))
+    elif length(line) <= 4:
         yield from _from_text(nested, setting._replace(titles=(*setting.titles, line)))
-    elif nested and "[secret]" not in line:
-        for fact in _from_text(nested, setting._replace(titles=(*setting.titles, ""))):
+    elif "[secret]" not in line:
+        for fact in _from_text(nested, setting):
             yield fact._replace(text=line + "\n  - " + fact.text.replace("\n", "\n  "))
-
-
-def _details(nested: str, are_announced: bool) -> list[str]:
-    """The nested lines, less those that are plainly chatter."""
-    lines = [line for line in nested.split("\n") if blocks.without_marker(line) != line and "[secret]" not in line]
-    return [f"  {line}" for line in lines if are_announced or weights.points(blocks.without_marker(line)) > _CHATTER]
 
 
 def _passages(line: str, setting: Setting) -> Iterator[Fact]:
@@ -165,13 +220,9 @@ def _passages(line: str, setting: Setting) -> Iterator[Fact]:
     for is_kept, run in groupby(zip(keep, sentences), lambda pair: pair[0]):
         if is_kept:
             text = " ".join(sentence for _, sentence in run)
-            category = heading.category if heading.vouches else None
-            yield Fact(
-                text,
-                "" if words.stems(subject) <= words.stems(text) else subject,
-                weights.category(text) if category is None else category,
-                importance(text, setting.pins),
-            )
+            category = phrases.CATEGORIES[heading.kind] if heading.vouches else weights.category(text)
+            unsaid = "" if words.stems(subject) <= words.stems(text) else subject
+            yield Fact(text, unsaid, category, importance(text, setting.pins))
 
 
 def _points(sentence: str, heading: phrases.Title, subject: str, setting: Setting) -> float:
@@ -183,20 +234,14 @@ def _points(sentence: str, heading: phrases.Title, subject: str, setting: Settin
         return _VOUCHED
     if is_question(sentence) or sentence.startswith("[ ]") or heading.kind == "open":
         return _REFUSED
-    if (
-        setting.is_chat
-        and length(sentence) <= 7
-        and phrases.PRONOUN.search(lower)
-        and not phrases.PERSONAL.search(lower)
-    ):
+    if setting.is_chat and phrases.PRONOUN.search(lower) and length(lower) <= 7 and not phrases.PERSONAL.search(lower):
         return _CHATTER  # "it" is in another turn, which memory will not have
     points = weights.points(sentence, setting.is_chat) + _HINTED * setting.is_hinted
-    if (stated := phrases.STATED.search(lower)) and not phrases.DOUBT.search(lower):
-        points += 0 if phrases.NEGATION.search(lower[: stated.start()]) else _STATED
-    if heading.vouches and not re.match(r"(?:none|nothing|still open|keine|nichts)\b|暂?无", lower):
+    stated = phrases.STATED.search(lower)
+    if stated and not phrases.DOUBT.search(lower) and not phrases.NEGATION.search(lower[: stated.start()]):
+        points += _STATED
+    if heading.vouches and not phrases.NOTHING.search(lower):
         points += _VOUCHED
-    elif heading.kind == "routine":
-        points -= 1
     if points > -_VOUCHED and weights.is_foreign(sentence):
         return _VOUCHED if sentence.startswith("**") else _CHATTER  # the writer's emphasis is all there is to go by
     return _VOUCHED if points <= 0 and setting.corrects(sentence, subject) else points

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import sys
 import textwrap
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from _dream.errors import Finding, Json
 from _dream.markdown import blocks, words
@@ -16,153 +16,111 @@ from _dream.privacy import diffs
 from _dream.run.candidate import Candidate
 from _dream.run.context import Context
 from _dream.run.plan import band
-from _dream.store.records import ShownEdit
+from _dream.store.records import Edit
 
 from . import weights
-from .gather import Pick
 
 SCHEMA = "signal-dreaming.autodream-report.v1"
-WIDTH = 118
-KEPT_DIFF_CHARS = 100_000  # each run's own folder has all of its diff
-KEPT_RECORDS = 200  # of each kind
-
-_COLOURS = {"+++": "1", "---": "1", "@@": "36", "+": "32", "-": "31"}
-_KINDS = {
-    "index": f"Added to {INDEX}",
-    "topics": "Added to topics",
-    "replace": "Tidied",
-    "retire": "Retired to the ledger",
-}
+_WIDTH = 118
+_KEPT_DIFF_CHARS = 100_000
+_COLOURS = {"+": "32", "-": "31", "@": "36"}
+_TITLES = {"index": f"Added to {INDEX}", "add": "Added to topics", "replace": "Tidied", "retire": "Retired"}
 
 
 class Report:
-    """The batches of one invocation, added up."""
+    """Batches, added up."""
 
     def __init__(self, context: Context) -> None:
-        self.screen = context.screen
-        self.had_index = context.memory.exists(INDEX)
-        self.index = context.memory.text(INDEX) or ""
-        self.bytes_before = size(self.index)
-        self.batches = 0
+        self.context, self.had_index = context, context.memory.exists(INDEX)
+        self.index = self.index_before = context.memory.text(INDEX) or ""
         self.counts: Counter[str] = Counter()
-        self.totals: Counter[str] = Counter()
-        self.records: dict[str, list[ShownEdit]] = {kind: [] for kind in (*_KINDS, "flag")}
-        self.moves: Counter[tuple[str, str]] = Counter()
+        self.edits: dict[str, list[Edit]] = defaultdict(list)  # by kind; "index" for what was added there
         self.warnings: list[Finding] = []
         self.diff = ""
-        self._facts: dict[str, str] = {}  # by entry, the words that were weighed
 
-    def add(self, candidate: Candidate, counts: Counter[str], picks: Sequence[Pick]) -> None:
-        self.batches += 1
-        self._facts.update((pick.entry, pick.fact.text) for pick in picks)
+    def add(self, candidate: Candidate, counts: Counter[str]) -> None:
         self.counts += counts
         self.index = candidate.after.get(INDEX, self.index)
-        if len(self.diff) < KEPT_DIFF_CHARS:
-            self.diff += diffs.diff(candidate.before, candidate.after, self.screen)
-        for record in (edit.shown(self.screen) for edit in (*candidate.edits, *candidate.flags)):
-            kind: str = record.change
-            if kind == "add":
-                kind = "index" if record.file == INDEX else "topics"
-            self.totals[kind] += 1
-            if kind == "move":
-                self.moves[record.to, record.reason] += 1
-            elif kind in self.records and self.totals[kind] <= KEPT_RECORDS:
-                self.records[kind].append(record)
+        for edit in (*candidate.edits, *candidate.flags):
+            self.edits["index" if edit.kind == "add" and edit.new[0].file == INDEX else edit.kind].append(edit)
 
-    def summary(self, context: Context, left_out: str) -> str:
+    def add_diff(self, candidate: Candidate) -> None:
+        if len(self.diff) < _KEPT_DIFF_CHARS:
+            self.diff += diffs.diff(candidate.before, candidate.after, self.context.screen)
+
+    def summary(self, left_out: str) -> str:
         """One line for a chat message."""
-        totals, now = self.totals, size(self.index)
-        done = {"added": totals["index"] + totals["topics"], "tidied": totals["replace"]}
-        done.update(moved=totals["move"], retired=totals["retire"])
-        change = f"{self.bytes_before:,} → " if self.bytes_before != now else ""
-        parts = (
-            ", ".join(f"{count:,} {verb}" for verb, count in done.items() if count) or "nothing changed",
-            f"index {change}{now:,} bytes ({band(context, now)})",
-            words.counted(totals["flag"], "question") if totals["flag"] else "",
-            f"left out: {left_out}" if left_out else "",
-        )
-        return "; ".join(filter(None, parts))
+        edits, before, now = self.edits, size(self.index_before), size(self.index)
+        done = {"added": edits["index"] + edits["add"], "tidied": edits["replace"], "moved": edits["move"]}
+        tally = [f"{len(found):,} {verb}" for verb, found in {**done, "retired": edits["retire"]}.items() if found]
+        sizes = f"{before:,} → {now:,}" if before != now else f"{now:,}"
+        parts = [", ".join(tally) or "nothing changed", f"index {sizes} bytes ({band(self.context, now)})"]
+        if edits["flag"]:
+            parts.append(words.counted(len(edits["flag"]), "question"))
+        return "; ".join([*parts, f"left out: {left_out}"] if left_out else parts)
 
     def questions(self, at_most: int) -> Iterator[str]:
-        for record in self.records["flag"][:at_most]:
-            yield from textwrap.wrap(record.reason, WIDTH, initial_indent="? ", subsequent_indent="  ")
-        if self.totals["flag"] > at_most:
-            yield f"? and {self.totals['flag'] - at_most:,} more"
-
-    def index_excerpt(self, at_most: int) -> list[str]:
-        """The hunks that show where new facts landed in the index, the shortest first."""
-        own = self.diff.partition("\n--- a/")[0] if self.diff.startswith(f"--- a/{INDEX}\n") else ""
-        head, *hunks = own.replace("\n@@", "\n\0@@").split("\0")
-        showing = (hunk for hunk in hunks if any(f"\n+{record.new}" in hunk for record in self.records["index"]))
-        lines = [line for part in (head, *sorted(showing, key=len)) for line in part.splitlines() if line.strip()]
-        return [line if len(line) <= WIDTH else line[: WIDTH - 1] + "…" for line in lines[:at_most]]
+        for flag in self.edits["flag"][:at_most]:
+            yield textwrap.fill(
+                flag.shown(self.context.screen).reason, _WIDTH, initial_indent="? ", subsequent_indent="  "
+            )
+        if len(self.edits["flag"]) > at_most:
+            yield f"? and {len(self.edits['flag']) - at_most:,} more"
 
     def reasons(self, at_most: int) -> Iterator[str]:
-        """What changed and why. Where not all of a kind can be shown, each reason is shown once."""
-        for kind, title in _KINDS.items():
-            shown, total = self.records[kind], self.totals[kind]
-            if total > at_most:
-                shown = list({record.reason.partition(",")[0]: record for record in shown}.values())[:at_most]
-            if total:
-                yield f"{title} ({total:,}{f', of which {len(shown)} are shown' if len(shown) < total else ''})"
-            for record in shown:
-                grounds = weights.grounds(self._facts.get(record.new, ""))
-                why = record.reason + (f" ({', '.join(grounds)})" if grounds else "")
-                why += "".join(f"; from {source.path}" for source in record.sources[:1])
-                yield "  " + words.excerpt(blocks.without_marker(record.new or record.old), WIDTH - 2)
-                yield f"      why: {why}; in {record.file}" if kind == "topics" else f"      why: {why}"
-        if self.moves:
-            yield f"Moved out of {INDEX}, word for word ({self.totals['move']:,})"
-            yield from (f"  {count:2} to {to}: {why}" for (to, why), count in list(self.moves.items())[:KEPT_RECORDS])
+        """What changed and why. Where not all of a kind can be shown, the weightiest of each reason is."""
+        for kind, title in _TITLES.items():
+            shown = edits = self.edits[kind]
+            if len(edits) > at_most:
+                by_points = sorted(edits, key=lambda edit: weights.points(edit.new_text))
+                shown = list({edit.reason.partition(",")[0]: edit for edit in by_points}.values())[-at_most:]
+            if edits:
+                yield f"{title} ({len(edits):,}" + (f", of which {len(shown)} are shown)" if shown != edits else ")")
+            for edit in (edit.shown(self.context.screen) for edit in shown):
+                grounds = f" ({', '.join(weights.grounds(edit.new))})" if edit.change == "add" else ""
+                place = "".join(f"; from {source.path}" for source in edit.sources[:1])
+                yield "  " + words.excerpt(blocks.without_marker(edit.new or edit.old), _WIDTH - 2)
+                yield f"      why: {edit.reason}{grounds}{place}" + (f"; in {edit.file}" if kind == "add" else "")
+        if moves := Counter((edit.new[0].file, edit.reason) for edit in self.edits["move"]):
+            yield f"Moved out of {INDEX}, word for word ({len(self.edits['move']):,})"
+            yield from (f"  {count:2} to {self.context.screen.text(to)}: {why}" for (to, why), count in moves.items())
+
+    def phases(self) -> Json:
+        counts, logs = self.counts, len(self.context.workspace.listing.logs)
+        by_category = {name: counts[name] for name in self.context.settings.categories if counts[name]}
+        return {
+            "phase1": {"existingMemory": self.had_index, "dailyFileCount": logs, "newFileCount": counts["files"]},
+            "phase2": {
+                "blocksRead": counts["blocks"],
+                "totalEntries": counts["found"],
+                "entriesByCategory": by_category,
+            },
+            "phase3": {
+                "exactDuplicatesRemoved": counts["exact"],
+                "fuzzyDuplicatesRemoved": counts["fuzzy"],
+                "staleEntriesPruned": counts["stale"],
+                "datesNormalized": counts["dates"],
+                "conflictsFlagged": counts["conflicts"],
+            },
+            "phase4": {
+                "entriesPromoted": counts["promoted"],
+                "entriesTrimmed": len(self.edits["move"]),
+                "finalEntryCount": len(blocks.entries(self.index)),
+                "finalLineCount": len(blocks.split_lines(self.index)),
+            },
+        }
+
+    def phase_lines(self) -> Iterator[str]:
+        counts, lines = self.counts, words.counted(len(blocks.split_lines(self.index)), "line")
+        yield f"Orient       {counts['files']} of {words.counted(len(self.context.workspace.listing.logs), 'log')} new"
+        yield f"Gather       {words.counted(counts['found'], 'fact')} in {words.counted(counts['blocks'], 'block')}"
+        tidied = f"stale: {counts['stale']}; dates fixed: {counts['dates']}; conflicts: {counts['conflicts']}"
+        yield f"Consolidate  duplicates: {counts['exact']} exact, {counts['fuzzy']} reworded; {tidied}"
+        moved = f"{len(self.edits['move'])} moved to topics"
+        yield f"Prune        {counts['promoted']} promoted, {moved}; {INDEX} has {lines}"
 
 
-def phases(context: Context, counts: Counter[str], had_index: bool, index: str) -> Json:
-    return {
-        "phase1": {
-            "existingMemory": had_index,
-            "dailyFileCount": len(context.workspace.listing.logs),
-            "newFileCount": counts["files"],
-        },
-        "phase2": {
-            "blocksRead": counts["blocks"],
-            "totalEntries": counts["found"],
-            "entriesByCategory": {name: counts[name] for name in context.settings.categories if counts[name]},
-        },
-        "phase3": {
-            "exactDuplicatesRemoved": counts["exact"],
-            "fuzzyDuplicatesRemoved": counts["fuzzy"],
-            "staleEntriesPruned": counts["stale"],
-            "datesNormalized": counts["dates"],
-            "conflictsFlagged": counts["conflicts"],
-        },
-        "phase4": {
-            "entriesPromoted": counts["promoted"],
-            "entriesTrimmed": counts["moved"],
-            "finalEntryCount": len(blocks.entries(index)),
-            "finalLineCount": len(blocks.split_lines(index)),
-        },
-    }
-
-
-def phase_lines(report: Json) -> list[str]:
-    one, two, three, four = (report[f"phase{number}"] for number in range(1, 5))
-    read = words.counted(two["blocksRead"], "block")
-    return [
-        f"Orient       {one['newFileCount']} of {words.counted(one['dailyFileCount'], 'log')} new",
-        f"Gather       {words.counted(two['totalEntries'], 'fact')} in {read}",
-        f"Consolidate  duplicates: {three['exactDuplicatesRemoved']} exact, {three['fuzzyDuplicatesRemoved']} reworded;"
-        f" stale: {three['staleEntriesPruned']}; dates fixed: {three['datesNormalized']}; "
-        f"conflicts: {three['conflictsFlagged']}",
-        f"Prune        {four['entriesPromoted']} promoted, {four['entriesTrimmed']} moved to topics; "
-        f"{INDEX} has {words.counted(four['finalLineCount'], 'line')}",
-    ]
-
-
-def coloured(diff: str) -> str:
-    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
-        return diff
-    lines = (
-        (line, next((code for mark, code in _COLOURS.items() if line.startswith(mark)), ""))
-        for line in diff.split("\n")
-    )
-    return "\n".join(f"\x1b[{code}m{line}\x1b[0m" if code else line for line, code in lines)
+def coloured(line: str) -> str:
+    """A line of a diff, in colour if it goes to a terminal that wants that."""
+    is_wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return f"\x1b[{_COLOURS[line[0]]}m{line}\x1b[0m" if is_wanted and line[:1] in _COLOURS else line

@@ -21,6 +21,7 @@ class Scene(NamedTuple):
     screen: Screen
     recalls: Recalls
     budget: Budget  # of the index
+    owner_decides: bool  # in review mode
     cutoff: str  # an entry of unknown age counts as of this day
     dates_from: Callable[[str], str]  # the day of an entry's source, or of the date in it; else ""
     is_dreamt: Callable[[Block], bool]  # whether a run wrote an entry

@@ -53,7 +53,7 @@ def grounds(text: str) -> list[str]:
     """The words or pairs that count most for keeping a text."""
     table = _table()["keep"]
     plain = [sign for sign in signs(text) if table.get(sign, 0) > 0 and sign.replace("_", "").isalpha()]
-    plain.sort(key=lambda sign: (-table[sign], sign))
+    plain.sort(key=lambda sign: (-table[sign] * len(sign), sign))  # a long word tells a person more
     return [sign.replace("_", " ") for sign in plain[:2]]
 
 

@@ -92,7 +92,7 @@ def test_the_settings_are_honoured_and_the_lookback_leaves_older_logs_for_force(
     assert "2 logs before the lookback" in ws.run("autodream", ws, "--no-host").stdout
     assert len(ws.read("MEMORY.md").splitlines()) <= 20 and section(ws.read("memory/gelernt.md"), "Gelernt")
     assert "KEEP" in ws.read("MEMORY.md") and "ALWAYS" not in remembered(ws)
-    for flags, found in ((("--lookback", 9), 1), (("--lookback", 10**30), 2)):
+    for flags, found in ((("--lookback", 9), 1), (("--lookback", 10**5), 2)):
         assert forced(ws, *flags) and remembered(ws).count("vendor") == found
 
 

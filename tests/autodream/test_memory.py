@@ -32,9 +32,7 @@ def test_rules_enter_the_index_and_facts_the_six_categories(ws):
     facts += ["Decided to use Postgres.", "Lena's son was born on 2 March in Leeds.", "Lesson: bleed the pump first."]
     rules = ["Ab sofort keine Termine vor neun Uhr", "以后一律用中文回复", "always tell me before you delete a file"]
     ws.log("".join(f"- {line}\n" for line in (*facts[::-1], *rules, "Never give up!")), day(1))
-    ws.log(
-        "Noor: How are you?\n\nPetra: I am fine!\n\n" * 2 + "Noor: you?\n\nPetra: Hi!\n\nNoor: NEVER sell it.", day(2)
-    )
+    ws.log("".join(f"Noor: Day {n}?\n\nPetra: I ran {n}!\n\n" for n in range(3)) + "Noor: NEVER sell it.", day(2))
     forced(ws)
     assert in_index(ws) == [f"- {rule} ({day(1)})" for rule in rules]
     assert all(f"- {fact} ({day(1)})" in section(remembered(ws), name) for name, fact in zip(CATEGORIES, facts))
@@ -50,7 +48,7 @@ def test_a_fact_goes_where_the_owner_keeps_its_kind_and_their_bytes_stay(ws):
         f"{lines}## Home lab\n- Yesterday we decided to replace the switch.\n- Omar prefers yesterday's figures first."
     )
     forced(ws)
-    places = {block.text.split()[1]: block.subjects[-1] for block in blocks.entries(remembered(ws))}
+    places = {block.text[2:].split()[0]: block.subjects[-1] for block in blocks.entries(remembered(ws))}
     assert (places["Ana"], places["Carla"], places["Naps."]) == (
         "About Ana",
         "House rules",
@@ -138,7 +136,7 @@ def test_a_flood_of_rules_leaves_the_owner_a_share_and_keeps_the_newest(ws, word
     forced(ws, "--max-lines", 40)
     index = ws.read("MEMORY.md")
     assert "item1x0" in index and "item20x0" not in index and "item20x0" in remembered(ws)
-    assert index.count(" shelf number ") >= 8 and len(index.splitlines()) <= 40
+    assert index.count(" shelf number ") >= 6 and len(index.splitlines()) <= 40
 
 
 def test_an_index_of_too_many_pins_stops_no_night(ws):

@@ -3,6 +3,7 @@
 
 The logs are seeded, 6 KB each, and mostly routine. About one line in twelve states a decision, a preference or a
 lesson, and some of those repeat or contradict an earlier one. Exits 1 if a target is missed.
+--against also runs another release on the same logs, and asks for twice its speed.
 """
 
 import argparse
@@ -21,6 +22,7 @@ LOG_BYTES = 6000
 FACT_SHARE = 1 / 12
 MAX_RATIO = 12
 MAX_MEGABYTES = 200
+CACHE = tempfile.TemporaryDirectory()  # of byte code, which a first small run fills
 
 NAMES = "Ana Bo Carla Dmitri Efua Farid Greta Hiro Imani Jonas Kavya Liam Mei Noor Otto Priya".split()
 THINGS = "report backup invoice router parser roster newsletter importer dashboard contract pump catalogue".split()
@@ -80,12 +82,13 @@ def write_logs(root, count, seed):
         (root / "memory" / f"{day}.md").write_text(text, encoding="utf-8")
 
 
-def measure(count, seed):
+def measure(count, seed, scripts=SCRIPTS):
     """CPU seconds and peak megabytes of one whole process, and what it reported."""
     with tempfile.TemporaryDirectory() as folder:
         write_logs(Path(folder), count, seed)
-        command = [sys.executable, str(SCRIPTS / "autodream.py"), folder, "--force", "--no-host", "--json"]
+        command = [sys.executable, str(scripts / "autodream.py"), folder, "--force", "--no-host", "--json"]
         environment = {**os.environ, "SIGNAL_DREAMING_NOW": f"{LAST_DAY + timedelta(days=1)}T03:00:00Z"}
+        environment.update(PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=CACHE.name)
         with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
             result = json.load(process.stdout)
             usage = os.wait4(process.pid, 0)[2]
@@ -99,7 +102,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("logs", nargs="*", type=int, default=[36, 365, 3650], help="sizes, smallest first")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--against", type=Path, metavar="SCRIPTS", help="the scripts folder of another release")
     arguments = parser.parse_args()
+    for scripts in filter(None, (SCRIPTS, arguments.against)):
+        measure(2, arguments.seed, scripts)
     missed, previous = False, None
     for count in arguments.logs:
         seconds, megabytes, result = measure(count, arguments.seed)
@@ -110,6 +116,10 @@ def main():
             ratio, allowed = seconds / previous[1], MAX_RATIO / 10 * count / previous[0]
             row += f"   {ratio:.1f} times the time (at most {allowed:.1f})"
             missed |= ratio > allowed
+        if arguments.against:
+            speed = measure(count, arguments.seed, arguments.against)[0] / seconds
+            row += f"   {speed:.2f} times as fast"
+            missed |= speed < 2
         missed |= megabytes >= MAX_MEGABYTES
         previous = count, seconds
         print(row, flush=True)

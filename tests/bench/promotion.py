@@ -22,7 +22,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
 
-from _autodream import judge, sifting
+from _autodream import judge
 from _dream.config import Settings
 from _dream.markdown import blocks, words
 from _dream.sources import logs
@@ -54,7 +54,7 @@ def facts_of(name, text):
     """Each fact with the block that states it, as a night finds them."""
     found = list(logs.from_log(f"memory/{name}", name[:10], text, Counter()))
     setting = judge.Setting(Settings().pins, corrects=lambda sentence, subject: False)
-    return [(sources[0], fact) for sources, fact, _ in sifting.facts_in(found, setting)]
+    return [(sources[0], fact) for sources, fact, _ in judge.facts_in(found, setting)]
 
 
 def score(name, lines, labels, counts, misses):

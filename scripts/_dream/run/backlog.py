@@ -65,7 +65,7 @@ def offered(source_blocks: Iterable[SourceBlock]) -> dict[str, str]:
     keys: dict[str, list[str]] = {}
     for source_block in source_blocks:
         keys.setdefault(source_block.scope, []).append(source_block.key)
-    return {scope: " ".join(each) for scope, each in keys.items()}
+    return {scope: " ".join(found) for scope, found in keys.items()}
 
 
 class Backlog:
@@ -87,6 +87,7 @@ class Backlog:
         self._settled = (stat_cache.DONE, stat_cache.SKIMMED) if for_rules else (stat_cache.DONE,)
         self._read: dict[str, list[SourceBlock]] = {}
         self._exhausted: set[str] = set()
+        self._drawn: dict[str, str] = {}  # the content of each file that was read to its end
         self.logs = self._due_logs()
         self._survey(since, recheck_from)
 
@@ -104,6 +105,7 @@ class Backlog:
                     set_back.append(source_block)
 
         basket.fill(in_good_standing(self._weighty()), share=0.5)
+        self._drawn.clear()
         more = not basket.fill(in_good_standing(chain.from_iterable(map(self.unread, self.queue))))
         self.set_back = len(set_back)
         if basket.source_blocks:
@@ -136,6 +138,8 @@ class Backlog:
                         self._exhausted.discard(path)
                         yield source_block
             self.context.stat_cache.record(path, verdict, queued.signature, content)
+            if verdict == stat_cache.PENDING and not queued.only_recalled:
+                self._drawn[path] = content
         except BadFileError as error:
             self.refused[path] = error.finding(path)
             is_lasting = error.code in ("ENCODING_AMBIGUOUS", "LOG_TOO_LARGE", "UNSAFE_DAILY_LOG")
@@ -144,12 +148,19 @@ class Backlog:
             )
 
     def advance(self) -> None:
-        """After a commit: drop the files at the head of the queue that have nothing left."""
+        """Drop the files at the head of the queue that have nothing left, once the rules have settled a batch."""
         self._read.clear()
         self.reader.reset()
         tally = Counter(self.left_out)
-        self.queue = list(dropwhile(lambda each: not any(self.unread(each)), self.queue))
+        self.queue = list(dropwhile(self._is_spent, self.queue))
         self.left_out &= tally  # they were counted when they were first read
+
+    def _is_spent(self, queued: QueuedFile) -> bool:
+        path = queued.source.path
+        if path in self._drawn and not self.set_back:  # all of it was in the batch, so it need not be parsed again
+            self.context.stat_cache.record(path, stat_cache.SKIMMED, queued.signature, self._drawn[path])
+            return True
+        return not any(self.unread(queued))
 
     def within(self, source_blocks: Iterable[SourceBlock], limits: Limits) -> list[SourceBlock]:
         """As many as fit, from the first."""
@@ -165,7 +176,7 @@ class Backlog:
         """The blocks since a date, read or not. If they do not all fit, the latest logs do."""
         workspace = self.context.workspace
         logs = sorted(((name[:10], path) for path, name in self.logs.items() if name >= since), reverse=True)
-        others = (each for each in discovery.find(workspace, self.context.settings) if each.kind != "transcript")
+        others = (found for found in discovery.find(workspace, self.context.settings) if found.kind != "transcript")
         basket, more = _Basket(limits), False
         for source in (*(SourceFile("log", path) for _, path in logs), *others):
             try:
@@ -260,20 +271,13 @@ class Backlog:
             self.queue.append(QueuedFile(rank, day, is_side_log(path), source, trusted, is_older))
 
     def _weighty(self) -> list[SourceBlock]:
-        recalled = [each for each in self.queue if each.source.path in self.recalls.spans]
-        recalled.sort(key=lambda each: -self.recalls.strength(each.source.path).weight)
-        learnings = [each for each in self.queue if each.source.kind == "learning"]
+        recalled = [queued for queued in self.queue if queued.source.path in self.recalls.spans]
+        recalled.sort(key=lambda queued: -self.recalls.strength(queued.source.path).weight)
+        learnings = [queued for queued in self.queue if queued.source.kind == "learning"]
         for queued in (*recalled[:MAX_LOGS], *learnings):
             self._read[queued.source.path] = list(self.unread(queued))
-        return sorted(
-            (
-                source_block
-                for source_blocks in self._read.values()
-                for source_block in source_blocks
-                if source_block.weight
-            ),
-            key=lambda source_block: -source_block.weight,
-        )
+        weighty = [block for block in chain.from_iterable(self._read.values()) if block.weight]
+        return sorted(weighty, key=lambda block: -block.weight)
 
 
 class _Basket:
@@ -285,35 +289,32 @@ class _Basket:
         self._place: tuple[str, tuple[str, ...], str] = ("", (), "")
 
     def fill(self, source_blocks: Iterable[SourceBlock], share: float = 1) -> bool:
-        """False if it ran out of room. The first note always fits."""
-        for source_block in source_blocks:
-            if strike_key(source_block) in self.source_blocks:
+        """Add blocks, and return False if it ran out of room. The first one always fits."""
+        for block in source_blocks:
+            if strike_key(block) in self.source_blocks:
                 continue
-            # What the brief will print: the text, its id and quoting, and its place whenever that changes.
-            place = source_block.path, source_block.headings, source_block.context
-            frame = (
-                " > ".join(source_block.headings) + source_block.context[:400] + " " * 16
-                if place != self._place
-                else ""
-            )
-            frame += source_block.path + " " * 30 if source_block.path != self._place[0] else ""
-            price = (
-                len((source_block.text + source_block.mark + frame).encode("utf-8", "replace"))
-                + 4 * source_block.text.count("\n")
-                + 14
-            )
+            price = self._price(block)
             is_full = (
                 self.bytes + price > self.limits.bytes * share
-                or len(self.paths) + (source_block.path not in self.paths) > self.limits.files * share
+                or len(self.paths) + (block.path not in self.paths) > self.limits.files * share
                 or len(self.source_blocks) + 1 > (self.limits.blocks or 10**9) * share
             )
             if is_full and self.source_blocks:
                 return False
-            self.source_blocks[strike_key(source_block)] = source_block
-            self.paths.add(source_block.path)
+            self.source_blocks[strike_key(block)] = block
+            self.paths.add(block.path)
             self.bytes += price
-            self._place = place
+            self._place = block.path, block.headings, block.context
         return True
+
+    def _price(self, block: SourceBlock) -> int:
+        """The bytes that the brief will print: the text, its id and quoting, and its place whenever that changes."""
+        printed = block.text + block.mark
+        if (block.path, block.headings, block.context) != self._place:
+            printed += " > ".join(block.headings) + block.context[:400] + " " * 16
+        if block.path != self._place[0]:
+            printed += block.path + " " * 30
+        return len(printed.encode("utf-8", "replace")) + 4 * block.text.count("\n") + 14
 
 
 def _reading_order(source_block: SourceBlock) -> tuple[float, str, bool, str, int]:
