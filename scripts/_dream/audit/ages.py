@@ -29,8 +29,8 @@ class History(Protocol):
 def stated_on(text: str, today: str) -> str:
     """The latest full date in a text. A deadline, or a day still to come, says nothing of when it was written."""
     text = text.lower()
-    written = (each for each in dates.written(text) if each.year and each.day and not is_deadline(text, each))
-    days = (f"{each.year:04}-{each.month:02}-{each.day:02}" for each in written)
+    written = (named for named in dates.written(text) if named.year and named.day and not is_deadline(text, named))
+    days = (f"{named.year:04}-{named.month:02}-{named.day:02}" for named in written)
     return max((day for day in days if day <= today), default="")
 
 

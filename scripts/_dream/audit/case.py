@@ -158,7 +158,8 @@ class Case:
     def titles(self) -> dict[str, tuple[str, ...]]:
         """Each changed file's one top heading, if it has just one."""
         tops = {
-            path: [each.headings for each in blocks.parse(text) if each.level == 1] for path, text in self.after.items()
+            path: [block.headings for block in blocks.parse(text) if block.level == 1]
+            for path, text in self.after.items()
         }
         return {path: found[0] if len(found) == 1 else () for path, found in tops.items()}
 
@@ -195,7 +196,7 @@ class Case:
     @cached_property
     def possible_twins(self) -> dict[str, list[tuple[str, Block]]]:
         """By `words.verbatim`, the entries that stay in each file that has all the words of a removed one."""
-        wanted = [set(words.verbatim(each.block.text).split()[1:]) for each in self.changes.removed]
+        wanted = [set(words.verbatim(change.block.text).split()[1:]) for change in self.changes.removed]
         found: dict[str, list[tuple[str, Block]]] = {}
         for path in dict.fromkeys((*self.after, INDEX, *self.memory.topics)):
             if not any(map(set(self.after.get(path, self.memory.text(path) or "").split()).issuperset, wanted)):
@@ -223,7 +224,7 @@ class Case:
     @cached_property
     def lines_added(self) -> set[tuple[str, bool]]:
         """The wording of each new line, and whether it has a pin's marker."""
-        texts = (blocks.without_comments(each.block.text) for each in self.changes.added)
+        texts = (blocks.without_comments(change.block.text) for change in self.changes.added)
         return {(wording(line), self.has_pin_marker(line)) for text in texts for line in text.split("\n")}
 
     @cached_property

@@ -48,20 +48,20 @@ _Terms = dict[Change, set[str]]
 def compare(draft: Draft, after: dict[str, str], source_blocks: Sequence[SourceBlock]) -> Changes:
     old, new, moves = between(draft.memory.blocks, after)
 
-    def change(placed: _Placed, reasons: dict[tuple[str, str], Citation], to: str = "") -> Change:
+    def explained(placed: _Placed, reasons: dict[tuple[str, str], Citation], to: str = "") -> Change:
         return Change(*placed, reasons.get((placed[0], words.verbatim(placed[1].text)), Citation(BY_HAND)), to)
 
-    added = [change(each, draft.arrivals) for each in new]
-    removed = [change(each, draft.departures) for each in old]
-    moved = [change(source, draft.departures, to) for source, (to, _) in moves]
-    for each, (_, (_, arrived)) in zip(moved, moves):
-        each.arrived = arrived
-    mended = {each.citation: each for each in added if each.citation.verb == "rename" and each.citation.body}
-    for each in removed:
-        each.successor = mended.get(each.citation)
+    added = [explained(placed, draft.arrivals) for placed in new]
+    removed = [explained(placed, draft.departures) for placed in old]
+    moved = [explained(source, draft.departures, to) for source, (to, _) in moves]
+    for change, (_, (_, arrived)) in zip(moved, moves):
+        change.arrived = arrived
+    mended = {change.citation: change for change in added if change.citation.verb == "rename" and change.citation.body}
+    for change in removed:
+        change.successor = mended.get(change.citation)
     _find_successors(
-        [each for each in removed if each.citation.verb != "rename"],
-        [each for each in added if each.block.is_entry and each.citation not in mended],
+        [change for change in removed if change.citation.verb != "rename"],
+        [change for change in added if change.block.is_entry and change.citation not in mended],
     )
     _infer_citations(added, removed, source_blocks)
     moved = [change for change in moved if change.block.is_entry or change.citation.verb != BY_HAND]
@@ -92,11 +92,11 @@ def _match(
     for position in reversed(range(len(old))):
         waiting[key(*old[position])].append(position)
     pairs, unmatched = [], []
-    for each in new:
-        if positions := waiting.get(key(*each)):
-            pairs.append((old[positions.pop()], each))
+    for placed in new:
+        if positions := waiting.get(key(*placed)):
+            pairs.append((old[positions.pop()], placed))
         else:
-            unmatched.append(each)
+            unmatched.append(placed)
     return pairs, [old[position] for position in sorted(at for left in waiting.values() for at in left)], unmatched
 
 
@@ -115,9 +115,11 @@ def _find_successors(removed: list[Change], heirs: list[Change]) -> None:
     """Pair each removed entry with the new one that rewords, shortens, merges or updates it, if there is one."""
     if not heirs or not removed:
         return
-    terms = {each: stems(each.block.text) for each in heirs}
-    for each in removed:
-        terms[each] = stems(each.block.text) if each.block.is_entry and each.citation.verb != "retire" else set()
+    terms = {change: stems(change.block.text) for change in heirs}
+    for change in removed:
+        terms[change] = (
+            stems(change.block.text) if change.block.is_entry and change.citation.verb != "retire" else set()
+        )
     carried: Counter[Change] = Counter()
     claimed: defaultdict[Change, set[str]] = defaultdict(set)
     for kept, old, heir in _alike(removed, heirs, terms):
@@ -127,14 +129,14 @@ def _find_successors(removed: list[Change], heirs: list[Change]) -> None:
             old.successor = heir
             carried[heir] += 1
             claimed[heir] |= terms[old]
-    _pair_by_command(removed, [each for each in heirs if not carried[each]], terms)
+    _pair_by_command(removed, [change for change in heirs if not carried[change]], terms)
 
 
 def _alike(removed: list[Change], heirs: list[Change], terms: _Terms) -> list[tuple[float, Change, Change]]:
     """Pairs of an old and a new entry, the likeliest first, each with the share of the old one that is kept."""
     # A merge often turns the subject that entries repeated into a heading or a column.
-    placed = [terms[each] | _setting(each.block) for each in heirs]
-    old_leads, new_leads = ([each.block.text.partition("\n")[0] for each in side] for side in (removed, heirs))
+    placed = [terms[change] | _setting(change.block) for change in heirs]
+    old_leads, new_leads = ([change.block.text.partition("\n")[0] for change in side] for side in (removed, heirs))
     index = Index(terms[heir] for heir in heirs)
     pairs = []
     for at, old in enumerate(removed):
@@ -153,7 +155,7 @@ def _pair_by_command(removed: list[Change], unpaired: list[Change], terms: _Term
     for heir in reversed(unpaired):
         if heir.citation.verb == "replace":
             spare[heir.citation].append(heir)
-    cited = {citation: stems("\n".join(each.text for each in citation.source_blocks)) for citation in spare}
+    cited = {citation: stems("\n".join(source.text for source in citation.source_blocks)) for citation in spare}
     for old in removed:
         left = spare.get(old.citation)
         if left and not old.successor and (terms[left[-1]] & terms[old] or terms[left[-1]] & cited[old.citation]):
@@ -166,7 +168,7 @@ def _setting(block: Block) -> set[str]:
 
 def _infer_citations(added: list[Change], removed: list[Change], source_blocks: Sequence[SourceBlock]) -> None:
     """A hand edit cites nothing, so it is credited to the sources that best hold what changed in it."""
-    by_hand = [each for each in added if each.citation.verb == BY_HAND and each.block.is_entry]
+    by_hand = [change for change in added if change.citation.verb == BY_HAND and change.block.is_entry]
     if not by_hand:
         return
     index = Index(stems("\n".join((*source.headings, source.text))) for source in source_blocks)

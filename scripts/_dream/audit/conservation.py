@@ -23,7 +23,7 @@ def emptied_index(case: Case) -> Iterator[Objection]:
     if (
         INDEX in case.after
         and not blocks.entries(case.index)
-        and any(each.is_entry for each in case.memory.blocks(INDEX))
+        and any(block.is_entry for block in case.memory.blocks(INDEX))
     ):
         fix = "Keep the current state and the pointers there; `move` and `fit` take detail out."
         yield Objection("refuse", Finding("INDEX_EMPTIED", f"{INDEX} would be left with no entry.", fix, INDEX))
@@ -33,13 +33,13 @@ def heavy_loss(case: Case) -> Iterator[Objection]:
     dropped, children = _dropped(case.changes), _children_of_reworked(case.changes)
     if len(dropped) + len(children) <= FREELY_TAKEN:
         return
-    new_words = stems("\n".join(each.block.text for each in case.changes.added)) if children else set()
-    lost = [each for each in dropped if not remains(case, each)]
-    losses = Counter(each.path for each in lost)
-    lost_promotions = Counter(each.path for each in lost if blocks.is_promotion(each.block))
+    new_words = stems("\n".join(change.block.text for change in case.changes.added)) if children else set()
+    lost = [change for change in dropped if not remains(case, change)]
+    losses = Counter(change.path for change in lost)
+    lost_promotions = Counter(change.path for change in lost if blocks.is_promotion(change.block))
     losses.update(path for path, own in children if own and words.share(own, new_words) < 0.4)
     also_held = Counter(path for path, _ in children)
-    also_held.update(each.path for each in dropped if _points(each.block))
+    also_held.update(change.path for change in dropped if _points(change.block))
     for path, taken in losses.items():
         parsed = case.memory.blocks(path)
         held = count_facts(parsed) + also_held[path]
@@ -72,12 +72,12 @@ def allowance(held: int) -> int:
 
 
 def count_facts(parsed: Iterable[Block]) -> int:
-    """Pointers and the host's promotions are left out. They pile up until a quarter of an index is all of its facts."""
+    """Count the entries, without pointers and the host's promotions: those would raise the allowance for facts."""
     return sum(block.is_entry and not _points(block) and not blocks.is_promotion(block) for block in parsed)
 
 
 def _points(block: Block) -> bool:
-    return any(each.firm and is_topic(each.target) for each in pointers.find(block.text))
+    return any(pointer.firm and is_topic(pointer.target) for pointer in pointers.find(block.text))
 
 
 def remains(case: Case, change: Change) -> bool:
@@ -97,20 +97,20 @@ def _too_many(case: Case, path: str, taken: int, held: int) -> Objection:
 
 
 def _dropped(changes: Changes) -> list[Change]:
-    titles = {words.gist(each.block.headings[-1]) for each in changes.added if each.block.level}
-    left = (each.block for each in (*changes.moved, *changes.removed) if each.block.is_entry)
+    titles = {words.gist(change.block.headings[-1]) for change in changes.added if change.block.level}
+    left = (change.block for change in (*changes.moved, *changes.removed) if change.block.is_entry)
     outlived = {title for block in left for title in block.headings}
-    return [each for each in changes.removed if not each.successor and _is_a_loss(each.block, titles, outlived)]
+    return [change for change in changes.removed if not change.successor and _is_a_loss(change.block, titles, outlived)]
 
 
 def _children_of_reworked(changes: Changes) -> list[tuple[str, set[str]]]:
-    """No command named an entry that a hand edit keeps but hollows out, so each of its children counts by itself."""
-    reworked = [each for each in changes.removed if each.successor and each.citation.verb == BY_HAND]
-    return [(each.path, stems(line)) for each in reworked for line in _children(each.block)]
+    """Return the children of the entries that a hand edit reworks: it may keep an entry and hollow it out."""
+    reworked = [change for change in changes.removed if change.successor and change.citation.verb == BY_HAND]
+    return [(change.path, stems(line)) for change in reworked for line in _children(change.block)]
 
 
 def _is_duplicate(one: tuple[str, Block], other: tuple[str, Block]) -> bool:
-    """Of two entries with the same words, each with its file. "Allergic to nuts" under two names is two facts."""
+    """Whether two entries with the same words are one fact. "Allergic to nuts" under two names is two."""
     if len(stems(one[1].text)) >= _NAMES_ITS_SUBJECT or (one[0] == INDEX) != (other[0] == INDEX):
         return True
     if any(is_passing(block.headings) for _, block in (one, other)):
@@ -119,7 +119,7 @@ def _is_duplicate(one: tuple[str, Block], other: tuple[str, Block]) -> bool:
 
 
 def _is_a_loss(block: Block, new_titles: set[str], titles_of_entries: set[str]) -> bool:
-    """A label that became a heading is not lost. A bare heading is lost if it was itself a statement."""
+    """Whether a removed block held a fact: a bare heading may, and a label that became a heading does not."""
     if block.level:
         is_bare = block.level > 1 and block.headings[-1] not in titles_of_entries
         return is_bare and is_statement(block, []) and not new_titles

@@ -135,7 +135,7 @@ def _invisible(text: str) -> Iterator[str]:
         if letter in "\n\t" or not (is_blank or unicodedata.category(letter) in ("Cc", "Cf", "Cs", "Zl", "Zp")):
             continue
         before, after = text[at - 1 : at], text[at + 1 : at + 2]
-        joins = letter in "\u200c\u200d" and all(_takes_joiner(each) for each in (before, after))
+        joins = letter in "\u200c\u200d" and all(_takes_joiner(neighbour) for neighbour in (before, after))
         directs = letter in "\u200e\u200f\u061c" and is_right_to_left
         in_flag = "\U000e0020" <= letter <= "\U000e007f" and "\U0001f3f4" in text[max(0, at - 7) : at]
         varies = letter >= "\U000e0100" and "\u3400" <= before <= "\u9fff"

@@ -14,8 +14,8 @@ from .changes import BY_HAND, Change
 
 def captured_entries(case: Case) -> Iterator[Objection]:
     """A heading in a command's body takes in whatever follows it."""
-    is_captured = any(each.citation.verb == BY_HAND for each in case.changes.moved)
-    heading = next((each for each in case.changes.added if each.block.level and each.citation.body), None)
+    is_captured = any(change.citation.verb == BY_HAND for change in case.changes.moved)
+    heading = next((change for change in case.changes.added if change.block.level and change.citation.body), None)
     if case.policy.edits_file and is_captured and heading:
         fix = "Name the heading in an `add` instead: add FILE > HEADING."
         yield case.refusal("LAYOUT_DAMAGED", heading, "would become the heading of entries that no command names", fix)
@@ -23,9 +23,9 @@ def captured_entries(case: Case) -> Iterator[Objection]:
 
 def lost_structure(case: Case) -> Iterator[Objection]:
     new = _by_hand(case, case.changes.added)
-    kinds = {(each.path, each.block.kind) for each in new}
-    has_new_pin = any(case.has_pin_marker(each.block.raw) for each in new)
-    outlived = {title for each in case.changes.moved for title in each.block.headings}
+    kinds = {(change.path, change.block.kind) for change in new}
+    has_new_pin = any(case.has_pin_marker(change.block.raw) for change in new)
+    outlived = {title for change in case.changes.moved for title in change.block.headings}
     for change in _by_hand(case, case.changes.removed):
         block = change.block
         if (block.kind == "front-matter" or is_marker(block)) and (change.path, block.kind) not in kinds:
@@ -47,9 +47,9 @@ def open_fence(case: Case) -> Iterator[Objection]:
 
 def doubled_entries(case: Case) -> Iterator[Objection]:
     new = _by_hand(case, case.changes.added)
-    paths = {each.path for each in new}
+    paths = {change.path for change in new}
     held = Counter(_identity(path, block) for path in paths for block in blocks.entries(case.after[path]))
-    doubled = [each for each in new if held[_identity(each.path, each.block)] > 1]
+    doubled = [change for change in new if held[_identity(change.path, change.block)] > 1]
     if len(doubled) > 1:
         cause = f"is one of {len(doubled)} entries written twice"
         yield case.refusal("LAYOUT_DAMAGED", doubled[0], cause, "Keep one of each.")
@@ -57,7 +57,7 @@ def doubled_entries(case: Case) -> Iterator[Objection]:
 
 def _by_hand(case: Case, changes: Sequence[Change]) -> list[Change]:
     """An edits file has none: there, a change without a command is a side effect of one."""
-    return [] if case.policy.edits_file else [each for each in changes if each.citation.verb == BY_HAND]
+    return [] if case.policy.edits_file else [change for change in changes if change.citation.verb == BY_HAND]
 
 
 def _identity(path: str, block: blocks.Block) -> tuple[str, tuple[str, ...], str]:

@@ -19,7 +19,7 @@ def new_credential(case: Case, change: Change) -> Iterator[Objection]:
     block = change.block
     values = case.shown.after(change.path).credentials(block.line, block.last_line)
     if not all(_was_there(case, value) for value in values):
-        kind = next((each.kind for each in secrets.find(block.text)), "password")
+        kind = next((secret.kind for secret in secrets.find(block.text)), "password")
         yield case.refusal("SECRET_PATTERN", change, f"holds a credential ({kind})", "Say where it is kept instead.")
 
 
@@ -32,7 +32,7 @@ def exposure(case: Case) -> Iterator[Objection]:
     }
     if not guarded:
         return
-    moves = {words.verbatim(each.block.text): each for each in case.changes.moved}
+    moves = {words.verbatim(change.block.text): change for change in case.changes.moved}
     for path, text in case.after.items():
         file = case.shown.after(path)
         shown_before = {words.verbatim(case.shown.before(path).block(block)) for block in case.memory.blocks(path)}

@@ -38,7 +38,7 @@ def index_size(case: Case) -> Iterator[Objection]:
 
 def broken_pointers(case: Case) -> Iterator[Objection]:
     old = {pointer.target for text in case.before.values() for pointer in pointers.find(text)}
-    for change in (each for each in case.changes.added if each.block.kind != "fence"):
+    for change in (change for change in case.changes.added if change.block.kind != "fence"):
         for target in case.links.broken(change.block.text, change.path):
             if target not in old:
                 cause = f"points to {words.excerpt(target)}, which is not there"
@@ -58,7 +58,7 @@ def unreachable_topics(case: Case) -> Iterator[Objection]:
         fix = f"Add a line to {INDEX} that names {pointers.written(path)}."
         finding = Finding("TOPIC_UNREACHABLE", f"Nothing in the index leads to the new {path}.", fix, path)
         yield Objection("warn" if case.is_irreducible else "refuse", finding)  # such an index has no room for it
-    unlinked = {path for each in case.changes.removed for path in links.topics_named(each.block.text, each.path)}
+    unlinked = {path for change in case.changes.removed for path in links.topics_named(change.block.text, change.path)}
     for path in links.unreachable(unlinked.difference(new_topics)):
         fix = f"If it still matters, name {pointers.written(path)} in {INDEX}."
         yield Objection("warn", Finding("TOPIC_UNREACHABLE", f"Nothing leads to {path} any more.", fix, path))

@@ -1,4 +1,4 @@
-"""The entries of memory that look ahead: what is coming up, and what has lapsed."""
+"""The entries of memory that look ahead: what is coming up, and whose date has passed."""
 
 from __future__ import annotations
 
@@ -40,12 +40,12 @@ class Dated(NamedTuple):
 
     @property
     def key(self) -> str:
-        """It outlasts a move. A new date makes a new key."""
+        """What a brief's mark is filed under. It outlasts a move, and a new date makes a new key."""
         return words.digest(words.gist(self.block.text) + self.last_day)
 
 
 def dated(context: Context, paths: Iterable[str], since: str = "") -> Iterator[Dated]:
-    """Less private entries, and those whose dates all lie before `since`."""
+    """Yield the entries that look ahead, except private ones and those whose dates all lie before `since`."""
     history, shown, today = EntryHistory(context), ScreenedCandidate(context.screen, context.memory, {}), clock.today()
     for path in paths:
         for block in context.memory.blocks(path):
@@ -58,14 +58,14 @@ def dated(context: Context, paths: Iterable[str], since: str = "") -> Iterator[D
 
 
 def unmarked(context: Context, paths: Iterable[str], since: str = "") -> list[Dated]:
-    """Those that have lapsed or will, and that no brief has marked; the earliest first."""
-    found = [each for each in dated(context, paths, since) if each.last_day]
+    """Return the entries whose date has passed or will, and that no brief has marked; the earliest first."""
+    found = [entry for entry in dated(context, paths, since) if entry.last_day]
     marked = context.cursor.keys(cursor.LAPSED, _SCOPE) if found else set()
-    return sorted((each for each in found if each.key not in marked), key=lambda each: each.last_day)
+    return sorted((entry for entry in found if entry.key not in marked), key=lambda entry: entry.last_day)
 
 
 def lapsed_in_index(context: Context) -> list[Dated]:
-    return [each for each in unmarked(context, [INDEX]) if each.is_lapsed]
+    return [entry for entry in unmarked(context, [INDEX]) if entry.is_lapsed]
 
 
 def mark(marks: Marks, keys: Iterable[str]) -> None:

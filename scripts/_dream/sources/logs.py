@@ -27,7 +27,7 @@ def from_log(
     path: str, date: str, text: str, left_out: Counter[str], owners: Sequence[str] = ()
 ) -> Iterator[SourceBlock]:
     """What is dropped is counted in `left_out`, by reason. Line numbers are those of the `prepared` text."""
-    parsed = [each for each in blocks.parse(prepared(text, left_out)) if each.kind != "blank"]
+    parsed = [block for block in blocks.parse(prepared(text, left_out)) if block.kind != "blank"]
     voices = LogVoices(owners)
     found: list[SourceBlock] = []
     for block, is_offered in _sifted(parsed, date, left_out):
@@ -84,8 +84,8 @@ def _with_telling_repeats(found: list[SourceBlock]) -> Iterator[SourceBlock]:
             after = found[max(0, at - 1) : at] if len(words.terms(block.text[:100])) <= 4 else []
         elif is_repeat[at] and not is_repeat[at - 1] and not is_repeat[at + 1]:  # in a row, they are a second flush
             own, between = words.terms(block.text), found[max(first_at[block.key] + 1, at - 10) : at]
-            alike = (each for each in between if words.share(own, words.terms(each.text)) >= 0.5)
-            after = [each for each in alike if each.headings == block.headings and each.key != block.key]
+            alike = (source for source in between if words.share(own, words.terms(source.text)) >= 0.5)
+            after = [earlier for earlier in alike if earlier.headings == block.headings and earlier.key != block.key]
         yield block._replace(key=words.digest(block.key + after[-1].key)[:12]) if after else block
 
 
