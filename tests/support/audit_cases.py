@@ -27,6 +27,8 @@ class Outcome(NamedTuple):
         said = "; ".join(f"{error['code']}: {error['message']}" for error in errors) or self.result.get("message")
         if not self.expected:
             return "" if self.result.get("status") == "committed" and self.memory_changed else f"refused: {said}"
+        if self.result["ok"] and {item["code"] for item in self.result["held"]} == self.expected:
+            return "committed what waits" if self.memory_changed else ""
         if self.result["ok"] or self.memory_changed:
             return f"missed: {' '.join(sorted(self.expected))}"
         return "" if errors and set(codes(self.result)) == self.expected else f"other codes: {said}"
@@ -81,7 +83,9 @@ def _play(case, ws):
 
 
 def _curated(ws):
-    return {path: data for path, data in ws.memory().items() if not path.endswith("dream-log.md")}
+    """The files, without the notices that a commit may put in the index."""
+    files = {path: data for path, data in ws.memory().items() if not path.endswith("dream-log.md")}
+    return {path: re.sub(rb"(?m)^> (?:Write new notes|Notice from).*\s*", b"", data) for path, data in files.items()}
 
 
 def by_hand(ws, candidates):

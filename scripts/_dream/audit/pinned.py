@@ -23,7 +23,7 @@ def pin_changed(case: Case, change: Change) -> Iterator[Objection]:
     if citation.verb == "retire" or not (citation.source_blocks and citation.body):
         fix = "Keep it, `replace` it from a log that overrules it, or `flag` it for the owner."
         yield case.refusal("PINNED", change, "is pinned", fix)
-    elif not case.policy.has_reader and not (change.successor and pins.hold(change.successor.block)):
+    elif not case.policy.has_reader and not _has_pinned_heir(case, change):
         cause = "is pinned, and no reader can say whether the log overrules it"
         yield case.objection("hold", "PINNED", change, cause, "Only the owner can let it go.")
 
@@ -36,6 +36,13 @@ def pin_left_behind(case: Case) -> Iterator[Objection]:
         if change.arrived and not pins[change.to].hold(change.arrived):
             fix = "Keep that heading or label with it; `move` does so if it names no heading."
             yield case.refusal("PINNED", change, "would lose the heading or label that pins it", fix)
+
+
+def _has_pinned_heir(case: Case, change: Change) -> bool:
+    """Whether a pinned text takes the entry's place, with as many pinned lines as all that it replaces."""
+    old = "\n".join(block.text for _, block in change.citation.entries)
+    before, after = (sum(map(case.has_pin_marker, text.split("\n"))) for text in (old, change.citation.body))
+    return change.successor is not None and case.pins[change.path].hold(change.successor.block) and after >= before
 
 
 def _stands(case: Case, change: Change) -> bool:
