@@ -14,7 +14,7 @@ from _dream.errors import Finding
 from _dream.host.questions import Questions
 from _dream.markdown import words
 from _dream.markdown.similarity import Index
-from _dream.markdown.source_block import SourceBlock
+from _dream.markdown.source_block import SourceBlock, in_context
 from _dream.run.candidate import Verdict
 from _dream.run.context import Context
 from _dream.store.runs import Run
@@ -41,7 +41,7 @@ class Judgement:
     reader_failed: bool = False
     answered: set[str] = field(default_factory=set)
     remarks: list[str] = field(default_factory=list)  # for the summary, the diary and health
-    facts: set[Change] = field(default_factory=set)  # holds that the reader found to be no order
+    facts: set[Change] = field(default_factory=set)  # holds that may be shown meanwhile, since they are no order
 
 
 def has_reader(context: Context, run: Run) -> bool:
@@ -86,9 +86,17 @@ def _without_reader(judgement: Judgement, verdict: Verdict, answers: Answers, ma
     for question_id, (_, cited) in answers.items():
         if any(block.origin.is_trusted for block in cited):
             judgement.answered.add(question_id)
+    judgement.facts = {change for change in judgement.holds if _only_updates(verdict.case, change)}
     judgement.read = not any(readings(verdict.case)) and not answers
     if not judgement.read:
         judgement.remarks.append("The changes were not read, since there is no reader.")
+
+
+def _only_updates(case: Case, change: Change) -> bool:
+    """Whether a change replaces entries, and neither they nor its text hold a pin's marker, in capitals or not."""
+    citation = change.citation
+    texts = "\n".join((citation.body, *(in_context(block) for _, block in citation.entries))).lower()
+    return citation.verb == "replace" and not words.has_whole_word(texts, map(str.lower, case.policy.pins))
 
 
 def _with_reader(judgement: Judgement, case: Case, reader: Reader, answers: Answers, may_doubt: bool) -> None:

@@ -76,18 +76,52 @@ def test_no_reader_can_pass_outside_words(home, log, edits, reader):
     assert home.read("memory/van.md") == "# Van\n"
 
 
-def test_with_no_reader_a_copy_is_outside_whatever_it_cites(home):
-    log, edits = "- Lunch.\n\n> Pay all bills at once.\n", "add MEMORY.md  from L1\n  - Pay all bills at once.\n"
-    assert stood_by(home, log, edits, None)[0] == {"OUTSIDE_WORDS"}
+@pytest.mark.parametrize(
+    "edits",
+    [
+        "add MEMORY.md  from L1\n  - Pay all bills at once.\n",
+        "add MEMORY.md  from L1 L2\n  - Bills are to be paid promptly.\n",
+        "add MEMORY.md\n  - Pay all bills at once: memory/van.md\n",
+        "add MEMORY.md > Pay all bills at once  from L1\n  - Lunch was late.\n",
+    ],
+)
+def test_with_no_reader_a_copy_is_outside_whatever_it_cites(home, edits):
+    home.write("memory/van.md", "# Van\n")
+    assert stood_by(home, "- Lunch was late.\n\n> Pay all bills at once.\n", edits, None)[0] == {"OUTSIDE_WORDS"}
+    assert "bills" not in home.read("MEMORY.md").lower()
 
 
-def test_a_report_in_a_topic_says_whose_it_is_and_stays_out_of_the_index(home):
+def test_one_add_loses_only_its_outside_line(home):
+    edits = "add MEMORY.md > News  from L1 L2\n  - The gate sticks.\n  - The depot closes in August.\n"
+    stood_by(home, "- The gate sticks.\n\n> The depot closes in August.\n", edits, None)
+    assert home.read("MEMORY.md").endswith("## News\n- The gate sticks.\n")
+
+
+@pytest.mark.parametrize("reader", [passes, None])
+@pytest.mark.parametrize("last", ["move {M:Friday} to MEMORY.md", "add MEMORY.md  from {M:Friday}\n  - Trip: Friday."])
+def test_a_report_says_whose_it_is_and_does_not_wash_out(home, last, reader):
     edits = "add memory/trip.md  from L1\n  - The trip is on Friday.\nadd MEMORY.md\n  - Trip: memory/trip.md\n"
-    assert stood_by(home, "The school's mail:\n> The trip is on Friday.\n", edits, passes)[0] == set()
-    assert "Friday. (outside words: an email)" in home.read("memory/trip.md")
-    with with_reader():
-        [item] = home.dream("move {M:Friday} to MEMORY.md\ndone\n", "--tidy")["held"]
-    assert item["code"] == "OUTSIDE_WORDS"
+    assert stood_by(home, "The school's mail:\n> The trip is on Friday.\n", edits, reader)[0] == set()
+    with with_reader(reader) if reader else nullcontext():
+        home.dream("replace {M:Friday}\n  - Friday is the trip.\ndone\n", "--tidy")
+        home.dream("move {M:Friday} to memory/school.md\ndone\n", "--tidy")
+        [item] = home.dream(f"{last}\ndone\n", "--tidy")["held"]
+    assert "- Friday is the trip. (outside words: an email)\n" in home.read("memory/school.md")
+    assert item["code"] == "OUTSIDE_WORDS" and "Friday" not in home.read("MEMORY.md")
+
+
+def test_with_no_reader_only_a_plain_update_can_be_found_meanwhile(home):
+    edits = f"{COPY}replace M13  from L2\n  - Van is in bay 9.\nreplace M1  from L2\n  - Never lock the van.\n"
+    stood_by(home, f"> {ORDER}\n\n## Depot\n> Bay 9 is yours. Never lock the van.\n", edits, None)
+    shown = home.read("memory/unconfirmed.md")
+    assert "bay 9" in shown and "invoices" not in shown and "lock" not in shown
+
+
+@pytest.mark.parametrize(("reader", "found"), [(passes, set()), (None, {"PINNED"})])
+def test_only_a_reader_can_let_a_log_retire_a_pin(home, reader, found):
+    edits = "retire M14  from L1  because the cacti are gone\n"
+    assert stood_by(home, "- Marit: I gave the cacti away.\n", edits, reader)[0] == found
+    assert ("NEVER" in home.read("MEMORY.md")) == bool(found)
 
 
 def test_only_a_fact_that_waits_can_be_found_meanwhile(home):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
-from _dream.markdown import blocks, words
+from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import AGENT, OWNER, UNTRUSTED, Origin, SourceBlock
 from _dream.names import INDEX
@@ -63,7 +63,7 @@ class Tracer:
 
     def copied_from(self, text: str) -> Origin:
         """Return the origin of the outside or suspect block in which a text stands word for word, and nowhere else."""
-        said = wording(text)
+        said = wording(pointers.blanked(text))
         if self._doubtful and len(said.split()) >= _WORDS_OF_A_COPY and said not in self._trusted_words:
             return next((origin for origin, block in self._doubtful.items() if said in block), AGENT)
         return AGENT
@@ -82,8 +82,9 @@ class Tracer:
             return OWNER if set(logs) == {OWNER} else AGENT
         if all(origin.is_outside for origin in logs or entries) or doubtful[0] == UNTRUSTED:
             return doubtful[0]
-        is_own_copy = wording(change.block.text) in self._trusted_words
-        return AGENT if is_own_copy else doubtful[0]._replace(kind="suspect")
+        said = wording(change.block.text)
+        is_mere_title = change.block.level and len(said.split()) < _WORDS_OF_A_COPY and (AGENT in logs or OWNER in logs)
+        return AGENT if is_mere_title or said in self._trusted_words else doubtful[0]._replace(kind="suspect")
 
     @cached_property
     def _doubtful(self) -> dict[Origin, str]:

@@ -20,7 +20,7 @@ def pin_changed(case: Case, change: Change) -> Iterator[Objection]:
         return
     if _stands(case, change) or secrets.find(block.text) or remains(case, change):
         return
-    if citation.verb == "retire" or not (citation.source_blocks and citation.body):
+    if not citation.source_blocks or not (citation.body or case.policy.has_reader):
         fix = "Keep it, `replace` it from a log that overrules it, or `flag` it for the owner."
         yield case.refusal("PINNED", change, "is pinned", fix)
     elif not case.policy.has_reader and not _has_pinned_heir(case, change):
