@@ -33,6 +33,7 @@ class Telegram:
                 pass
 
         server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        server.handle_error = lambda *_: None  # a host that stops hangs up in the middle of a poll
         threading.Thread(target=server.serve_forever, daemon=True).start()
         self.settings = {
             "botToken": "1:none",
