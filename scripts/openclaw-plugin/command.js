@@ -31,7 +31,9 @@ async function answer(api, sessions, ctx) {
   const session = sessions.of(ctx.sessionKey);
   const show = (waiting, ...lead) => {
     session.shown = { to: ctx.senderId, digest: waiting.diffSha256 };
-    return [...lead, waiting.message, ...(waiting.held.length > 0 ? [USAGE] : [])].join("\n\n");
+    // Fenced, since Markdown in a stranger's words could hide a part of them. No line of the list starts with theirs.
+    const list = waiting.held.length > 0 ? `\`\`\`\n${waiting.message}\n\`\`\`\n${USAGE}` : waiting.message;
+    return [...lead, list].join("\n\n");
   };
   const waiting = await run("waiting");
   if (verb === "list" || waiting.held.length === 0) return show(waiting);
@@ -40,7 +42,7 @@ async function answer(api, sessions, ctx) {
   }
   const only = ["--only", ...(ids.length > 0 ? ids : waiting.held.map(({ id }) => id))];
   const settled = await run(verb, ...(verb === "approve" ? ["--confirm", waiting.diffSha256] : []), ...only);
-  return show(await run("waiting"), settled.summary ?? settled.message);
+  return show(await run("waiting"), settled.summary, ...(settled.warnings ?? []).map(({ message }) => message));
 }
 
 async function runGuard(api, config, words) {

@@ -9,15 +9,12 @@ const MAX_BYTES = 256 * 1024;
 export async function logRecalls(workspace, { params, result }, hostZone) {
   const results = result?.details?.results;
   if (typeof params?.query !== "string" || !Array.isArray(results)) return;
-  const search = { day: await today(workspace, hostZone), query: fingerprint(params.query) };
+  const query = digest(params.query.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " "), 12);
+  const search = { day: await today(workspace, hostZone), query };
   const rows = results
     .filter(isMemoryHit)
     .map(({ path, startLine, endLine, score }) => ({ path, startLine, endLine, score: Number(score.toFixed(4)), ...search }));
   if (rows.length > 0) await update(workspace, RECALLS, (old) => withRows(old, rows, MAX_BYTES), { ownerOnly: true });
-}
-
-function fingerprint(query) {
-  return digest(query.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " "), 12);
 }
 
 /** A search also returns transcripts and files outside the workspace, which no dream ranks. */

@@ -154,6 +154,7 @@ def test_dream_settles_only_what_the_owner_was_shown(ws, host):
     add = "add MEMORY.md > Home  from {{L:{0}}}\n  - The {0}.\n"
     ws.dream(add.format("glass is late") + add.format("fee is waived") + "done\n")
     assert "glass" not in dream("", key=ROOM)[0] and "settles" in dream("approve --confirm")[0]
-    unseen, _, _ = dream("approve", "approve h1", "reject all")
+    unseen, _, rejected = dream("approve", "approve h1", "reject all")
+    assert "```\n2 changes" in unseen and rejected.startswith("Rejected 1 change")
     assert "Nothing was changed" in unseen and "glass is late" in unseen and "fee is waived" in unseen
     assert "glass" in ws.read("MEMORY.md") and "fee" not in ws.read("MEMORY.md") and not ws.guard("waiting")["held"]
