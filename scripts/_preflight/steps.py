@@ -120,7 +120,7 @@ class Survey:
     def offers(self) -> Iterator[SetupStep]:
         """Yield what the owner may want as well. One without commands is a setting."""
         if not self.settings.chat:
-            why = "Learn from your own chat messages too, which the plugin then keeps privately until a night read them"
+            why = "Learn from your own chat messages too. The plugin keeps them in private until a night reads them"
             yield SetupStep("chat", f"{why} (the setting sources.chat).", [])
         address = self.owners_address()
         if not address or self.settings.delivery_mode or dig(self.current, "delivery", "mode") == "announce":

@@ -30,6 +30,7 @@ class Host:
     def __init__(self, version, folder):
         self.version, self.folder = version, Path(folder)
         self.is_2026_7 = version.startswith("2026.7.")
+        self.is_older = self.is_2026_7 or version.startswith("2026.8.")  # it restarts, and hides a provider's error
         self.keeps_no_record = version == "2026.7.1-2"
         self.drops_index = self.is_2026_7 and not self.keeps_no_record
         self.home = self.folder / "home"

@@ -79,7 +79,7 @@ def model_down(host):
     host.log("- The greenhouse hose is 25 metres long.")
     host.model.without_tools = refusing(503, "The orchard's server is resting")
     turn = dream_now(host)
-    assert "hose" not in host.index() and "server is resting" in turn.results[-1], turn.results[-1]
+    assert "hose" not in host.index() and (host.is_older or "server is resting" in turn.results[-1]), turn.results
     host.model.without_tools = without_tools
     turn = dream_now(host)
     assert host.index().count("hose is 25 metres") == 1, turn.results
@@ -88,9 +88,9 @@ def model_down(host):
 def model_faults(host):
     """the host's own words come through, a cut-off reply is no reply, and a time-out ends the request"""
     answer = ask(host, refusing(400, "request exceeds the available context size"))
-    assert "exceeds the available context" in answer["message"] and answer["too_long"], answer
+    assert answer["too_long"] and (host.is_older or "exceeds the available context" in answer["message"]), answer
     answer = ask(host, refusing(401, "Incorrect API key provided"))
-    assert "Incorrect API key" in answer["message"] and not answer["too_long"], answer
+    assert host.is_older or ("Incorrect API key" in answer["message"] and not answer["too_long"]), answer
     began = time.monotonic()
     answer = ask(host, lambda request: setattr(request, "reply_tokens", 8192))
     assert "cut off" in answer["message"] and answer["too_long"], answer

@@ -95,7 +95,7 @@ def command_jobs(host):
     try:
         host.log("- Decided to use drip irrigation in the orchard from now on.")
         host.model.without_tools = refusing(401, "Incorrect API key provided")
-        assert "Incorrect API key" in run_job(host)
+        assert "MODEL_FAILED" in run_job(host)
         report = host.script("preflight", host.workspace, "--setup")
         assert [warning["code"] for warning in report["warnings"]] == ["MODEL_FAILED", "JOB_FAILING"], report
         set_up(host, "model-free-job")

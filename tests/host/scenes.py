@@ -86,7 +86,7 @@ def two_commands(host):
     turn = host.say("Start your memory.", calls(start, set_up_itself))
     assert "signal-dreaming" in turn.requests[0].system and "only the owner" in turn.results[1], turn.results
     shown = apply(host)
-    assert ("gateway restart" in shown) == (host.version != "2026.9.6") and "Warning" not in shown, shown
+    assert ("gateway restart" in shown) == host.is_older and "Warning" not in shown, shown
     host.job_id = host.job()["id"]
 
 
