@@ -73,9 +73,12 @@ class Survey:
         adds = bool(chosen) or not current or kind != kind_of(current)
         adds = adds or bool(current and jobs.is_ours(current) and self.job.differs_from(current))
         steps = []
+        built_in = list(filter(jobs.is_built_in, facts.jobs or []))
         if facts.dreams is not False:
+            # Left to itself, a host that restarts may remove its job late, by saving an old list that lacks ours.
+            removals = [_cron("rm", job) for job in built_in if facts.release.needs_restart]
             why = "Turn OpenClaw's built-in Dreaming off: it writes MEMORY.md too."
-            steps.append(SetupStep("dreaming-off", why, [_set(facts.dreaming_key, "false")]))
+            steps.append(SetupStep("dreaming-off", why, [_set(facts.dreaming_key, "false"), *removals]))
         switch = dig(self._cron, "triggers", "enabled")
         triggers_work = facts.release.triggers_by_default if switch is None else switch
         if kind == GATED and (adds or "trigger" in (current or {})) and not triggers_work:
@@ -88,8 +91,7 @@ class Survey:
             steps.append(
                 SetupStep("restart", "Restart the gateway, to apply that.", [("openclaw", "gateway", "restart")])
             )
-        # The built-in job goes by itself when its switch is turned off. One that outlived that is listed.
-        rivals = [job for job in facts.jobs or [] if facts.dreams is False and jobs.is_built_in(job)]
+        rivals = built_in if facts.dreams is False else []  # a job that outlived its switch
         rivals += self._writers[0 if adds and current and not jobs.is_ours(current) else 1 :]
         if commands := [_cron("disable", job) for job in rivals if job["enabled"]]:
             steps.append(
@@ -170,14 +172,14 @@ class Survey:
         return {name: group for name, group in groups.items() if group and dig(group, "enabled") is not False}
 
     def _plugin(self) -> Iterator[Command]:
-        needs_consent, entry = self.facts.release.plugins_need_consent, dig(self.facts.plugins, "entries", PLUGIN_ID)
+        entry = dig(self.facts.plugins, "entries", PLUGIN_ID)
         if dig(entry, "enabled") is None or _is_outdated():
-            consent = ["--accept-capabilities"] if needs_consent else []
+            consent = ["--accept-capabilities"] if self.facts.release.plugins_need_consent else []
             yield ("openclaw", "plugins", "install", _PLUGIN, "--force", *consent)
         if dig(entry, "enabled") is not None and not self.facts.has_plugin:
             yield ("openclaw", "plugins", "enable", PLUGIN_ID)
         permissions = {
-            "hooks.allowConversationAccess": needs_consent,  # or the prompt hook is dropped without a word
+            "hooks.allowConversationAccess": True,  # or the hooks that read a turn are dropped without a word
             "llm.allowModelOverride": self.settings.model or self.settings.reader_model,
             "llm.allowAgentIdOverride": len(self.agents) > 1,
         }

@@ -6,6 +6,7 @@ its reply. It plays when its cue appears in a user message.
 
 import json
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 # A request without tools is a compaction, and the host rejects a summary that lacks these sections.
@@ -102,7 +103,8 @@ class Model:
                 self.send_response(status)
                 self.send_header("Content-Type", kind)
                 self.end_headers()
-                self.wfile.write(stream.encode())
+                with suppress(ConnectionError):  # a caller that timed out
+                    self.wfile.write(stream.encode())
 
             def log_message(self, *_):
                 pass

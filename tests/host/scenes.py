@@ -82,7 +82,10 @@ def two_commands(host):
     install(host)
     # The agent writes the first index itself. From here on the host remembers its hash.
     start = ("write", {"path": "MEMORY.md", "content": FIRST_INDEX})
-    set_up_itself = ("exec", {"command": host.command("preflight", "--setup", "--apply"), "pty": True})
+    set_up_itself = (
+        "exec",
+        {"command": host.command("preflight", "--setup", "--apply"), "pty": True, "yieldMs": 120_000},
+    )
     turn = host.say("Start your memory.", calls(start, set_up_itself))
     assert "signal-dreaming" in turn.requests[0].system and "only the owner" in turn.results[1], turn.results
     shown = apply(host)

@@ -36,13 +36,21 @@ def test_a_fresh_host_gets_the_steps_of_its_release(ws, version, steps):
     fake.replay(CRON, "cron_gateway_down")
     found = setup(ws)
     assert list(found) == steps and changes(fake) == [] and ws.tree() == {}
-    for words in ("--accept-capabilities", "allowConversationAccess"):
-        assert (words in " ".join(found["plugin"])) != ("triggers" in steps)
+    install, access = found["plugin"]
+    assert ("--accept-capabilities" in install) != ("triggers" in steps) and "allowConversationAccess" in access
     assert (
         ("process" in option(found["job"][-1], "--tools")) == ("yieldMs" in found["job"][-1]) == ("triggers" in steps)
     )
     text = ws.run("preflight", ws, "--setup", "--text").stdout
     assert "gateway is not reachable" in text and all(line in text for lines in found.values() for line in lines)
+
+
+@pytest.mark.parametrize("version", [OLD, NEW])
+def test_the_built_in_job_is_removed_before_a_restart(ws, version):
+    fake = FakeOpenClaw(ws, version)
+    fake.replay(DREAMING, "dreaming_true")
+    fake.replay(CRON, "cron_multi_agent_builtin_on")
+    assert ("cron rm" in setup(ws)["dreaming-off"][-1]) == (version == OLD)
 
 
 def changes(fake):

@@ -28,7 +28,7 @@ class Release(NamedTuple):
     checks_index: str
     dreams_by_default: bool = True
     triggers_by_default: bool = True
-    plugins_need_consent: bool = True  # `--accept-capabilities`, and conversation access for the prompt hook
+    plugins_need_consent: bool = True  # `--accept-capabilities`
     trigger_has_exec: bool = True  # otherwise a trigger script says `tools.call("exec", ...)`
     exec_waits: bool = True  # otherwise a slow command is backgrounded, and only the `process` tool reaches it
     infer_takes_agent: bool = True  # otherwise `infer model run` has no --agent, and uses the default one
