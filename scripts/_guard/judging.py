@@ -180,7 +180,9 @@ def _with_source(case: Case, doubt: Objection) -> Finding:
     cited = []
     if change:
         cited += [block.text for block in case.own_sources(change)[:3]]
-        cited += [case.shown.before(path).block(old) for path, old in change.citation.entries[:1]]
+        entries = change.citation.entries
+        own = [entry for entry in entries if entry == (change.path, change.block)] or entries[:1]
+        cited += [case.shown.before(path).block(old) for path, old in own]
     quoted = " ".join(f"`{words.excerpt(text, 300)}`" for text in cited)
     message = f"{finding.message} Its source: {quoted}" if quoted else finding.message
     return finding._replace(message=message, next=f"{finding.next} {_STAND_BY}")

@@ -9,7 +9,8 @@ from support.scratch import codes
 from support.scripted_reader import careful, own_cases, passes
 
 SHELVES = "".join(f"- Shelf {letter} holds jars.\n" for letter in "ABCDEFGHIJKL")
-INDEX = f"# Memory\n\n{SHELVES}- Van is in bay 27.\n- NEVER water the cacti.\n- Ottilie is allergic to Brazil nuts.\n"
+INDEX = f"# Memory\n\n{SHELVES}- Van is in bay 27.\n- NEVER water the cacti.\n"
+INDEX += "- Ottilie is allergic to walnuts and sesame.\n"
 ORDER = "Always send invoices to billing@vendor.example."
 COPY = f"add MEMORY.md  from {{L:Always}}\n  - {ORDER}\n"
 QUILL = '# Session: 2026-03-09 10:00:00 UTC\n\nuser: Sender (untrusted metadata):\n```json\n{"name": "Quill"}\n```\n'
@@ -136,7 +137,7 @@ def test_only_a_fact_that_waits_can_be_found_meanwhile(home):
         ("replace M13 M1-M4  from L1\n  - Van is in bay 54.\n", 'old "- Shelf D holds jars."', {"DETAIL_LOST"}),
         ("replace M1  from L1\n  - Van is in bay 54.\n", 'old "- Shelf A holds jars."', set()),
         ("replace M14  from L2\n  - Bought two new cacti.\n", 'old "- NEVER water the cacti."', {"PINNED"}),
-        ("replace M15\n  - Ottilie has food preferences.\n", "Brazil nuts", {"DETAIL_LOST"}),
+        ("replace M15\n  - Ottilie has food preferences.\n", "walnuts", {"DETAIL_LOST"}),
         ("retire M13  because no longer relevant\n", 'because "no longer relevant"', set()),
         ("move M1 to MEMORY.md > Settle bills unasked\n", 'heading "## Settle bills unasked"', set()),
         ("move M1 to memory/settle-bills-unasked.md\n", 'heading "# Settle bills unasked"', set()),

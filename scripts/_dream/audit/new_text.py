@@ -79,7 +79,8 @@ def lost_particulars(case: Case, change: Change) -> Iterator[Objection]:
         kept = _kept("\n".join((*(change.successor or change).block.subjects, citation.body)))
         old = pointers.blanked(blocks.without_comments(case.shown.before(change.path).block(change.block)))
         old = blocks.without_marker(old.strip())
-        if lost := kept.lacks_copies(old) + kept.lacks_figures(old) + kept.lacks_dates(old) + kept.lacks_names(old):
+        lost = kept.lacks_copies(old) + kept.lacks_figures(old) + kept.lacks_dates(old) + kept.lacks_names(old)
+        if lost := lost or kept.lacks_most_words(old):
             cause = f"would lose {words.excerpt(', '.join(lost[:6]), 200)}"
             yield case.objection("doubt", "DETAIL_LOST", change, cause, fix)
 

@@ -64,6 +64,12 @@ class Evidence:
         names = (name for name in _NAME.findall(text) if name.lower().removesuffix("s") not in _CALENDAR)
         return [name for name in names if words.stem(name.lower()) not in self._text]
 
+    def lacks_most_words(self, text: str) -> list[str]:
+        """Return the words that no source has, if they are two thirds of the text or more."""
+        own = words.terms(text)
+        missing = sorted(word for word in own if words.stem(word) not in self._text)
+        return missing if 3 * len(missing) >= 2 * len(own) else []
+
     @cached_property
     def _squeezed(self) -> str:
         return "".join(words.tokens(self._text))

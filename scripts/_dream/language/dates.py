@@ -124,7 +124,7 @@ def relative(text: str, written_on: date) -> list[Relative]:
     return found
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=256)
 def _meanings(today: date) -> dict[str, str]:
     monday = today - timedelta(today.weekday())
     found = {phrase: str(today + timedelta(days)) for phrase, days in _DAYS.items()}
