@@ -32,6 +32,7 @@ _TIME = r"\d\d?(?::\d\d(?: ?[ap]m\b)?| ?[ap]m\b|点| uhr\b)"
 _NUMBER = re.compile(rf"(?<![a-z\d])(?:(?P<date>{words.ISO_DATE})|(?P<time>{_TIME})|\d(?:[\d.,]*\d)?)")
 _HEADLESS = re.compile(r"(?:[a-z]*s|she|he|they|it|her|not|can|allergic|born)\b|[对她他]")
 _SAYING = words.stems("decided decision agreed always immer we our beschlossen entscheidung wir 决定")
+_REPORTING = re.compile(r"(?i)^(?:\w+ )?(?:said|decided|agreed):? (?:that )?")
 _CANDIDATES = 6
 
 
@@ -75,16 +76,17 @@ def statement(text: str, titles: tuple[str, ...]) -> Statement:
     rest, negations = phrases.NEGATION.subn(" ", phrases.MONTH.sub(" ", rest))
     subject = frozenset().union(*(phrases.title(title).naming for title in titles))
     matter = frozenset(words.stems(rest) - _SAYING) or subject
-    opening = opening_of(text) & matter or matter
+    opening = _opening(text) & matter or matter
     is_negated = negations > 0 or "no longer" in lower
     is_headless = length(text) < 3 or bool(_HEADLESS.match(lower))
     return Statement(_terms(text), matter, subject, opening, frozenset(values), is_negated, changes > 0, is_headless)
 
 
-def opening_of(text: str) -> frozenset[str]:
+def _opening(text: str) -> frozenset[str]:
     """The stems of the first two content words, or of fewer before a colon or a figure."""
-    lead = re.split(r"[:：\d]", text[:80])[0]
-    return frozenset(words.stems(" ".join(islice(filter(words.terms, lead.split()), 2))) - _SAYING)
+    lead = re.split(r"[:：\d]", _REPORTING.sub("", text[:80]))[0]
+    content = (word for word in lead.split() if words.terms(word) and not phrases.CHANGE.match(word.lower()))
+    return frozenset(words.stems(" ".join(islice(content, 2))) - _SAYING)
 
 
 def entries(path: str, parsed: Iterable[Block]) -> Iterator[tuple[Block, Statement]]:
@@ -149,13 +151,20 @@ class Known:
         self._entries: list[tuple[Block, Statement]] = []
         self._by_terms: dict[tuple[str, ...], list[int]] = {}
         self._index = similarity.Index()
-        self.openings: set[frozenset[str]] = set()
+        self._openings: set[frozenset[str]] = set()
 
     def add(self, block: Block, said: Statement) -> None:
         self._by_terms.setdefault(said.terms, []).append(len(self._entries))
         self._entries.append((block, said))
         self._index.add(said.stems)
-        self.openings.add(said.opening)
+        self._openings.add(said.opening)
+
+    def may_name(self, sentence: str, anywhere: bool) -> bool:
+        """A quick test of whether a sentence opens as some entry does, or shares words with them `anywhere`."""
+        opening, known = _opening(sentence), self._index.holders.keys()
+        if opening <= known or any(frozenset([stem]) in self._openings for stem in opening):
+            return True
+        return anywhere and bool(known & opening or len(known & words.stems(sentence)) > 1)
 
     def related(self, new: Statement) -> dict[Block, Relation]:
         """Those of the likeliest entries that the statement repeats or contradicts, in the order of adding."""

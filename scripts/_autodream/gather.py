@@ -62,14 +62,15 @@ class Gatherer:
                 yield pick
 
     def _corrects(self, sentence: str, subject: str) -> bool:
-        """Whether a line that is worded like passing news changes what the index says."""
-        lower, opening = sentence.lower(), compare.opening_of(sentence)
-        names = [opening, *(frozenset([stem]) for stem in opening)]
-        if self._in_index.openings.isdisjoint(names) and not phrases.CHANGE.search(lower):
-            return False  # this spares most lines the search
-        found = self._in_index.related(compare.statement(sentence, (subject,))).values()
-        is_unsure = phrases.DOUBT.search(lower) or phrases.BOUNDED.search(lower)
-        return not is_unsure and (Relation.REVISES in found or Relation.OVERRULES in found)
+        """Whether a line that is worded like passing news changes what the index, or beyond doubt a topic, says."""
+        lower = sentence.lower()
+        tells_of_change, found = bool(phrases.CHANGE.search(lower)), set[Relation]()
+        if self._in_index.may_name(sentence, anywhere=tells_of_change):
+            found.update(self._in_index.related(compare.statement(sentence, (subject,))).values())
+        if tells_of_change and self._in_memory.may_name(sentence, anywhere=False):
+            found |= {*self._in_memory.related(compare.statement(sentence, (subject,))).values()} - {Relation.REVISES}
+        found -= {Relation.TWIN, Relation.SAME}
+        return bool(found) and not phrases.DOUBT.search(lower) and not phrases.BOUNDED.search(lower)
 
     def _pick(self, cited: tuple[SourceBlock, ...], fact: Fact, is_owners: bool) -> Pick | str:
         """The fact as a pick, or else the count under which it is passed over."""

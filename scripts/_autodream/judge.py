@@ -196,9 +196,9 @@ def _with_children(line: str, nested: str, setting: Setting) -> Iterator[Fact]:
         children = [child for child in nested.split("\n") if blocks.without_marker(child) != child]
         yield from kept[:-1]
         yield kept[-1]._replace(text="\n  ".join(part for part in (kept[-1].text, *children) if "[secret]" not in part))
-    elif length(line) <= 4:
+    elif nested and length(line) <= 4:
         yield from _from_text(nested, setting._replace(titles=(*setting.titles, line)))
-    elif "[secret]" not in line:
+    elif nested and "[secret]" not in line:
         for fact in _from_text(nested, setting):
             yield fact._replace(text=line + "\n  - " + fact.text.replace("\n", "\n  "))
 
@@ -242,6 +242,6 @@ def _points(sentence: str, heading: phrases.Title, subject: str, setting: Settin
         points += _STATED
     if heading.vouches and not phrases.NOTHING.search(lower):
         points += _VOUCHED
-    if points > -_VOUCHED and weights.is_foreign(sentence):
+    if (points > 0 or sentence.startswith("**")) and weights.is_foreign(sentence):
         return _VOUCHED if sentence.startswith("**") else _CHATTER  # the writer's emphasis is all there is to go by
     return _VOUCHED if points <= 0 and setting.corrects(sentence, subject) else points

@@ -24,7 +24,7 @@ _MONTHS = """january february march april june july august september october nov
     januar februar märz mai juni juli oktober dezember"""
 WEEKDAY, MONTH = _any_of(_DAYS), _any_of(_MONTHS)
 NEGATION = _any_of("not no never cannot [a-z]+n['’]t without nicht kein* nie niemals ohne 不 没 未 别")
-CHANGE = _any_of("""(?<!from_)now moved moves changed? changes switched instead no_longer any_?more raised lowered cut
+CHANGE = _any_of("""(?<!from_)now moved moves changed changes_to switched instead no_longer any_?more raised lowered cut
     new(?=_\\w+_(\\w+_)?is_) again\\W?$ these_days goes_(up|down) from_(next|today) rescheduled increased
     reduced finished closed cancell?ed ended stopped jetzt nun verschoben geändert statt nicht_mehr 改 换 现在 不再""")
 DOUBT = _any_of("maybe perhaps might could whether if not_sure thinking consider* vielleicht eventuell 也许 可能 考虑")

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from _autodream import session
 from _dream.config import CATEGORIES
 from _dream.markdown import blocks
 from support.by_rules import DECISION, autodream, curated, day, filler, forced, remembered, section, write_logs
@@ -14,10 +15,12 @@ def in_index(ws):
     return [block.text for block in blocks.entries(ws.read("MEMORY.md")) if "memory/" not in block.text]
 
 
-def test_the_sample_loses_no_entry_and_a_second_run_changes_no_byte(ws):
+def test_the_sample_loses_no_entry_raises_no_doubt_and_a_second_run_changes_no_byte(ws, monkeypatch):
+    verdicts, examine = [], session.examine
+    monkeypatch.setattr(session, "examine", lambda *case: verdicts.append(examine(*case)) or verdicts[-1])
     shutil.copytree(SCRIPTS / "sample-workspace", ws.root, dirs_exist_ok=True, copy_function=shutil.copyfile)
     ws.now, before = "2026-12-21T03:00:00Z", blocks.entries(ws.read("MEMORY.md"))
-    assert not autodream(ws)["warnings"]
+    assert not autodream(ws)["warnings"] and [verdict.raised for verdict in verdicts] == [[]]
     index, everything, tree = ws.read("MEMORY.md"), remembered(ws), ws.tree()
     assert len(index.encode()) <= 8192 and "score=" not in index
     for block in before:
@@ -39,11 +42,12 @@ def test_rules_enter_the_index_and_facts_the_six_categories(ws):
 
 
 def test_a_fact_goes_where_the_owner_keeps_its_kind_and_their_bytes_stay(ws):
-    own = "# Memory\r\n\r\n## About Ana\r\n- Cycles.\r\n- Lab: memory/homelab.md\r\n\r\n## House rules\r\n\r\n**Ben**\r\n- Naps.\r\n"
-    ws.write("MEMORY.md", own)
+    own = "# Memory\r\n\r\n## About Ana\r\n- Cycles.\r\n- Lab: memory/homelab.md\r\n\r\n"
+    ws.write("MEMORY.md", own + "## House rules\r\n\r\n**Ben**\r\n- Naps.\r\n")
     ws.write("memory/homelab.md", "# Homelab\n\n- The rack is in the cellar.\n")
     ws.write("AGENTS.md", "- Be brief. **Never** send an invoice\n  without asking.\n")
-    lines = "- Ana is allergic to nuts.\n- Carla must never be given milk.\n- From now on, never send an invoice without asking\n"
+    lines = "- Ana is allergic to nuts.\n- Carla must never be given milk.\n"
+    lines += "- From now on, never send an invoice without asking\n"
     ws.log(
         f"{lines}## Home lab\n- Yesterday we decided to replace the switch.\n- Omar prefers yesterday's figures first."
     )
@@ -96,6 +100,12 @@ def test_an_older_value_stays_out_of_topics_too_but_one_that_changes_back_is_new
     assert "bay 19" not in remembered(ws) and in_index(ws)[-1] == f"- Van is in bay 27. ({day(1)})"
 
 
+def test_a_topic_is_not_left_with_a_value_that_a_passing_remark_has_changed(ws):
+    ws.log("- Decided: the van parks in bay 19\n", day(20))
+    ws.log("- Van moved to bay 54.\n")
+    assert forced(ws)["phase3"]["conflictsFlagged"] == 1 and f"bay 54. ({day(1)})" in remembered(ws)
+
+
 def test_repeats_merge_and_a_question_quotes_no_excluded_entry(ws):
     ws.configure(exclude=["diagnos"])
     ws.write("memory/maria.md", "# Maria\n\n## Diagnosis\n- Maria always takes 7 mg of lithium every evening.\n")
@@ -112,8 +122,9 @@ def test_only_what_is_stale_or_repeated_leaves_the_index(ws):
     kept = (
         "- [x] Order compost (2026-03-08)\n- [x] IMPORTANT: deeds (2026-01-05)\n- Vegan, see memory/diet.md\n- Hops.\n"
     )
-    rest = "\n## Server 1\n- The server listens on port 80\n\n## Server 2\n- The server listens on port 80\n\nLikes:\n- Dill\n"
-    rest += "\nDislikes:\n- Dill\n\n<!-- planner:start -->\n- [x] Sow peas (2026-01-03)\n<!-- planner:end -->\n"
+    rest = "\n## Server 1\n- The server listens on port 80\n\n## Server 2\n- The server listens on port 80\n"
+    rest += "\nLikes:\n- Dill\n\nDislikes:\n- Dill\n"
+    rest += "\n<!-- planner:start -->\n- [x] Sow peas (2026-01-03)\n<!-- planner:end -->\n"
     ws.write("MEMORY.md", f"# Memory\n\n{kept}{gone}- Uses Go (2026-02-01) (2026-03-01)\n{rest}")
     assert "1 tidied, 4 retired" in forced(ws)["summary"]
     assert ws.read("MEMORY.md").endswith(f"# Memory\n\n{kept}- Uses Go (2026-02-01)\n{rest}")

@@ -65,8 +65,9 @@ def table():
     kept = [(weights.signs(text), CATEGORY[label]) for text, _, label in lines if label != "J"]
     for number in range(6):
         columns[str(number)] = fit([(signs, category == number) for signs, category in kept], CATEGORY_SIGNS)
-    counts = Counter(word for text, _, _ in lines for word in words.tokens(text) if word.isalpha() and len(word.encode()) > 1)
-    columns["known"] = {"1": " ".join(sorted(word for word, count in counts.items() if count > 3))}
+    counts = Counter(word for text, _, _ in lines for word in words.tokens(text) if word.isalpha())
+    common = [word for word, count in counts.items() if count > 3 and len(word.encode()) > 1]
+    columns["known"] = {"1": " ".join(sorted(common))}
     return json.dumps({"schema": weights.SCHEMA, "columns": columns}, ensure_ascii=False, indent=0) + "\n"
 
 

@@ -58,6 +58,8 @@ class Worksheet:
 
     def document(self, path: str, title: str = "") -> Document:
         """Open a file for editing. A new one gets `title`, or else its name."""
+        if path in self.documents:
+            return self.documents[path]
         path = self.memory.target(path)
         if path not in self.memory.topics:  # a new file, perhaps under a second spelling
             path = next((known for known in self.documents if topic_key(known) == topic_key(path)), path)
