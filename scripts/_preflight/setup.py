@@ -39,7 +39,9 @@ def report(survey: Survey, trial: Trial | None) -> Result:
     trouble = []
     try:
         if trial and needs_model and survey.facts.live:
-            trial(Questions(survey.workspace), survey.settings.reader_model or survey.settings.model)
+            host = Questions(survey.workspace)
+            host.agents = survey.agents
+            trial(host, survey.settings.reader_model or survey.settings.model)
     except DreamError as error:
         trouble.append(Finding(error.code, f"The reader's trial failed. {error.message}", error.next_step))
     data: Json = {

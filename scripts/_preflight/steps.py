@@ -47,6 +47,7 @@ class Survey:
         questions = [LIST_AGENTS, *map(setting, ("cron", "tools", "channels", "commands"))]
         listed, *groups = ask(*questions) if facts.live else [Reply("", "")] * len(questions)
         self._cron, tools, self._channels, self._commands = (group.object() for group in groups)
+        facts.faults += [reply.fault().finding() for reply in (listed, *groups) if reply.timed_out]
         self.agents = agents(listed)
         agent = ours.id if (ours := jobs.agent_of(workspace.root, self.agents)) else None
         self._sandboxed = agent_setting(facts.agent_settings, agent, "sandbox", "mode") in ("non-main", "all")
