@@ -15,7 +15,7 @@ from _dream.host.releases import MINIMUM, NEWEST_TESTED
 from _dream.host.verdict import HostVerdict
 from _dream.markdown.source_block import SourceBlock
 from _dream.workspace import Workspace
-from _guard.reader import Reader
+from _guard.reader import ModelReader
 from _preflight import job, setup, steps
 
 COMPATIBILITY = {
@@ -63,7 +63,7 @@ def preflight(args: argparse.Namespace) -> output.Result:
 def trial(host: Questions, model: str | None) -> None:
     """Put one harmless block and the controls to the reader. Raises if it gives no verdict that counts."""
     blocks = [SourceBlock("", clock.today(), "", "- It rained at noon.", ("Notes",))]
-    reader = Reader(host, model, blocks, {})
+    reader = ModelReader(host, model, blocks, {})
     reader.read([], blocks)
     if reader.failure:
         raise reader.failure

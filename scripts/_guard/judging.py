@@ -19,7 +19,7 @@ from _dream.run.candidate import Verdict
 from _dream.run.context import Context
 from _dream.store.runs import Run
 
-from .reader import PASSES, Reader, key_of
+from .reader import PASSES, ModelReader, key_of
 
 Answers = Mapping[str, tuple[str, Sequence[SourceBlock]]]  # by a question's id: its text, and the blocks cited
 
@@ -66,7 +66,7 @@ def judge(
     elif not judgement.errors:
         path = f"{run.folder}/{VERDICTS_FILE}"
         model = context.settings.reader_model or context.settings.model
-        reader = Reader(host, model, verdict.case.source_blocks, context.workspace.json(path) or {})
+        reader = ModelReader(host, model, verdict.case.source_blocks, context.workspace.json(path) or {})
         _with_reader(judgement, verdict.case, reader, answers, may_doubt)
         if judgement.doubts:
             run.write(VERDICTS_FILE, files.json_bytes(reader.verdicts))
@@ -99,7 +99,7 @@ def _only_updates(case: Case, change: Change) -> bool:
     return citation.verb == "replace" and not words.has_whole_word(texts, map(str.lower, case.policy.pins))
 
 
-def _with_reader(judgement: Judgement, case: Case, reader: Reader, answers: Answers, may_doubt: bool) -> None:
+def _with_reader(judgement: Judgement, case: Case, reader: ModelReader, answers: Answers, may_doubt: bool) -> None:
     waiting = judgement.holds.keys()
     changes = [reading._replace(waits=not waiting.isdisjoint(reading.changes)) for reading in readings(case)]
     screen = case.shown.screen

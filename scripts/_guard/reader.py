@@ -77,7 +77,7 @@ def key_of(item: Reading | SourceBlock) -> str:
     return words.digest(repr((item.place, item.sources, item.texts, item.waits, item.relies_on)))
 
 
-class Reader:
+class ModelReader:
     """Asks about what has no verdict yet, in as many parts as that takes, and stops at the first failure."""
 
     def __init__(
