@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from _dream.markdown import blocks, similarity, words
@@ -31,7 +31,7 @@ _OPENERS = frozenset("on in at during".split())  # "On Fridays, X" is "X on Frid
 _TIME = r"\d\d?(?::\d\d(?: ?[ap]m\b)?| ?[ap]m\b|点| uhr\b)"
 _NUMBER = re.compile(rf"(?<![a-z\d])(?:(?P<date>{words.ISO_DATE})|(?P<time>{_TIME})|\d(?:[\d.,]*\d)?)")
 _HEADLESS = re.compile(r"(?:[a-z]*s|she|he|they|it|her|not|can|allergic|born)\b|[对她他]")
-_SAYING = words.stems("decided decision agreed always immer we our beschlossen entscheidung wir 决定")
+_SAYING = words.stems("decided decision agreed always immer s we our beschlossen entscheidung wir 决定")
 _REPORTING = re.compile(r"(?i)^(?:\w+ )?(?:said|decided|agreed):? (?:that )?")
 _CANDIDATES = 6
 
@@ -53,6 +53,7 @@ class Statement(NamedTuple):
     is_negated: bool
     tells_of_change: bool
     is_headless: bool  # as "Prefers tea" is: only a heading says who does
+    changes: tuple[Statement, ...]  # those of several sentences that tell of a change, which the others could hide
 
     @property
     def stems(self) -> frozenset[str]:
@@ -79,14 +80,21 @@ def statement(text: str, titles: tuple[str, ...]) -> Statement:
     opening = _opening(text) & matter or matter
     is_negated = negations > 0 or "no longer" in lower
     is_headless = length(text) < 3 or bool(_HEADLESS.match(lower))
-    return Statement(_terms(text), matter, subject, opening, frozenset(values), is_negated, changes > 0, is_headless)
+    sentences = words.sentences(text) if changes else []
+    parts = tuple(statement(part, titles) for part in sentences if part != text and phrases.CHANGE.search(part.lower()))
+    marks = is_negated, changes > 0, is_headless
+    return Statement(_terms(text), matter, subject, opening, frozenset(values), *marks, parts)
 
 
 def _opening(text: str) -> frozenset[str]:
     """The stems of the first two content words, or of fewer before a colon or a figure."""
     lead = re.split(r"[:：\d]", _REPORTING.sub("", text[:80]))[0]
-    content = (word for word in lead.split() if words.terms(word) and not phrases.CHANGE.match(word.lower()))
-    return frozenset(words.stems(" ".join(islice(content, 2))) - _SAYING)
+    return frozenset().union(*islice(filter(None, map(_content, lead.split())), 2))
+
+
+@lru_cache(maxsize=1 << 14)
+def _content(word: str) -> set[str]:
+    return set() if phrases.CHANGE.match(word.lower()) else words.stems(word) - _SAYING
 
 
 def entries(path: str, parsed: Iterable[Block]) -> Iterator[tuple[Block, Statement]]:
@@ -132,10 +140,9 @@ def relation(new: Statement, old: Statement) -> Relation:
             return Relation.OVERRULES
         if (shared > 1 and covered >= 0.7) or (new.opening & old.opening and is_named and focused >= 0.5):
             return Relation.REVISES
-    if new.tells_of_change:
-        # Each is a sign that they are about one thing, and another value is one more.
-        signs = max(shared * (covered >= 0.5 or focused > 0.6), len(old.opening) * (is_named and focused > 0.3))
-        if signs + has_other_value > 1 and not (new.values and new.values <= old.values):
+    if new.tells_of_change and not (new.values and new.values <= old.values):
+        is_about_it = focused >= 0.5 if has_other_value else is_named and len(new.matter - old_words) <= 3
+        if shared + has_other_value > 1 and (is_about_it or covered >= 0.7 or (covered >= 0.5 and has_other_value)):
             return Relation.REVISES
     ours, theirs = set(map(str.lower, new.terms)), set(map(str.lower, old.terms))
     common, differing = len(ours & theirs), max(len(ours - theirs), len(theirs - ours))
@@ -151,20 +158,23 @@ class Known:
         self._entries: list[tuple[Block, Statement]] = []
         self._by_terms: dict[tuple[str, ...], list[int]] = {}
         self._index = similarity.Index()
-        self._openings: set[frozenset[str]] = set()
+        self._opened_by: dict[str, int] = {}  # for a stem, the size of the shortest opening that holds it
 
     def add(self, block: Block, said: Statement) -> None:
         self._by_terms.setdefault(said.terms, []).append(len(self._entries))
         self._entries.append((block, said))
         self._index.add(said.stems)
-        self._openings.add(said.opening)
+        for stem in said.opening:
+            self._opened_by[stem] = min(len(said.opening), self._opened_by.get(stem, 9))
 
     def may_name(self, sentence: str, anywhere: bool) -> bool:
-        """A quick test of whether a sentence opens as some entry does, or shares words with them `anywhere`."""
-        opening, known = _opening(sentence), self._index.holders.keys()
-        if opening <= known or any(frozenset([stem]) in self._openings for stem in opening):
+        """A quick test of whether some entry holds the opening of a sentence, or two of its words from `anywhere`."""
+        opening, holders = _opening(sentence), self._index.holders
+        if any(self._opened_by.get(stem, 9) <= 1 + anywhere for stem in opening):
             return True
-        return anywhere and bool(known & opening or len(known & words.stems(sentence)) > 1)
+        stems = words.stems(sentence) if anywhere else opening
+        held = list(chain.from_iterable(holders.get(stem, [])[-similarity.VISITS :] for stem in stems))
+        return len(set(held)) < len(held)
 
     def related(self, new: Statement) -> dict[Block, Relation]:
         """Those of the likeliest entries that the statement repeats or contradicts, in the order of adding."""
@@ -174,4 +184,6 @@ class Known:
             block, old = self._entries[position]
             if how := relation(new, old):
                 found[block] = how
+            elif any(relation(part, old) in (Relation.REVISES, Relation.OVERRULES) for part in new.changes):
+                found[block] = Relation.REVISES
         return found

@@ -137,7 +137,7 @@ class Placing:
         for line in sorted(picks.keys() - chosen, key=lambda line: (picks[line].fact.category, line)):
             pick = picks[line]
             home = topics.get(topic_key(slug(pick.fact.subject))) if pick.fact.subject else None
-            if home and has_room(self.draft.document(home)):
+            if home and self.overflow.is_writable(home) and has_room(self.draft.document(home)):
                 self._add(line, pick, home, (self.categories[pick.fact.category],))
                 continue
             titles = self._section(pick)
@@ -204,7 +204,7 @@ class Placing:
         for label, target in re.findall(r"\[([^\[\]\n]{1,80})\](\([^()\n]{1,300}\))", memory.text(INDEX) or ""):
             found.update((topic_key(slug(label)), path) for path in links.topics_named(f"[]{target}", INDEX))
         found.update((topic_key(posixpath.basename(path)[:-3]), path) for path in memory.topics)
-        return {name: path for name, path in found.items() if self.overflow.is_writable(path)}
+        return found
 
     def _add(self, line: int, pick: Pick, path: str, titles: tuple[str, ...]) -> Slot | None:
         """Add a pick's entry, and return its slot."""

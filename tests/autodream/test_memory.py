@@ -34,7 +34,9 @@ def test_rules_enter_the_index_and_facts_the_six_categories(ws):
     facts = ["Lena is allergic to walnuts.", "The office lease runs until June 2029.", "Omar prefers short answers."]
     facts += ["Decided to use Postgres.", "Lena's son was born on 2 March in Leeds.", "Lesson: bleed the pump first."]
     rules = ["Ab sofort keine Termine vor neun Uhr", "以后一律用中文回复", "always tell me before you delete a file"]
-    ws.log("".join(f"- {line}\n" for line in (*facts[::-1], *rules, "Never give up!")), day(1))
+    ws.log(
+        "".join(f"- {line}\n" for line in (*facts[::-1], *rules, "Never give up!", "I used to always buy rye")), day(1)
+    )
     ws.log("".join(f"Noor: Day {n}?\n\nPetra: I ran {n}!\n\n" for n in range(3)) + "Noor: NEVER sell it.", day(2))
     forced(ws)
     assert in_index(ws) == [f"- {rule} ({day(1)})" for rule in rules]
@@ -69,7 +71,7 @@ CHANGES = [
     ("**Swimming**: Tuesdays 4pm at the town pool", "Decided: swimming is now on Saturdays at 9am"),
     ("Lena is allergic to walnuts.", "Lena is no longer allergic to walnuts."),
     ("The family dentist is Dr Patel.", "The family dentist is now Dr Okafor."),
-    ("Kitchen refit: waiting for the worktop", "The kitchen refit is finished."),
+    ("Kitchen refit: waiting for the worktop", "The kitchen refit is finished. All pots and pans are back inside."),
     ("NEVER deploy on Fridays.", "ALWAYS deploy on Fridays."),
     ("Die Datenbank läuft auf Port 5432.", "Die Datenbank läuft jetzt auf Port 6543."),
     ("游泳课在周二16:00", "游泳课改到周四17:00"),
