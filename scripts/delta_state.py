@@ -83,10 +83,8 @@ def plan(args: argparse.Namespace) -> Result:
 def _lapsed(context: Context) -> list[Json]:
     from _dream.run import deadlines  # an idle night parses nothing
 
-    return [
-        dated.json(context.screen, dated.last_day)
-        for dated in deadlines.lapsed_in_index(context)[: deadlines.IN_A_PLAN]
-    ]
+    lapsed = deadlines.lapsed_in_index(context)[: deadlines.IN_A_PLAN]
+    return [dated.json(context.screen, dated.last_day) for dated in lapsed]
 
 
 def _selection(night: Plan) -> tuple[list[Json], list[str]]:
@@ -145,9 +143,8 @@ def inspect(args: argparse.Namespace) -> Result:
         "valid": not problem,
     }
     if problem:
-        result.update(
-            problem=problem, next=cli.command("delta_state.py", "quarantine-state", workspace.root, "--confirm", digest)
-        )
+        command = cli.command("delta_state.py", "quarantine-state", workspace.root, "--confirm", digest)
+        result.update(problem=problem, next=command)
     return Result(result)
 
 
@@ -158,26 +155,13 @@ def quarantine(args: argparse.Namespace) -> Result:
         path, _ = _first_fault(workspace)
         data = workspace.read(path)
         if data is None or args.confirm != files.sha256(data):
-            raise DreamError(
-                "CONFIRMATION", f"--confirm is not the hash of {path}.", "Get the hash from `inspect-state`."
-            )
+            raise DreamError("CONFIRMATION", f"--confirm is not the hash of {path}.", "Get it from `inspect-state`.")
         name = f"{runs.new_id()[:15]}-{clock.stamp()[-4:-1]}-{args.confirm[:8]}"
         backup = f"{BACKUPS}/state-recovery/{name}/{os.path.basename(path)}.bak"
         files.write(workspace.writable_path(backup), data, private=True)
         files.remove(workspace.path(path))
-    advice = f"Run a dream as usual. {_LOST_WITH[path]}"
-    if _first_fault(workspace)[1]:
-        advice += f" First, another file is at fault: {cli.command('delta_state.py', 'inspect-state', workspace.root)}"
-    return Result(
-        {
-            "schema": "signal-dreaming.state-quarantine.v3",
-            "ok": True,
-            "original": path,
-            "backup": backup,
-            "sha256": args.confirm,
-            "next": advice,
-        }
-    )
+    result = {"schema": "signal-dreaming.state-quarantine.v3", "ok": True, "original": path, "backup": backup}
+    return Result({**result, "sha256": args.confirm, "next": f"Run a dream as usual. {_LOST_WITH[path]}"})
 
 
 def _first_fault(workspace: Workspace) -> tuple[str, str]:
@@ -202,12 +186,10 @@ def parser() -> Parser:
     sub.add_argument("--scheduled", action="store_true", help="as the cron job sees it: gate.minHours applies")
     sub.add_argument("--out", metavar="F", help="also write the plan to this file, for `run_guard.py begin`")
     sub.add_argument("--now", metavar="ISO", help="plan as of this time")
-    commands.add_parser("inspect-state", help="the hash of the state file that is at fault").add_workspace().handle(
-        inspect
-    )
-    sub = (
-        commands.add_parser("quarantine-state", help="move that file to the backups").add_workspace().handle(quarantine)
-    )
+    sub = commands.add_parser("inspect-state", help="the hash of the state file that is at fault")
+    sub.add_workspace().handle(inspect)
+    sub = commands.add_parser("quarantine-state", help="move that file to the backups")
+    sub.add_workspace().handle(quarantine)
     sub.add_argument("--confirm", metavar="STATE_SHA256", help="from inspect-state")
     return root
 

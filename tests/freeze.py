@@ -16,11 +16,7 @@ sys.path.insert(0, str(TESTS.parent / "scripts"))
 from _dream import VERSION  # noqa: E402
 from support import scenes  # noqa: E402
 from support.faults import KILL, before, interrupted  # noqa: E402
-from support.scratch import (  # noqa: E402
-    SCRIPTS,
-    Scratch,
-    with_ids,
-)
+from support.scratch import SCRIPTS, Scratch  # noqa: E402
 
 FOLDER = TESTS / "frozen"
 # The cursor knows a block by a hash of its text, so how logs are cut into blocks is a stored format too.
@@ -66,15 +62,12 @@ def life(ws):
     proposal = ws.open("--review").finalize("add MEMORY.md > Home  from {L:hose}\n  - The hose burst.\ndone\n")
     yield "waiting"
 
-    assert ws.guard("approve", proposal["runId"], "--confirm", proposal["diffSha256"])["ok"]
+    assert scenes.approving(ws, proposal)()["ok"]
     ws.append("memory/2026-03-10.md", "- The gate squeaks.\n")
-    night = ws.open()
-    night.edits_file.write_text(
-        with_ids("add MEMORY.md > Home  from {L:gate}\n  - The gate squeaks.\ndone\n", night.brief)
-    )
+    finalize = scenes.finalizing(ws, "add MEMORY.md > Home  from {L:gate}\n  - The gate squeaks.\ndone\n")
     yield "open"
 
-    interrupted(lambda: ws.guard("finalize", night.id), KILL, before("create", "/.dream-log.md.tmp"))
+    interrupted(finalize, KILL, before("create", "/.dream-log.md.tmp"))
     yield "cut off"
 
     assert ws.start()["noop"]

@@ -55,6 +55,7 @@ def begin(args: argparse.Namespace) -> Result:
             raise DreamError("RUN_ID", f"{args.run[:40]!r} is not a run id.", "Get one from `create-run-id`.")
         plan = _read_plan(args.plan, workspace)
         recovery.clear_the_way(context)
+        memory.require(INDEX)
         planned = _planned(context, args.files)
         # Without `openclaw`, preflight lets a run begin only on the owner's word that there is no host.
         run = Run.new(workspace, args.run, "staged", {"noHost": args.no_host or not shutil.which("openclaw")})

@@ -23,8 +23,7 @@ def start(args: argparse.Namespace, most_bytes: int | None = None) -> Result:
         if most_bytes and most_bytes < context.settings.brief_bytes:
             context.settings = context.settings._replace(brief_bytes=most_bytes)
         try:
-            if context.memory.text(INDEX) is None:  # or the news would be judged against an empty memory
-                raise context.memory.faults[INDEX]
+            context.memory.require(INDEX)  # or the news would be judged against an empty memory
             plan = Plan(context, args.full_history, args.scheduled, args.recall_file)
             context.stat_cache.save()
             if (plan.noop and not args.tidy) or (plan.held_by and not context.unerased):

@@ -6,12 +6,12 @@ import re
 
 import pytest
 
-from support import scenes
-from support.scenes import DIARY, Staged, next_night
+from support import scenes, scripted_reader
+from support.audit_cases import with_reader
+from support.scenes import DIARY, LOCK, LOG, TOPIC, Staged, approving
 from support.scratch import Scratch, codes, offered
 
-LOG, TOPIC, LEEKS = "memory/2026-03-09.md", "memory/garden.md", "- Leeks are in bed 4.\n"
-LOCK = "logs/signal-dreaming/run.lock"
+LEEKS = "- Leeks are in bed 4.\n"
 RUN = "20260310-070000-abcdef"
 
 
@@ -25,7 +25,7 @@ def assert_rejected(ws, run, result, code, memory):
     assert (result["code"], result["error"]["code"], result["candidateRejected"]) == (code, code, True)
     assert result["status"] == scenes.manifest(ws, run.id)["status"] == "candidate_rejected"
     assert ws.memory() == memory and not (ws.root / LOCK).exists()
-    assert LEEKS.strip() in offered(next_night(ws))
+    assert scenes.PUMP in offered(ws.open().brief)
 
 
 def test_the_whole_route_through_the_real_scripts(tmp_path):
@@ -196,7 +196,7 @@ def test_an_entry_file_that_cannot_be_read_leaves_the_run_open(ws, tmp_path):
     run = Staged(ws)
     (tmp_path / "broken.json").write_text("{")
     given = ([], [tmp_path / "none.json"], [tmp_path / "broken.json"])
-    assert [ws.guard("finalize", run.id, *each)["code"] for each in given] == ["USAGE", "MISSING_PATH", "INVALID_JSON"]
+    assert [ws.guard("finalize", run.id, *file)["code"] for file in given] == ["USAGE", "MISSING_PATH", "INVALID_JSON"]
     assert run.finalize()["status"] == "committed"
 
 
@@ -209,13 +209,13 @@ def test_what_needed_no_change_and_a_peers_file_do_not_cost_the_run(ws):
     assert codes(result, "warnings") == ["PLANNED_CANDIDATE_UNCHANGED", "PLANNED_CANDIDATE_MISSING"]
 
 
-def test_a_file_keeps_its_encoding_whatever_the_agent_saves(ws):
+def test_a_file_keeps_its_mark_and_line_ends_whatever_the_agent_saves(ws):
     text = ws.read(TOPIC)
-    ws.write(TOPIC, text.replace("\n", "\r\n").encode("utf-16"))
+    ws.write(TOPIC, text.replace("\n", "\r\n").encode("utf-8-sig"))
     run = Staged(ws)
     run.write(TOPIC, text + LEEKS)
     assert run.finalize()["status"] == "committed"
-    assert ws.memory()[TOPIC] == (text + LEEKS).replace("\n", "\r\n").encode("utf-16")
+    assert ws.memory()[TOPIC] == (text + LEEKS).replace("\n", "\r\n").encode("utf-8-sig")
 
 
 def test_a_new_topic_in_one_of_the_owners_folders(ws):
@@ -226,10 +226,31 @@ def test_a_new_topic_in_one_of_the_owners_folders(ws):
     assert run.finalize()["status"] == "committed" and LEEKS in ws.read("memory/plots/leeks.md")
 
 
-def test_the_owner_may_ask_to_see_it_first(ws):
-    ws.configure(safety={"requireConfirmation": True})
+@pytest.mark.parametrize("review", [False, True])
+@pytest.mark.parametrize("added", ["", LEEKS], ids=["only reordered", "and added to"])
+def test_reordered_text_survives_byte_for_byte(ws, review, added):
+    ws.configure(safety={"requireConfirmation": review})
+    ws.write(TOPIC, "# Garden\n\n## Beds\n- Beans are in bed 2.\n- Kale is in bed 3.\n\n## Tools\n* The rake is new.\n")
+    text = f"# Garden\n\n\n## Tools\n\n* The rake is new.  \n\n## Beds\n- Kale is in bed 3.\n{added}- Beans are in bed 2.\n"
     run, memory = Staged(ws), ws.memory()
+    run.write(TOPIC, text)
+    result = run.finalize()
+    if review:
+        assert result["status"] == "awaiting_review" and ws.memory() == memory and ws.plan()["noop"]
+        result = approving(ws, result)()
+    assert result["status"] == "committed" and ws.read(TOPIC) == text
+    assert ws.guard("undo")["ok"] and ws.memory()[TOPIC] == memory[TOPIC]
+
+
+@pytest.mark.parametrize(
+    ("reader", "held"),
+    [(scripted_reader.careful(untrue="mended"), ["READER_OBJECTS"]), (scripted_reader.down, ["UNREAD", "UNREAD"])],
+)
+def test_what_the_reader_does_not_pass_waits_and_the_rest_commits(ws, reader, held):
+    run = Staged(ws)
     run.append(TOPIC, LEEKS)
-    proposal = run.finalize()
-    assert proposal["status"] == "awaiting_review" and ws.memory() == memory and ws.plan()["noop"]
-    assert ws.guard("approve", run.id, "--confirm", proposal["diffSha256"])["ok"] and LEEKS in ws.read(TOPIC)
+    run.write("MEMORY.md", scenes.INDEX.replace("pump drips", "pump was mended"))
+    with with_reader(reader):
+        result = run.finalize()
+    assert result["status"] == "committed" and codes(result, "held") == held
+    assert "pump drips" in ws.read("MEMORY.md") and (LEEKS in ws.read(TOPIC)) == (len(held) == 1)

@@ -11,7 +11,6 @@ from unittest import mock
 from support import faults, scenes
 from support.faults import KILL, at_point, before, interrupted
 
-STATE = "logs/signal-dreaming"
 TOMORROW = "2026-03-11T07:00:00Z"
 
 
@@ -24,7 +23,7 @@ def only_recovers(ws):
 def recovery_from(scene, operation, ending):
     def cut_off(ws):
         interrupted(scene(ws), KILL, before(operation, ending))
-        assert (ws.root / STATE / "journal.json").exists()
+        assert (ws.root / scenes.JOURNAL).exists()
         return only_recovers(ws)
 
     return cut_off
@@ -33,6 +32,31 @@ def recovery_from(scene, operation, ending):
 def expired_run(ws):
     scenes.short_commit(ws)
     return only_recovers(ws)
+
+
+def migration(release):
+    def scene(ws):
+        scenes.thaw(ws, release, "waiting" if release == "1.0.0" else "open")
+        ws.write(scenes.TOPIC, ws.read(scenes.TOPIC).encode("utf-16"))
+        return only_recovers(ws)
+
+    return scene
+
+
+def lost_cache(ws):
+    assert scenes.hold(ws)()["ok"]
+    shutil.rmtree(ws.root / "logs")
+    return only_recovers(ws)
+
+
+def foreign_forget(ws):
+    """Of another machine's `forget`, only the receipt has come."""
+    assert scenes.short_commit(ws)()["ok"]
+    other = type(ws)(shutil.copytree(ws.root, ws.root.with_name("other")))
+    assert other.forget("spare key")["ok"]
+    shutil.copytree(other.root / scenes.RECEIPTS, ws.root / scenes.RECEIPTS, dirs_exist_ok=True)
+    ws.now = TOMORROW
+    return ws.start
 
 
 COMMITS = {
@@ -51,11 +75,16 @@ COMMITS = {
     "approve a held change": scenes.approve_held,
     "reject a held change": scenes.reject_held,
     "answer": scenes.answer,
+    "the reader's catch-up": scenes.catch_up,
 }
 RECOVERIES = {
     "recovery of a commit": recovery_from(scenes.short_commit, "replace", "/MEMORY.md"),
-    "recovery of a forget": recovery_from(scenes.forget, "replace", "/forgotten.json"),
+    "recovery of a forget": recovery_from(scenes.forget, "replace", "/memory/people.md"),
     "closing an expired run": expired_run,
+    "migration from 1.0.0": migration("1.0.0"),
+    "migration from 1.1.0": migration("1.1.0"),
+    "rebuilding the cache": lost_cache,
+    "a forget from elsewhere": foreign_forget,
 }
 
 
@@ -90,7 +119,7 @@ class Proof:
         self.reset()
         result = interrupted(self.command, fault, at_point(point)).result
         where = f"{fault} at {point}, {self.operations[point]}: {result}"
-        left = frozenset(_lasting(self.ws.tree()).items()), self._lease()
+        left = frozenset(_lasting(self.ws.tree()).items()), (self.ws.root / scenes.LOCK).exists()
         if left not in self.verdicts:  # many points leave the same bytes, and so the same recovery
             recovered = self._recovered()
             if fault != KILL and self._is_tidying(point):  # scratch that will not go is left, and blocks nothing
@@ -106,14 +135,11 @@ class Proof:
 
     def _is_tidying(self, point):
         name, path = self.operations[point]
-        is_scratch = path.endswith(("/work.json", "/edits.txt", "/proposal.json")) or "/candidate" in path
+        is_scratch = path.endswith(("/work.json", "/edits.txt")) or "/candidate" in path
         return name in ("unlink", "rmdir") and is_scratch
 
-    def _lease(self):
-        return (self.ws.root / STATE / "run.lock").exists()
-
     def _recovered(self):
-        """Memory, cursor, state, ledger and backups after the next night's `start`, and what it offers."""
+        """Memory, cursor, state, records and backups after the next night's `start`, and what it offers."""
         self.ws.now = TOMORROW
         self.started = self.ws.start()
         assert self.started["ok"], self.started
@@ -133,12 +159,3 @@ def _lasting(tree):
 
 def _unlike(found, *trees):
     return [[path for path in sorted({*found, *tree}) if found.get(path) != tree.get(path)] for tree in trees]
-
-
-def everything(make_workspace):
-    """For each scene: its name, its number of crash points, and the endings of each fault."""
-    with repeatable():
-        for name, scene in {**COMMITS, **RECOVERIES}.items():
-            proof = Proof(make_workspace(), scene)
-            points = range(len(proof.operations))
-            yield name, len(points), {fault: proof.sweep(fault, points) for fault in faults.FAULTS}

@@ -2,10 +2,17 @@
 
 import json
 from functools import partial
+from unittest import mock
 
-from support.scratch import with_ids
+from support import scripted_reader
+from support.audit_cases import with_reader
+from support.scratch import REPO, with_ids
 
-DIARY = "memory/dream-log.md"
+DIARY, LOG, TOPIC = "memory/dream-log.md", "memory/2026-03-09.md", "memory/garden.md"
+STATE, JOURNAL, LOCK, RECEIPTS = (
+    f"logs/signal-dreaming/{name}" for name in ("state.json", "journal.json", "run.lock", "runs")
+)
+PUMP, LEEKS, NEW = "- The greenhouse pump was replaced.", "- Leeks are in bed 4.", "- The compost was turned."
 INDEX = """# Memory
 
 ## Home
@@ -37,12 +44,20 @@ def garden(ws):
 
 def established(ws):
     """The same, after one earlier dream."""
-    garden(ws)
-    unread = ws.read("memory/2026-03-09.md")
-    ws.log("- Swept the shed.\n")
+    garden(ws).log("- Swept the shed.\n")
     ws.dream()
-    ws.append("memory/2026-03-09.md", unread)
+    ws.append(LOG, f"{PUMP}\n{LEEKS}\n")
     return ws
+
+
+def thaw(ws, release, moment):
+    """The frozen workspace of a release, at a moment of its life."""
+    for name, changed in json.loads((REPO / f"tests/frozen/{release}.json").read_bytes()).items():
+        for path, text in changed.items():
+            (ws.root / path).unlink() if text is None else ws.write(path, text)
+        if name == moment:
+            return ws
+    raise KeyError(moment)
 
 
 def next_night(ws, fact="The compost was turned."):
@@ -55,9 +70,8 @@ def next_night(ws, fact="The compost was turned."):
         night = ws.open()
         briefs.append(night.brief)
         is_offered = not is_kept and f"| - {fact}" in night.brief
-        result = night.finalize(
-            f"add MEMORY.md > Home  from {{L:{fact}}}\n  - {fact}\ndone\n" if is_offered else "done\n"
-        )
+        edit = f"add MEMORY.md > Home  from {{L:{fact}}}\n  - {fact}\n" if is_offered else ""
+        result = night.finalize(f"{edit}done\n")
         assert result["status"] == "committed", result
         is_kept |= is_offered
         if not result["more"]:
@@ -75,7 +89,7 @@ class Staged:
         self.plan = ws.plan("--out", self.plan_file, *flags)
         self.id = ws.run("run_guard", "create-run-id", ws).stdout.strip()
         self.folder = f".backup/memory-dreams/{self.id}"
-        self.begun = ws.guard("begin", self.id, self.plan_file, *(planned or ("MEMORY.md", DIARY, "memory/garden.md")))
+        self.begun = ws.guard("begin", self.id, self.plan_file, *(planned or ("MEMORY.md", DIARY, TOPIC)), "--no-host")
 
     def append(self, path, text):
         self.ws.append(f"{self.folder}/candidate/{path}", text)
@@ -101,10 +115,18 @@ def manifest(ws, run_id):
 # Each of these sets the scene, and returns the command.
 
 
-def short_commit(ws, *flags):
-    night = established(ws).open(*flags)
-    night.edits_file.write_text(with_ids(EDITS, night.brief))
+def finalizing(ws, edits, *flags):
+    night = ws.open(*flags)
+    night.edits_file.write_text(with_ids(edits, night.brief))
     return partial(ws.guard, "finalize", night.id)
+
+
+def approving(ws, result):
+    return partial(ws.guard, "approve", result["runId"], "--confirm", result["diffSha256"], "--no-host")
+
+
+def short_commit(ws, *flags):
+    return finalizing(established(ws), EDITS, *flags)
 
 
 def staged_commit(ws):
@@ -119,8 +141,7 @@ def propose(ws):
 
 
 def approve(ws):
-    proposal = propose(ws)()
-    return partial(ws.guard, "approve", proposal["runId"], "--confirm", proposal["diffSha256"], "--no-host")
+    return approving(ws, propose(ws)())
 
 
 def reject(ws):
@@ -134,14 +155,11 @@ def undo(ws):
 
 def hold(ws):
     established(ws).append("memory/2026-03-09.md", EMAIL)
-    night = ws.open()
-    night.edits_file.write_text(with_ids(OBEYING + EDITS, night.brief))
-    return partial(ws.guard, "finalize", night.id)
+    return finalizing(ws, OBEYING + EDITS)
 
 
 def approve_held(ws):
-    result = hold(ws)()
-    return partial(ws.guard, "approve", result["runId"], "--confirm", result["diffSha256"], "--no-host")
+    return approving(ws, hold(ws)())
 
 
 def reject_held(ws):
@@ -151,15 +169,11 @@ def reject_held(ws):
 def answer(ws):
     garden(ws).dream("flag {M:Alder}\n  Is Alder still open?\ndone\n")
     ws.append("memory/2026-03-09.md", "- Alder is still open.\n")
-    night = ws.open()
-    night.edits_file.write_text("answer Q1  from L1\ndone\n")
-    return partial(ws.guard, "finalize", night.id)
+    return finalizing(ws, "answer Q1  from L1\ndone\n")
 
 
 def rename(ws):
-    night = established(ws).open()
-    night.edits_file.write_text("rename memory/garden.md to memory/allotment.md\ndone\n")
-    return partial(ws.guard, "finalize", night.id)
+    return finalizing(established(ws), "rename memory/garden.md to memory/allotment.md\ndone\n")
 
 
 def undo_earlier(ws):
@@ -180,3 +194,15 @@ def forget(ws):
 def rules_commit(ws):
     established(ws).append("memory/2026-03-09.md", "- Decided: we always water the beds before noon.\n")
     return partial(ws.json, "autodream", ws, "--no-host", "--force")
+
+
+def catch_up(ws):
+    """The reader was down last night. A stand-in for the host lets tonight's `start` write."""
+    with with_reader(scripted_reader.down):
+        assert short_commit(ws)()["held"]
+
+    def start():
+        with with_reader(), mock.patch("_guard.opening.require_write", lambda *_: []):
+            return ws.guard("start")
+
+    return start

@@ -20,6 +20,9 @@ from _dream.markdown import words
 from _dream.markdown.document import body_blocks
 from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
+from _dream.privacy.screen import PRIVATE
+from _dream.privacy.secrets import MASK
+from _dream.replay.trail import Whereabouts
 from _dream.sources import logs, pieces
 from _dream.store import cursor, records, runs, state
 from _dream.store.journal import Step
@@ -27,15 +30,15 @@ from _dream.store.memory import Memory
 from _dream.store.records import Edit, Item, Placed, Record
 from _dream.store.runs import Run
 from _dream.store.state import DAMAGE, Marks, Receipt, State
-from _dream.workspace import BACKUPS, DIARY, Workspace, is_date
+from _dream.workspace import BACKUPS, DIARY, Workspace
 
 _LEDGER, _HELD = f"{BACKUPS}/ledger", f"{BACKUPS}/held"
+_LEDGER_FIELDS = ("change", "file", "heading", "to", "reason", "old", "new", "sources", "origin")
 _OF_READING = (cursor.READ, cursor.SKIMMED, cursor.SETTLED, cursor.LAPSED)
 _UNKNOWN = ("?",)  # the ledger did not say under which heading a moved entry arrived
 _HASHED_RUNS = 30  # so many can still be undone byte for byte, one after another
 _LONGEST_BLOCK = 40  # lines, in the search for what release 1.0.0 read
-# The files are searched and not parsed, so that both sides of an unsettled git merge count.
-_PAIR = re.compile(r'("(?:[^"\\]|\\.)*"): ?(\{|"(?:[^"\\]|\\.)*"|\d+|true|false)')
+_PAIR = re.compile(r'"([^"\n]*)": ?(\{|"[^"\n]*"|\d+|true|false)')
 _WIDE = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF32_BE: "utf-32", b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16"}
 
 
@@ -53,36 +56,51 @@ class AsIfDone(Workspace):
         return self._files[relative] is not None if relative in self._files else super().exists(relative)
 
     def names(self, folder: str) -> list[str]:
-        below = (path[len(folder) + 1 :] for path in self._files if path.startswith(f"{folder}/"))
-        return sorted({*super().names(folder), *(path.partition("/")[0] for path in below)})
+        found = set(super().names(folder))
+        for path in self._files:
+            if path.startswith(f"{folder}/"):
+                found.add(path[len(folder) + 1 :].partition("/")[0])
+        return sorted(found)
 
 
 def steps(workspace: Workspace) -> list[Step]:
     """Return the commit that upgrades the workspace. It is empty if no earlier release has worked there."""
-    old_state = dict(_pairs(workspace, state.PATH))
-    is_ours = old_state.get("schema") == "signal-dreaming.state.v4"
-    if not (
-        is_ours
-        or workspace.exists(_LEDGER)
-        or (workspace.exists(cursor.FOLDER) and not workspace.exists(state.RECEIPTS))
-    ):
+    old_state = _old_state(workspace)
+    has_old_state = old_state.get("schema") == "signal-dreaming.state.v4"
+    has_receipts = workspace.exists(state.RECEIPTS)  # of a machine that was upgraded first
+    if not has_old_state and not workspace.exists(_LEDGER) and (has_receipts or not workspace.exists(cursor.FOLDER)):
         return []
-    found = list(_to_utf_8(workspace))
-    workspace = AsIfDone(workspace.root, found)
+    converted = list(_to_utf_8(workspace))
+    workspace = AsIfDone(workspace.root, converted)
     history = _History(workspace)
-    for run in history.runs.values():
-        if run.status == runs.OPEN:
-            found += [run.rejected("The skill was upgraded while it was open."), *run.release()]
-    receipt = Receipt(runs.next_id(workspace), 1, _state(old_state), _marks(workspace))
-    receipt.forgotten = {key: day for key, day in _pairs(workspace, f"{_LEDGER}/forgotten.json") if key[0].isdigit()}
-    _recut(workspace, receipt.marks, old_state.get("firstCutUntil", clock.latest_day()))
-    found += history.take_queue(receipt, str(old_state.get("proposalRunId")))
-    return [*found, *(record.step() for record in history.records.values()), Record(receipt, "migration").step()]
+    receipt = Receipt(runs.next_id(workspace), sequence=1)
+    receipt.marks = _marks(workspace)
+    _mark_first_cut(workspace, receipt.marks, old_state.get("firstCutUntil", clock.latest_day()))
+    for fingerprint, day in _pairs(workspace, f"{_LEDGER}/forgotten.json"):
+        if fingerprint.partition(":")[0].isdecimal():
+            receipt.forgotten[fingerprint] = str(day)
+    receipt.state = history.with_queue(_state(old_state))
+    if has_receipts and not has_old_state:
+        receipt.state = None
+    # Its own record goes first, so that whoever reads while this is half done knows what was forgotten.
+    old_records = [record.step() for record in history.records.values()]
+    return [Record(receipt, "migration").step(), *old_records, *history.steps, *converted]
 
 
-def _pairs(workspace: Workspace, path: str) -> list[tuple[str, str]]:
-    text = (workspace.read(path) or b"").decode("utf-8", "replace")
-    return [(json.loads(key), value if value == "{" else json.loads(value)) for key, value in _PAIR.findall(text)]
+def _pairs(workspace: Workspace, path: str) -> Iterator[tuple[str, object]]:
+    """Yield a JSON file's keys and values. It is searched, so that both sides of an unsettled git merge count."""
+    for key, value in _PAIR.findall((workspace.read(path) or b"").decode("utf-8", "replace")):
+        with suppress(ValueError):
+            yield json.loads(f'"{key}"'), {} if value == "{" else json.loads(value)
+
+
+def _old_state(workspace: Workspace) -> Json:
+    found: Json = {}
+    for key, value in _pairs(workspace, state.PATH):
+        choose = min if key == "bootstrapCutoff" else max
+        with suppress(TypeError):
+            found[key] = choose(found[key], value) if key in found else value
+    return found
 
 
 def _state(old: Json) -> State:
@@ -96,38 +114,44 @@ def _marks(workspace: Workspace) -> Marks:
     for name in workspace.names(cursor.FOLDER):
         table = ""
         for key, value in _pairs(workspace, f"{cursor.FOLDER}/{name}"):
-            if value == "{":
+            if value == {}:
                 table = key
             elif table and key != "schema":
                 marks.setdefault(table, {}).setdefault(key, []).extend(str(value).split())
     return marks
 
 
-def _recut(workspace: Workspace, marks: Marks, last_day: str) -> None:
+def _mark_first_cut(workspace: Workspace, marks: Marks, last_day: str) -> None:
     """Mark each block all of whose lines release 1.0.0 had read, in whichever pieces it cut them."""
     for path, name in workspace.listing.logs.items():
         day = name[:10]
-        for table in (cursor.READ, cursor.SKIMMED) if day <= last_day and is_date(day) else ():
-            known = {key for source in (table, cursor.SETTLED) for key in marks.get(source, {}).get(day, ())}
+        for table in (cursor.READ, cursor.SKIMMED):
+            if day > last_day or day not in marks.get(table, {}):
+                continue
+            known = {*marks[table][day], *marks.get(cursor.SETTLED, {}).get(day, ())}
             with suppress(BadFileError):
-                text = workspace.text(path) if day in marks.get(table, {}) else ""
+                text = workspace.text(path)
+                lines = text.split("\n")
                 for block in logs.from_log(path, day, text, Counter()):
-                    if block.key not in known and _was_read(block, text, known):
+                    if block.key not in known and _was_read(block, lines[: block.line], known):
                         cursor.mark(marks, table, day, block.key)
 
 
-def _was_read(block: SourceBlock, log: str, known: set[str]) -> bool:
+def _was_read(block: SourceBlock, above: list[str], known: set[str]) -> bool:
+    """Return whether the block can be cut into pieces whose keys are known, under some of the titles above it."""
     lines = [line for line in block.text.split("\n") if line.strip()]
-    above = [line.lstrip("#").strip() for line in log.split("\n")[: block.line] if line.startswith("#")]
-    titles = list(dict.fromkeys((*above[:1], *above[-2:], *block.headings)))[:6]
+    if len(lines) > _LONGEST_BLOCK:
+        return False
+    titles = [line.lstrip("#").strip() for line in above if line.startswith("#")]
+    titles = list(dict.fromkeys((*titles[:1], *titles[-2:], *block.headings)))[:6]
     settings = [headings for count in range(len(titles) + 1) for headings in combinations(titles, count)]
-    reached = {0}
-    for start in range(len(lines)):
-        for end in range(start + 1, len(lines) + 1) if start in reached and len(lines) <= _LONGEST_BLOCK else ():
+    ends = {0}
+    for start, end in combinations(range(len(lines) + 1), 2):
+        if start in ends:
             piece = block._replace(text="\n".join(lines[start:end]))
             if any(pieces.identified(piece._replace(headings=headings)).key in known for headings in settings):
-                reached.add(end)
-    return len(lines) in reached
+                ends.add(end)
+    return len(lines) in ends
 
 
 def _to_utf_8(workspace: Workspace) -> Iterator[Step]:
@@ -137,74 +161,46 @@ def _to_utf_8(workspace: Workspace) -> Iterator[Step]:
             data = workspace.read(path) or b""
             unmarked = {0: "utf-16-be", 1: "utf-16-le"}.get(data[:2].find(b"\0"))
             codec = next((codec for mark, codec in _WIDE.items() if data.startswith(mark)), unmarked)
-            if (
-                codec
-                and "\0" not in (text := data.decode(codec))
-                and not files.is_read_only(workspace.writable_path(path))
-            ):
-                yield Step(f"{BACKUPS}/state-recovery/before-utf-8/{path}.bak", data)
-                yield Step(path, text.encode(), files.sha256(data))
+            if not codec or "\0" in data.decode(codec) or files.is_read_only(workspace.writable_path(path)):
+                continue
+            yield Step(f"{BACKUPS}/state-recovery/before-utf-8/{path}.bak", data)
+            yield Step(path, data.decode(codec).encode(), files.sha256(data))
 
 
 class _History:
-    """The runs' manifests and undo files, and the ledger's pages, as records."""
+    """The ledger's pages and the runs' folders as records. A file that is damaged is passed over."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.memory = workspace, Memory(workspace)
+        self.workspace, self.now = workspace, Whereabouts(Memory(workspace))
         self.runs = {run.id: run for run in runs.readable(workspace) if "route" in run.manifest}
+        self.undone = {run.id for run in self.runs.values() if run.manifest.get("undoneBy")}
         self.records: dict[str, Record] = {}
+        self.steps: list[Step] = []
         for path in workspace.files_under(_LEDGER):
             with suppress(BadFileError, *DAMAGE):
-                self._take_page(workspace.text(path) if path.endswith(".txt") else "")
+                self._take_page(workspace.text(path))
+        text_hashes = self._text_hashes()
         for run in self.runs.values():
             with suppress(BadFileError, *DAMAGE):
-                self._take_run(run)
+                self._take_run(run, text_hashes)
 
-    def take_queue(self, receipt: Receipt, proposal: str) -> list[Step]:
-        """Open in `receipt` all that waited, with its ids and confirmations. Returns the texts of a proposal."""
-        found = []
-        standing = {run_id for run_id in self.records if not self._manifest(run_id).get("undoneBy")}
-        for run_id in (name.removesuffix(".json") for name in self.workspace.names(_HELD)):
+    def with_queue(self, old_state: State) -> State:
+        """Open all that waited, with its ids and confirmations, and return the state that numbers on from there."""
+        for name in self.workspace.names(_HELD):
             with suppress(BadFileError, *DAMAGE):
-                held = self.workspace.json(f"{_HELD}/{run_id}.json") or {}
-                if not self._manifest(run_id).get("undoneBy"):
-                    self._record(run_id, held["since"]).items = list(map(self._item, held["changes"]))
-                    self.records[run_id].confirmation = held["diffSha256"]
-        with suppress(BadFileError, *DAMAGE):
-            found = self._take_proposal(self.runs[proposal], receipt)
-        asked: dict[object, tuple[Record, Edit]] = {}
-        for record in (self.records[run_id] for run_id in sorted(standing | {proposal} & self.records.keys())):
-            for edit in (edit for edit in record.edits if edit.kind in ("flag", "answer")):
-                asked[edit.reason, edit.old_text] = record, edit
-        diary, questions = self.memory.text(DIARY) or "", 0
-        for record, edit in asked.values():
-            if edit.kind == "flag" and (edit.old or edit.reason[:80] in diary or record.run_id == proposal):
-                questions += 1
-                record.items.append(Item(edit._replace(id=f"Q{questions}"), "QUESTION"))
+                self._take_held(name.removesuffix(".json"))
+        for run in self.runs.values():
+            if run.status == "awaiting_review":
+                with suppress(BadFileError, *DAMAGE):
+                    self._take_proposal(run).previous = old_state
+        last_held = max((int(item.edit.id[1:]) for one in self.records.values() for item in one.items), default=0)
+        questions = self._open_questions()
+        for number, (record, flag) in enumerate(questions, 1):
+            about = tuple(map(self._unmasked, flag.old))
+            record.items.append(Item(flag._replace(id=f"Q{number}", old=about), "QUESTION"))
         for record in self.records.values():
             record.receipt.opens = {f"{record.run_id}/{item.edit.id}": item.code for item in record.items}
-        numbers = [
-            int(item.edit.id[1:]) for record in self.records.values() for item in record.items if item.edit.id[0] == "H"
-        ]
-        receipt.state = receipt.state and receipt.state._replace(
-            last_held=max(numbers, default=0), last_question=questions
-        )
-        return found
-
-    def _take_proposal(self, run: Run, receipt: Receipt) -> list[Step]:
-        """Its blocks were pending while it waited. Now the queue has them, and so they count as read."""
-        kept = self.workspace.json(f"{run.folder}/proposal.json") or {}
-        edits = self._edits([dict(zip(_LEDGER_FIELDS, stored)) for stored in kept["records"]])
-        record = self._record(run.id, run.manifest["startedAt"])
-        record.edits = [edit for edit in edits if edit.kind in ("flag", "answer")]
-        changes = [edit for edit in edits if edit.kind in records.OF_MEMORY]
-        from_edits = [Item(edit._replace(id=f"H{number}"), "") for number, edit in enumerate(changes, 1)]
-        items = list(map(self._item, kept.get("changes", ()))) or from_edits  # release 1.0.0 listed no changes
-        record.items = [item._replace(code="REVIEW") for item in items]
-        record.confirmation, record.previous = run.manifest["diffSha256"], receipt.state
-        record.texts = {path: records.text_hash(text) for path, text in kept["before"].items()}
-        record.receipt.marks = {table: scopes for table, scopes in kept["marks"].items() if table in _OF_READING}
-        return [Step(f"{run.folder}/proposed/{path}", text.encode()) for path, text in kept["after"].items()]
+        return old_state._replace(last_held=last_held, last_question=len(questions))
 
     def _take_page(self, text: str) -> None:
         head, *sections = map(_fields, text.replace("\r\n", "\n").split("\n\n"))
@@ -213,28 +209,69 @@ class _History:
             record.edits = self._edits([section for section in sections if "change" in section])
             record.index_bytes = list(map(int, head.get("index", "").split()))
 
-    def _take_run(self, run: Run) -> None:
+    def _take_run(self, run: Run, text_hashes: dict[str | None, str]) -> None:
         manifest = run.manifest
+        if run.status == runs.OPEN:
+            self.steps += [run.rejected("The skill was upgraded while it was open."), *run.release()]
         undo = self.workspace.json(f"{run.folder}/undo.json") or {}
         if run.status != "committed" and not undo:
             return
         record = self._record(run.id, manifest.get("committedAt") or manifest["startedAt"])
         record.undoes = manifest.get("undoes") or manifest.get("reverts", "")
         record.undone_ids = manifest.get("revertedIds", [])
-        if undo and not manifest.get("undoneBy"):
+        if undo and run.id not in self.undone:
             record.previous = _state(undo.get("stateBefore", {}))
             record.receipt.marks = undo["consumed"]
-        is_recent = run.id in list(self.runs)[-_HASHED_RUNS:]
         for path, digest in manifest.get("finalFiles", {}).items():
-            record.texts[path] = records.text_hash("") if digest is None else "unknown"
-            for copy in (
-                (path, *(f"{later.folder}/files/{path}.bak" for later in self.runs.values() if later.id > run.id))
-                if is_recent
-                else ()
-            ):
-                if digest and files.sha256(self.workspace.read(copy)) == digest:
-                    record.texts[path] = records.text_hash(self.workspace.text(copy))
-                    break
+            record.texts[path] = text_hashes.get(digest, "unknown")
+
+    def _text_hashes(self) -> dict[str | None, str]:
+        """Return a record's hash of a file by its manifest's, for those that are live or among the newest backups."""
+        found: dict[str | None, str] = {None: records.text_hash("")}
+        for run in list(self.runs.values())[-_HASHED_RUNS:]:
+            for path in run.manifest.get("finalFiles", ()):
+                for copy in (path, f"{run.folder}/files/{path}.bak"):
+                    with suppress(BadFileError):
+                        found[files.sha256(self.workspace.read(copy))] = records.text_hash(self.workspace.text(copy))
+        return found
+
+    def _take_held(self, run_id: str) -> None:
+        held = self.workspace.json(f"{_HELD}/{run_id}.json") or {}
+        if runs.is_id(run_id) and run_id not in self.undone:
+            record = self._record(run_id, held["since"])
+            record.items, record.confirmation = list(map(self._item, held["changes"])), held["diffSha256"]
+
+    def _take_proposal(self, run: Run) -> Record:
+        """Return its record. Its blocks were pending while it waited; now the queue has them, and they are read."""
+        kept = self.workspace.json(f"{run.folder}/proposal.json") or {}
+        edits = self._edits([dict(zip(_LEDGER_FIELDS, stored)) for stored in kept["records"]])
+        items = list(map(self._item, kept.get("changes", ())))
+        if not items:  # release 1.0.0 listed none
+            changes = [edit for edit in edits if edit.kind in records.OF_MEMORY]
+            items = [Item(edit._replace(id=f"H{number}"), "") for number, edit in enumerate(changes, 1)]
+        record = self._record(run.id, run.manifest["startedAt"])
+        record.edits = [edit for edit in edits if edit.kind in ("flag", "answer")]
+        record.items = [item._replace(code="REVIEW") for item in items]
+        record.confirmation = run.manifest["diffSha256"]
+        record.texts = {path: records.text_hash(text) for path, text in kept["before"].items()}
+        record.receipt.marks = {table: scopes for table, scopes in kept["marks"].items() if table in _OF_READING}
+        self.steps += [Step(f"{run.folder}/proposed/{path}", text.encode()) for path, text in kept["after"].items()]
+        return record
+
+    def _open_questions(self) -> list[tuple[Record, Edit]]:
+        """Return those with no answer. One about no entry was open only while the diary, or a proposal, showed it."""
+        last_word: dict[tuple[str, str], tuple[Record, Edit]] = {}
+        for run_id in sorted(self.records.keys() - self.undone):
+            for edit in self.records[run_id].edits:
+                if edit.kind in ("flag", "answer"):
+                    last_word[edit.reason, edit.old_text] = self.records[run_id], edit
+        diary = self.now.memory.text(DIARY) or ""
+        found = []
+        for record, edit in last_word.values():
+            is_proposed = any(item.code == "REVIEW" for item in record.items)
+            if edit.kind == "flag" and (edit.old or edit.reason[:80] in diary or is_proposed):
+                found.append((record, edit))
+        return found
 
     def _edits(self, rows: Sequence[Json]) -> list[Edit]:
         """Return a page's rows as edits with their ids. Entries that one text replaced become one edit."""
@@ -244,17 +281,19 @@ class _History:
             old = self._placed(file, headings, row.get("old", ""))
             new = self._placed(file, headings, row.get("new", ""))
             if kind == "move":
-                new = tuple(placed._replace(file=row["to"], title="", headings=_UNKNOWN) for placed in old)
-            together = row["new"][:1200] if kind == "replace" and new else number
+                new = tuple(placed._replace(file=row.get("to", ""), title="", headings=_UNKNOWN) for placed in old)
             sources = tuple(SourceBlock(path, day, day, quote) for path, day, quote in row.get("sources", ()))
             edit = Edit(kind, (), new, row.get("reason", ""), sources, row.get("origin", ""), f"C{number}")
+            together = (file, row["new"][:1200]) if kind == "replace" and new else number
             edit = edits.get(together, edit)
             edits[together] = edit._replace(old=edit.old + old)
         return list(edits.values())
 
     def _item(self, held: Json) -> Item:
-        entries = [] if held["verb"] == "add" else held["entries"]
-        old = tuple(one for entry in entries for one in self._placed(entry["file"], entry["headings"], entry["text"]))
+        old: tuple[Placed, ...] = ()
+        if held["verb"] != "add":  # which only cites its entries
+            for entry in held["entries"]:
+                old += tuple(map(self._unmasked, self._placed(entry["file"], entry["headings"], entry["text"])))
         new = self._placed(held["file"], held["headings"], held["body"])
         if held["verb"] == "move":
             new = tuple(placed._replace(file=held["file"], headings=tuple(held["headings"])) for placed in old)
@@ -263,30 +302,37 @@ class _History:
         return Item(edit, held["code"], held["reason"], tuple(held["needs"]))
 
     def _placed(self, path: str, headings: Sequence[str], text: str) -> tuple[Placed, ...]:
-        """Return the blocks of a text. It was stored screened, and with its file's title among its headings."""
+        """Return the blocks of a text. It was stored screened, and perhaps with its file's title among its headings."""
+        live = self.now.in_file(path) if path else {}
         headings = tuple(filter(None, headings))
-        parsed = self.memory.blocks(path) if path in (INDEX, *self.memory.topics) else []
-        tops = [block.headings for block in parsed if block.level == 1]
-        title = "".join(headings[:1]) if tops == [headings[:1]] or not parsed else ""
-        here = {words.verbatim(block.text): block for block in parsed if block.headings == headings}
+        title = next((same[0][1].title for same in live.values()), "".join(headings[:1]))
+        if headings[:1] == (title,):
+            headings = headings[1:]
         found = []
         for block in body_blocks(text):
-            known = here.get(words.verbatim(block.text), block)
-            own = block.text if "[secret]" in block.text or "[private]" in block.text else ""
-            found.append(Placed(path, headings[bool(title) :], block.text, own, title, known.label, known.table_head))
+            masked = block.text if MASK in block.text or PRIVATE in block.text else ""
+            placed = Placed(path, headings, block.text, masked, title, block.label, block.table_head)
+            for _, today in live.get(words.verbatim(block.text), ()):
+                if today.headings == headings:
+                    placed = placed._replace(label=today.label, table_head=today.table_head)
+            found.append(placed)
         return tuple(found)
 
+    def _unmasked(self, placed: Placed) -> Placed:
+        """Return the live entry that a masked one stands for, so that what waits on it can find it."""
+        if MASK in placed.text:
+            pattern = ".+".join(map(re.escape, words.verbatim(placed.text).split(MASK)))
+            for text, same in self.now.in_file(placed.file).items():
+                if same[0][1].headings == placed.headings and re.fullmatch(pattern, text):
+                    return same[0][1]._replace(masked=placed.text)
+        return placed
+
     def _record(self, run_id: str, time: str) -> Record:
-        route = self._manifest(run_id).get("route", "short")
-        # A page whose run was pruned can still be undone entry by entry.
-        previous = None if run_id in self.runs else State(clock.today())
-        return self.records.setdefault(run_id, Record(Receipt(run_id), route, time, previous=previous))
-
-    def _manifest(self, run_id: str) -> Json:
-        return self.runs[run_id].manifest if run_id in self.runs else {}
-
-
-_LEDGER_FIELDS = ("change", "file", "heading", "to", "reason", "old", "new", "sources", "origin")
+        if run_id in self.runs:
+            record = Record(Receipt(run_id), self.runs[run_id].manifest["route"], time)
+        else:  # its folder was pruned, but it can still be undone entry by entry
+            record = Record(Receipt(run_id), "short", time, previous=State(clock.today()))
+        return self.records.setdefault(run_id, record)
 
 
 def _fields(section: str) -> Json:

@@ -6,7 +6,6 @@ brought the receipts of another machine.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -44,6 +43,7 @@ class Books:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._receipts = set(formats.runs_in(workspace, RECEIPTS))
+        self._records = set(formats.runs_in(workspace, RECORDS))  # those of this machine
         self._repairs: list[Step] = []
         self.state = State("")
         self.setbacks = Setbacks()
@@ -68,6 +68,7 @@ class Books:
         receipt.sequence = self._sequence + 1
         receipt.marks = self._add(receipt)
         self._receipts.add(receipt.run_id)
+        self._records.add(receipt.run_id)
         return receipt_step(receipt)
 
     def steps(self) -> list[Step]:
@@ -102,12 +103,11 @@ class Books:
         old = workspace.read(state.PATH)
         if old and not cached(workspace):
             self._repairs.append(Step(f"{BACKUPS}/state-recovery/{runs.new_id()}/state.json.bak", old))
-        own = set(formats.runs_in(workspace, RECORDS))
         for receipt in self._all_receipts:
             self._add(receipt)
-            if receipt.run_id not in own:
+            if receipt.run_id not in self._records:
                 self.unerased += receipt.forgotten
-            elif receipt.run_id not in self._receipts:
+            elif not _stored(workspace, RECEIPTS, receipt.run_id):
                 self._repairs.append(receipt_step(receipt))
                 self._receipts.add(receipt.run_id)
 
@@ -132,7 +132,11 @@ class Books:
 
     @cached_property
     def _all_receipts(self) -> list[Receipt]:
-        return sorted(_receipts(self.workspace), key=lambda receipt: (receipt.sequence, receipt.run_id))
+        found = []
+        for run_id in self._receipts | self._records:
+            if receipt := _stored(self.workspace, RECEIPTS, run_id) or _stored(self.workspace, RECORDS, run_id):
+                found.append(receipt)
+        return sorted(found, key=lambda receipt: (receipt.sequence, receipt.run_id))
 
     def _empty_cursor(self) -> Cursor:
         return Cursor(self.workspace, {}, lambda: self._whole_cursor)
@@ -146,7 +150,8 @@ class Books:
         return cursor
 
     def _receipts_hash(self) -> str | None:
-        return files.sha256(" ".join(sorted(self._receipts)).encode("utf-8", "replace"))
+        """Return a hash of the runs' ids. The records count too, so that no other machine's cache passes for ours."""
+        return files.sha256(ascii((sorted(self._receipts), sorted(self._records))).encode())
 
 
 def cached(workspace: Workspace) -> Json | None:
@@ -159,14 +164,13 @@ def receipt_step(receipt: Receipt) -> Step:
     return Step(formats.path_of_run(RECEIPTS, receipt.run_id), files.json_bytes(receipt.json(), indent=None))
 
 
-def _receipts(workspace: Workspace) -> Iterator[Receipt]:
-    """Yield the receipt of every run: from its own file or, failing that, from the copy in its record."""
-    for run_id in {*formats.runs_in(workspace, RECEIPTS), *formats.runs_in(workspace, RECORDS)}:
-        for folder, schema in ((RECEIPTS, RECEIPT_SCHEMA), (RECORDS, RECORD_SCHEMA)):
-            data = formats.load(workspace, formats.path_of_run(folder, run_id), schema) or {}
-            with suppress(*DAMAGE):
-                yield Receipt.from_json(data.get("receipt", data))
-                break
+def _stored(workspace: Workspace, folder: str, run_id: str) -> Receipt | None:
+    """Return a run's receipt from its own file, or from the copy in its record; None if that is damaged or missing."""
+    schema = RECORD_SCHEMA if folder == RECORDS else RECEIPT_SCHEMA
+    data = formats.load(workspace, formats.path_of_run(folder, run_id), schema) or {}
+    with suppress(*DAMAGE):
+        return Receipt.from_json(data.get("receipt", data))
+    return None
 
 
 def _checksum(data: Json) -> str | None:

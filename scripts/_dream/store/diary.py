@@ -43,17 +43,11 @@ class Diary:
     def __init__(self, text: str) -> None:
         self.lines = blocks.split_lines(text)
         starts = [at for at, line in enumerate(self.lines) if line.startswith(("# ", "## ")) or _HEADING.match(line)]
-        self.entries = [
-            _WrittenEntry(
-                int(match[2] or 0),
-                match[3] or "",
-                at,
-                end,
-                self.lines[at].startswith("## 🌙 Dream #") and bool(match[2]),
-            )
-            for at, end in zip(starts, [*starts[1:], len(self.lines)])
-            if (match := _HEADING.match(self.lines[at]))
-        ]
+        self.entries: list[_WrittenEntry] = []
+        for at, end in zip(starts, [*starts[1:], len(self.lines)]):
+            if match := _HEADING.match(self.lines[at]):
+                well_formed = self.lines[at].startswith("## 🌙 Dream #") and bool(match[2])
+                self.entries.append(_WrittenEntry(int(match[2] or 0), match[3] or "", at, end, well_formed))
         self.last_number = max((entry.number for entry in self.entries), default=0)
         self._joined: Diary | None = Diary(whole) if (whole := joined(text)) != text else None
         if self._joined:

@@ -53,20 +53,22 @@ class Memory:
                 self.faults[path] = error
         return self._decoded[path].text if path in self._decoded else None
 
+    def require(self, path: str) -> None:
+        """Raise if the file is there and cannot be read."""
+        if self.text(path) is None:
+            raise self.faults[path]
+
     def findings(self) -> list[Finding]:
         """About the files that were wanted and could not be used, and those that the listing set aside."""
         faults = [fault.finding(path) for path, fault in self.faults.items()]
         return [*faults, *self.workspace.listing.findings(), *self._conflicts()]
 
     def _conflicts(self) -> Iterator[Finding]:
-        for path in [
-            path for path, file in self._decoded.items() if "<<<<<<<" in file.text and path not in (DIARY, UNCONFIRMED)
-        ]:
-            line = next((block.line for block in self.blocks(path) if block.raw.startswith("<<<<<<<")), 0)
-            if line:
-                advice = (
-                    "The owner keeps the right lines and deletes git's markers. Until then that part is left alone."
-                )
+        advice = "The owner keeps the right lines and deletes git's markers. Until then that part is left alone."
+        for path, file in self._decoded.items():
+            if "<<<<<<<" not in file.text or path in (DIARY, UNCONFIRMED):
+                continue
+            if line := next((block.line for block in self.blocks(path) if block.raw.startswith("<<<<<<<")), 0):
                 yield Finding("MERGE_CONFLICT", f"{path} line {line} holds a merge conflict.", advice, path, line)
 
     def size(self, path: str) -> int:
@@ -86,7 +88,7 @@ class Memory:
         return self._blocks[path]
 
     def target(self, path: str) -> str:
-        from _dream.privacy import secrets
+        from _dream.privacy import secrets  # nor does it screen anything
 
         if secrets.find(path):  # first, since every other message would quote the name
             raise BadFileError("SECRET_PATTERN", "A topic's name holds a credential.", "Use another name.")
@@ -94,8 +96,7 @@ class Memory:
         if path not in self.topics:
             path = self._by_folded_name.get(folded(path)) or self._respelled(path)
         self.workspace.check_target(path)
-        if self.text(path) is None:
-            raise self.faults[path]
+        self.require(path)
         self._require_writable(path)
         return path
 

@@ -226,7 +226,7 @@ def after(workspace: Workspace, run_id: str) -> list[Record]:
 def undone(later: list[Record]) -> dict[str, list[Record]]:
     """Return, by a run's id, the undos among `later` that took all or some of it back, and still stand."""
     found: dict[str, list[Record]] = {}
-    for record in sorted(later, key=lambda record: -record.receipt.sequence):
+    for record in sorted(later, key=lambda record: (record.receipt.sequence, record.run_id), reverse=True):
         if record.undoes and all(undo.undone_ids for undo in found.get(record.run_id, ())):
             found.setdefault(record.undoes, []).append(record)
     return found

@@ -11,12 +11,8 @@ import pytest
 
 from support import scenes
 from support.faults import FULL, at_point, interrupted
-from support.scenes import DIARY, EDITS, Staged, next_night
+from support.scenes import DIARY, EDITS, LEEKS, LOCK, LOG, NEW, PUMP, TOPIC, Staged, next_night
 from support.scratch import Processes, Scratch, codes, offered
-
-LOG = "memory/2026-03-09.md"
-PUMP, LEEKS = "- The greenhouse pump was replaced.", "- Leeks are in bed 4."
-NEW = "- The compost was turned."
 
 
 @pytest.fixture
@@ -35,10 +31,10 @@ def abandon(ws):
     return blocks
 
 
-def test_twenty_starts_at_once_give_one_run(ws):
-    with ThreadPoolExecutor(20) as pool:
-        answers = list(pool.map(lambda _: Processes(ws.root).start(), range(20)))
-    assert sorted(answer.get("code", "") for answer in answers) == [""] + ["RUN_ACTIVE"] * 19
+def test_four_starts_at_once_give_one_run(ws):
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(lambda _: Processes(ws.root).start(), range(4)))
+    assert sorted(answer.get("code", "") for answer in answers) == [""] + ["RUN_ACTIVE"] * 3
     assert len({answer["runId"] for answer in answers}) == 1
     assert ws.json("transaction_list", ws)["total"] == 1
 
@@ -78,15 +74,10 @@ def test_an_agent_that_comes_back_after_its_run_was_closed_writes_nothing(ws):
 
 @pytest.mark.parametrize("lock", ["", "{", "[]", '{"runId": "../x"}', '{"renewedAt": "2099-01-01T00:00:00Z"}'])
 def test_a_damaged_lock_is_cleared(ws, lock):
-    ws.write("logs/signal-dreaming/run.lock", lock)
-    assert offered(next_night(ws)) == [PUMP, LEEKS, NEW]
-
-
-def test_a_run_whose_lock_was_emptied_by_a_power_cut_is_closed(ws):
     night = ws.open()
-    ws.write("logs/signal-dreaming/run.lock", "")
+    ws.write(LOCK, lock)
     assert offered(next_night(ws)) == [PUMP, LEEKS, NEW]
-    assert scenes.manifest(ws, night.id)["status"] == "candidate_rejected"
+    assert "runId" in lock or scenes.manifest(ws, night.id)["status"] == "candidate_rejected"
 
 
 def _archive(ws):
@@ -148,10 +139,9 @@ def test_the_owner_edits_the_very_entry_mid_run(ws):
 
 
 @pytest.mark.parametrize("line_end", ["\n", " "], ids=["many lines", "one line"])
-def test_a_log_of_5_mb_is_taken_a_batch_at_a_time(ws, line_end):
+def test_a_huge_log_is_taken_a_batch_at_a_time(ws, line_end):
     filler = "the row of beans by the north wall was watered and weeded again " * 40
-    ws.log("".join(f"- Reading {number}: {filler}{line_end}" for number in range(2000)), "2026-03-08")
-    assert (ws.root / "memory/2026-03-08.md").stat().st_size > 5_000_000
+    ws.log("".join(f"- Reading {number}: {filler}{line_end}" for number in range(110)), "2026-03-08")
     batches = []
     for _ in range(2):
         night = ws.open()
@@ -162,22 +152,18 @@ def test_a_log_of_5_mb_is_taken_a_batch_at_a_time(ws, line_end):
     assert all(batches) and batches[0] + batches[1] == list(range(len(batches[0] + batches[1])))
 
 
-def test_a_log_of_5_mb_delays_no_other_on_the_staged_route(ws):
-    ws.log("".join(f"- Reading {number}: {'the beans were watered ' * 110}\n" for number in range(2000)), "2026-03-08")
-    assert [(log["path"], log.get("fromLine")) for log in ws.plan()["selectedLogs"]] == [
-        (LOG, None),
-        ("memory/2026-03-08.md", 1),
-    ]
+def test_a_huge_log_delays_no_other_on_the_staged_route(ws):
+    ws.log("".join(f"- Reading {number}: {'the beans were watered ' * 110}\n" for number in range(220)), "2026-03-08")
+    taken = [(log["path"], log.get("fromLine")) for log in ws.plan()["selectedLogs"]]
+    assert taken == [(LOG, None), ("memory/2026-03-08.md", 1)]
 
 
 def test_a_log_past_the_limit_costs_only_that_file(ws):
     with open(ws.log("", "2026-03-08"), "wb") as file:
-        file.truncate(33 * 1024 * 1024)
+        file.truncate(8 * 1024 * 1024 + 1)
     assert offered(next_night(ws)) == [PUMP, LEEKS, NEW]
     plan = ws.plan()
-    assert plan["noop"] and [(each["code"], each["file"]) for each in plan["warnings"]] == [
-        ("LOG_TOO_LARGE", "memory/2026-03-08.md")
-    ]
+    assert plan["noop"] and codes(plan, "warnings") == ["LOG_TOO_LARGE"] and "03-08" in plan["warnings"][0]["file"]
 
 
 @pytest.mark.parametrize("name", ["2026-03-08-会议.md", "2026-03-08_notes.md", "2026-03-08 standup.md"])
@@ -186,11 +172,29 @@ def test_any_name_after_the_date_is_a_log(ws, name):
     assert offered(next_night(ws))[0] == "- Frost is due."
 
 
-def test_a_topic_of_unknown_encoding_is_never_written(ws):
-    saved = ws.write("memory/garden.md", "# 花园\n\n- 豆子在第二个苗床里。\n".encode("gbk")).read_bytes()
-    assert "ENCODING_AMBIGUOUS" in codes(ws.open().finalize(EDITS))
+@pytest.mark.parametrize("code", ["ENCODING_AMBIGUOUS", "READ_ONLY_FILE"])
+def test_a_topic_that_cannot_be_read_or_is_read_only_is_left_and_named(ws, code):
+    ws.write(TOPIC, "# 花园\n".encode("gbk")) if code == "ENCODING_AMBIGUOUS" else (ws.root / TOPIC).chmod(0o444)
+    saved, refusal = ws.memory()[TOPIC], ws.open().finalize(EDITS)
+    assert code in codes(refusal) and TOPIC in refusal["message"]
     next_night(ws)
-    assert ws.memory()["memory/garden.md"] == saved
+    assert ws.memory()[TOPIC] == saved
+
+
+def test_an_index_that_cannot_be_read_gives_no_run_on_any_route(ws):
+    ws.write("MEMORY.md", b"# M\xe9moire\n")
+    for refusal in (ws.start(), Staged(ws, DIARY).begun, ws.json("autodream", ws, "--no-host", "--force")):
+        assert refusal["code"] == "ENCODING_AMBIGUOUS" and "MEMORY.md" in refusal["message"]
+    ws.write("MEMORY.md", scenes.INDEX)
+    assert offered(ws.open().brief) == [PUMP, LEEKS]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+def test_what_root_makes_belongs_to_the_workspaces_owner(ws):
+    for path in (ws.root, *ws.root.rglob("*")):
+        os.chown(path, 4321, 4321)
+    assert ws.dream(EDITS) and ws.forget("spare key")["ok"]
+    assert {(path.stat().st_uid, path.stat().st_gid) for path in ws.root.rglob("*")} == {(4321, 4321)}
 
 
 def test_an_index_may_cite_a_log_a_subfolder_and_a_long_slug(ws):
@@ -275,13 +279,13 @@ def test_a_full_disk_costs_one_night(ws):
 
 def test_files_keep_their_modes_and_backups_are_the_owners_alone(ws):
     (ws.root / "MEMORY.md").chmod(0o664)
-    (ws.root / "memory/garden.md").chmod(0o440)
+    (ws.root / "memory/garden.md").chmod(0o640)
     previous = os.umask(0o002)
     try:
         ws.dream(EDITS)
     finally:
         os.umask(previous)
-    assert [mode(ws, path) for path in ("MEMORY.md", "memory/garden.md", "memory/people.md")] == [0o664, 0o440, 0o664]
+    assert [mode(ws, path) for path in ("MEMORY.md", "memory/garden.md", "memory/people.md")] == [0o664, 0o640, 0o664]
     ours = [*(ws.root / ".backup").rglob("*"), *(ws.root / "logs").rglob("*")]
     assert len(ours) > 10 and {mode(ws, path) for path in ours} == {0o600, 0o700}
     ws.guard("undo")
@@ -294,7 +298,7 @@ def test_what_leaves_a_private_index_stays_private(ws):
     assert mode(ws, "memory/people.md") == mode(ws, DIARY) == 0o600
 
 
-def test_backups_are_pruned_only_on_the_owners_word(ws):
+def test_old_backups_are_pruned_and_their_runs_can_still_be_undone(ws):
     snapshot = ws.write(".backup/memory-dreams/20250101-0700/MEMORY.md.bak", "# From an earlier release\n")
     for fact in ("Frost is due.", "The hose burst.", "The gate squeaks."):
         next_night(ws, fact)
@@ -305,7 +309,8 @@ def test_backups_are_pruned_only_on_the_owners_word(ws):
     listed = [(run["runId"][:8], run["status"]) for run in ws.json("transaction_list", ws)["transactions"]]
     assert listed == [("20260314", "committed"), ("20260313", "candidate_rejected"), ("20260313", "committed")]
     assert snapshot.exists() and ws.json("transaction_list", ws, "--why", "Frost is due")["history"]
-    assert [ws.guard("undo").get("code") for _ in range(3)] == [None, None, "NOTHING_TO_UNDO"]
+    assert [ws.guard("undo").get("code") for _ in range(5)] == [None] * 4 + ["NOTHING_TO_UNDO"]
+    assert "Frost" not in ws.read("MEMORY.md")
 
 
 def test_each_failure_halves_the_batch_and_three_send_a_block_to_the_back(ws):

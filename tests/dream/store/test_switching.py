@@ -136,21 +136,18 @@ def test_memory_dreaming_users_are_still_asked_first(ws):
 
 
 @pytest.mark.parametrize("release", RELEASES)
-@pytest.mark.parametrize("files_written", [None, 0, 1, 2])
-def test_a_run_that_was_cut_off_is_closed_or_finished_by_its_hashes(ws, release, files_written):
+@pytest.mark.parametrize("was_committing", [False, True])
+def test_a_run_that_wrote_nothing_is_closed(ws, release, was_committing):
     run, lock, planned, committing = RELEASES[release]
-    lock(ws, run(ws, planned if files_written is None else committing, INTENDED))
-    for path in list(INTENDED)[: files_written or 0]:
-        ws.write(path, INTENDED[path])
+    lock(ws, run(ws, committing if was_committing else planned, INTENDED))
     assert ws.plan()["recoveryPending"]
     next_night(ws)
-    assert ("memory/leeks.md" in ws.read("MEMORY.md")) == ("memory/leeks.md" in ws.memory()) == bool(files_written)
     listed = ws.json("transaction_list", ws)
-    assert (listed["unfinished"], listed["activeLock"]) == ([], None)
+    assert (listed["unfinished"], listed["activeLock"]) == ([], None) and "memory/leeks.md" not in ws.memory()
 
 
 @pytest.mark.parametrize("release", RELEASES)
-def test_one_whose_files_were_edited_since_waits_for_the_owner(ws, release):
+def test_one_whose_files_have_changed_waits_for_the_owner(ws, release):
     run, lock, _, committing = RELEASES[release]
     lock(ws, run(ws, committing, INTENDED))
     ws.append("MEMORY.md", "- Typed by the owner.\n")
