@@ -46,7 +46,7 @@ def result_id(value: str) -> str:
 
 
 @dataclass(eq=False)
-class Section:
+class StateSection:
     field: str | None  # None for the title lines and for the owner's own sections
     heading: str
     body: str = ""
@@ -58,12 +58,12 @@ class Checkpoint:
         parsed = blocks.parse(blocks.unix(text).rstrip() + "\n" if text.strip() else "# Current State\n")
         fields = [field_named(block.headings[-1]) if block.level else None for block in parsed]
         top = max(2, min((block.level for block, field in zip(parsed, fields) if field), default=2))
-        self.sections = [Section(None, "")]
+        self.sections = [StateSection(None, "")]
         for block, field in zip(parsed, fields):
             is_title = block.level and block.raw.lstrip().startswith("#")  # a value above a rule is no title
             # A deeper "### Blockers" belongs to the section above. Results count at any depth, so that none is hidden.
             if is_title and (field == "results" or (block.level <= top and (field or len(self.sections) > 1))):
-                self.sections.append(Section(field, block.raw))
+                self.sections.append(StateSection(field, block.raw))
             else:
                 self.sections[-1].body += block.raw
 
@@ -120,7 +120,7 @@ class Checkpoint:
     def remove(self, field: str, values: list[str]) -> None:
         self._fill(field, [item for item in self._items(field) if _plain(item) not in values])
 
-    def _sections_of(self, field: str) -> list[Section]:
+    def _sections_of(self, field: str) -> list[StateSection]:
         return [section for section in self.sections if section.field == field]
 
     def _items(self, field: str) -> list[str]:
@@ -134,11 +134,11 @@ class Checkpoint:
         self.sections = [section for section in self.sections if section not in repeats]
         first.body = ("\n".join(items) or "None") + "\n\n"
 
-    def _insert(self, field: str) -> Section:
+    def _insert(self, field: str) -> StateSection:
         later = list(TITLES)[list(TITLES).index(field) + 1 :]
         place = next((at for at, section in enumerate(self.sections) if section.field in later), len(self.sections))
         self.sections[place - 1].body = self.sections[place - 1].body.rstrip() + "\n\n"
-        self.sections.insert(place, Section(field, f"## {TITLES[field]}\n"))
+        self.sections.insert(place, StateSection(field, f"## {TITLES[field]}\n"))
         return self.sections[place]
 
 

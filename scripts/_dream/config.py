@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from . import clock
 from .errors import DreamError, Finding, Json
+from .names import CONFIG as CONFIG
 from .workspace import Workspace, parse_json
 
-CONFIG = "dreaming-config.json"
 AUTODREAM_CONFIG = ".autodream.json"
 MAX_PATTERNS = 2000
 MAX_PATTERN_CHARS = 1000

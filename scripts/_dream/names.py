@@ -7,6 +7,7 @@ from collections.abc import Container
 from unicodedata import normalize
 
 INDEX = "MEMORY.md"
+CONFIG = "dreaming-config.json"
 DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 IMPORTS = "imports"  # the host copies other agents' memory there, and overwrites it at the next import
 

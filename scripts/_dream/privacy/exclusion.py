@@ -8,9 +8,9 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from _dream.config import CONFIG
 from _dream.errors import DreamError
 from _dream.markdown import words
+from _dream.names import CONFIG
 
 from . import folding
 
