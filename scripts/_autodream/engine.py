@@ -137,7 +137,8 @@ class Placing:
         for line in sorted(picks.keys() - chosen, key=lambda line: (picks[line].fact.category, line)):
             pick = picks[line]
             home = topics.get(topic_key(slug(pick.fact.subject))) if pick.fact.subject else None
-            if home and self.overflow.is_writable(home) and has_room(self.draft.document(home)):
+            is_open = home in self.draft.documents or (home and self.overflow.is_writable(home))
+            if home and is_open and has_room(self.draft.document(home)):
                 self._add(line, pick, home, (self.categories[pick.fact.category],))
                 continue
             titles = self._section(pick)

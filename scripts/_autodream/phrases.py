@@ -30,7 +30,8 @@ CHANGE = _any_of("""(?<!from_)now moved moves changed changes_to switched instea
 DOUBT = _any_of("maybe perhaps might could whether if not_sure thinking consider* vielleicht eventuell 也许 可能 考虑")
 RULE = _any_of(r"""(^|(?<=[:,]_)\W?|(and|also|please|must|should|(?<!used_)to|me)_)(always|never)(?!.*_your)
     ^(do_not|don['’]t) rule: must_not from_(now|here)_on (^|(?<=:_))no_.{1,40}_(after|before|without|unless)
-    going_forward without_asking immer nie niemals grundsätzlich künftig ab_(sofort|jetzt) 以后 今后 一律 永远 禁止 必须 不许 务必""")
+    going_forward without_asking immer nie niemals grundsätzlich künftig ab_(sofort|jetzt)
+    以后 今后 一律 永远 禁止 必须 不许 务必""")
 STATED = _any_of("""decided decision: agreed_(that|to|on) went_with prefers? likes lesson: turns_out allergic
     from_now_on (^|must_|me_)(always|never) beschlossen entschieden entscheidung: bevorzugt merke: ab_sofort
     决定 教训 过敏 一律""")
