@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import shutil
+from collections.abc import Mapping
 from typing import Any, TypedDict, cast
 
 from _dream import clock, files
@@ -15,15 +16,17 @@ from _dream.host.questions import Questions
 from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 from _dream.output import Result
+from _dream.replay.recording import places
 from _dream.run import commit, deadlines, recovery, telling
 from _dream.run.backlog import Backlog, offered
 from _dream.run.candidate import Candidate, examine, policy_of
 from _dream.run.context import Context
 from _dream.run.plan import PLAN_SCHEMA, has_more, index_status
-from _dream.run.queue import Queue
+from _dream.run.queue import REVIEW, Queue
 from _dream.sources.recalls import Recalls
 from _dream.store import runs
 from _dream.store.diary import Diary, DiaryEntry
+from _dream.store.records import Edit, Item
 from _dream.store.runs import Run
 from _dream.workspace import DIARY, Workspace, parse_json, read_file
 
@@ -110,7 +113,8 @@ def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, revie
     is_maintenance = not kept["logs"] and index_status(context).needs_work
     host, has_reader = Questions(context.workspace), judging.has_reader(context, run)
     policy = policy_of(context)._replace(must_shrink=is_maintenance, owner_decides=review, has_reader=has_reader)
-    verdict = examine(context, Draft(context.memory), after, read, policy, host, also_read=planned)
+    to_ask = None if run.manifest.get("noHost") else host
+    verdict = examine(context, Draft(context.memory), after, read, policy, to_ask, also_read=planned)
     errors += verdict.errors
     if is_maintenance and not after and not verdict.candidate.irreducible:
         errors.append(Finding("NO_COMPACTION_PROGRESS", f"{INDEX} did not shrink.", "Move detail to topics.", INDEX))
@@ -141,6 +145,8 @@ def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, revie
     hashes = {path: files.sha256(context.memory.encode(path, text)) for path, text in candidate.after.items()}
     run.manifest.update(audit={**audit, "warnings": _places(verdict.warnings)}, candidateFiles=hashes)
     if review:
+        if not verdict.traced:
+            candidate = candidate._replace(held=_rearrangements(context, candidate.after))
         result = commit.propose(context, run, Queue(context), candidate)
     else:
         dream = _diary_entry(context, entry, candidate, read, is_whole=not judgement.holds)
@@ -150,6 +156,17 @@ def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, revie
     more = not judgement.reader_failed and has_more(context)
     about = {"manifest": _manifest(run).data, "audit": audit, "state": context.state.json()}
     return {**result, **outcome, "more": more, **about}
+
+
+def _rearrangements(context: Context, after: Mapping[str, str]) -> list[Item]:
+    """Return an item for each file in which only order or spacing differs, so that the owner has one to approve."""
+    items = []
+    for path in after:
+        first = tuple(places(path, context.memory.blocks(path)).values())[:1]
+        if first:
+            edit = Edit("layout", first, first, id=path)
+            items.append(Item(edit, REVIEW, "Only the order or the spacing of this file changes. See the diff."))
+    return items
 
 
 def _diary_entry(
@@ -211,16 +228,16 @@ def _scope(context: Context) -> dict[str, str | None]:
 
 
 def _selected_blocks(context: Context, logs: list[Json]) -> list[SourceBlock]:
-    """The unread blocks of the plan's files. One too large for a run is taken in ranges of lines."""
+    """Return the unread blocks of the plan's files. One too large for a run is taken in ranges of lines."""
     backlog = Backlog(context, Recalls(context.workspace), "")
     wanted = {log["path"]: log for log in logs}
-    return [
-        source_block
-        for candidate in backlog.queue
-        if (log := wanted.get(candidate.source.path))
-        for source_block in backlog.unread(candidate)
-        if log.get("fromLine", 0) <= source_block.line <= log.get("toLine", source_block.line)
-    ]
+    selected = []
+    for queued in backlog.queue:
+        if log := wanted.get(queued.source.path):
+            for block in backlog.unread(queued):
+                if log.get("fromLine", 0) <= block.line <= log.get("toLine", block.line):
+                    selected.append(block)
+    return selected
 
 
 def _check_logs(context: Context, logs: list[Json]) -> None:
@@ -256,11 +273,10 @@ def _resume(context: Context, run: Run) -> _StagedWork:
 def _candidates(
     context: Context, run: Run, scope: Json, planned: list[str]
 ) -> tuple[dict[str, str], list[Finding], list[Finding]]:
-    """The planned files that were edited; then errors and warnings about the candidate folder."""
+    """Return the planned files that were edited; then errors and warnings about the candidate folder."""
     folder = f"{run.folder}/candidate"
-    present = {
-        path[len(folder) + 1 :] for path in context.workspace.files_under(folder) if "/." not in path[len(folder) :]
-    }
+    copies = (path.removeprefix(folder) for path in context.workspace.files_under(folder))
+    present = [path[1:] for path in copies if "/." not in path]
     after, errors, warnings = {}, [], []
     for path in sorted({*present, *planned, *scope} - {DIARY}):
         old = context.memory.data(path) if path in scope else None

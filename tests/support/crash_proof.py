@@ -14,9 +14,9 @@ from support.faults import KILL, at_point, before, interrupted
 TOMORROW = "2026-03-11T07:00:00Z"
 
 
-def only_recovers(ws):
+def only_recovers(ws, now="2026-03-10T09:00:00Z"):
     """Like `start`, it clears the way; but then it finds no such run, and opens none."""
-    ws.now = "2026-03-10T09:00:00Z"
+    ws.now = now
     return lambda: ws.guard("undo", "20260101-000000-000000")
 
 
@@ -38,7 +38,7 @@ def migration(release):
     def scene(ws):
         scenes.thaw(ws, release, "waiting" if release == "1.0.0" else "open")
         ws.write(scenes.TOPIC, ws.read(scenes.TOPIC).encode("utf-16"))
-        return only_recovers(ws)
+        return only_recovers(ws, TOMORROW)  # so that its own record has one id, whenever it is made
 
     return scene
 

@@ -202,7 +202,8 @@ def catch_up(ws):
         assert short_commit(ws)()["held"]
 
     def start():
-        with with_reader(), mock.patch("_guard.opening.require_write", lambda *_: []):
+        no_classes = mock.patch("_dream.host.questions.Questions.classes", lambda *_: {})
+        with with_reader(), no_classes, mock.patch("_guard.opening.require_write", lambda *_: []):
             return ws.guard("start")
 
     return start

@@ -12,7 +12,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, product
 
 from _dream import clock, files
 from _dream.errors import BadFileError, Json
@@ -131,26 +131,35 @@ def _mark_first_cut(workspace: Workspace, marks: Marks, last_day: str) -> None:
             known = {*marks[table][day], *marks.get(cursor.SETTLED, {}).get(day, ())}
             with suppress(BadFileError):
                 text = workspace.text(path)
-                lines = text.split("\n")
+                lines, previous = text.split("\n"), ""
                 for block in logs.from_log(path, day, text, Counter()):
-                    if block.key not in known and _was_read(block, lines[: block.line], known):
+                    if block.key not in known and _was_read(block, previous, lines[: block.line], known):
                         cursor.mark(marks, table, day, block.key)
+                    previous = block.text
 
 
-def _was_read(block: SourceBlock, above: list[str], known: set[str]) -> bool:
-    """Return whether the block can be cut into pieces whose keys are known, under some of the titles above it."""
-    lines = [line for line in block.text.split("\n") if line.strip()]
-    if len(lines) > _LONGEST_BLOCK:
-        return False
+def _was_read(block: SourceBlock, previous: str, above: list[str], known: set[str]) -> bool:
+    """Return whether the block can be cut into pieces whose keys are known. `above` ends with its own first line."""
     titles = [line.lstrip("#").strip() for line in above if line.startswith("#")]
     titles = list(dict.fromkeys((*titles[:1], *titles[-2:], *block.headings)))[:6]
-    settings = [headings for count in range(len(titles) + 1) for headings in combinations(titles, count)]
+
+    def keys(text: str) -> set[str]:
+        """Return those that a text may have had: under any of the titles, and with or without its comments."""
+        found = set()
+        for wording, count in product({text, re.sub(r"(?s)<!--.*?-->", "", text)}, range(len(titles) + 1)):
+            for headings in combinations(titles, count):
+                found.add(pieces.identified(block._replace(text=wording, headings=headings)).key)
+        return found
+
+    if block.kind == "turn":  # the key of a short one depends on the block before it
+        before = keys(previous) | keys(next(filter(str.strip, reversed(above[:-1])), ""))
+        if any(words.digest(own + earlier)[:12] in known for own, earlier in product(keys(block.text), before)):
+            return True
+    lines = [line for line in block.text.split("\n") if line.strip()]
     ends = {0}
-    for start, end in combinations(range(len(lines) + 1), 2):
-        if start in ends:
-            piece = block._replace(text="\n".join(lines[start:end]))
-            if any(pieces.identified(piece._replace(headings=headings)).key in known for headings in settings):
-                ends.add(end)
+    for start, end in combinations(range(min(len(lines), _LONGEST_BLOCK) + 1), 2):
+        if start in ends and keys("\n".join(lines[start:end])) & known:
+            ends.add(end)
     return len(lines) in ends
 
 
@@ -281,7 +290,9 @@ class _History:
             old = self._placed(file, headings, row.get("old", ""))
             new = self._placed(file, headings, row.get("new", ""))
             if kind == "move":
-                new = tuple(placed._replace(file=row.get("to", ""), title="", headings=_UNKNOWN) for placed in old)
+                arrived = (placed._replace(file=row.get("to", ""), title="", headings=_UNKNOWN) for placed in old)
+                new = tuple(map(self._unmasked, arrived))
+                old = tuple(was._replace(text=now.text) for was, now in zip(old, new))
             sources = tuple(SourceBlock(path, day, day, quote) for path, day, quote in row.get("sources", ()))
             edit = Edit(kind, (), new, row.get("reason", ""), sources, row.get("origin", ""), f"C{number}")
             together = (file, row["new"][:1200]) if kind == "replace" and new else number
@@ -319,13 +330,17 @@ class _History:
         return tuple(found)
 
     def _unmasked(self, placed: Placed) -> Placed:
-        """Return the live entry that a masked one stands for, so that what waits on it can find it."""
-        if MASK in placed.text:
-            pattern = ".+".join(map(re.escape, words.verbatim(placed.text).split(MASK)))
-            for text, same in self.now.in_file(placed.file).items():
-                if same[0][1].headings == placed.headings and re.fullmatch(pattern, text):
-                    return same[0][1]._replace(masked=placed.text)
-        return placed
+        """Return the one live entry that a masked one stands for, so that a change to it can find it."""
+        if MASK not in placed.text or not placed.file:
+            return placed
+        pattern = ".+".join(map(re.escape, words.verbatim(placed.text).split(MASK)))
+        found = []
+        for text, same in self.now.in_file(placed.file).items():
+            if re.fullmatch(pattern, text):
+                found += [today for _, today in same]
+        if len(found) > 1:
+            found = [today for today in found if today.headings == placed.headings]
+        return found[0]._replace(masked=placed.text) if len(found) == 1 else placed
 
     def _record(self, run_id: str, time: str) -> Record:
         if run_id in self.runs:

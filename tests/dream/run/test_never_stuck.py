@@ -74,7 +74,7 @@ for script in {scripts}:
         runpy.run_path(script, run_name="__main__")
 """
     done = subprocess.run([sys.executable, "-c", program], cwd=SCRIPTS, capture_output=True, text=True, check=True)
-    assert sum("WSL" in line for line in done.stdout.splitlines() if '"message"' in line) == len(scripts)
+    assert done.stdout.count("inside WSL") == len(scripts)
 
 
 @pytest.mark.parametrize(

@@ -69,22 +69,24 @@ def test_full_history_is_manual_and_bounded(ws):
     assert ws.plan("--full-history", "--scheduled")["code"] == "USAGE"
 
 
-def test_selection_stops_at_the_first_log_that_does_not_fit(ws):
+def test_selection_stops_at_the_first_log_that_does_not_fit(ws, monkeypatch):
+    monkeypatch.setattr("delta_state.MAX_BYTES", 5120)
     paths = logs(ws, 4)
     for path in paths[:3]:
-        ws.write(path, "".join(f"- Row {number} {'of beans ' * 200}\n" for number in range(120)))
+        ws.write(path, "".join(f"- Row {number} of beans.\n" for number in range(120)))
     plan = ws.plan()
-    assert (selected(plan), plan["deferredLogs"]) == (paths[:2], paths[2:]) and plan["selectedBytes"] <= 512 * 1024
+    assert (selected(plan), plan["deferredLogs"]) == (paths[:2], paths[2:]) and plan["selectedBytes"] <= 5120
 
 
-def test_a_log_too_large_for_one_run_is_taken_in_ranges_of_lines(ws):
-    ws.log("".join(f"- Row {number} {'of beans ' * 200}\n" for number in range(400)))
+def test_a_log_too_large_for_one_run_is_taken_in_ranges_of_lines(ws, monkeypatch):
+    monkeypatch.setattr("delta_state.MAX_BYTES", 5120)
+    ws.log("".join(f"- Row {number} {'of beans ' * 20}\n" for number in range(40)))
     ranges = []
     for _ in range(2):
         run = Staged(ws, DIARY)
         ranges += [(log["fromLine"], log["toLine"]) for log in run.plan["selectedLogs"]]
-        assert run.plan["selectedBytes"] <= 512 * 1024 and run.finalize()["ok"]
-    assert ranges == [(1, ranges[0][1]), (ranges[0][1] + 1, 400)] and ws.plan()["noop"]
+        assert run.plan["selectedBytes"] <= 5120 and run.finalize()["ok"]
+    assert ranges == [(1, ranges[0][1]), (ranges[0][1] + 1, 40)] and ws.plan()["noop"]
 
 
 def test_an_append_and_a_suffixed_log_are_work_and_a_touch_is_not(ws):

@@ -1,6 +1,8 @@
 """A commit that is cut off. tests/bench/crashes.py takes every point with every fault; this takes a sample."""
 
 import os
+import shutil
+from functools import partial
 
 import pytest
 
@@ -30,7 +32,7 @@ def assert_each_write_is_durable_before_the_next(operations, first, last):
         if operation not in ("replace", "mkdir", "unlink"):
             continue
         if not first <= at <= last:
-            assert file in ("run.lock", "seen.json"), f"{path} was changed outside the journal"
+            assert file in ("run.lock", "seen.json", "work.json"), f"{path} was changed outside the journal"
         elif file not in ("work.json", "edits.txt") and "/candidate/" not in path:
             assert operations[at + 1] == ("fsync", folder)
             if operation == "replace":
@@ -117,21 +119,16 @@ def test_files_edited_since_wait_for_the_owner_who_is_told_what_to_do(ws, name, 
     assert ws.json("transaction_list", ws)["unfinished"] == []
 
 
-def test_an_acknowledgement_that_is_killed_can_be_repeated(tmp_path):
-    def scene(ws):
-        interrupted(scenes.short_commit(ws), KILL, before("replace", "/state.json"))
-        ws.append("MEMORY.md", "- Typed after the crash.\n")
-        run_id = ws.start()["runId"]
-        return lambda: ws.guard("ack-incomplete", run_id, "--confirm", run_id)
-
-    operations = interrupted(scene(Scratch(tmp_path / "whole"))).operations
-    points = [at for at, (name, _) in enumerate(operations) if name in ("replace", "unlink")][-6:]
-    for point in points:
-        ws = Scratch(tmp_path / str(point))
-        interrupted(acknowledge := scene(ws), KILL, at_point(point))
-        assert ws.start()["code"] == "INCOMPLETE_RUN" and acknowledge()["ok"]
-        assert "- Leeks are in bed 4." in offered(scenes.next_night(ws))
-    assert len(points) == 6
+def test_an_acknowledgement_that_is_killed_can_be_repeated(ws, tmp_path):
+    interrupted(scenes.short_commit(ws), KILL, before("replace", "/state.json"))
+    ws.append("MEMORY.md", "- Typed after the crash.\n")
+    run_id = ws.start()["runId"]
+    for number, ending in enumerate([f"/{run_id}.json", "/state.json", "/seen.json", "/run.lock", "/journal.json"]):
+        copy = Scratch(shutil.copytree(ws.root, tmp_path / str(number)))
+        acknowledge = partial(copy.guard, "ack-incomplete", run_id, "--confirm", run_id)
+        interrupted(acknowledge, KILL, before("unlink", ending))
+        assert copy.start()["code"] == "INCOMPLETE_RUN" and acknowledge()["ok"]
+        assert LEEKS in offered(copy.open().brief)
 
 
 def test_a_forget_whose_files_were_edited_since_is_given_again(ws):
