@@ -198,8 +198,9 @@ def rules_commit(ws):
 
 def catch_up(ws):
     """The reader was down last night. A stand-in for the host lets tonight's `start` write."""
+    finalize = short_commit(ws)
     with with_reader(scripted_reader.down):
-        assert short_commit(ws)()["held"]
+        assert finalize()["held"]
 
     def start():
         no_classes = mock.patch("_dream.host.questions.Questions.classes", lambda *_: {})
