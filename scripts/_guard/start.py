@@ -52,13 +52,12 @@ def _nothing_to_do(plan: Plan, caught_up: Json) -> Result:
         remarks.insert(0, f"The last dream was under {context.settings.gate_hours:g} hours ago.")
     if caught_up:
         remarks.insert(0, f"The reader caught up on what waited. {caught_up['summary']}.")
-    if "REVIEW" in context.waiting.values():
-        from _dream.run.queue import Queue
+    if "REVIEW" in context.codes_waiting_here:
+        from _dream.run.queue import Queue  # it needs the parser
 
         data["proposal"] = Queue(context).proposal()
-    if context.waiting and not plan.scheduled:
-        remarks.append(
-            f"See what waits for the owner: {cli.command('run_guard.py', 'waiting', context.workspace.root)}"
-        )
+    if context.codes_waiting_here and not plan.scheduled:
+        listing = cli.command("run_guard.py", "waiting", context.workspace.root)
+        remarks.append(f"See what waits for the owner: {listing}")
     line = " ".join(" ".join(["Nothing to do.", *remarks]).split("\n"))
     return Result({**data, "heldBy": plan.held_by or None, "message": line}, line)

@@ -8,7 +8,7 @@ import shutil
 from collections import Counter
 from unittest import mock
 
-from support import faults, scenes
+from support import scenes
 from support.faults import KILL, at_point, before, interrupted
 
 TOMORROW = "2026-03-11T07:00:00Z"

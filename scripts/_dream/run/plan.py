@@ -8,8 +8,6 @@ from _dream import clock, files
 from _dream.errors import DreamError, Finding, Json
 from _dream.names import INDEX
 from _dream.sources.recalls import Recalls
-from _dream.store import formats
-from _dream.store.books import RECORDS
 
 from . import recovery
 from .backlog import MAX_STRIKES, Backlog, Batch, Limits
@@ -62,13 +60,6 @@ def has_lapsed_line(context: Context) -> bool:
     return "" < context.stat_cache.next_lapse(basis, first_day) < clock.today()
 
 
-def has_unread(context: Context) -> bool:
-    """Whether changes wait for the reader on this machine, and there is a reader to put them to."""
-    runs = {key.partition("/")[0] for key, code in context.waiting.items() if code == "UNREAD"}
-    is_here = any(context.workspace.exists(formats.path_of_run(RECORDS, run_id)) for run_id in runs)
-    return is_here and context.settings.second_reader
-
-
 def has_more(context: Context, full_history: bool = False) -> bool:
     """After a commit. It also notes which logs are done with, so that the next idle night opens none.
 
@@ -100,7 +91,7 @@ class Plan:
         self.backlog = Backlog(context, self.recalls, "" if full_history else context.state.cutoff)
         self.has_lapsed_line = has_lapsed_line(context)
         self.needs_recovery = recovery.is_needed(context)
-        self.has_unread = has_unread(context)
+        self.has_unread = context.settings.second_reader and "UNREAD" in context.codes_waiting_here
         is_too_soon = scheduled and clock.hours_since(context.state.last_run_at) < context.settings.gate_hours
         self.held_by = "gate" if is_too_soon else ""
         self.batch = Batch([], False) if self.held_by else self.backlog.take(Limits(0) if peek else self._limits())

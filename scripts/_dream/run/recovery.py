@@ -15,6 +15,8 @@ from _dream.workspace import BACKUPS, STATE_DIR, Workspace, parse_json
 
 from .context import Context
 
+_ITS_EFFECTS = ("marks", "opens", "closes", "state")  # the parts of a receipt that hold only if its commit is whole
+
 
 @contextmanager
 def writing(root: str) -> Iterator[Context]:
@@ -138,9 +140,10 @@ def _drop_stray_lease(context: Context, lease: runs.Lease) -> None:
     workspace = context.workspace
     if lease.renewed_at and runs.is_id(lease.run_id) and not _has_manifest(workspace, lease):
         files.remove_tree(workspace.path(f"{BACKUPS}/{lease.run_id}"))  # it died while it was being opened
-    for run in () if lease.run_id else runs.readable(workspace):  # a damaged lock could be any open run's
-        if run.status == runs.OPEN and "route" in run.manifest:
-            close(context, run, "Its lease was lost.", failed=False)
+    if not lease.run_id:  # a damaged lock could be any open run's
+        for run in runs.readable(workspace):
+            if run.status == runs.OPEN and "route" in run.manifest:
+                close(context, run, "Its lease was lost.", failed=False)
     files.remove(workspace.path(runs.LOCK))
 
 
@@ -181,8 +184,7 @@ def _offer_again(workspace: Workspace, intent: journal.Intent) -> None:
     path = formats.path_of_run(RECORDS, intent.run_id)
     if data := intent.data(path):
         record = parse_json(data, path)
-        receipt = {key: part for key, part in record["receipt"].items() if key not in ("marks", "opens", "closes")}
-        receipt.pop("state", None)
+        receipt = {key: part for key, part in record["receipt"].items() if key not in _ITS_EFFECTS}
         journal.apply(workspace, Step(path, files.json_bytes({**record, "receipt": receipt}, indent=None)))
         for outdated in (formats.path_of_run(state.RECEIPTS, intent.run_id), state.PATH, stat_cache.PATH):
             files.remove(workspace.path(outdated))

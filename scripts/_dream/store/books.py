@@ -63,6 +63,11 @@ class Books:
         """Whether no run has left a state yet."""
         return not self.first_run
 
+    @property
+    def codes_waiting_here(self) -> set[str]:
+        """Those of the queue's items whose records are on this machine. The others wait where they were made."""
+        return {code for key, code in self.waiting.items() if key.partition("/")[0] in self._records}
+
     def enter(self, receipt: Receipt) -> Step:
         """Add a new run's receipt to the sum, and return the step that stores it. It keeps only its new marks."""
         receipt.sequence = self._sequence + 1

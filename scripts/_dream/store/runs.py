@@ -103,15 +103,13 @@ class Run:
         return self.ended(status, rejectedAt=clock.stamp(), rejectionReason=reason)
 
     def save_incomplete(self) -> None:
-        self.manifest.pop("committedAt", None)
-        self.manifest.pop("appliedFiles", None)
-        self.manifest.pop("stateSha256", None)
+        for intended in ("committedAt", "appliedFiles", "stateSha256"):
+            self.manifest.pop(intended, None)
         reason = "Files were edited mid-commit."
         self.save({"status": "incomplete", "incompleteAt": clock.stamp(), "incompleteReason": reason})
 
     def save_acknowledged(self) -> None:
-        self.manifest.pop("offered", None)
-        self.save({"status": "incomplete", "reviewedAt": clock.stamp()})
+        self.write("manifest.json", self.ended("incomplete", reviewedAt=clock.stamp()).data or b"")
 
     def step(self, fields: Json) -> Step:
         """Update the manifest, for the journal to write."""
@@ -199,8 +197,10 @@ def readable(workspace: Workspace) -> Iterator[Run]:
 def prune(workspace: Workspace, keep: int, first: str, latest: str) -> None:
     """Remove the folders of finished runs from `first` on, but for the newest `keep` that committed."""
     names = [name for name in folders(workspace) if name >= first and is_id(name) and name != latest]
+    if len(names) < keep:
+        return
     kept = 1  # the latest, wherever a wrong clock has sorted it
-    for name in reversed(names) if len(names) >= keep else ():
+    for name in reversed(names):
         try:
             run = Run.find(workspace, name)
         except BadFileError:

@@ -12,6 +12,7 @@ from support import scenes
 from support.scenes import DIARY, LOG, NEW, STATE, TOPIC, approving, next_night
 from support.scratch import REPO, SCRIPTS, Scratch, offered
 
+CURSOR = "logs/signal-dreaming/cursor/2026-03.json"
 RELEASES = sorted((REPO / "tests/frozen").glob("*.json"))
 
 
@@ -99,6 +100,19 @@ def test_an_open_run_is_finalized_or_if_it_is_from_before_records_closed(thaw, r
         assert result["status"] == "committed" and block in ws.read("MEMORY.md") + ws.read(TOPIC)
 
 
+def test_open_questions_and_both_sides_of_an_unsettled_merge_come_through(ws):
+    scenes.thaw(ws, "1.1.0", "staged").append("MEMORY.md", "- The router password is c0rrect-H0rse77.\n")
+    asked = [("flag", "Right?", "The router password is [secret]."), ("flag", "Birch?", "Seeds come from Birch now.")]
+    for change, question, entry in [*asked, ("answer", *asked[1][1:])]:
+        page = max(ws.root.glob(".backup/*/ledger/*/*.txt"))
+        ws.append(page, f"\nchange: {change}\nfile: MEMORY.md\nreason: {question}\nold:\n| - {entry}\n")
+    for path, theirs in ((STATE, '{"bootstrapCutoff": "2026-02-01"}'), (CURSOR, '{"read": {"2026-03-09": "aa"}}')):
+        ws.write(path, f"<<<<<<< HEAD\n{ws.read(path)}=======\n{theirs}\n>>>>>>> laptop\n")
+    assert offered(next_night(ws)) == ["- Kale is in bed 5.", NEW] and ws.plan()["bootstrapCutoff"] == "2026-02-01"
+    (question,) = ws.guard("waiting")["questions"]
+    assert (question["question"], question["entry"]) == ("Right?", "- The router password is [secret].")
+
+
 @pytest.mark.parametrize("codec", ["utf-16", "utf-16-le", "utf-32"])
 def test_memory_in_a_wide_encoding_is_converted_and_its_bytes_are_kept(ws, codec):
     text = scenes.thaw(ws, "1.1.0", "staged").read(TOPIC)
@@ -115,7 +129,7 @@ def test_nothing_that_the_first_way_of_cutting_logs_read_is_offered_again(tmp_pa
     ws = Scratch(tmp_path)
     for number, (text, keys) in enumerate(first_cut.items()):
         ws.write(STATE, json.dumps({"schema": "signal-dreaming.state.v4", "bootstrapCutoff": "2026-03-04"}))
-        ws.write("logs/signal-dreaming/cursor/2026-03.json", json.dumps({"read": {"2026-03-09": " ".join(keys)}}))
+        ws.write(CURSOR, json.dumps({"read": {"2026-03-09": " ".join(keys)}}))
         ws.log(f"{text}\n## 12:00\n- Brand new {number}.\n")
         context = Context(Workspace(str(ws)))
         *again, last = (block.text for block in Plan(context).batch.source_blocks)
