@@ -230,8 +230,8 @@ def test_a_new_topic_in_one_of_the_owners_folders(ws):
 @pytest.mark.parametrize("added", ["", LEEKS], ids=["only reordered", "and added to"])
 def test_reordered_text_survives_byte_for_byte(ws, review, added):
     ws.configure(safety={"requireConfirmation": review})
-    ws.write(TOPIC, "# Garden\n\n## Beds\n- Beans are in bed 2.\n- Kale is in bed 3.\n\n## Tools\n* The rake is new.\n")
-    text = f"# Garden\n\n\n## Tools\n\n* The rake is new.  \n\n## Beds\n- Kale is in bed 3.\n{added}- Beans are in bed 2.\n"
+    ws.write(TOPIC, "# Garden\n\n## Beds\n- Beans grow.\n- Kale grows.\n\n## Tools\n* The rake is new.\n")
+    text = f"# Garden\n\n\n## Tools\n\n* The rake is new.  \n\n## Beds\n- Kale grows.\n{added}- Beans grow.\n"
     run, memory = Staged(ws), ws.memory()
     run.write(TOPIC, text)
     result = run.finalize()

@@ -98,7 +98,7 @@ class Proof:
         self.ws, self.command = ws, scene(ws)
         self.now, self.saved = ws.now, ws.root.with_name("saved")
         shutil.copytree(ws.root, self.saved)
-        self.verdicts = {}
+        self.verdicts, self.went_on = {}, set()
         self.old = self._recovered()
         self.reset()
         self.success = self.command()  # also imports all that the children need
@@ -126,7 +126,9 @@ class Proof:
                 recovered = {path: data for path, data in recovered.items() if path in self.new}
             assert recovered in (self.old, self.new), f"{where}\n{_unlike(recovered, self.old, self.new)}"
             self.verdicts[left] = "new" if recovered == self.new else "old"
-            self._go_on()
+            if self.whole not in self.went_on:
+                self.went_on.add(self.whole)
+                self._go_on()
         if result is not None and result["ok"]:
             assert self.verdicts[left] == "new", where
         elif result is not None:
@@ -144,6 +146,7 @@ class Proof:
         self.started = self.ws.start()
         assert self.started["ok"], self.started
         tree = _lasting(self.ws.tree())
+        self.whole = frozenset(tree.items())
         return {path: data for path, data in tree.items() if not path.endswith(".tmp") or path.startswith((".M", "m"))}
 
     def _go_on(self):

@@ -1,6 +1,7 @@
 """Faults for a command's file operations, injected into a forked child. The product has no hook for them."""
 
 import errno
+import gc
 import os
 import pickle
 import signal
@@ -106,6 +107,7 @@ def interrupted(command, fault=None, is_due=lambda *_: False):
     child = os.fork()
     if child == 0:
         try:
+            gc.disable()  # a collection would copy every page of the parent
             sys.dont_write_bytecode = True
             files.os = disk = _Disk(fault, is_due)
             sys.addaudithook(disk.watch)

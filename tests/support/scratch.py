@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, redirect_stdout
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from unittest import mock
@@ -18,6 +19,11 @@ from _dream import cli, clock
 REPO = Path(__file__).resolve().parents[2]
 SCRIPTS = REPO / "scripts"
 TODAY = "2026-03-10"
+
+
+@cache
+def _parser(script):
+    return import_module(script).parser()
 
 
 class Scratch:
@@ -50,8 +56,14 @@ class Scratch:
 
     def tree(self, *prefixes):
         """Every file's bytes, or those under the given paths."""
-        found = {str(file.relative_to(self.root)): file for file in self.root.rglob("*") if file.is_file()}
-        return {path: file.read_bytes() for path, file in found.items() if path.startswith(prefixes or "")}
+        found = {}
+        for folder, _, names in os.walk(self.root):
+            for file in (f"{folder}/{name}" for name in names):
+                path = file[len(str(self.root)) + 1 :]
+                if path.startswith(prefixes or "") and os.path.isfile(file):
+                    with open(file, "rb") as opened:
+                        found[path] = opened.read()
+        return found
 
     def memory(self):
         return self.tree("MEMORY.md", "memory/")
@@ -81,7 +93,7 @@ class Scratch:
         output = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
         with self._surroundings(command), redirect_stdout(output):
             try:
-                cli.main(import_module(script).parser())
+                cli.main(_parser(script))
             except SystemExit as ending:
                 code = ending.code
         output.flush()

@@ -53,10 +53,11 @@ def test_the_proposal_is_approved_and_the_next_night_reads_nothing_twice(thaw):
     assert re.findall(r"Dream #(\d+)", ws.read(DIARY)) == ["1", "2", "3", "4", "5"]
 
 
-def test_the_last_run_is_undone(thaw):
+def test_the_last_runs_are_undone(thaw, release):
     ws = thaw("open")
     ws.now = "2026-03-10T09:00:00Z"
-    assert ws.guard("undo")["ok"] and ws.guard("undo")["ok"]
+    for _ in range(2 if release.startswith("1.") else 3):  # a review and its approval were one run then
+        assert ws.guard("undo")["ok"]
     assert "Alder" in ws.read("MEMORY.md") and "hose" not in ws.read("MEMORY.md")
     brief = next_night(ws)
     assert sorted(offered(brief)) == ["- Seeds come from Birch now.", NEW, "- The gate squeaks.", "- The hose burst."]
