@@ -128,7 +128,7 @@ class Placing:
 
     def add(self, picks: Mapping[int, Pick], may_add_facts: bool, may_add_pointers: bool) -> None:
         """Rules and corrections go into the index, if it may gain facts, and the rest into topics."""
-        chosen = self._for_index(picks) if may_add_facts and self.scene.memory.text(INDEX) is not None else set()
+        chosen = self._for_index(picks) if may_add_facts else set()
         slots = {slot.block.text: slot for slot in self._own if not slot.removed and not is_passing(self._titles(slot))}
         for line in sorted(chosen):
             self._add_to_index(line, picks[line], slots)

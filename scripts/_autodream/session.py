@@ -92,6 +92,7 @@ class Session:
             signal.signal(signal.SIGINT, previous)
 
     def _open(self, context: Context) -> None:
+        context.memory.require(INDEX)
         days = self.args.lookback or context.settings.lookback_days
         takes_all = (self.args.force and not self.args.lookback) or days >= clock.now().toordinal()  # before the year 1
         self.context = context

@@ -161,7 +161,7 @@ def test_an_index_of_too_many_pins_stops_no_night(ws):
     assert ws.read("MEMORY.md") == pins and "Postgres" in ws.read("memory/technical-decisions.md")
 
 
-@pytest.mark.parametrize("path", ["memory/2026-03-05-x.md", "memory/technical-decisions.md", "MEMORY.md"])
+@pytest.mark.parametrize("path", ["memory/2026-03-05-x.md", "memory/technical-decisions.md"])
 def test_a_bad_file_a_refused_fact_and_an_unknown_language_are_named_and_cost_no_more(ws, path):
     bad = ws.write(path, "- 决定改用新的数据库。\n".encode("gbk")).read_bytes()
     write_logs(ws, 3, newest=2)
