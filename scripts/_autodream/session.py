@@ -20,6 +20,7 @@ from _dream.host.verdict import require_write
 from _dream.markdown import words
 from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import UNTRUSTED, SourceBlock
+from _dream.names import INDEX
 from _dream.run import commit, holding, telling
 from _dream.run.backlog import MAX_LOGS, Backlog, Limits
 from _dream.run.candidate import Candidate, Verdict, examine, index_room, policy_of, with_standing_line
