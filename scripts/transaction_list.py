@@ -14,8 +14,7 @@ from _history import inventory, story
 
 
 def answer(args: argparse.Namespace) -> Result:
-    workspace = Workspace(args.workspace)
-    context = Context(workspace)
+    context = Context(Workspace(args.workspace))
     workspace, screen = context.workspace, context.screen
     if args.show is not None:
         return inventory.show(workspace, args.show, screen, args.page)

@@ -8,9 +8,11 @@ from typing import Any
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
 from _dream.privacy import folding
-from _dream.store.records import Edit, Placed
+from _dream.run.telling import OWN_WORDS
+from _dream.store.records import Edit, Item, Placed
 
 MARK = "[forgotten]"
+_SHORTEST, _LONG = 3, 5  # bytes of a word
 # JSON keys whose values are prose. The others are paths, hashes and states, on which recovery depends.
 _PROSE_KEYS = {"summary", "rejectionReason", "incompleteReason", "error", "note", "changes"}
 
@@ -21,7 +23,8 @@ class Eraser:
     def __init__(self, text: str) -> None:
         self.tokens = folding.folded_words(text)
         self.reworded_from: set[str] = set()  # sources that a record gives for the text, and that word it otherwise
-        self._telling = set(filter(_says_much, self.tokens))  # words by which a remark may give it away
+        self._going = words.terms(" ".join(self.tokens))  # the words of the text, and of the lines that go with it
+        self._telling: set[str] = set()  # those of them by which a remark may give it away
 
     def holds(self, text: str) -> bool:
         return bool(folding.occurrences(text, self.tokens))
@@ -37,21 +40,39 @@ class Eraser:
         return any(word in folded for folded in map(folding.folded, folding.readings(text)) for word in wanted)
 
     def learn(self, before: Mapping[str, str], after: Mapping[str, str]) -> None:
-        """Take as telling each word of the text, or of a line that goes with it, that memory no longer has at all."""
+        """Take as telling each word that goes, if memory no longer has it at all and it is none of the diary's own."""
         for path, text in after.items():
             gone = set(before[path].split("\n")).difference(text.split("\n"))
-            self._telling.update(filter(_says_much, words.terms(folding.folded("\n".join(gone)))))
-        left = folding.folded("\n".join({**before, **after}.values()))
-        self._telling = {word for word in self._telling if word not in left}
+            self._going |= words.terms(folding.folded("\n".join(gone)))
+        left = words.terms(folding.folded("\n".join({**before, **after}.values()))) | words.terms(OWN_WORDS)
+        self._telling = {word for word in self._going - left if len(word.encode()) >= _SHORTEST}
 
-    def remark(self, text: str) -> str:
+    def speaks_of_it(self, text: str, alone: bool = True) -> bool:
+        """Whether a text gives away what is erased: by two of its words or, if that counts `alone`, by one long one."""
+        shared = self._going & words.terms(folding.folded(text))
+        telling = shared & self._telling
+        if alone and any(len(word.encode()) >= _LONG for word in telling):
+            return True
+        return bool(telling and len(shared) > 1) or self.holds(text)
+
+    def remark(self, text: str, alone: bool = True) -> str:
         """Return what a run wrote in its own words, or only the mark if that speaks of what is erased."""
-        speaks_of_it = self.holds(text) or not self._telling.isdisjoint(words.terms(folding.folded(text)))
-        return MARK if speaks_of_it else text
+        return MARK if self.speaks_of_it(text, alone) else text
 
     def diary(self, text: str) -> str:
-        lines = blocks.split_lines(self.record(text))
-        return "".join(line if line[0] == "#" or self.remark(line) == line else _marked([line]) for line in lines)
+        lines = []
+        for line in blocks.split_lines(self.record(text)):
+            lines.append(_marked([line]) if line[0] != "#" and self.speaks_of_it(line) else line)
+        return "".join(lines)
+
+    def takes(self, item: Item) -> bool:
+        """Whether a waiting item goes whole. One that only shares a source with the text stays."""
+        edit = item.edit
+        if edit.kind == "flag" and self.speaks_of_it(edit.reason):
+            return True
+        if any(self._placed(placed) != placed for placed in (*edit.old, *edit.new)):
+            return True
+        return self.speaks_of_it(edit.new_text, alone=False) and any(self.holds(block.text) for block in edit.sources)
 
     def plain(self, text: str) -> str:
         """The words give way to a mark. Line ends among them stay."""
@@ -86,10 +107,11 @@ class Eraser:
             sources.append(
                 source._replace(text=text, context=context, headings=tuple(map(self.plain, source.headings)))
             )
-        is_about_it = edit.reason and (old, new) != (edit.old, edit.new)
-        return edit._replace(
-            old=old, new=new, reason=MARK if is_about_it else self.remark(edit.reason), sources=tuple(sources)
-        )
+        # The reason for a change to another entry speaks of that one, whatever word it may share.
+        reason = self.remark(edit.reason, alone=edit.kind in ("flag", "answer"))
+        if reason and (old, new) != (edit.old, edit.new):
+            reason = MARK
+        return edit._replace(old=old, new=new, reason=reason, sources=tuple(sources))
 
     def json(self, value: Any, is_prose: bool = False) -> Any:
         if isinstance(value, dict):
@@ -124,11 +146,6 @@ class Eraser:
             return erased
         kept = "".join(_without_list_lines(block.raw, erased, leaves_marks))
         return kept if blocks.without_comments(kept).strip() else ""
-
-
-def _says_much(word: str) -> bool:
-    """Whether a word is long enough to tell of a subject."""
-    return len(word.encode()) >= 5
 
 
 def _without_list_lines(raw: str, erased: str, leaves_marks: bool) -> Iterator[str]:

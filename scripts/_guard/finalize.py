@@ -91,6 +91,7 @@ def judged(
         candidate = holding.for_review(context, verdict, judgement.holds)
     else:
         candidate = holding.apart(context, verdict, judgement.holds, judgement.facts)
+    candidate = candidate._replace(has_outside_words=not all(block.origin.is_trusted for block in read))
     if judgement.reader_failed:  # nobody has checked whether a request was passed over
         cited = {(block.scope, block.key) for edit, _ in verdict.traced for block in edit.sources}
         cited.update((block.scope, block.key) for item in candidate.held for block in item.edit.sources)

@@ -192,9 +192,9 @@ class _Erasure:
                 yield from [Step(records.path_of(run_id), None)] if self.eraser.holds_escaped(data) else ()
                 continue
             unchanged = record.step()
-            self.dropped.update(item.key for item in record.items if self.eraser.edit(item.edit) != item.edit)
+            self.dropped.update(item.key for item in record.items if self.eraser.takes(item))
             record.items = [
-                item._replace(cause=self.eraser.remark(item.cause))
+                item._replace(edit=self.eraser.edit(item.edit), cause=self.eraser.remark(item.cause, alone=False))
                 for item in record.items
                 if item.key not in self.dropped
             ]

@@ -10,7 +10,7 @@ from _dream.edits.draft import Draft
 from _dream.errors import DreamError, Finding, Json, as_json
 from _dream.host.questions import Questions
 from _dream.host.verdict import require_safe_release
-from _dream.markdown import blocks, words
+from _dream.markdown import words
 from _dream.markdown.source_block import SourceBlock
 from _dream.output import Result
 from _dream.replay.trail import Trail
@@ -28,6 +28,7 @@ from .finalize import judged
 from .judging import judge
 
 _LISTED_CHARS = 5000  # of `waiting`, whose JSON says everything twice
+_MOVES_LISTED = 3
 _REJECTED = "The owner rejected it."
 _PLACE = "a waiting change"  # where an edits file's name would stand in a finding
 
@@ -172,16 +173,25 @@ def _confirmed(queue: Queue, run_id: str | None, confirm: str | None, only: Sequ
     """Return the items to approve, if `confirm` shows that the owner has seen them."""
     chosen, changes = queue.chosen(run_id, only, approving=True), queue.changes
     # `waiting` lists as many as fit, from the oldest; and a night may have added more since.
-    for seen in [changes] if run_id else (changes[:count] for count in range(1, len(changes) + 1)):
-        if confirm == queue.confirmation(run_id, seen) and chosen:
-            return chosen if only and set(chosen) <= set(seen) else [item for item in chosen if item in seen]
+    for count in range(len(changes), 0, -1):
+        seen = changes[:count]
+        if confirm == queue.confirmation(run_id, seen) and (items := [item for item in chosen if item in seen]):
+            return items
     listing = cli.command("run_guard.py", "waiting", queue.context.workspace.root)
     raise DreamError("CONFIRMATION", "That is not the hash of the changes that wait.", f"See them again: {listing}")
 
 
 def _with_trails(queue: Queue, items: Sequence[Item]) -> list[tuple[Edit, Trail]]:
     trails = {item.run_id: Trail(queue.now, item.run_id) for item in items}
-    return [(item.edit, trails[item.run_id]) for item in items]
+    edits, extended = [], set()
+    for item in items:
+        edit = item.edit
+        if edit.kind == "replace" and words.terms(edit.old_text) <= words.terms(edit.new_text):
+            if edit.old_text in extended:  # two nights added to one entry: the second text goes beside the first
+                edit = edit._replace(kind="add", old=())
+            extended.add(item.edit.old_text)
+        edits.append((edit, trails[item.run_id]))
+    return edits
 
 
 def _proposed_texts(queue: Queue, items: Sequence[Item]) -> dict[str, str]:
@@ -196,12 +206,13 @@ def _proposed_texts(queue: Queue, items: Sequence[Item]) -> dict[str, str]:
 
 
 def _stale(item: Item, cause: Finding) -> Finding:
+    message = f"{item.edit.id} was not committed. {cause.message}"
     if item.code == REVIEW:
         code = "LIVE_HASH_CHANGED" if cause.code == "ENTRY_CHANGED" else cause.code
         advice = "It is withdrawn, and the next dream is offered its blocks again."
-        return Finding(code, f"{item.edit.id} was not committed. {cause.message}", advice)
+        return Finding(code, message, advice)
     advice = f"It still waits. Reject it with --only {item.edit.id}; a new line in today's log can bring it up again."
-    return Finding(cause.code, f"{item.edit.id} was not committed. {cause.message}", advice)
+    return Finding(cause.code, message, advice)
 
 
 def _settling_run(context: Context, queue: Queue, items: Sequence[Item], outcome: str) -> Run:
@@ -216,9 +227,13 @@ def _settling_run(context: Context, queue: Queue, items: Sequence[Item], outcome
 
 def _in_words(held: Json) -> str:
     """Return all that a change writes and removes, each line of it marked so that none can pass for another item."""
-    place = " > ".join(filter(None, (held["file"], held["heading"])))
-    lines = [f"{held['id']} {held['change']}, {words.excerpt(place, 1000)}. {words.excerpt(held['reason'], 300)}"]
-    new = "" if held["text"] == held["old"] else held["text"]
-    for label, text in (("old", held["old"]), ("new", new)):
-        lines += [f"   {label}: {words.printable(blocks.without_marker(line))}" for line in text.split("\n") if line]
+    place = words.printable(" > ".join(filter(None, (held["file"], held["heading"]))))
+    lines = [f"{held['id']} {held['change']} {'to' if held['change'] in ('add', 'move') else 'in'} {place}"]
+    old, new = held["old"].splitlines(), held["text"].splitlines()
+    if held["change"] == "move" and len(new) > _MOVES_LISTED:
+        new[_MOVES_LISTED:] = [f"and {len(new) - _MOVES_LISTED:,} more lines, all word for word"]
+    for label, side in (("old", old), ("new", [] if new == old else new)):
+        lines += [f"   {label}: {words.printable(line.removeprefix('- '))}" for line in side if line]
+    if held["code"] != REVIEW or held["reason"] != holding.IN_REVIEW.message:
+        lines.append(f"   why: {words.excerpt(held['reason'], 300)}")
     return "\n".join(lines)

@@ -160,7 +160,7 @@ class Checkup:
         context, memory = self.context, self.context.memory
         large = [{"file": self.screen.text(path), "bytes": memory.size(path)} for path in memory.large_topics()]
         return {
-            "lastCommit": context.state.last_run_at,
+            "lastCommit": context.state.last_run_at or None,
             "backlog": self.backlog,
             "missingLogs": self.plan.backlog.missing()[:MAX_LISTED],
             "strayFiles": sorted(context.workspace.listing.strays)[:MAX_LISTED],

@@ -16,7 +16,7 @@ def tag(name: str, /, *children: str, **attributes: object) -> Markup:
     name, *classes = name.split(".")
     named = {"class": " ".join(classes), **attributes}
     listed = "".join(f' {key.replace("_", "-")}="{escape(str(value))}"' for key, value in named.items() if value != "")
-    inner = "".join(each if isinstance(each, Markup) else _text(each) for each in children)
+    inner = "".join(child if isinstance(child, Markup) else _text(child) for child in children)
     return Markup(f"<{name}{listed}>" if name == "meta" else f"<{name}{listed}>{inner}</{name}>")
 
 

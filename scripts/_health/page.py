@@ -12,6 +12,7 @@ from _dream.errors import DreamError, Finding, Json
 from _dream.markdown import blocks, words
 from _dream.names import INDEX
 from _dream.run.context import Context
+from _dream.run.telling import DONE
 from _dream.store import records
 from _dream.store.memory import LARGE_TOPIC_BYTES
 from _dream.store.records import Record, ShownEdit
@@ -27,10 +28,7 @@ _RUNS = 14
 _UNFOLDED = 5  # items of a list; the rest open on a click
 _MAX_ITEMS = 200
 _TEXT_CHARS = 600
-_DONE = {
-    "add": "added", "replace": "replaced", "retire": "retired", "remove": "removed", "move": "moved",
-    "flag": "asked", "answer": "answered", "reject": "rejected", "forget": "forgotten",
-}  # fmt: skip
+_DONE = {**DONE, "flag": "asked", "reject": "rejected", "forget": "forgotten"}
 
 
 def save(checkup: Checkup, name: str, offers_undo: bool = True) -> str:
@@ -117,7 +115,7 @@ def _waiting(checkup: Checkup) -> Iterator[Markup]:
     for held in checkup.queue.listed_in_full():
         place = " > ".join(filter(None, (held["file"], held["heading"])))
         title = tag("b.warn", f"Held since {held['since']}: "), f"{held['change']} in {place}"
-        texts = _texts(held["old"], "" if held["text"] == held["old"] else held["text"])
+        texts = _texts(held["old"], "" if held["text"] == held["old"] else held["text"])  # whole: it can be approved
         both = (tag("code", held[verb]) for verb in ("approve", "reject"))
         commands = tag("details", tag("summary.quiet", "Approve or reject"), *both)
         yield tag("li", *title, *texts, tag("p.quiet", held["reason"]), commands)
@@ -167,7 +165,7 @@ def _change(edit: ShownEdit) -> Markup:
     place = " → ".join(filter(None, (edit.file, edit.to)))
     about = " · ".join(filter(None, (place, edit.reason, edit.id))) if place or edit.reason else "private"
     is_gone = edit.change in ("replace", "retire", "remove", "forget")
-    texts = _texts(edit.old, edit.new) if is_gone else _texts("", edit.new or edit.old)
+    texts = _texts(_cut(edit.old), _cut(edit.new)) if is_gone else _texts("", _cut(edit.new or edit.old))
     quotes = (tag("blockquote", f"{source.path}: {_cut(source.quote)}") for source in edit.sources[:3])
     title = tag("p", tag("b", _DONE.get(edit.change, edit.change).capitalize()), tag("span.quiet", f" {about}"))
     return tag("li", title, *texts, *quotes)
@@ -175,11 +173,10 @@ def _change(edit: ShownEdit) -> Markup:
 
 def _texts(old: str, new: str) -> Iterator[Markup]:
     if old:
-        yield tag("p.text", tag("del", _cut(old)), dir="auto")
+        yield tag("p.text", tag("del", blocks.without_marker(old)), dir="auto")
     if new:
-        yield tag("p.text", _cut(new), dir="auto")
+        yield tag("p.text", blocks.without_marker(new), dir="auto")
 
 
 def _cut(text: str) -> str:
-    text = blocks.without_marker(text)
     return text if len(text) <= _TEXT_CHARS else text[:_TEXT_CHARS] + "…"

@@ -101,7 +101,7 @@ class _Maker:
                 return [(document, slot)]
         if not block.is_entry:
             return []
-        raise DreamError("ENTRY_CHANGED", "Its entry has been changed or removed since.", "")
+        raise DreamError("ENTRY_CHANGED", f"Its entry in {old.file} has been changed or removed since.", "")
 
     def _replace(self, document: Document, slot: Slot, new: list[Placed], citation: Citation) -> list[Placed]:
         """Put the new text where the old entry stands today, and return what belongs in other sections."""

@@ -44,6 +44,7 @@ class Candidate(NamedTuple):
     held: Sequence[Item] = ()  # what was set apart from it or, in review mode, all of it
     remarks: Sequence[str] = ()  # on the reading, for the summary and the diary
     reader_failed: bool = False
+    has_outside_words: bool = False  # its writer was shown words that are, or may be, a stranger's
 
     @property
     def has_standing_line(self) -> bool:
@@ -158,7 +159,12 @@ def fit_index(context: Context, draft: Draft, worth: Callable[[Block], float]) -
     """Move entries out until the index is healthy. A new pointer quotes nothing that is private."""
     file = context.screen.file(INDEX, context.memory.text(INDEX) or "", context.memory.blocks(INDEX))
     budget = Budget(*index_room(context))
-    fit(draft, budget, context.settings.pins, worth, may_quote=lambda block: not file.hides(block.line))
+
+    def may_quote(block: Block) -> bool:
+        headings = " ".join(block.headings)
+        return not file.hides(block.line) and context.screen.text(headings) == headings
+
+    fit(draft, budget, context.settings.pins, worth, may_quote=may_quote)
 
 
 def needs_standing_line(context: Context) -> bool:

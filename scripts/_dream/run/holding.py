@@ -25,7 +25,7 @@ _OF_THE_MOMENT = (
     "BROKEN_POINTER", "MEMORY_HARD_LIMIT", "INDEX_EMPTIED", "PRIVATE_EXPOSED", "SECRET_PATTERN", "FORGOTTEN",
 )  # fmt: skip
 _NEEDS_HELD = Finding("NEEDS_HELD", "It makes sense only with another change that waits.")
-_IN_REVIEW = Finding(REVIEW, "The owner reviews every change.")
+IN_REVIEW = Finding(REVIEW, "The owner reviews every change.")
 
 Holds = Mapping[Change, Finding]
 
@@ -69,7 +69,7 @@ def for_review(context: Context, verdict: Verdict, holds: Holds) -> Candidate:
     candidate = _without(context, verdict, dropped)[0] if dropped else verdict.candidate
     for position in range(len(verdict.traced)):
         if position not in dropped:  # the owner reads them all, so none goes back to the reader
-            reasons[position] = reasons.get(position, _IN_REVIEW)._replace(code=REVIEW)
+            reasons[position] = reasons.get(position, IN_REVIEW)._replace(code=REVIEW)
     return candidate._replace(held=_items(context, verdict.traced, reasons, ()))
 
 

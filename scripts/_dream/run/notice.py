@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from _dream import files
+from _dream import clock, files
 from _dream.markdown import blocks, words
 from _dream.markdown.document import Document
 from _dream.markdown.view import size
 from _dream.names import INDEX
-from _dream.store import records
+from _dream.store import formats, records
 from _dream.store.diary import inert
 from _dream.store.journal import Step
 from _dream.store.records import Item
@@ -57,9 +57,7 @@ def steps(context: Context, queue: Queue, writes_memory: bool) -> list[Step]:
     """Return the steps that update the plugin's notice and, if memory may be written, the unconfirmed facts."""
     found = []
     text = for_the_owner(context, queue)
-    # The plugin tells of each id once. Settling a part, or one more failed night, is nothing new.
-    news = context.state.last_held, context.state.last_question, _what_fails(context) and context.setbacks.cause
-    data = files.json_bytes({"schema": SCHEMA, "id": words.digest(repr(news)), "text": text}) if text else None
+    data = files.json_bytes({"schema": SCHEMA, "id": _id(context, queue), "text": text}) if text else None
     if data != context.workspace.read(PATH):
         found.append(Step(PATH, data))
     if writes_memory and (old := context.memory.text(UNCONFIRMED)) is not None:
@@ -67,6 +65,18 @@ def steps(context: Context, queue: Queue, writes_memory: bool) -> list[Step]:
         if facts != old and (old.startswith(_UNCONFIRMED_HEAD[:40]) or not old or "<<<<<<<" in old):
             found.append(context.memory.step(UNCONFIRMED, facts.encode() or None))
     return found
+
+
+def _id(context: Context, queue: Queue) -> str:
+    """Return an id that changes only for news, since the plugin tells of each once.
+
+    Settling a part is none, nor is one more failed night, nor the end of the failures.
+    """
+    told = formats.load(context.workspace, PATH, SCHEMA) or {}
+    failure = _what_fails(context)
+    if "id" in told and not queue.has_news and failure in str(told.get("text")):
+        return str(told["id"])
+    return words.digest(repr((clock.today(), context.state.last_held, context.state.last_question, failure)))
 
 
 def of_failure(context: Context, writes_memory: bool) -> list[Step]:
@@ -126,7 +136,7 @@ def _unconfirmed(context: Context, queue: Queue) -> str:
             continue
         speakers = [block.origin.speaker for block in item.edit.sources if not block.origin.is_trusted]
         whose = next(filter(None, speakers), "a log that may quote others")
-        about = f"from {whose}, {item.day}" + (f", on {named}" if (named := subjects(context, [item])) else "")
+        about = f"from {words.excerpt(whose, 40)}, {item.day}" + (f", on {named}" if (named := subjects(context, [item])) else "")
         line = f'- Unconfirmed ({inert(about)}): "{inert(blocks.without_marker(shown.new))}"'
         if shown.old:
             line += f' It would replace: "{inert(blocks.without_marker(shown.old))}"'

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 
 from _dream import cli, files
 from _dream.errors import DreamError, Json
-from _dream.markdown import pointers, words
+from _dream.markdown import words
 from _dream.replay.trail import Trail, Whereabouts
 from _dream.store import cursor, records
 from _dream.store.records import Edit, Item, Record
 from _dream.store.state import Marks
 from _dream.workspace import BACKUPS
 
+from . import matters
 from .context import Context
 
 REVIEW, UNREAD, QUESTION = "REVIEW", "UNREAD", "QUESTION"
@@ -30,6 +30,7 @@ class Queue:
         self.items: list[Item] = []
         self.opened: dict[str, str] = {}
         self.closed: dict[str, str] = {}
+        self.has_news = False  # a matter was added of which the owner has not heard
         self.unread: Marks = {}  # of the blocks that are to be offered again
         self._take(context.waiting)
 
@@ -47,15 +48,19 @@ class Queue:
         """Give a run's items their ids and its record, so that one matter waits once."""
         earlier, ids = list(self.items), {}
         for item in new:
-            same = [old for old in earlier if _is_same_matter(item.edit, old.edit)]
-            if self._was_refused(item) or any(_is_repeat(item, old) for old in same):
+            if self._was_refused(item):
+                record.edits.append(turned_down(item, "The owner had turned it down before."))
                 continue
-            for old in same:
+            edit, old = _with_its_like(item, earlier)
+            if old and edit is old.edit and item.code == old.code != REVIEW and not item.needs:
+                continue
+            if old:
                 earlier.remove(old)
+                self.close([old])
                 record.edits.append(turned_down(old, "A later change on the same matter took its place."))
-            self.close(same)
-            ids[item.edit.id] = same[0].edit.id if same else self._next_id(item)
-            edit = item.edit._replace(id=ids[item.edit.id])
+            is_known = old and item.code == old.code and not matters.is_news(edit, old.edit)
+            ids[item.edit.id] = old.edit.id if old and is_known else self._next_id(item)
+            edit = edit._replace(id=ids[item.edit.id])
             record.items.append(item._replace(edit=edit, run_id=record.run_id, day=record.day))
         record.items = [
             item._replace(needs=tuple(ids[other] for other in item.needs if other in ids)) for item in record.items
@@ -148,10 +153,9 @@ class Queue:
         if not shown.file:
             return {**about, **dict.fromkeys(("file", "heading", "old", "reason"), ""), "text": "[private]"}
         trail = Trail(self.now, item.run_id)
-        found = trail.entry(edit.old[0]) if edit.old and edit.kind != "move" else []
-        place = found[0][1] if found and edit.kind != "replace" else trail.destination((edit.new or edit.old)[0])
-        if found and edit.new and edit.new[0].headings == edit.old[0].headings:
-            place = found[0][1]
+        place = trail.destination((edit.new or edit.old)[0])
+        if edit.old and edit.kind != "move" and (not edit.new or edit.new[0][:2] == edit.old[0][:2]):
+            place = next((placed for _, placed in trail.entry(edit.old[0])), place)
         sections = dict.fromkeys((place.headings, *(placed.headings for placed in edit.new[1:])))
         titles = [] if self.context.memory.exists(place.file) else [place.title]
         heading = "; ".join(" > ".join(filter(None, (*titles, *headings))) for headings in sections)
@@ -190,7 +194,7 @@ class Queue:
             self.items += [item for item in record.items if item.key in wanted]
 
     def _next_id(self, item: Item) -> str:
-        state = self.context.state
+        state, self.has_news = self.context.state, True
         if item.code == QUESTION:
             self.context.state = state._replace(last_question=state.last_question + 1)
             return f"Q{state.last_question + 1}"
@@ -199,8 +203,9 @@ class Queue:
 
     def _was_refused(self, item: Item) -> bool:
         """Whether the owner has turned this down before. What they say again themselves is put to them again."""
-        refused = self.context.cursor.keys(cursor.REFUSED, _REFUSED_SCOPE)
-        return item.code not in (REVIEW, UNREAD, QUESTION) and not refused.isdisjoint(_fingerprints(item.edit))
+        if item.code in (UNREAD, QUESTION) or all(block.origin.is_trusted for block in item.edit.sources):
+            return False
+        return matters.fingerprints(item).issubset(self.context.cursor.keys(cursor.REFUSED, _REFUSED_SCOPE))
 
 
 def turned_down(item: Item, reason: str) -> Edit:
@@ -214,55 +219,17 @@ def turned_down(item: Item, reason: str) -> Edit:
 def refusal_marks(items: Iterable[Item]) -> Marks:
     marks: Marks = {}
     for item in items:
-        for key in _fingerprints(item.edit) if item.code != QUESTION else ():
+        for key in matters.fingerprints(item) if item.code != QUESTION else ():
             cursor.mark(marks, cursor.REFUSED, _REFUSED_SCOPE, key)
     return marks
 
 
-def _fingerprints(edit: Edit) -> set[str]:
-    """Return hashes of what it says and of what its sources say, dates included."""
-    said = [edit.new_text or edit.old_text, "\n".join(block.text for block in edit.sources)]
-    return {words.digest(" ".join(words.tokens(text))) for text in said if text.strip()}
-
-
-def _is_repeat(new: Item, old: Item) -> bool:
-    """Whether an item on the same matter brings nothing that the waiting one lacks, and so need not be told again."""
-    if new.code == QUESTION:
-        return True
-    is_same_text = (new.edit.kind, new.edit.new_text) == (old.edit.kind, old.edit.new_text)
-    return is_same_text and (new.code, new.needs) == (old.code, ()) and new.code != REVIEW
-
-
-def _is_same_matter(new: Edit, old: Edit) -> bool:
-    if "flag" in (new.kind, old.kind):
-        return (new.kind, words.tokens(new.reason), new.old_text) == (old.kind, words.tokens(old.reason), old.old_text)
-    if new.old or old.old:
-        return not {(placed.file, placed.key) for placed in new.old}.isdisjoint((one.file, one.key) for one in old.old)
-    ours, theirs = new.new_text, old.new_text
-    if pointers.is_bare(ours) or pointers.is_bare(theirs):
-        return False
-    stems = words.stems(ours), words.stems(theirs)
-    shared = len(stems[0] & stems[1]) / max(1, min(map(len, stems)))
-    if len(stems[0]) < 4 and new.new[0][:2] != old.new[0][:2]:
-        return False  # a short entry takes its subject from its heading
-    if _has_own_particular(ours, theirs) and _has_own_particular(theirs, ours):
-        return False
-    has_same_source = bool(_fingerprints(new) & _fingerprints(old))
-    has_same_address = bool(_addresses(ours) & _addresses(theirs))
-    return shared >= (0.5 if has_same_source or has_same_address else 0.8)
-
-
-def _has_own_particular(text: str, other: str) -> bool:
-    """Whether `text` has a name or a figure that `other` lacks. A capital at its start may be either."""
-    known = set(words.tokens(other))
-    found = re.findall(r"\w+", text)
-    if _addresses(text) & _addresses(other):
-        found = found[1:]
-    return any((word[0].isupper() or word[0].isdigit()) and word.lower() not in known for word in found)
-
-
-def _addresses(text: str) -> set[str]:
-    return {word.strip(".,;:()<>`") for word in text.lower().split() if "@" in word or "://" in word}
+def _with_its_like(item: Item, waiting: Sequence[Item]) -> tuple[Edit, Item | None]:
+    """Return the edit that is to wait for an item, and the item on the same matter that it takes the place of."""
+    for old in waiting:
+        if edit := matters.combined(item, old):
+            return edit, old
+    return item.edit, None
 
 
 def _hash(value: object) -> str:

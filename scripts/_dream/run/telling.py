@@ -23,8 +23,16 @@ from .candidate import Candidate, needs_standing_line
 from .context import Context
 from .plan import band
 
-DONE = {"add": "added", "replace": "replaced", "move": "moved", "retire": "retired", "remove": "removed"}
-DONE["answer"] = "answered"
+DONE = {
+    "add": "added", "replace": "replaced", "move": "moved", "retire": "retired", "remove": "removed",
+    "answer": "answered",
+}  # fmt: skip
+
+# What any diary or summary may say. `forget` must not take these for a trace of the entry that it erases.
+OWN_WORDS = (
+    f"{' '.join(DONE.values())} dream read note notes file files left out nothing worth keeping changed index bytes "
+    "healthy memory change changes wait waits held owner approved question questions about reader undid run later work"
+)
 
 _MOST_SUBJECTS = 6
 _MOST_POINTS = 20
@@ -57,9 +65,10 @@ def summary(context: Context, candidate: Candidate, left_out: str = "") -> str:
         parts.append(f"{words.counted(len(candidate.held), 'change')} held for the owner")
     if left_out:
         parts.append(f"left out: {left_out}")
-    if candidate.flags:
-        lead = "a question" if len(candidate.flags) == 1 else f"{len(candidate.flags)} questions, the first"
-        parts.append(f"{lead}: {words.excerpt(candidate.flags[0].reason, 200)}")
+    if len(candidate.flags) == 1 and not candidate.has_outside_words:
+        parts.append(f"a question: {words.excerpt(candidate.flags[0].reason, 200)}")
+    elif candidate.flags:
+        parts.append(f"{words.counted(len(candidate.flags), 'question')} for the owner")
     return "; ".join((*parts, *(remark.rstrip(".") for remark in candidate.remarks)))
 
 
@@ -78,7 +87,12 @@ def diary_entry(
     points = points[:_MOST_POINTS]
     if candidate.held:
         points.append(f"{words.counted(len(candidate.held), 'change waits', 'changes wait')} for the owner.")
-    points += [f"Question: {question}" for question in candidate.questions(screen)[:_MOST_POINTS]]
+    if candidate.has_outside_words:  # the reader checks neither a question nor the note, and either may repeat them
+        note = ""
+        if candidate.flags:
+            points.append(f"{words.counted(len(candidate.flags), 'question waits', 'questions wait')} for the owner.")
+    else:
+        points += [f"Question: {question}" for question in candidate.questions(screen)[:_MOST_POINTS]]
     points = (points or ["Nothing worth keeping."]) + list(candidate.remarks)
     logs = len({block.path for block in read})
     about = f"Read {words.counted(len(read), 'note')} in {words.counted(logs, 'file')}." if read else ""
