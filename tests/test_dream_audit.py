@@ -25,7 +25,7 @@ def test_bands(ws, size, band, ok):
 )
 def test_pointers_in_every_syntax(ws, pointer):
     ws.write("MEMORY.md", f"- Logs are memory/YYYY-MM-DD.md\n- {pointer}\n")
-    assert [(each["code"], each["line"]) for each in audit(ws)["errors"]] == [("BROKEN_POINTER", 2)]
+    assert [(item["code"], item["line"]) for item in audit(ws)["errors"]] == [("BROKEN_POINTER", 2)]
     ws.write("memory/pump.md", "- It drips.\n")
     result = audit(ws)
     assert result["ok"] and result["health"]["orphanedTopics"] == []
@@ -79,14 +79,14 @@ def test_a_question_is_open_until_its_entry_changes(ws):
     ws.write("MEMORY.md", "- The pump is broken.\n")
     ws.log("- The pump ran all day.\n")
     ws.dream("flag M1  from L1\n  Close it?\ndone\n")
-    assert [each["question"] for each in audit(ws)["health"]["openQuestions"]] == ["Close it?"]
+    assert [item["question"] for item in audit(ws)["health"]["openQuestions"]] == ["Close it?"]
     ws.write("MEMORY.md", "- The pump works.\n")
     assert audit(ws)["health"]["openQuestions"] == []
 
 
 def test_a_repeated_diary_number_is_named_by_line(ws):
     ws.write("memory/dream-log.md", "## 🌙 Dream #3 · 2026-03-01 03:00\n\n## 🌙 Dream #3 · 2026-03-02 03:00\n")
-    assert [(each["code"], each["line"]) for each in audit(ws)["errors"]] == [("DIARY_DUPLICATE", 3)]
+    assert [(item["code"], item["line"]) for item in audit(ws)["errors"]] == [("DIARY_DUPLICATE", 3)]
 
 
 def test_output_stays_bounded_however_much_is_wrong(ws):
@@ -109,9 +109,9 @@ def test_health_says_what_is_coming_up_stale_and_large(ws):
     result = audit(ws)
     health = result["health"]
     assert health["lapsed"] == [{"date": "2026-03-01", "file": "MEMORY.md", "line": 1, "entry": lines[0]}]
-    assert [each["date"] for each in health["upcoming"]] == ["2026-03-12", "2026-03-20"]
+    assert [item["date"] for item in health["upcoming"]] == ["2026-03-12", "2026-03-20"]
     assert health["largeTopics"] == [{"file": "memory/big.md", "bytes": 35_000}]
-    assert "LAPSED_ENTRY" in [each["code"] for each in result["warnings"]]
+    assert "LAPSED_ENTRY" in [item["code"] for item in result["warnings"]]
 
 
 def test_the_page_is_private_and_keeps_text_as_text(ws, tmp_path):

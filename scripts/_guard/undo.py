@@ -10,7 +10,6 @@ from _dream.edits.draft import Draft
 from _dream.encoding import decode
 from _dream.errors import DreamError, Finding, Json, as_json
 from _dream.markdown import words
-from _dream.names import INDEX
 from _dream.output import Result
 from _dream.privacy import secrets
 from _dream.privacy.screen import PRIVATE
@@ -21,7 +20,7 @@ from _dream.run.candidate import examine, policy_of
 from _dream.run.context import Context
 from _dream.run.queue import Queue
 from _dream.store import cursor, records, runs
-from _dream.store.diary import Diary
+from _dream.store.memory import Memory
 from _dream.store.records import Edit, Record
 from _dream.store.runs import Run
 from _dream.workspace import BACKUPS, DIARY
@@ -39,7 +38,7 @@ def undo(args: argparse.Namespace) -> Result:
             return Result(answer)
         recovery.clear_the_way(context)
         target, later = _target(context, args.run)
-        if not args.run and (edited := _edited(context, target)):
+        if not args.run and (edited := _edited(context.memory, target)):
             name = context.screen.text(edited[0])
             message = f"{name} was edited after run {target.run_id}, and undoing the run would overwrite that."
             again = cli.command("run_guard.py", "undo", context.workspace.root, target.run_id)
@@ -69,14 +68,14 @@ def _target(context: Context, run_id: str | None) -> tuple[Record, list[Record]]
 
 def _take_back(context: Context, target: Record, undos: list[Record], only: Sequence[str] | None) -> Json:
     """The last run goes as if it had never run. Of an earlier one the blocks stay read, or a night would redo it."""
-    memory, queue = context.memory, Queue(context)
+    queue = Queue(context)
     gone = {change_id for record in undos for change_id in record.undone_ids}
     edits = [edit for edit in _chosen(target, only) if edit.id not in gone]
     is_whole = not (only or undos)
-    is_untouched = is_whole and not _edited(context, target)
+    is_untouched = is_whole and not _edited(context.memory, target)
     rewinds = is_untouched and target.run_id == context.state.last_run_id
     warnings: list[Finding] = []
-    contents = _backups(context, target, with_diary=rewinds) if is_untouched else None
+    contents = _backups(context.memory, target, rewinds) if is_untouched else None
     if contents is None:
         contents = _inverted(queue, target, edits, warnings)
     if not only:
@@ -88,10 +87,11 @@ def _take_back(context: Context, target: Record, undos: list[Record], only: Sequ
         raise DreamError(code, message, "A new line in today's log can restate a fact.")
 
     texts = {path: decode(data or b"", path).text for path, data in contents.items() if path != DIARY}
-    verdict = examine(context, Draft(memory), texts, [], policy_of(context)._replace(is_approved=True))
+    verdict = examine(context, Draft(context.memory), texts, [], policy_of(context)._replace(is_approved=True))
     if only and (exposed := [error for error in verdict.errors if error.code == "PRIVATE_EXPOSED"]):
         raise DreamError(exposed[0].code, exposed[0].message, "Nothing was changed. Undo the whole run.")
     warnings += [finding for finding in verdict.errors + verdict.warnings if finding.code in _WORTH_SAYING]
+    restored = list(map(context.screen.text, contents))
 
     run = Run.new(context.workspace, runs.next_id(context.workspace), "undo")
     record = commit.new_record(context, run)
@@ -110,11 +110,10 @@ def _take_back(context: Context, target: Record, undos: list[Record], only: Sequ
         record.receipt.marks = {cursor.GONE: verdict.candidate.marks.get(cursor.GONE, {})}
         summary = f"Undid {words.counted(len(edits), 'change')} of run {target.run_id}; later work stays."
         context.state = context.state._replace(last_run_id=run.id)
-        if (text := memory.text(DIARY)) is not None:
-            diary = Diary(text)
-            context.state = context.state._replace(last_dream=max(context.state.last_dream, diary.last_number) + 1)
-            dream = telling.diary_entry(context.screen, verdict.candidate, [], note=summary)
-            contents[DIARY] = memory.encode(DIARY, diary.with_dream(context.state.last_dream, dream))
+    if record.edits and DIARY not in contents:
+        contents.update(
+            commit.in_diary(context, telling.diary_entry(context.screen, verdict.candidate, [], note=summary))
+        )
     commit.write(context, run, queue, record, contents, summary)
     return {
         "ok": True,
@@ -122,7 +121,7 @@ def _take_back(context: Context, target: Record, undos: list[Record], only: Sequ
         "runId": run.id,
         "undone": target.run_id,
         "ids": [edit.id for edit in edits],
-        "restored": [context.screen.text(path) for path in contents if rewinds or path != DIARY],
+        "restored": restored,
         "summary": summary,
         "warnings": as_json(warnings),
     }
@@ -145,25 +144,26 @@ def _chosen(target: Record, only: Sequence[str] | None) -> list[Edit]:
     return [edit for edit in changes if edit.id in wanted or not only]
 
 
-def _edited(context: Context, record: Record) -> list[str]:
-    """Return the files that are no longer as the run left them. A review left none."""
-    written = record.texts.items() if _changes(record) or DIARY in record.texts else ()
-    return [path for path, digest in written if records.text_hash(context.memory.text(path) or "") != digest]
+def _edited(memory: Memory, record: Record) -> list[str]:
+    """Return the files, less the diary, that are no longer as the run left them. A review left none."""
+    written = record.texts if _changes(record) or DIARY in record.texts else {}
+    return [path for path in written if path != DIARY and records.text_hash(memory.text(path) or "") != written[path]]
 
 
-def _backups(context: Context, target: Record, with_diary: bool) -> dict[str, bytes | None] | None:
+def _backups(memory: Memory, target: Record, rewinds: bool) -> dict[str, bytes | None] | None:
     """Return the run's files byte for byte as it found them, or None unless every backup is whole."""
-    run = Run.find(context.workspace, target.run_id)
+    run = Run.find(memory.workspace, target.run_id)
+    with_diary = rewinds and target.texts.get(DIARY) == records.text_hash(memory.text(DIARY) or "")
     if run is None or not (_changes(target) or with_diary):
         return None
     contents = {}
     for file in run.manifest["plannedFiles"]:
         path = file["path"]
-        data = context.workspace.read(f"{BACKUPS}/{run.id}/files/{path}.bak") if file["existed"] else None
+        data = memory.workspace.read(f"{BACKUPS}/{run.id}/files/{path}.bak") if file["existed"] else None
         if files.sha256(data) != file["originalSha256"] or b"\0" in (data or b""):
             return None
         if path != DIARY or with_diary:
-            contents[path if path == DIARY else context.memory.target(path)] = data
+            contents[path if path == DIARY else memory.target(path)] = data
     return contents
 
 
@@ -177,7 +177,7 @@ def _inverted(queue: Queue, target: Record, edits: list[Edit], warnings: list[Fi
     whole += _frames(target, whole)
     trail = Trail(queue.now, target.run_id)
     inverses = [edit._replace(kind=_INVERSE.get(edit.kind, edit.kind), old=edit.new, new=edit.old) for edit in whole]
-    draft, failed = redraft(context.memory, [(inverse, trail) for inverse in inverses])
+    draft, failed = redraft(context.memory, [(inverse, trail) for inverse in inverses], drops_dead_pointers=True)
     for position, cause in failed.items():
         if cause.code != "ENTRY_CHANGED":
             raise DreamError(cause.code, cause.message, cause.next)
@@ -192,8 +192,7 @@ def _inverted(queue: Queue, target: Record, edits: list[Edit], warnings: list[Fi
             raise DreamError(
                 "LIVE_HASH_CHANGED", message, advice, file=shown.to or shown.file, entry=entry, id=shown.id
             )
-    texts = draft.texts()
-    return {path: context.memory.encode(path, text) if text or path == INDEX else None for path, text in texts.items()}
+    return commit.encoded(context.memory, draft.texts())
 
 
 def _frames(target: Record, edits: list[Edit]) -> list[Edit]:

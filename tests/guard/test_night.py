@@ -76,19 +76,19 @@ def test_a_missing_edits_file_is_named(home):
 def test_all_errors_come_at_once_with_their_lines(home):
     edits = "shuffle M1\nretire M99  because old\nadd MEMORY.md > Home  from L1\n  - The van is in bay 7.\ndone\n"
     errors = home.open().finalize(edits)["errors"]
-    assert [(each["code"], each["line"]) for each in errors] == [
+    assert [(item["code"], item["line"]) for item in errors] == [
         ("EDIT_SYNTAX", 1),
         ("UNKNOWN_ID", 2),
         ("UNSUPPORTED_LITERAL", 3),
     ]
-    assert all(each["next"] for each in errors)
+    assert all(item["next"] for item in errors)
 
 
 def test_the_third_failure_ends_the_run_and_says_stop(home):
     night = home.open()
     results = [night.finalize("nonsense\n") for _ in range(5)]
-    assert [each["status"] for each in results] == ["needs_changes"] * 2 + ["candidate_rejected"] * 3
-    assert all("stop" in each["next"].lower() for each in results[2:])
+    assert [item["status"] for item in results] == ["needs_changes"] * 2 + ["candidate_rejected"] * 3
+    assert all("stop" in item["next"].lower() for item in results[2:])
     assert home.dream(VAN)
 
 
@@ -163,7 +163,7 @@ def test_every_command_of_the_language(ws):
     assert ws.read("memory/garden.md") == "# Garden\n\n## Pump\n- Pump replaced 2026-03-08.\n"
     assert ws.read("memory/shed.md") == "# Shed\n\n## Building\n- Roof felt is green.\n- Door opens outward.\n"
     diary = ws.read("memory/dream-log.md")
-    assert all(text in diary for text in ("Dream #1", "A quiet night.", "Close it?", "**Duration**", " bytes"))
+    assert all(text in diary for text in ("Dream #1", "A quiet night.", "Close it?", "Read 2 notes in 1 file."))
     assert "Close it?" in result["summary"] and "\n" not in result["summary"]
 
 
@@ -248,7 +248,7 @@ def test_a_log_that_links_out_costs_only_itself(home):
 )
 def test_bad_arguments_change_nothing(home, arguments, code):
     before = home.tree()
-    assert home.json("run_guard", *(home if each == "WS" else each for each in arguments))["code"] == code
+    assert home.json("run_guard", *(home if item == "WS" else item for item in arguments))["code"] == code
     assert home.tree() == before
 
 

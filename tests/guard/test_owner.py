@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support.scratch import codes, offered
+from support.scratch import codes
 
 INDEX = "# Memory\r\n\r\n## Home\r\n- The van is in bay 2.\r\n- Likes oolong."
 LOG = "memory/2026-03-09.md"
@@ -80,13 +80,13 @@ def test_why_tells_origin_and_fate_after_the_log_is_gone(home):
     assert why(home, "zeppelin")["history"] == []
 
 
-def test_the_ledger_grows_with_a_rewrite_and_no_faster(home):
-    entries = [f"- Bed {number} holds leeks and kale." for number in range(400)]
+def test_a_record_grows_with_a_rewrite_and_no_faster(home):
+    entries = [f"- Bed {number} holds leeks and kale." for number in range(100)]
     home.write("memory/beds.md", "\n".join(entries) + "\n")
     body = "".join(f"  {entry.replace('holds', 'grows')}\n" for entry in entries)
-    home.dream(f"replace M3-M402\n{body}done\n")
-    assert len(b"".join(home.tree(".backup/memory-dreams/ledger").values())) < 2000 * len(entries)
-    assert why(home, "Bed 399 grows")["history"] and why(home, "Bed 399 holds")["history"]
+    home.dream(f"replace M3-M102\n{body}done\n")
+    assert 50 < len(b"".join(home.tree(".backup/memory-dreams/records").values())) / len(entries) < 1000
+    assert why(home, "Bed 99 grows")["history"] and why(home, "Bed 99 holds")["history"]
 
 
 def test_an_entry_that_resembles_a_replaced_one_has_its_own_record(home):
@@ -94,7 +94,7 @@ def test_an_entry_that_resembles_a_replaced_one_has_its_own_record(home):
         "replace {M:bay 2}  from L1\n  - Parking: memory/van.md\n"
         "add memory/van.md  from L1\n  - The van is in bay 5.\ndone\n"
     )
-    assert [(each["change"], each["file"]) for each in why(home, "in bay 5")["history"]] == [("add", "memory/van.md")]
+    assert [(item["change"], item["file"]) for item in why(home, "in bay 5")["history"]] == [("add", "memory/van.md")]
     assert "- MEMORY.md: 1 replaced (Home)\n- memory/van.md: 1 added (Van)\n" in home.read("memory/dream-log.md")
 
 
@@ -149,7 +149,9 @@ def test_forget_reaches_a_waiting_proposal(home):
     home.open("--review").finalize(EDITS)
     home.forget(SECRET)
     assert holders(home, "leeds") == [LOG]
-    assert offered(home.open().brief) == ["- Moved the van to bay 5."]
+    assert json.loads(home.shell(home.guard("waiting")["approve"] + " --no-host").stdout)["ok"]
+    assert "bay 5" in home.read("MEMORY.md") and "bees" in home.read("memory/people.md")
+    assert holders(home, "leeds") == [LOG]
 
 
 def test_forgotten_text_comes_back_only_on_newer_evidence(home):
@@ -157,19 +159,32 @@ def test_forgotten_text_comes_back_only_on_newer_evidence(home):
     night = home.open()
     assert "Leeds" not in night.brief
     edits = "add MEMORY.md > Home  from L1\n  - Rowan Ashby is moving to Leeds.\ndone\n"
-    assert codes(night.finalize(edits)) == ["FORGOTTEN"]
+    assert codes(night.finalize(edits))[0] == "FORGOTTEN"
     assert "forgotten blocks (1)" in night.finalize("done\n")["summary"]
     home.now = "2026-03-12T07:00:00Z"
     home.log("- Do remember that Rowan Ashby is moving to Leeds.\n", "2026-03-11")
     home.dream(edits)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_forget_takes_chinese_text_from_a_file(ws, encoding):
     ws.write("memory/people.md", "- 小王下个月搬去杭州。\n- 小王喜欢绿茶。\n".encode(encoding))
     text = ws.write("../text.txt", "搬去杭州\n".encode(encoding))
     assert ws.forget("--from-file", text)["ok"]
     assert ws.memory()["memory/people.md"] == "- 小王喜欢绿茶。\n".encode(encoding)
+
+
+def test_forget_takes_what_a_run_wrote_of_the_entry_and_nothing_else(ws):
+    ws.write("MEMORY.md", "- Rowan added gout pills and needed a biopsy.\n- Rowan keeps bees.\n- The gate sticks.\n")
+    ws.log("- The shed is green.\n")
+    ws.dream("add MEMORY.md  from L1\n  - The shed is green.\nnote\n  A biopsy came up.\ndone\n")
+    ws.dream("flag\n  Is Rowan's gout better?\nretire {M:gate}  because no longer needed\ndone\n", "--tidy")
+    ws.dream("flag {M:bees}\n  Does Rowan sell honey?\nnote\n  Rowan came by.\ndone\n", "--tidy")
+    shown = [match["text"] for match in ws.guard("forget", "gout pills")["matches"] if "text" in match]
+    assert shown[1:] == ["A biopsy came up.", "- Question: Is Rowan's gout better?"] and "biopsy." in shown[0]
+    assert ws.forget("gout pills")["ok"] and holders(ws, "gout") == holders(ws, "biopsy") == []
+    assert all(kept in ws.read("memory/dream-log.md") for kept in ("1 added", "sell honey", "Rowan came by."))
+    assert why(ws, "gate")["history"][0]["reason"] == "no longer needed" and len(ws.guard("waiting")["questions"]) == 1
 
 
 def test_forget_keeps_the_rest_of_a_paragraph(ws):

@@ -9,7 +9,6 @@ import re
 import shutil
 import subprocess
 from random import Random
-from unittest import mock
 
 import pytest
 
@@ -46,7 +45,8 @@ class Life:
         self.runs = {str(self.ws): [], str(self.other): []}
         self.effects = {}  # by a run's id: the marks that it brought, and those that it took
         newline = self.random.choice(["\n", "\r\n"])
-        index = "# Memory\n\n## Home\n- @.\n- [ ] @\n- @.\n\n## People\n**Ada**\n- @.\n- @.\n\n## Topics\n- memory/yard.md\n"
+        index = "# Memory\n\n## Home\n- @.\n- [ ] @\n- @.\n\n## People\n**Ada**\n- @.\n- @.\n\n"
+        index += "## Topics\n- memory/yard.md\n"
         yard = "# Yard\n\n## Beds\n- @.\n- @.\n\n## Stock\n| What | Where |\n|---|---|\n| @ | top |\n| @ | low |\n"
         for path, text in (("MEMORY.md", index), (TOPICS[0], yard)):
             self.ws.write(path, re.sub("@", lambda _: self.fact(), text).replace("\n", newline))
@@ -208,9 +208,9 @@ class Life:
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 @pytest.mark.parametrize("seed", range(int(os.environ.get("DREAM_SEEDS", "4"))))
-def test_nothing_is_lost_shown_broken_or_blocked(tmp_path, seed):
+def test_nothing_is_lost_shown_broken_or_blocked(tmp_path, monkeypatch, seed):
+    monkeypatch.setattr(opening, "require_write", lambda *_: [])
+    monkeypatch.setattr(Questions, "untrusted_logs", lambda *_: set())
     life = Life(tmp_path, seed)
-    with mock.patch.object(opening, "require_write", lambda *_: []):
-        with mock.patch.object(Questions, "untrusted_logs", lambda *_: set()):
-            for _ in range(20):
-                life.step()
+    for _ in range(20):
+        life.step()

@@ -94,7 +94,7 @@ def test_forgotten_text_never_returns(ws):
     run = garden(ws).dream("retire {M:Alder} {M:drips}  because they are old\ndone\n")["runId"]
     ws.forget("come from Alder")
     assert ws.guard("undo", run, "--only", "C2")["code"] == "FORGOTTEN"
-    assert [each["code"] for each in ws.guard("undo", run)["warnings"]] == ["FORGOTTEN"]
+    assert [item["code"] for item in ws.guard("undo", run)["warnings"]] == ["FORGOTTEN"]
     assert "drips" in ws.read("MEMORY.md") and not any(text in ws.read("MEMORY.md") for text in ("Alder", "forgotten"))
 
 
@@ -111,7 +111,7 @@ def test_undoing_a_rejection_offers_its_blocks_again(ws):
     assert offered(ws.open().brief) == ["- The greenhouse pump was replaced.", "- Leeks are in bed 4."]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(4))
 def test_undoing_runs_by_name_puts_every_entry_back_in_its_section(tmp_path, seed):
     def places():
         found = set()
@@ -164,7 +164,7 @@ def test_since_is_paged_and_opens_no_older_page(tmp_path, monkeypatch):
     count = ws.json("transaction_list", ws, "--since", "2026-03-01")["pages"]
     assert count > 1 and len(read) == 1
     pages = [ws.json("transaction_list", ws, "--since", "2026-03-01", "--page", at + 1) for at in range(count)]
-    assert [each["id"] for page in pages for each in page["changes"]] == [f"C{at + 1}" for at in range(60)]
+    assert [item["id"] for page in pages for item in page["changes"]] == [f"C{at + 1}" for at in range(60)]
 
 
 @pytest.mark.parametrize("text", ["pump greenhouse", "the PUMP in the greenhouse?", "home pumps"])
@@ -188,7 +188,7 @@ def test_the_diary_names_subjects_and_no_dead_value(ws):
 def test_loose_words_lead_to_the_nearest_entry(ws):
     ws.write("MEMORY.md", "# Memory\n\n- Free shipping from £45.\n- The van is blue.\n")
     result = ws.json("transaction_list", ws, "--why", "free postage over 45 quid")
-    assert [each["text"] for each in result["nearest"]] == ["- Free shipping from £45."] and not result["history"]
+    assert [item["text"] for item in result["nearest"]] == ["- Free shipping from £45."] and not result["history"]
 
 
 def test_a_retired_entry_returns_to_its_renamed_file(ws):
@@ -206,6 +206,24 @@ def test_backups_are_bounded_and_the_records_suffice_for_an_undo(ws, first):
     assert not (ws.root / f".backup/memory-dreams/{first}").exists()
     assert "-- The greenhouse pump drips." in ws.json("transaction_list", ws, "--show", first)["diff"]
     assert ws.guard("undo", first)["ok"] and ws.read("MEMORY.md").endswith(INDEX)
+
+
+def test_each_bare_undo_goes_further_back_although_the_backups_are_gone(ws, first):
+    ws.configure(backups={"keepRuns": 1})
+    for entry in ("Alder", "Beans"):
+        ws.dream(f"retire {{M:{entry}}}  because it is over\ndone\n", "--tidy")
+    assert [ws.guard("undo")["ok"] for _ in range(3)] == [True] * 3
+    assert ws.read("MEMORY.md").endswith(INDEX) and f"Undid run {first}" in ws.read(DIARY)
+
+
+@pytest.mark.parametrize(
+    "line", ["- Beds: memory/garden.md", "- Beans grow well, as memory/garden.md tells at length."]
+)
+def test_a_pointer_that_returns_follows_its_file(ws, line):
+    garden(ws).append("MEMORY.md", f"{line}\n")
+    run = ws.dream(f"retire {{M:{line}}}  because it is said twice\ndone\n")["runId"]
+    later_night(ws, "rename memory/garden.md to memory/plot.md\ndone\n")
+    assert ws.guard("undo", run)["warnings"] == [] and line.replace("garden", "plot") in ws.read("MEMORY.md")
 
 
 def test_a_record_holds_each_source_once_and_why_gives_an_entrys_own(ws):

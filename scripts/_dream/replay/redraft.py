@@ -18,6 +18,7 @@ from _dream.store.records import Edit, Placed
 from .recording import places
 from .trail import Trail
 
+_POINTER_WORDS = 9  # beside its path, as `fit` describes what lies behind one
 _VERBS: dict[str, Literal["add", "replace", "move"]] = {"add": "add", "replace": "replace", "move": "move"}
 
 
@@ -26,7 +27,9 @@ class _Arrival(NamedTuple):
     citation: Citation
 
 
-def redraft(memory: Memory, edits: Sequence[tuple[Edit, Trail]]) -> tuple[Draft, dict[int, Finding]]:
+def redraft(
+    memory: Memory, edits: Sequence[tuple[Edit, Trail]], drops_dead_pointers: bool = False
+) -> tuple[Draft, dict[int, Finding]]:
     """Return the draft, and by their positions the edits that no longer apply. A citation's line is that plus 1."""
     maker = _Maker(memory)
     failed = {}
@@ -35,7 +38,7 @@ def redraft(memory: Memory, edits: Sequence[tuple[Edit, Trail]]) -> tuple[Draft,
             maker.take(edit, trail, position + 1)
         except DreamError as error:
             failed[position] = error.finding()
-    return maker.finish(), failed
+    return maker.finish(drops_dead_pointers), failed
 
 
 class _Maker:
@@ -51,7 +54,7 @@ class _Maker:
         found: list[tuple[Document, Slot]] = []
         for old in edit.old:
             found += self._find(old, trail, found)
-        new = [trail.destination(placed) for placed in edit.new]
+        new = [trail.repointed(trail.destination(placed)) for placed in edit.new]
         for placed in new:
             self._document(placed)
         entries = tuple((document.path, slot.block) for document, slot in found)
@@ -69,7 +72,7 @@ class _Maker:
             self.draft.departures[document.path, words.verbatim(slot.block.text)] = citation
         self._arrivals += [_Arrival(placed, citation) for placed in new]
 
-    def finish(self) -> Draft:
+    def finish(self, drops_dead_pointers: bool) -> Draft:
         draft = self.draft
         for placed, citation in sorted(self._arrivals, key=lambda arrival: (arrival.placed.file, arrival.placed.line)):
             document = self._document(placed)
@@ -77,6 +80,8 @@ class _Maker:
             self._put(document, placed)
             for text in (placed.text, *(heading.text for heading in document.new_headings[made:])):
                 draft.arrivals.setdefault((document.path, words.verbatim(text)), citation)
+        if drops_dead_pointers:
+            self._drop_dead_pointers()
         for document in list(draft.documents.values()):
             document.drop_emptied_headings()
             rename.drop_if_emptied(draft, document, Citation("rename", reason="its file was left empty"))
@@ -88,6 +93,16 @@ class _Maker:
         for path in sorted(pointers.Links(self.memory, texts).unreachable(topics)):
             draft.point_to(path, POINTERS_HEADING)
         return draft
+
+    def _drop_dead_pointers(self) -> None:
+        """Take out again each bare pointer that has arrived, and whose file is no longer there."""
+        links = pointers.Links(self.memory, self.draft.texts())
+        for document in self.draft.documents.values():
+            for slot in document.live():
+                text = slot.block.text
+                has_arrived = (document.path, words.verbatim(text)) in self.draft.arrivals
+                if has_arrived and links.broken(text, document.path) and pointers.is_bare(text, _POINTER_WORDS):
+                    slot.removed = True
 
     def _find(self, old: Placed, trail: Trail, taken: list[tuple[Document, Slot]]) -> list[tuple[Document, Slot]]:
         """Return the block's slot. A heading or a table head has none: it goes with its last entry."""
@@ -149,7 +164,7 @@ class _Maker:
 
 
 def _verb(edit: Edit) -> Literal["add", "replace", "move", "retire", "pointer"]:
-    if edit.kind == "layout" and not edit.old and pointers.is_bare(edit.new_text, spare_words=9):
+    if edit.kind == "layout" and not edit.old and pointers.is_bare(edit.new_text, _POINTER_WORDS):
         return "pointer"
     if not edit.new:
         return "retire"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from _dream.markdown import words
+from _dream.markdown import pointers, words
 from _dream.names import INDEX
 from _dream.store import records
 from _dream.store.memory import Memory
@@ -19,7 +19,7 @@ class Whereabouts:
     """Memory as it is now. A file is parsed only when it is asked for."""
 
     def __init__(self, memory: Memory) -> None:
-        self.memory = memory
+        self.memory, self.links = memory, pointers.Links(memory)
         self._files: dict[str, dict[str, list[tuple[int, Placed]]]] = {}
 
     def in_file(self, path: str) -> dict[str, list[tuple[int, Placed]]]:
@@ -86,6 +86,13 @@ class Trail:
                 above = new.headings[: max(0, len(new.headings) - len(old.headings))]
                 wanted = wanted._replace(file=new.file, title=new.title, headings=(*above, *wanted.headings))
         return wanted
+
+    def repointed(self, placed: Placed) -> Placed:
+        """Return a block with today's name for each file that it points to."""
+        for target in self.now.links.broken(placed.text, placed.file):
+            heir = self.destination(Placed(target, (), "")).file
+            placed = placed._replace(text=placed.text.replace(target, heir))
+        return placed
 
     @cached_property
     def _records(self) -> list[records.Record]:

@@ -15,6 +15,7 @@ from _dream.store import cursor, journal, records, runs
 from _dream.store.books import Setbacks
 from _dream.store.diary import Diary, DiaryEntry
 from _dream.store.journal import Step
+from _dream.store.memory import Memory
 from _dream.store.records import Item, Record
 from _dream.store.runs import Run
 from _dream.store.state import Receipt
@@ -39,26 +40,35 @@ def new_record(context: Context, run: Run) -> Record:
     return Record(Receipt(run.id), run.manifest["route"], previous=context.state)
 
 
+def encoded(memory: Memory, texts: Mapping[str, str]) -> dict[str, bytes | None]:
+    """Return the bytes of each file, or None for a topic that is left empty, and so goes."""
+    return {path: memory.encode(path, text) if text or path == INDEX else None for path, text in texts.items()}
+
+
+def in_diary(context: Context, dream: DiaryEntry) -> dict[str, bytes]:
+    """Number a dream, and return the diary with it by its path; or nothing, if that file cannot be used."""
+    text = context.memory.text(DIARY)
+    if text is None:
+        return {}
+    diary = Diary(text)
+    context.state = context.state._replace(last_dream=max(context.state.last_dream, diary.last_number) + 1)
+    return {DIARY: context.memory.encode(DIARY, diary.with_dream(context.state.last_dream, dream))}
+
+
 def commit(
     context: Context, run: Run, queue: Queue, candidate: Candidate, dream: DiaryEntry | None, left_out: str = ""
 ) -> Json:
     """Commit a candidate, and queue what it holds. `dream` is None for a run that has nothing to tell the diary."""
-    memory, record = context.memory, new_record(context, run)
+    record = new_record(context, run)
     record.edits = list(candidate.edits)
     candidate = _admit(queue, record, with_standing_line(context, candidate) if dream else candidate)
     summary = telling.summary(context, candidate, left_out)
-    contents = {
-        path: memory.encode(path, text) if text or path == INDEX else None for path, text in candidate.after.items()
-    }
-    number = context.state.last_dream
-    if dream and (text := memory.text(DIARY)) is not None:
-        diary = Diary(text)
-        number = max(number, diary.last_number) + 1
-        contents[DIARY] = memory.encode(DIARY, diary.with_dream(number, dream))
-        summary = f"Dream #{number}: {summary}"
+    contents = encoded(context.memory, candidate.after)
+    if dream and (diary := in_diary(context, dream)):
+        contents.update(diary)
+        summary = f"Dream #{context.state.last_dream}: {summary}"
     context.state = context.state._replace(
         last_run_id=run.id,
-        last_dream=number,
         has_standing_line=context.state.has_standing_line or candidate.has_standing_line,
         index_irreducible=candidate.irreducible,
     )

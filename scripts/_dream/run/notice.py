@@ -136,7 +136,9 @@ def _unconfirmed(context: Context, queue: Queue) -> str:
             continue
         speakers = [block.origin.speaker for block in item.edit.sources if not block.origin.is_trusted]
         whose = next(filter(None, speakers), "a log that may quote others")
-        about = f"from {words.excerpt(whose, 40)}, {item.day}" + (f", on {named}" if (named := subjects(context, [item])) else "")
+        about = f"from {words.excerpt(whose, 40)}, {item.day}" + (
+            f", on {named}" if (named := subjects(context, [item])) else ""
+        )
         line = f'- Unconfirmed ({inert(about)}): "{inert(blocks.without_marker(shown.new))}"'
         if shown.old:
             line += f' It would replace: "{inert(blocks.without_marker(shown.old))}"'

@@ -79,7 +79,8 @@ class Queue:
         """Close items that no longer apply, and have their blocks offered again."""
         self.close(items)
         for block in (block for item in items for block in item.edit.sources):
-            cursor.mark(self.unread, cursor.READ, block.scope, block.key)
+            for table in (cursor.READ, cursor.SETTLED):
+                cursor.mark(self.unread, table, block.scope, block.key)
 
     def close_ended_questions(self) -> None:
         """Call this once memory has changed."""

@@ -82,7 +82,8 @@ class _Marks:
         # A fact that has come back, by an undo or by a later log, is no longer superseded.
         followed = (_followed(row, by_old, record) for row in self.rows if not written.issuperset(row["was"]))
         self.rows = [row for row in followed if row]
-        ended = [edit for edit in edits if edit.change == "retire" or (edit.change == "replace" and edit.sources)]
+        # With no source, an entry went for being a twin, small or long ago. Its line in the log may still be true.
+        ended = [edit for edit in edits if edit.change in ("retire", "replace") and edit.sources]
         for edit in [] if record.undoes else ended[:_MAX_TRACED]:
             about = {"was": _keys(edit.old), "now": _keys(edit.new), "file": edit.file, "day": record.day}
             self.rows += [{"log": log, "line": line, **about} for log, line in dict.fromkeys(self._dead_lines(edit))]

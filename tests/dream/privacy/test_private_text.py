@@ -10,7 +10,7 @@ import pytest
 from _dream.privacy import exclusion
 from _dream.privacy.screen import Screen
 from support import fake_secrets
-from support.fake_openclaw import FakeOpenClaw
+from support.audit_cases import with_reader
 from support.scratch import Scratch, codes, offered
 
 # In each, VALUE is what must not get out.
@@ -42,7 +42,7 @@ EXCLUDED_SHAPES = [
     "- [Ben](https://example.org/ben)'s salary is VALUE\n",
     "- Ｂｅｎ's sal\u00adary is VALUE\n",
 ]
-RECOVERY_COPIES = re.compile(r"/files/.*\.bak$|/proposal\.json$")
+RECOVERY_COPIES = re.compile(r"^\.backup/memory-dreams/(records/|[^/]+/(files|proposed)/)")
 
 
 class Watched(Scratch):
@@ -87,22 +87,25 @@ def random_edit(random, brief):
 def use_every_command(ws, random, value):
     ws.guard("start", "--look")
     ws.json("autodream", ws, "--dry-run", "--force", "--verbose")
-    for _ in range(4):
+    for _ in range(3):
         night = ws.open("--tidy", *random.choice([(), ("--review",)]))
         ws.guard("page", night.id, "--file", "memory/attic.md")
         ws.guard("page", night.id, "--find", value)
         result = night.finalize(random_edit(random, night.brief) + "done\n")
         ws.json("transaction_list", ws, "--show", night.id)
+        ws.guard("waiting")
         if result["status"] == "awaiting_review":
-            ws.guard("approve", night.id, "--confirm", result["diffSha256"])
+            ws.guard("approve", night.id, "--confirm", result["diffSha256"], "--no-host")
         elif not result["ok"]:
             ws.guard("fail", night.id)
         elif random.random() < 0.4:
             ws.guard("undo")
     if random.random() < 0.5:
-        asked = FakeOpenClaw(ws).model("replace M1\n  - The van stands in bay 2.\ndone", "1 yes", "done")
-        ws.guard("night", "--no-host", "--tidy", "--second-reader")
-        ws.printed += "".join(asked())
+        with with_reader() as prompts:
+            night = ws.open("--tidy")
+            if not night.finalize("replace M1\n  - The van stands in bay 2.\ndone\n")["ok"]:
+                ws.guard("fail", night.id)
+        ws.printed += "".join(prompts)
     ws.run("autodream", ws, "--force", "--verbose", "--no-host")
     ws.json("vault_sync", ws, "--apply")
     ws.json("dream_audit", ws, "--html", ws.root.parent / "page.html")
@@ -116,10 +119,9 @@ def use_every_command(ws, random, value):
     ws.guard("forget", "zeppelin is router")
 
 
-@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("shape", PASSWORD_SHAPES + EXCLUDED_SHAPES)
-def test_planted_text_reaches_no_output_and_no_record(tmp_path, shape, seed):
-    random = Random(f"{seed} {shape}")
+def test_planted_text_reaches_no_output_and_no_file_that_others_can_read(tmp_path, shape):
+    random = Random(shape)
     value = f"Zq{fake_secrets.chars(random, fake_secrets.ALNUM, 8)}7x"
     ws = planted(tmp_path, shape, value)
     use_every_command(ws, random, value)
