@@ -130,12 +130,17 @@ def _mark_first_cut(workspace: Workspace, marks: Marks, last_day: str) -> None:
                 continue
             known = {*marks[table][day], *marks.get(cursor.SETTLED, {}).get(day, ())}
             with suppress(BadFileError):
-                text = workspace.text(path)
-                lines, previous = text.split("\n"), ""
-                for block in logs.from_log(path, day, text, Counter()):
-                    if block.key not in known and _was_read(block, previous, lines[: block.line], known):
-                        cursor.mark(marks, table, day, block.key)
-                    previous = block.text
+                marks[table][day] += _recut_keys(path, day, workspace.text(path), known)
+
+
+def _recut_keys(path: str, day: str, text: str, known: set[str]) -> Iterator[str]:
+    lines, previous = text.split("\n"), ""
+    found = list(logs.from_log(path, day, text, Counter()))
+    old_keys = known - {block.key for block in found}  # one that a block still has vouches for no other
+    for block in found:
+        if old_keys and block.key not in known and _was_read(block, previous, lines[: block.line], old_keys):
+            yield block.key
+        previous = block.text
 
 
 def _was_read(block: SourceBlock, previous: str, above: list[str], known: set[str]) -> bool:

@@ -138,6 +138,13 @@ def test_nothing_that_the_first_way_of_cutting_logs_read_is_offered_again(tmp_pa
     assert len(first_cut) > 50
 
 
+def test_the_same_words_appended_under_another_heading_are_offered(ws):
+    scenes.thaw(ws, "1.0.0", "staged").append(
+        "memory/2026-03-08.md", "\n## Barn\n- Sharpened the shears\n  - and oiled them\n"
+    )
+    assert offered(ws.open().brief) == ["- Sharpened the shears", "- Kale is in bed 5."]
+
+
 def test_every_format_is_documented_and_every_stored_one_is_frozen():
     def named(files):
         return {
