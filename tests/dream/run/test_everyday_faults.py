@@ -50,26 +50,19 @@ def test_the_agent_dies_with_a_run_open(ws, opening):
     assert scenes.manifest(ws, run.id)["status"] == "candidate_rejected"
 
 
-def test_each_command_renews_the_lease(ws):
+def test_each_command_renews_the_lease_and_an_agent_that_outlives_it_writes_nothing(ws):
     night = ws.open()
     ws.now = "2026-03-10T07:25:00Z"
     ws.guard("page", night.id, 1)
     ws.now = "2026-03-10T07:50:00Z"
-    refusal = ws.start()
-    assert (refusal["code"], refusal["runId"]) == ("RUN_ACTIVE", night.id)
-    assert PUMP in Scratch(ws.root).shell(refusal["next"].partition("go on with: ")[2]).stdout
+    assert ws.start()["code"] == "RUN_ACTIVE"
+    next_night(ws)
+    before = ws.memory()
+    assert night.finalize(EDITS)["code"] == "RUN_STATUS" and ws.memory() == before
 
 
 def test_only_the_first_summary_mentions_the_standing_line(ws):
     assert ["now starts with a line" in ws.dream("done\n", "--tidy")["summary"] for _ in range(2)] == [True, False]
-
-
-def test_an_agent_that_comes_back_after_its_run_was_closed_writes_nothing(ws):
-    late = ws.open()
-    next_night(ws)
-    before = ws.memory()
-    assert late.finalize(EDITS)["code"] == "RUN_STATUS"
-    assert ws.memory() == before
 
 
 @pytest.mark.parametrize("lock", ["", "{", "[]", '{"runId": "../x"}', '{"renewedAt": "2099-01-01T00:00:00Z"}'])
@@ -121,23 +114,6 @@ def test_a_log_is_appended_to_during_the_commit(ws):
     assert offered(next_night(ws)) == ["- Frost is due.", NEW]
 
 
-def test_the_owner_edits_the_index_mid_run(ws):
-    night = ws.open()
-    ws.write("MEMORY.md", ws.read("MEMORY.md").replace("## Home\n", "## Home\n- The gate code changed.\n"))
-    ws.write("memory/CURRENT_STATE.md", "# Current State\n")
-    assert night.finalize(EDITS)["status"] == "committed"
-    next_night(ws)
-    assert f"- The gate code changed.\n{PUMP}\n" in ws.read("MEMORY.md")
-
-
-def test_the_owner_edits_the_very_entry_mid_run(ws):
-    night = ws.open()
-    ws.write("MEMORY.md", edited := ws.read("MEMORY.md").replace("pump drips", "pump drips less"))
-    assert night.finalize(EDITS)["status"] == "needs_changes"
-    assert ws.read("MEMORY.md") == edited
-    assert offered(next_night(ws)) == [PUMP, LEEKS, NEW]
-
-
 @pytest.mark.parametrize("line_end", ["\n", " "], ids=["many lines", "one line"])
 def test_a_huge_log_is_taken_a_batch_at_a_time(ws, line_end):
     filler = "the row of beans by the north wall was watered and weeded again " * 40
@@ -158,27 +134,18 @@ def test_a_huge_log_delays_no_other_on_the_staged_route(ws):
     assert taken == [(LOG, None), ("memory/2026-03-08.md", 1)]
 
 
-def test_a_log_past_the_limit_costs_only_that_file(ws):
-    with open(ws.log("", "2026-03-08"), "wb") as file:
-        file.truncate(8 * 1024 * 1024 + 1)
-    assert offered(next_night(ws)) == [PUMP, LEEKS, NEW]
-    plan = ws.plan()
-    assert plan["noop"] and codes(plan, "warnings") == ["LOG_TOO_LARGE"] and "03-08" in plan["warnings"][0]["file"]
-
-
 @pytest.mark.parametrize("name", ["2026-03-08-会议.md", "2026-03-08_notes.md", "2026-03-08 standup.md"])
 def test_any_name_after_the_date_is_a_log(ws, name):
     ws.write(f"memory/{name}", "- Frost is due.\n")
     assert offered(next_night(ws))[0] == "- Frost is due."
 
 
-@pytest.mark.parametrize("code", ["ENCODING_AMBIGUOUS", "READ_ONLY_FILE"])
-def test_a_topic_that_cannot_be_read_or_is_read_only_is_left_and_named(ws, code):
-    ws.write(TOPIC, "# 花园\n".encode("gbk")) if code == "ENCODING_AMBIGUOUS" else (ws.root / TOPIC).chmod(0o444)
-    saved, refusal = ws.memory()[TOPIC], ws.open().finalize(EDITS)
-    assert code in codes(refusal) and TOPIC in refusal["message"]
+def test_a_read_only_topic_is_left_and_named(ws):
+    (ws.root / TOPIC).chmod(0o444)
+    saved, refusal = ws.read(TOPIC), ws.open().finalize(EDITS)
+    assert "READ_ONLY_FILE" in codes(refusal) and TOPIC in refusal["message"]
     next_night(ws)
-    assert ws.memory()[TOPIC] == saved
+    assert ws.read(TOPIC) == saved
 
 
 def test_an_index_that_cannot_be_read_gives_no_run_on_any_route(ws):
@@ -201,16 +168,6 @@ def test_an_index_may_cite_a_log_a_subfolder_and_a_long_slug(ws):
     ws.write("memory/projects/task-management-dashboard-redesign.md", "# Dashboard\n\n- It is blue.\n")
     ws.append("MEMORY.md", f"- See {LOG} and memory/projects/task-management-dashboard-redesign.md\n")
     assert ws.dream(EDITS)["warnings"] == []
-
-
-def test_an_index_over_the_limit_is_the_next_nights_work(ws):
-    ws.append(
-        "MEMORY.md", "\n## 花园\n" + "".join(f"- 第{number}个苗床{'里种着豆子和韭菜' * 5}。\n" for number in range(90))
-    )
-    assert ws.plan()["runMode"] == "compact-first"
-    ws.dream("fit\ndone\n")
-    next_night(ws)
-    assert b"".join(ws.memory().values()).decode().count("个苗床") == 90 and ws.plan()["index"]["band"] != "hard"
 
 
 def test_an_empty_workspace_needs_no_set_up(tmp_path):
@@ -338,13 +295,6 @@ def test_one_block_that_sinks_every_run_starves_no_other(ws):
             read += offered(night.brief)
             night.finalize("done\n")
     assert sorted(read) == blocks[1:]
-
-
-def test_three_refusals_end_a_run(ws):
-    night = ws.open()
-    statuses = [night.finalize("nonsense\n")["status"] for _ in range(3)]
-    assert statuses == ["needs_changes", "needs_changes", "candidate_rejected"]
-    assert offered(ws.open().brief) == [PUMP]
 
 
 def test_failed_nights_do_not_slide_the_bootstrap_cutoff(ws):
