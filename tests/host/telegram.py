@@ -10,12 +10,12 @@ from gateway import wait_for
 
 OWNER, GUEST, GROUP = 7, 8, -100
 BOT = {"id": 1, "is_bot": True, "first_name": "Bot", "username": "garden_bot"}
+_NUMBERS = itertools.count(1)  # across stand-ins, since the host remembers the last update that it took
 
 
 class Telegram:
     def __init__(self):
         self.updates, self.sent = [], []
-        self.numbers = itertools.count(1)
         telegram = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -55,7 +55,7 @@ class Telegram:
 
     def message(self, chat_id, sender, text):
         chat = {"id": chat_id, "type": "supergroup" if chat_id < 0 else "private"}
-        return {"message_id": next(self.numbers), "date": int(time.time()), "chat": chat, "from": sender, "text": text}
+        return {"message_id": next(_NUMBERS), "date": int(time.time()), "chat": chat, "from": sender, "text": text}
 
     def say(self, sender, text, chat=None):
         """Returns the bot's answer."""
