@@ -13,7 +13,7 @@ from _dream.edits.draft import Draft
 from _dream.encoding import decode
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.markdown import words
-from _dream.names import INDEX
+from _dream.names import INDEX, log_date
 from _dream.output import Result
 from _dream.privacy import folding, forgotten
 from _dream.privacy.lookup import nearest_entries
@@ -26,7 +26,7 @@ from _dream.sources import discovery, transcripts
 from _dream.store import journal, records, runs
 from _dream.store.books import RECORDS
 from _dream.store.journal import Step
-from _dream.store.records import Edit, Record
+from _dream.store.records import Edit
 from _dream.store.runs import Run
 from _dream.workspace import BACKUPS, DIARY, STATE_DIR, Workspace, parse_json, read_file
 
@@ -71,20 +71,28 @@ def forget(args: argparse.Namespace, search_vault: VaultSearch) -> Result:
 
 
 def catch_up(context: Context) -> None:
-    """Erase here what was forgotten on another machine, from which only its hash has come."""
-    memory = context.memory
-    kept = [edit for record in records.since(context.workspace) for edit in _all_edits(record)]
-    texts = [memory.text(path) or "" for path in (INDEX, *memory.topics, DIARY)]
-    tokens = folding.folded_words("\n".join((*texts, *(f"{edit.old_text}\n{edit.new_text}" for edit in kept))))
-    for fingerprint in dict.fromkeys(context.unerased):
-        day, length = context.forgotten[fingerprint], int(fingerprint.partition(":")[0])
-        windows = (" ".join(tokens[start : start + length]) for start in range(len(tokens)))
-        text = next((window for window in windows if forgotten.fingerprint(window) == fingerprint), "")
-        erasure = _Erasure(context, text) if text else None
-        if erasure and all(context.cursor.written(gist, "") <= day for gist in erasure.gists):  # or a later log has it
+    """Erase forgotten texts that a merge has brought, or of which only the hash has come from another machine."""
+    for text in _found_by_hash(context):
+        day = context.forgotten[forgotten.fingerprint(text)]
+        erasure = _Erasure(context, text)
+        if not erasure.is_restated(day):
             erasure.commit(day)
     context.unerased = []
     journal.commit(context.workspace, "", context.steps())
+
+
+def _found_by_hash(context: Context) -> list[str]:
+    """Return those of the unerased texts that memory or a record holds."""
+    texts = [context.memory.text(path) or "" for path in (INDEX, *context.memory.topics, DIARY)]
+    for record in records.since(context.workspace):
+        for edit in (*record.edits, *(item.edit for item in record.items)):
+            texts += [edit.old_text, edit.new_text, *(block.text for block in edit.sources)]
+    tokens = folding.folded_words("\n".join(dict.fromkeys(texts)))
+    wanted, found = set(context.unerased), set()
+    for length in {int(fingerprint.partition(":")[0]) for fingerprint in wanted}:
+        windows = {" ".join(tokens[start : start + length]) for start in range(len(tokens))}
+        found.update(window for window in windows if f"{length}:{words.digest(window)}" in wanted)
+    return sorted(found)
 
 
 def _has_match(report: Json) -> bool:
@@ -101,10 +109,6 @@ def _how_to_confirm(erasure: _Erasure, text: str, file: str | None) -> str:
     return f"run: {cli.command('run_guard.py', 'forget', root, *arguments, '--confirm', erasure.token)}"
 
 
-def _all_edits(record: Record) -> list[Edit]:
-    return [*record.edits, *(item.edit for item in record.items)]
-
-
 class _Erasure:
     """What would be rewritten."""
 
@@ -118,9 +122,6 @@ class _Erasure:
         for path, old in texts.items():
             if (new := eraser.memory(old)) != old:
                 self._rewrite(path, new)
-        self.gists = [
-            words.gist(block.text) for path in self.live for block in memory.blocks(path) if eraser.holds(block.raw)
-        ]
         eraser.learn(texts, self.live)
         if (diary := eraser.diary(memory.text(DIARY) or "")) != (memory.text(DIARY) or ""):
             self.live[DIARY] = diary
@@ -132,6 +133,16 @@ class _Erasure:
 
     def nearest(self) -> list[Json]:
         return nearest_entries(self.shown, " ".join(self.eraser.tokens))
+
+    def is_restated(self, day: str) -> bool:
+        """Whether memory has the text from a source after `day`. An entry that only grew since then has not."""
+        context, holds = self.context, self.eraser.holds
+        entries = [block for path in self.live for block in context.memory.blocks(path) if holds(block.raw)]
+        written = max((context.cursor.written(words.gist(block.text), "") for block in entries), default="")
+        days = {path: log_date(path) or "" for path in context.workspace.listing.logs}
+        if written > day and written not in days.values():  # its source is gone, so there is no telling
+            return True
+        return any(days.get(path, "") > day for path in self._sources() if path not in self.eraser.reworded_from)
 
     def report(self, search_vault: VaultSearch) -> Json:
         name, holds = self.context.screen.text, self.eraser.holds

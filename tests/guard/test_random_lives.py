@@ -99,7 +99,7 @@ class Life:
             result = night.finalize(edits)
             if not result["ok"]:  # such as a label without its list: a writer would leave that out
                 result, leaving, coming = night.finalize("done\n"), set(), set()
-        print(edits, result["summary"])
+        print(edits, result["summary"])  # pytest shows a life's steps if it fails
         assert result["ok"] and before - leaving <= marks(ws), result
         assert coming <= marks(ws).union(MARK.findall(str(self.waiting())))
         self.note(result, before)
@@ -113,8 +113,10 @@ class Life:
             source = re.search(rf"(?m)^\[(L\d+)\].*{fact}", brief)
             verb = random.choice(["add", "add", "replace", "close"]) if entries else "add"
             if source and verb == "add":
-                place = f"{random.choice(['MEMORY.md', *TOPICS])} > {random.choice(['Home', 'Beds', 'Stock'])}"
-                lines.append(f"add {place}  from {source[1]}\n  - {fact}.")
+                path, heading = random.choice(["MEMORY.md", *TOPICS]), random.choice(["Home", "Beds", "Stock"])
+                lines.append(f"add {path} > {heading}  from {source[1]}\n  - {fact}.")
+                if not self.ws.tree(path):
+                    lines.append(f"add MEMORY.md > Topics\n  - {path}")
             elif source:
                 entry, text = entries.pop()
                 leaving.update(MARK.findall(text) if verb == "replace" else ())
