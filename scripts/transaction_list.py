@@ -21,7 +21,7 @@ def answer(args: argparse.Namespace) -> Result:
     if args.since is not None:
         return story.since(workspace, screen, args.since, args.page)
     if args.why is not None:
-        return story.why(workspace, screen, args.why)
+        return story.why(context, args.why)
     return inventory.inventory(workspace, screen, args.page)
 
 

@@ -52,7 +52,7 @@ def forget(args: argparse.Namespace, search_vault: VaultSearch) -> Result:
         if not _has_match(report):
             return Result({**preview, "message": _NO_MATCH, "next": _TRY_AGAIN, "nearest": erasure.nearest(), **report})
         advice = f"Nothing was changed. If the owner agrees, {_how_to_confirm(erasure, text, args.from_file)}"
-        return Result({**preview, "next": advice, **report})
+        return Result({**preview, "next": advice, **report}, "\n".join((advice, *_in_words(report))))
     with recovery.writing(args.workspace) as context:
         answer = recovery.answer_to_retry(context, route="forget")
         if answer and forgotten.fingerprint(text) in context.forgotten:
@@ -88,7 +88,8 @@ def _found_by_hash(context: Context) -> list[str]:
         for edit in (*record.edits, *(item.edit for item in record.items)):
             texts += [edit.old_text, edit.new_text, *(block.text for block in edit.sources)]
     tokens = folding.folded_words("\n".join(dict.fromkeys(texts)))
-    wanted, found = set(context.unerased), set()
+    wanted = set(context.unerased)
+    found: set[str] = set()
     for length in {int(fingerprint.partition(":")[0]) for fingerprint in wanted}:
         windows = {" ".join(tokens[start : start + length]) for start in range(len(tokens))}
         found.update(window for window in windows if f"{length}:{words.digest(window)}" in wanted)
@@ -98,6 +99,23 @@ def _found_by_hash(context: Context) -> list[str]:
 def _has_match(report: Json) -> bool:
     """Whether anything holds the text. A file that could not be searched may."""
     return any(report[key] for key in ("matches", "logs", "vaultNotes", "fileNames", "warnings"))
+
+
+def _in_words(report: Json) -> Iterator[str]:
+    """Yield the preview: each line that goes, and then where else the text is."""
+    lines = [match for match in report["matches"] if "text" in match]
+    for match in lines:
+        yield f"{match['file']}, line {match['line']}: {match['text']}"
+        if match["becomes"]:
+            yield f"  becomes: {match['becomes']}"
+    if copies := len(report["matches"]) - len(lines):
+        yield f"It also goes from {words.counted(copies, 'record or backup', 'records and backups')}."
+    if yours := [*report["logs"], *report["fileNames"]]:
+        yield f"Yours to change, since we write no log and rename no file: {', '.join(yours)}"
+    if report["vaultNotes"]:
+        yield f"The next vault sync clears our part of: {', '.join(report['vaultNotes'])}"
+    for warning in report["warnings"]:
+        yield f"Not searched: {warning['message']}"
 
 
 def _how_to_confirm(erasure: _Erasure, text: str, file: str | None) -> str:

@@ -51,8 +51,10 @@ def waiting(args: argparse.Namespace) -> Result:
         lines.append(f"{more} more follow once these are settled.")
     questions = queue.listed_questions()[-10:]
     for question in questions:
-        about = f" (about: {question['entry']})" if question["entry"] else ""
+        about = f" (about: {question['entry'].removeprefix('- ')})" if question["entry"] else ""
         lines.append(f"{question['id']} Question: {question['question']}{about}")
+    if questions:
+        lines.append("An answer in today's log settles a question at the next dream.")
     message = "\n".join((notice.for_the_owner(context, queue) or "Nothing waits for the owner.", *lines))
     data: Json = {"ok": True, "message": message, "held": held, "questions": questions}
     if not items:
@@ -72,6 +74,7 @@ def approve(args: argparse.Namespace) -> Result:
             return Result(answer)
         queue = _opened(context, args.run)
         items = _confirmed(queue, args.run, args.confirm, args.only)
+        items.sort(key=lambda item: item.edit.kind == "move")  # if both want one entry, the news goes before the move
         if not args.no_host:
             require_safe_release()
         policy = policy_of(context)._replace(owner_decides=True, is_approved=True, edits_file=_PLACE)
@@ -94,7 +97,7 @@ def approve(args: argparse.Namespace) -> Result:
         candidate = verdict.candidate._replace(remarks=[finding.message for finding in stale])
         dream = telling.diary_entry(context.screen, candidate, [], note="The owner approved these changes.")
         result = commit.commit(context, run, queue, candidate, dream)
-        rest = queue.report(args.run) if args.run else {"held": list(map(queue.listed, queue.changes))}
+        rest = queue.report(args.run)
         return Result({**result, **rest, "errors": [], "warnings": as_json(stale), "more": has_more(context)})
 
 
@@ -112,7 +115,7 @@ def reject(args: argparse.Namespace) -> Result:
         record.receipt.marks = refusal_marks(items)
         summary = f"Rejected {words.counted(len(items), 'change')}. Memory is unchanged."
         commit.write(context, run, queue, record, {}, summary)
-        rest = queue.report(args.run) if args.run else {"held": list(map(queue.listed, queue.changes))}
+        rest = queue.report(args.run)
         status = "rejected"
         if args.run and any(item.code == REVIEW for item in items):
             status = "awaiting_review" if rest["held"] else "candidate_rejected"

@@ -197,7 +197,7 @@ def _inverted(queue: Queue, target: Record, edits: list[Edit], warnings: list[Fi
 
 def _frames(target: Record, edits: list[Edit]) -> list[Edit]:
     """Return the other edits that took out the headings and table heads under which these entries stood."""
-    needed = set()
+    needed: set[tuple[str, tuple[str, ...], str]] = set()
     for old in (old for edit in edits for old in edit.old):
         needed.update((old.file, old.headings[:depth], "") for depth in range(1, len(old.headings) + 1))
         needed.add((old.file, old.headings, old.table_head.strip()))

@@ -73,23 +73,19 @@ class Checkup:
             lines += [notice.for_the_owner(context, self.queue), f"  See it: {listing}"]
         findings = [*errors, *self.warnings()]
         for finding in findings[:_ON_A_SCREEN]:
-            lines += [
-                f"{'Fault' if finding in errors else 'Note'} {finding.code}: {finding.message}",
-                f"  {finding.next}",
-            ]
+            kind = "Fault" if finding in errors else "Note"
+            lines += [f"{kind} {finding.code}: {finding.message}", f"  {finding.next}"]
         if findings[_ON_A_SCREEN:]:
             lines.append(f"{len(findings) - _ON_A_SCREEN} more; --json has all.")
-        topics, notes = (
-            words.counted(len(context.memory.topics), "topic"),
-            words.counted(self.backlog["blocks"], "note"),
-        )
-        lines = [
-            *(lines or ["Nothing needs you."]),
-            "",
-            f"Index: {index['bytes']:,} bytes ({index['band']}), with {topics}.",
-            " ".join((f"Last dream: {clock.day_of(context.state.last_run_at) or 'none yet'}.", *self.last_remarks)),
-            f"Not yet read: {notes}, and {words.counted(self.backlog['olderLogs'], 'older log')}.",
-        ]
+        lines = [*(lines or ["Nothing needs you."]), ""]
+        topics = words.counted(len(context.memory.topics), "topic")
+        lines.append(f"Index: {index['bytes']:,} bytes ({index['band']}), with {topics}.")
+        last = clock.day_of(context.state.last_run_at) or "none yet"
+        lines.append(" ".join((f"Last dream: {last}.", *self.last_remarks)))
+        if notes := self.backlog["blocks"]:
+            lines.append(f"The next dream has {words.counted(notes, 'note')} to read.")
+        if older := self.backlog["olderLogs"]:
+            lines.append(f"Never read: {words.counted(older, 'older log')}; `start --full-history` takes them.")
         for label, dated in (("Coming up", self.upcoming), ("Passed", self.lapsed)):
             lines += [f"{label}, {entry['date']}: {words.excerpt(entry['entry'], 90)}" for entry in dated[:3]]
         return "\n".join(lines)
@@ -114,9 +110,8 @@ class Checkup:
         yield from self.jobs
         if (setbacks := self.context.setbacks).nights:
             message = f"The last {words.counted(setbacks.nights, 'night')} failed ({setbacks.cause})."
-            yield Finding(
-                "NIGHTS_FAILING", " ".join((message, *self.last_remarks)), "`start` or `night` says what to mend."
-            )
+            message = " ".join((message, *self.last_remarks))
+            yield Finding("NIGHTS_FAILING", message, "`start` or `night` says what to mend.")
         yield from _size_warnings(self.index)
         yield from (found for found in self.plan.warnings() if found.code != "MERGE_CONFLICT")
         yield from (fault for fault in self.diary.faults(DIARY) if fault.code == "DIARY_GAPS")
@@ -146,11 +141,8 @@ class Checkup:
     def last_remarks(self) -> list[str]:
         """What the last run had to say of its reading: that there was none, that it failed, or what went unused."""
         record = records.load(self.context.workspace, self.context.state.last_run_id or "none")
-        return (
-            [self.screen.text(remark) for remark in record.remarks if not self.screen.forgotten_on(remark)]
-            if record
-            else []
-        )
+        remarks = record.remarks if record else []
+        return [self.screen.text(remark) for remark in remarks if not self.screen.forgotten_on(remark)]
 
     @cached_property
     def _dated(self) -> list[deadlines.Dated]:
@@ -215,12 +207,8 @@ def _size_warnings(index: Json) -> Iterator[Finding]:
         yield Finding("MEMORY_SOFT_LIMIT", message, "The next dream looks at it.", INDEX)
     if index["utf16Units"] > index["hostCutoffUnits"]:
         message = f"The host truncates {INDEX}: it loads about {index['hostCutoffUnits']:,} UTF-16 units of it."
-        yield Finding(
-            "HOST_TRUNCATION",
-            message,
-            "Shrink the index or the other bootstrap files. --host reads the real limits.",
-            INDEX,
-        )
+        advice = "Shrink the index or the other bootstrap files. --host reads the real limits."
+        yield Finding("HOST_TRUNCATION", message, advice, INDEX)
 
 
 def _backlog(plan: Plan) -> Json:

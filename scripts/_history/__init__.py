@@ -1,1 +1,1 @@
-"""What transaction_list.py tells: the runs, one run's diff, and the ledger in words."""
+"""What transaction_list.py tells: the runs, one run's diff, and the records in words."""

@@ -13,13 +13,15 @@ from _dream.names import INDEX
 from _dream.output import Result, width
 from _dream.privacy.lookup import nearest_entries
 from _dream.privacy.screen import PRIVATE, Screen, ScreenedCandidate
+from _dream.run.context import Context
+from _dream.run.queue import Queue
 from _dream.store import records
 from _dream.store.memory import Memory
 from _dream.store.records import Record, ShownEdit
 from _dream.workspace import Workspace
 
 MAX_LISTED = 20
-_PAGE_WIDTH = 9000  # of the output's 11,900
+_PAGE_WIDTH = 9000
 _STORY_WIDTH = 3000
 _TEXT_CHARS = 300
 _MOVES_LISTED = 5  # more from one file to another are told as one
@@ -36,6 +38,8 @@ _VERBS = {
     "forget": "forgot",
 }
 
+_Test = Callable[[str, str], bool]  # of an entry's text and its place
+
 
 class _Event(NamedTuple):
     record: Record
@@ -44,6 +48,11 @@ class _Event(NamedTuple):
     @property
     def day(self) -> str:
         return self.record.day
+
+    def json(self) -> Json:
+        filled = {key: value for key, value in self.edit._asdict().items() if value}
+        sources = [source._asdict() for source in self.edit.sources]
+        return {"runId": self.record.run_id, "time": self.record.time, **filled, "sources": sources}
 
 
 def since(workspace: Workspace, screen: Screen, day: str, number: int) -> Result:
@@ -65,14 +74,17 @@ def since(workspace: Workspace, screen: Screen, day: str, number: int) -> Result
     return Result(data, "\n".join(lines))
 
 
-def why(workspace: Workspace, screen: Screen, text: str) -> Result:
-    """The sources are quoted from the records, so they outlast the logs."""
+def why(context: Context, text: str) -> Result:
+    """Tell the story of the entries with these words. Sources are quoted from the records, so they outlast the logs."""
     if not words.tokens(text):
         raise DreamError("USAGE", "--why needs some words.", "Give a few words of the entry.")
-    runs = sorted(records.since(workspace), key=lambda record: record.time)
-    memory = Memory(workspace)
-    for holds in _tests(text):
-        current, events = list(_current(memory, screen, holds)), list(_events(runs, screen, holds))
+    screen = context.screen
+    shown = ScreenedCandidate(screen, context.memory, {})
+    runs = sorted(records.since(context.workspace), key=lambda record: record.time)
+    related = list(_related(runs, screen, words.stems(text)))
+    for holds in _tests(text, related):
+        current = list(_current(context.memory, shown, holds))
+        events = [event for event in related if _is_about(event.edit, holds)]
         if current or events:
             break
     if events:
@@ -80,56 +92,55 @@ def why(workspace: Workspace, screen: Screen, text: str) -> Result:
     elif current:
         message = "It is in memory, and no run wrote it."
     else:
-        message = "Neither memory nor a record holds those words."
-    history = [
-        {
-            "runId": record.run_id,
-            "time": record.time,
-            **{key: value for key, value in edit._asdict().items() if value},
-            "sources": [source._asdict() for source in edit.sources],
-        }
-        for record, edit in reversed(events[-MAX_LISTED:])
-    ]
+        message = "Neither memory nor a recorded change holds those words."
     story = _story(events)
-    lines = [
-        message,
-        *story,
-        *(f"Now, {entry['file']} line {entry['line']}: {_quoted(entry['text'])}" for entry in current[:10]),
-    ]
+    for item in Queue(context).changes:
+        edit = item.edit.shown(screen, item.day)
+        if _is_about(edit, holds) and len(story) < 2 * MAX_LISTED:
+            story.append(f"{item.day}: a change to it waits for the owner, as {edit.id}. See `run_guard.py waiting`.")
+    lines = [message, *story]
+    lines += [f"Now, {entry['file']} line {entry['line']}: {_quoted(entry['text'])}" for entry in current[:10]]
+    history = [event.json() for event in reversed(events[-MAX_LISTED:])]
     data = {"ok": True, "message": message, "story": story, "current": current[:MAX_LISTED], "history": history}
-    if not (current or events) and (near := nearest_entries(ScreenedCandidate(screen, memory, {}), text)):
+    if not (current or events) and (near := nearest_entries(shown, text)):
         data.update(nearest=near, next="`nearest` has entries with some of those words. Ask again with theirs.")
         lines += [f"Nearest, {entry['file']} line {entry['line']}: {_quoted(entry['text'])}" for entry in near]
     return Result(data, "\n".join(lines))
 
 
-def _tests(text: str) -> Iterator[Callable[[str, str], bool]]:
-    """Over an entry and its place. The second, which lets the place and other word endings count, is for a miss."""
+def _tests(text: str, related: Sequence[_Event]) -> Iterator[_Test]:
+    """Yield ever looser tests: the very words; other endings, and the place too; as much of a question as is known."""
     wanted = words.terms(text) or set(words.tokens(text))
-
-    def spaced(entry: str) -> str:
-        tokens = words.tokens(entry)
-        return f" {' '.join((*tokens, *words.terms(entry)))} "
-
-    yield lambda entry, _: all(f" {word} " in found for found in [spaced(entry)] for word in wanted)
+    yield lambda entry, _: wanted <= {*words.tokens(entry), *words.terms(entry)}
     stems = set(map(words.stem, wanted))
-    yield lambda entry, place: all(stem in found for found in [spaced(f"{place} {entry}")] for stem in stems)
+    yield lambda entry, place: stems <= words.stems(f"{place} {entry}")
+    shared = (stems & words.stems(f"{edit.heading} {edit.old} {edit.new}") for _, edit in related)
+    best = max(shared, key=len, default=stems)
+    if len(best) > 1:
+        yield lambda entry, place: best <= words.stems(f"{place} {entry}")
 
 
-def _current(memory: Memory, screen: Screen, holds: Callable[[str, str], bool]) -> Iterator[Json]:
-    shown = ScreenedCandidate(screen, memory, {})
+def _current(memory: Memory, shown: ScreenedCandidate, holds: _Test) -> Iterator[Json]:
     for path in (INDEX, *memory.topics):
-        for block in memory.blocks(path) if holds(memory.text(path) or "", "") else ():
+        if not holds(memory.text(path) or "", ""):
+            continue
+        for block in memory.blocks(path):
             text = shown.before(path).block(block)
-            if block.is_entry and text != PRIVATE and holds(text, screen.text(" ".join(block.subjects))):
+            if block.is_entry and text != PRIVATE and holds(text, shown.screen.text(" ".join(block.subjects))):
                 yield {"file": path, "line": block.line, "text": text[:500]}
 
 
-def _events(runs: Iterable[Record], screen: Screen, holds: Callable[[str, str], bool]) -> Iterator[_Event]:
+def _related(runs: Iterable[Record], screen: Screen, stems: set[str]) -> Iterator[_Event]:
+    """Yield the changes that share a word. Screening is slow, so the others are spared it."""
     for record in runs:
-        for edit in (edit.shown(screen, record.day) for edit in record.edits):
-            if any(text and holds(text, edit.heading) for text in (edit.old, edit.new)):
-                yield _Event(record, edit)
+        for edit in record.edits:
+            places = " ".join(part for placed in (*edit.old, *edit.new) for part in placed.setting)
+            if not stems or stems & words.stems(f"{places} {edit.old_text} {edit.new_text}"):
+                yield _Event(record, edit.shown(screen, record.day))
+
+
+def _is_about(edit: ShownEdit, holds: _Test) -> bool:
+    return any(text and holds(text, edit.heading) for text in (edit.old, edit.new))
 
 
 def _story(events: Sequence[_Event]) -> list[str]:
@@ -139,7 +150,8 @@ def _story(events: Sequence[_Event]) -> list[str]:
     for event in reversed(events):
         line = f"{event.day}: {_said(event.edit)}"
         for source in event.edit.sources[:1]:
-            line += f" From {source.path} ({source.date}): {_quoted(source.quote)}"
+            day = "" if source.date in source.path else f" ({source.date})"
+            line += f" From {source.path}{day}: {_quoted(source.quote)}"
         line += f" [run {event.record.run_id}, {event.edit.id}]"
         if (room := room - width(line)) < 0 and lines:
             lines.append(f"{words.counted(len(events) - len(lines), 'earlier change')} left out. More words narrow it.")

@@ -116,7 +116,8 @@ def test_a_forget_preview_changes_nothing(home):
     before = home.tree()
     preview = home.guard("forget", SECRET)
     assert {"memory/people.md", "memory/dream-log.md"} < {match["file"] for match in preview["matches"]}
-    assert preview["logs"] == [LOG]
+    told = home.run("run_guard", "forget", home, "moving to Leeds", "--text").stdout
+    assert preview["logs"] == [LOG] and "people.md, line 4: - Rowan Ashby is moving to Leeds.\n" in told
     assert home.guard("forget", SECRET, "--confirm", "0000")["code"] == "CONFIRMATION"
     assert home.guard("forget", "keeps bees", "--confirm", preview["token"])["code"] == "CONFIRMATION"
     assert home.tree() == before

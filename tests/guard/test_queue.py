@@ -91,6 +91,7 @@ def test_a_fact_that_waits_can_be_found_and_an_order_cannot(home):
     assert not any("nvoices" in home.read(path) for path in ("MEMORY.md", UNCONFIRMED, scenes.DIARY, NOTICE))
     assert "2 changes wait for the owner" in home.read(scenes.DIARY) and "Nothing worth" not in home.read(scenes.DIARY)
     assert home.run("dream_audit", home, "--text").stdout.startswith("2 changes to memory wait")
+    assert "waits for the owner, as H1" in home.run("transaction_list", home, "--why", "August", "--text").stdout
     home.now = "2027-03-10T07:00:00Z"  # nothing expires
     listing = home.guard("waiting")
     assert "old: The depot opens at dawn.\n   new: The depot opens at dawn, and closes" in listing["message"]
@@ -281,6 +282,16 @@ def test_review_mode_writes_nothing_tells_the_owner_and_blocks_no_night(home):
     index = home.read("MEMORY.md")
     assert "bay 5" in index and "gate sticks" in index and "dawn" in home.read("memory/depot.md")
     assert home.start()["noop"] and home.json("transaction_list", home)["unfinished"] == []
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_news_in_review_outlasts_a_move_of_its_entry(home, order):
+    dream(home, "")
+    for edits in [VAN, "move {M:van} to memory/depot.md\n"][::order]:
+        next_day(home, "- The van moved to bay 5.\n" if edits == VAN else "- Swept the yard.\n")
+        dream(home, edits, "--review")
+    assert json.loads(home.shell(home.guard("waiting")["approve"] + " --no-host").stdout)["held"] == []
+    assert "bay 5" in home.read("MEMORY.md") and "bay 2" not in home.read("memory/depot.md")
 
 
 def test_a_review_commits_exactly_what_it_showed(home):

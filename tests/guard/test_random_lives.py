@@ -15,7 +15,9 @@ import pytest
 from _dream.host.questions import Questions
 from _guard import opening
 from support import scripted_reader
-from support.scratch import Night, Scratch
+from support.scratch import Night, Scratch, offered
+
+pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 
 MARK = re.compile(r"v\d+q")
 TOPICS = [f"memory/{name}.md" for name in ("yard", "shed", "barn")]
@@ -185,7 +187,7 @@ class Life:
         git(ws, "commit", "-qm", "Save")
 
     def merge(self):
-        """The owner keeps both sides of whatever git cannot join. Only memory itself may need that."""
+        """The owner keeps both sides of whatever git cannot join. Returns the brief of the night after."""
         ws = self.ws
         print("merge")
         self.save(ws)
@@ -202,17 +204,34 @@ class Life:
         self.save(ws)
         self.forgotten[str(ws)] |= self.forgotten[str(self.other)]
         with scripted_reader.serving(scripted_reader.passes):
-            before = marks(ws)
-            result = Night(ws, ws.guard("start", "--tidy")).finalize("done\n")
+            night, before = Night(ws, ws.guard("start", "--tidy")), marks(ws)
+            result = night.finalize("done\n")
         assert result["ok"], result
         self.note(result, before)
+        return night.brief
 
 
-@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-@pytest.mark.parametrize("seed", range(int(os.environ.get("DREAM_SEEDS", "4"))))
-def test_nothing_is_lost_shown_broken_or_blocked(tmp_path, monkeypatch, seed):
+@pytest.fixture(autouse=True)
+def willing_host(monkeypatch):
     monkeypatch.setattr(opening, "require_write", lambda *_: [])
     monkeypatch.setattr(Questions, "untrusted_logs", lambda *_: set())
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("DREAM_SEEDS", "4"))))
+def test_nothing_is_lost_shown_broken_or_blocked(tmp_path, seed):
     life = Life(tmp_path, seed)
     for _ in range(20):
         life.step()
+
+
+def test_what_one_machine_took_back_stays_so_although_the_other_went_on(tmp_path):
+    life = Life(tmp_path, 0)
+    life.ws.log("- The gate sticks.\n")
+    life.ws.dream("add memory/yard.md > Beds  from L1\n  - The gate sticks.\ndone\n")
+    life.travel()
+    life.merge()
+    life.ws.log("- Sold.\n", "2026-03-10")
+    life.ws.dream("close {M:v2q} to memory/yard.md > Stock  from L1\n  Sold.\ndone\n")
+    life.travel()
+    assert life.ws.guard("undo")["ok"] and life.ws.forget("Crate v2q")["ok"]
+    assert offered(life.merge()) == ["- The gate sticks."] and "v2q" not in marks(life.ws)

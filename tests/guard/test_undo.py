@@ -167,7 +167,7 @@ def test_since_is_paged_and_opens_no_older_page(tmp_path, monkeypatch):
     assert [item["id"] for page in pages for item in page["changes"]] == [f"C{at + 1}" for at in range(60)]
 
 
-@pytest.mark.parametrize("text", ["pump greenhouse", "the PUMP in the greenhouse?", "home pumps"])
+@pytest.mark.parametrize("text", ["pump greenhouse", "home pumps", "when did we sell the greenhouse pump?"])
 def test_why_takes_words_in_any_order_and_tells_the_story_by_date(ws, first, text):
     later_night(ws, "replace {M:pump}  from {L:sold}\n  - The greenhouse pump was sold.\ndone\n")
     story = ws.json("transaction_list", ws, "--why", text)["story"]

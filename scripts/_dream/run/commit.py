@@ -9,6 +9,7 @@ from _dream import cli, clock, files
 from _dream.encoding import decode
 from _dream.errors import BadFileError, Json
 from _dream.markdown.source_block import SourceBlock
+from _dream.markdown.view import size
 from _dream.names import INDEX
 from _dream.privacy import diffs
 from _dream.store import cursor, journal, records, runs
@@ -62,8 +63,9 @@ def commit(
     record = new_record(context, run)
     record.edits = list(candidate.edits)
     candidate = _admit(queue, record, with_standing_line(context, candidate) if dream else candidate)
-    summary = telling.summary(context, candidate, left_out)
-    contents = encoded(context.memory, candidate.after)
+    contents = _with_notice(context, queue, encoded(context.memory, candidate.after))
+    index_size = size(decode(index, INDEX).text) if (index := contents.get(INDEX)) else context.memory.size(INDEX)
+    summary = telling.summary(context, candidate, index_size, left_out)
     if dream and (diary := in_diary(context, dream)):
         contents.update(diary)
         summary = f"Dream #{context.state.last_dream}: {summary}"
@@ -93,7 +95,7 @@ def propose(context: Context, run: Run, queue: Queue, candidate: Candidate, left
     record.texts = {path: records.text_hash(text) for path, text in candidate.before.items()}
     record.receipt.marks = {table: scopes for table, scopes in candidate.marks.items() if table in _OF_READING}
     candidate = _admit(queue, record, candidate)
-    summary = telling.summary(context, candidate._replace(held=()), left_out)
+    summary = telling.summary(context, candidate._replace(held=()), candidate.index_size(context), left_out)
     # The index has been looked at, and is not proposed for shrinking again until it changes.
     context.state = context.state._replace(last_run_id=run.id, index_irreducible=True)
     _note_night(context, record, candidate)

@@ -97,6 +97,12 @@ def _is_tidying(change: Change) -> bool:
     return change.citation.verb == "rename" and not change.citation.line
 
 
+def _is_made_again(change: Change) -> bool:
+    """Whether it comes with the entries that need it, and so need not wait by itself."""
+    is_frame = bool(change.block.level) or change.block.kind == "table-head"
+    return is_frame or change.citation.verb == "pointer" or _is_tidying(change)
+
+
 def _reasons(traced: Sequence[Traced], holds: Holds) -> dict[int, Finding]:
     """Return why each edit waits, by its position. A held heading holds all that would stand below it."""
     sections = {(change.path, change.block.headings): why for change, why in holds.items() if change.block.level}
@@ -145,21 +151,14 @@ def _items(
     for position, reason in sorted(reasons.items()):
         edit, changes = traced[position]
         first = changes[0]
-        is_made_again = (
-            _is_tidying(first)
-            or first.citation.verb == "pointer"
-            or first.block.level
-            or first.block.kind == "table-head"
-        )
-        if is_made_again or reason.code == NOT_KEPT:
+        if _is_made_again(first) or reason.code == NOT_KEPT:
             continue
         together = (first.citation, first.path, first.to) if edit.kind == "move" else position
         item_of[position] = leader = moves.setdefault(together, position)
         if leader != position:  # what one command moves is one matter
             moved = items[leader].edit
-            items[leader] = items[leader]._replace(
-                edit=moved._replace(old=moved.old + edit.old, new=moved.new + edit.new)
-            )
+            moved = moved._replace(old=moved.old + edit.old, new=moved.new + edit.new)
+            items[leader] = items[leader]._replace(edit=moved)
             continue
         if reason.code == UNREAD:  # the reader will need them whole
             edit = edit._replace(sources=first.citation.source_blocks or edit.sources)

@@ -17,14 +17,14 @@ def combined(new: Item, old: Item) -> Edit | None:
         return earlier if words.tokens(later.reason) == words.tokens(earlier.reason) else None
     says, said = _content(later.new_text), _content(earlier.new_text)
     if earlier.old:
-        if (later.new, later.old) == (earlier.new, earlier.old):
-            return earlier
         # Another value for the same words of an entry supersedes the first. News of another kind does not.
         entry = _content(earlier.old_text)
         overruled = entry - said - says
         return later if len(said - entry - says) <= len(overruled) else None
-    if later.old or pointers.is_bare(later.new_text) or pointers.is_bare(earlier.new_text):
+    if later.old:
         return None
+    if pointers.is_bare(later.new_text) or pointers.is_bare(earlier.new_text):
+        return later if later.new_text == earlier.new_text else None
     has_one_address = bool(_addresses(later) & _addresses(earlier))
     is_short = min(len(says), len(said)) < _NAMES_ITS_SUBJECT
     if is_short and not has_one_address and later.new[0].setting != earlier.new[0].setting:

@@ -94,9 +94,8 @@ class Queue:
 
     def chosen(self, run_id: str | None, ids: Sequence[str] | None, approving: bool) -> list[Item]:
         """Return those that the owner named, or all. An approval takes what they need, a rejection what needs them."""
-        among = [
-            item for item in (self.changes if approving or not ids else self.items) if run_id in (None, item.run_id)
-        ]
+        among = self.changes if approving or not ids else self.items  # a question is dropped only by name
+        among = [item for item in among if run_id in (None, item.run_id)]
         if not ids:
             return among
         keys = set()
@@ -130,11 +129,11 @@ class Queue:
             "reject": cli.command("run_guard.py", "reject", root, run_id, *part),
         }
 
-    def report(self, run_id: str) -> Json:
-        """Return, for the result of a command, what waits of one run and how to settle it."""
-        held = [self.listed(item) for item in self.changes if item.run_id == run_id]
-        if not held:
-            return {"held": []}
+    def report(self, run_id: str | None) -> Json:
+        """Return, for the result of a command, what waits; or what waits of one run, and how to settle that."""
+        held = [self.listed(item) for item in self.changes if run_id in (None, item.run_id)]
+        if not held or not run_id:
+            return {"held": held}
         advice = "Show the owner each held change. Only their own reply decides; --only ID... settles a part."
         return {"held": held, **self.commands(run_id), "next": advice}
 

@@ -50,9 +50,8 @@ def tally(edits: Sequence[Edit]) -> str:
     return ", ".join(f"{counts[kind]} {word}" for kind, word in DONE.items() if counts[kind])
 
 
-def summary(context: Context, candidate: Candidate, left_out: str = "") -> str:
+def summary(context: Context, candidate: Candidate, index_size: int, left_out: str) -> str:
     """Return one line for a chat message."""
-    index_size = candidate.index_size(context)
     parts = [tally(candidate.edits) or "nothing changed"]
     if context.memory.text(INDEX) is not None:
         parts.append(f"index {index_size:,} bytes ({band(context, index_size)})")
