@@ -109,6 +109,7 @@ def reject(args: argparse.Namespace) -> Result:
         queue = _opened(context, args.run)
         items = queue.chosen(args.run, args.only, approving=False)
         queue.close(items)
+        queue.withdraw([item for item in items if _garbled_its_source(item)])
         run = _settling_run(context, queue, items, "candidate_rejected")
         record = commit.new_record(context, run)
         record.edits = [turned_down(item, _REJECTED) for item in items]
@@ -154,6 +155,12 @@ def catch_up(context: Context, pending: Sequence[SourceBlock], scheduled: bool) 
         return commit.propose(context, run, queue, candidate)
     dream = telling.diary_entry(context.screen, candidate, [], note="The reader caught up on an earlier night.")
     return commit.commit(context, run, queue, candidate, dream)
+
+
+def _garbled_its_source(item: Item) -> bool:
+    """Whether the fault lay in the writing and not in the log, whose news then deserves another try."""
+    is_trusted = all(block.origin.is_trusted for block in item.edit.sources)
+    return item.code == "READER_OBJECTS" and is_trusted and "(stranger" not in item.cause
 
 
 def _needs_only(item: Item, unread: Sequence[Item]) -> bool:

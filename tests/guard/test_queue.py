@@ -218,6 +218,14 @@ def test_a_pointer_waits_with_the_file_that_it_names(home):
     assert home.read("MEMORY.md").count("memory/billing.md") == 1
 
 
+@pytest.mark.parametrize(("verdict", "again"), [("untrue", True), ("stranger", False)])
+def test_rejecting_a_garbled_change_does_not_lose_its_news(home, verdict, again):
+    with with_reader(scripted_reader.careful(**{verdict: "for good"})):
+        assert codes(dream(home, VAN.replace("bay 5", "bay 5 for good")), "held") == ["READER_OBJECTS"]
+    assert home.guard("reject")["ok"]
+    assert offered(home.open("--tidy").brief) == ["- The van moved to bay 5."] * again
+
+
 def test_the_owner_settles_some_and_the_others_wait(home):
     result = dream(home, OVERRULE + REPORT.replace("memory/depot.md", "MEMORY.md > Home"))
     assert home.guard("approve", result["runId"], "--confirm", "0")["code"] == "CONFIRMATION"
