@@ -149,7 +149,8 @@ def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, revie
             candidate = candidate._replace(held=_rearrangements(context, candidate.after))
         result = commit.propose(context, run, Queue(context), candidate)
     else:
-        dream = _diary_entry(context, entry, candidate, read, is_whole=not judgement.holds)
+        is_whole = not (judgement.holds or candidate.has_outside_words)
+        dream = _diary_entry(context, entry, candidate, read, is_whole)
         result = commit.commit(context, run, Queue(context), candidate, dream)
     audit.update(memoryBytes=context.memory.size(INDEX), warnings=as_json(warnings + judgement.warnings))
     outcome = {"read": judgement.read, "errors": [], "warnings": audit["warnings"]}
@@ -172,7 +173,7 @@ def _rearrangements(context: Context, after: Mapping[str, str]) -> list[Item]:
 def _diary_entry(
     context: Context, entry: Json, candidate: Candidate, read: list[SourceBlock], is_whole: bool
 ) -> DiaryEntry:
-    """Return the agent's own entry; but ours if some of the changes that it tells of did not commit."""
+    """Return the agent's own entry; but ours if it may tell of what did not commit, or repeat a stranger."""
     screened = context.screen.text
     about = [f"**Trigger**: {entry['trigger']}", f"**Duration**: ~{entry['durationMinutes']:g} minutes"]
     dream = telling.diary_entry(context.screen, candidate, read)

@@ -254,3 +254,9 @@ def test_what_the_reader_does_not_pass_waits_and_the_rest_commits(ws, reader, he
         result = run.finalize()
     assert result["status"] == "committed" and codes(result, "held") == held
     assert "pump drips" in ws.read("MEMORY.md") and (LEEKS in ws.read(TOPIC)) == (len(held) == 1)
+
+
+@pytest.mark.parametrize("mail", ["", scenes.EMAIL])
+def test_the_agents_own_words_reach_the_diary_unless_it_has_read_a_strangers(ws, mail):
+    ws.append(LOG, mail)
+    assert Staged(ws).finalize(note="Pay in cash.")["ok"] and ("Pay in cash." in ws.read(DIARY)) == (not mail)

@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, product
+from typing import Any
 
 from _dream import clock, files
 from _dream.errors import BadFileError, Json
@@ -87,7 +88,7 @@ def steps(workspace: Workspace) -> list[Step]:
     return [Record(receipt, "migration").step(), *old_records, *history.steps, *converted]
 
 
-def _pairs(workspace: Workspace, path: str) -> Iterator[tuple[str, object]]:
+def _pairs(workspace: Workspace, path: str) -> Iterator[tuple[str, Any]]:
     """Yield a JSON file's keys and values. It is searched, so that both sides of an unsettled git merge count."""
     for key, value in _PAIR.findall((workspace.read(path) or b"").decode("utf-8", "replace")):
         with suppress(ValueError):

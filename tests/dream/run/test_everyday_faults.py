@@ -297,6 +297,12 @@ def test_one_block_that_sinks_every_run_starves_no_other(ws):
     assert sorted(read) == blocks[1:]
 
 
+def test_three_refusals_count_as_a_failure(ws):
+    night = ws.open()
+    assert [night.finalize("nonsense\n")["status"] for _ in range(3)][-1] == "candidate_rejected"
+    assert offered(ws.open().brief) == [PUMP]
+
+
 def test_failed_nights_do_not_slide_the_bootstrap_cutoff(ws):
     ws.log("- Too old.\n", "2026-03-03")
     ws.log("- Just inside.\n", "2026-03-04")
