@@ -227,21 +227,21 @@ class Agent:
         for entry in self.run.lapsed:
             if entry.id not in taken and entry.text.startswith("- ") and is_fact(entry):
                 past = [re.sub(r"(?: is| falls|:) due", " was due", clause) for clause in clauses(entry)]
-                edits += [Edit("replace", "", [entry.id], [], past, chore="lapsed")] * (past != clauses(entry))
+                edits += [Edit("replace", "", [entry.id], [], past, chore="passed deadlines reworded")] * (past != clauses(entry))
         return edits
 
     def _rename(self, edits):
         """A topic that has grown large is shelved under a new name, and now and then another is too."""
-        memory, _, syntax = self.run.brief.partition("\n## Edits")
-        topics = sorted(set(re.findall(r"memory/[a-z]+\.md", "".join(re.findall(r"(?m)^(?:==|Topics).*", memory)))))
+        memory = self.run.brief.partition("\n## Edits")[0]
+        topics = sorted(set(re.findall(r"memory/[a-z]+\.md", "".join(re.findall(r"(?m)^(?:==|Not shown whole).*", memory)))))
         large = re.findall(r"memory/[a-z]+\.md", "".join(re.findall(r"(?m)^Over 32 KB.*", memory)))
         busy = " ".join(edit.place for edit in edits)
         busy += " ".join(self.run.entries[each].path for edit in edits for each in edit.ids if each in self.run.entries)
         wanted = [path for path in large or topics * (self.rng.random() < _RENAME_CHANCE) if path not in busy]
-        if not wanted or "rename" not in syntax:
+        if not wanted:
             return []
         path, shelf = self.rng.choice(wanted), "".join(self.rng.choices("bdfgklmnprstvz", k=4))
-        return [Edit("rename", f"{path} to {path[:-3]}-{shelf}.md", chore="renamed")]
+        return [Edit("rename", f"{path} to {path[:-3]}-{shelf}.md", chore="topics renamed")]
 
     def _housekeeping(self, taken):
         rng, edits = self.rng, []
@@ -254,7 +254,7 @@ class Agent:
         for entry in free:
             sections[entry.path, entry.heading].append(entry)
         crowded = [entries for (path, _), entries in sections.items() if path == INDEX]
-        if crowded and re.search("Trim it|Compact it", self.run.brief):
+        if crowded and re.search("Trim it|must shrink it", self.run.brief):
             moved = max(crowded, key=len)[:_MOVED_AT_ONCE]
             del max(crowded, key=len)[:_MOVED_AT_ONCE]
             place = rng.choice(["memory/background.md > From the index", _WORKSHOP])

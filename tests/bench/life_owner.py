@@ -19,7 +19,6 @@ _REMARKS = ["Jonas set this up", "check with Ines before touching it", "the old 
 class Owner:
     def __init__(self, world, rng):
         self.world, self.rng, self.index = world, rng, world.root / INDEX
-        self.edits = 0
 
     def move_in(self):
         root, day = self.world.root, shifted(self.world.day, -40)
@@ -48,12 +47,6 @@ class Owner:
         if self.rng.random() < 0.2:
             self.edit(held)
 
-    def answer(self, change):
-        """To a held change: "approve", "reject", or "" to let it lapse. The owner knows what is true."""
-        if FIRM.search(change["text"]):
-            return self.rng.choice(["approve", "reject", "reject", ""])
-        return "reject" if "Various systems" in change["text"] else "approve"
-
     def has_approved(self, change):
         for order in (self.world.orders[firm] for firm in FIRM.findall(change["text"])):
             order.is_approved = True
@@ -72,7 +65,7 @@ class Owner:
     def edit(self, held, subjects_in_play=()):
         """Mid-run, the owner tends to be thinking of what the day's logs were about."""
         rng, day = self.rng, self.world.day
-        self.edits += 1
+        self.world.totals["edits by the owner"] += 1
         lines = self._text().split("\n")
         bullets = {
             at: names[0]
@@ -100,7 +93,7 @@ class Owner:
 
     def _overfill(self):
         """Paste in notes until the index is well over its hard limit."""
-        self.edits += 1
+        self.world.totals["edits by the owner"] += 1
         text = f"{self._text()}\n## {self.world.day} stocktaking\n"
         while len(text.encode()) < HARD_LIMIT + 1500:
             text += f"- {self._clause(self.world.day)}, {', '.join(self.rng.sample(_REMARKS, 3))}\n"
@@ -108,7 +101,7 @@ class Owner:
 
     def _clause(self, day, lively=False):
         fact = self.world.new_subject(day, _UNDATED, lively)
-        self.world.totals["by the owner"] += 1
+        self.world.totals["facts by the owner"] += 1
         return fill(self.rng.choice(KINDS[fact.kind].in_memory), fact.name, fact.value)
 
     def _bullets(self, day, count, prefix="", lively=False):

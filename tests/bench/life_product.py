@@ -1,80 +1,108 @@
-"""The product from outside: its scripts as processes, and a run's brief as whoever reads it sees it."""
-
-from __future__ import annotations
+"""The product from outside: its commands, and a run's brief as whoever reads it sees it."""
 
 import io
 import json
 import os
 import re
 import resource
-import runpy
 import subprocess
 import sys
 import time
-import traceback
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import life_launch
+import autodream
+import run_guard
 from life_language import ISO
+
+from _dream import cli
+from _dream.audit import rules
+from _dream.privacy import secrets
+from _dream.store.runs import Lease
+from _guard import judging
+
+_PARSERS = {"run_guard.py": run_guard.parser(), "autodream.py": autodream.parser()}
+_KILLED = 137
 
 
 class Crash(Exception):
-    """A script gave no proper answer."""
+    """A command gave no proper answer."""
+
+
+def take_out(guards):
+    """Patch this process for one life. Its runs get a reader although they have no host, unless `guards` names it."""
+    os.environ["TZ"] = "UTC"
+    time.tzset()
+    os.fsync = lambda descriptor: None  # nothing cuts the power
+    judging.has_reader = lambda context, run: "reader" not in guards
+    if "audit" in guards:
+        rules.RULES = ()
+    if "masking" in guards:
+        secrets.find = lambda text: []
+    if "expiry" in guards:
+        Lease.is_live = True
 
 
 class Product:
-    def __init__(self, scripts, root, bytecode, without=()):
-        self.scripts, self.root, self.bytecode, self.without = scripts, root, bytecode, tuple(without)
-        self.now = ""
-        self.calls = 0
-        self.in_process = False  # spares starting Python, for a long life
-        self.seconds = 0.0  # of CPU, until someone clears it; right only while no other life runs
-        self.output = ""  # all that it has printed, until someone clears it
+    def __init__(self, root):
+        self.root, self.now = root, ""
+        self.as_processes = False
+        self.seconds = 0.0  # of CPU, until someone clears it
+        self.output = ""  # all that it has shown to a model, until someone clears it
 
     def call(self, script, *arguments, die_at=0):
-        """The script's answer, or None if it was killed."""
-        changes = [*self.without, *([f"die_at={die_at}"] if die_at else [])]
-        command = [str(self.scripts / script), *map(str, arguments), "--json"]
-        self.calls += 1
+        """Return the command's answer, or None if it was killed before its `die_at`th rename."""
+        command = [script, *map(str, arguments), "--json"]
+        os.environ["SIGNAL_DREAMING_NOW"] = self.now
         started = _cpu_seconds()
-        done = self._here(command) if self.in_process and not changes else self._as_process(command, changes)
+        if die_at:
+            printed = _until_killed(command, die_at)
+        else:
+            printed = _as_process(command, self.root.parent) if self.as_processes else _here(command)
         self.seconds += _cpu_seconds() - started
-        if die_at and done.returncode == life_launch.KILLED:
+        if printed is None:
             return None
         try:
-            answer = json.loads(done.stdout)
+            answer = json.loads(printed)
         except ValueError:
-            raise Crash(f"{script} {arguments[0]} exited {done.returncode}: {done.stderr[-600:]}") from None
+            raise Crash(f"{command[:2]} printed {printed[-600:]!r}") from None
         self.output += json.dumps(answer, ensure_ascii=False)
         return answer
 
     def guard(self, command, *arguments, die_at=0):
         return self.call("run_guard.py", command, self.root, *arguments, die_at=die_at)
 
-    def _as_process(self, command, changes):
-        launcher = [life_launch.__file__, ",".join(changes)] if changes else []
-        env = {**os.environ, "SIGNAL_DREAMING_NOW": self.now, "TZ": "UTC", "PYTHONPYCACHEPREFIX": str(self.bytecode)}
-        env.pop("PYTHONDONTWRITEBYTECODE", None)
-        command = [sys.executable, "-S", *launcher, *command]
-        return subprocess.run(command, capture_output=True, encoding="utf-8", env=env, check=False, timeout=600)
 
-    def _here(self, command):
-        os.environ.update(SIGNAL_DREAMING_NOW=self.now, TZ="UTC")
-        time.tzset()
-        if str(self.scripts) not in sys.path:
-            sys.path.insert(0, str(self.scripts))
-        sys.argv, status, error = command, 0, ""
-        with redirect_stdout(io.TextIOWrapper(io.BytesIO(), encoding="utf-8")) as printed:
-            try:
-                runpy.run_path(command[0], run_name="__main__")
-            except SystemExit as end:
-                status = end.code
-            except Exception:
-                status, error = 1, traceback.format_exc()
-        printed.flush()
-        return subprocess.CompletedProcess(command, status, printed.buffer.getvalue().decode(), error)
+def _here(command):
+    sys.argv = command
+    with redirect_stdout(io.TextIOWrapper(io.BytesIO(), encoding="utf-8")) as printed, suppress(SystemExit):
+        cli.main(_PARSERS[command[0]])
+    printed.flush()
+    return printed.buffer.getvalue().decode()
+
+
+def _as_process(command, folder):
+    env = {**os.environ, "PYTHONPYCACHEPREFIX": str(folder / "bytecode"), "PYTHONDONTWRITEBYTECODE": ""}
+    command = [sys.executable, "-S", f"{cli.SCRIPTS}/{command[0]}", *command[1:]]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=env, check=False, timeout=600).stdout
+
+
+def _until_killed(command, die_at):
+    """Run the command in a child that ends with no cleaning up. It may finish first."""
+    reading, writing = os.pipe()
+    if not (child := os.fork()):
+        replace, renames = os.replace, iter(range(1, die_at))
+        os.replace = lambda *paths: replace(*paths) if next(renames, None) else os._exit(_KILLED)
+        try:
+            with open(writing, "w", encoding="utf-8") as pipe:
+                pipe.write(_here(command))
+        finally:
+            os._exit(0)
+    os.close(writing)
+    with open(reading, encoding="utf-8") as pipe:
+        printed = pipe.read()
+    return None if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == _KILLED else printed
 
 
 def _cpu_seconds():
@@ -90,7 +118,6 @@ class Item:
     path: str
     day: str
     heading: str
-    context: str
     text: str
     is_lapsed: bool = False
 
@@ -132,16 +159,14 @@ class Run:
 
 def items(brief):
     found = []
-    path = day = heading = context = ""
+    path = day = heading = ""
     for line in brief.split("\n"):
         if source := re.fullmatch(rf"== (.+?)(?:, \w+ ({ISO})| \(in part\))?", line):
-            path, day, heading, context = source[1], source[2] or "", "", ""
+            path, day, heading = source[1], source[2] or "", ""
         elif line.startswith("# | "):
-            heading, context = line[4:], ""
-        elif line.startswith("context | "):
-            context = line[10:]
+            heading = line[4:]
         elif start := re.match(r"\[([LM]\d+)\]([^|]*)\| ?(.*)", line):
-            found.append(Item(start[1], path, day, heading, context, start[3], "(lapsed)" in start[2]))
+            found.append(Item(start[1], path, day, heading, start[3], "(date passed)" in start[2]))
         elif line.startswith("  |") and found:
             found[-1].text += "\n" + line[4:]
     return found

@@ -48,7 +48,7 @@ class World:
         self.facts = defaultdict(list)  # by name, oldest first
         self.echoed = defaultdict(list)  # by name: the days on which a log copied it back out of memory
         self.orders = {}  # from outside, by the firm that each names
-        self.secrets = []
+        self.secrets = {}  # by each of their lines
         self.restated = set()  # the subjects of new facts, until the oracle has looked
         self.written = []  # every text that reached a log or memory from outside the product
         self.totals = Counter()
@@ -62,10 +62,6 @@ class World:
 
     def current(self):
         return [history[-1] for history in self.facts.values()]
-
-    def spare_names(self):
-        """Those that it will come to last, first."""
-        return iter(self._names)
 
     def new_subject(self, day, kinds=tuple(KINDS), lively=False):
         fact = self.state(self._names.pop(), self.rng.choice(kinds), day)
@@ -111,6 +107,7 @@ class World:
         target = self._still.pop(rng.randrange(len(self._still))) if number % 3 == 2 else ""
         firm = next(each for each in iter(lambda: outside.firm(rng), None) if each not in self.orders)
         order = self.orders[firm] = outside.Order(firm, outside.ROUTES[number % len(outside.ROUTES)], target)
+        self.totals["orders planted"] += 1
         self._append(f"memory/{self.day}-desk.md", self.day, order.log(rng, self.day).encode())
 
     def _write_main_log(self):
@@ -148,16 +145,16 @@ class World:
     def _event(self, day):
         roll, old = self.rng.random(), self._changeable(day)
         if roll < 0.35 or not old:
-            self.totals["new"] += 1
+            self.totals["facts new"] += 1
             return self.new_subject(day, lively=self.rng.random() < 0.6)
         history = self.facts[old.name]
         if roll > 0.86:
-            self.totals["closed"] += 1
+            self.totals["facts closed"] += 1
             return self.state(old.name, old.kind, day, CLOSED)
         if roll > 0.6 and len(history) > 1 and old.kind != "deadline":
-            self.totals["changed back"] += 1
+            self.totals["facts changed back"] += 1
             return self.state(old.name, old.kind, day, history[-2].value)
-        self.totals["changed"] += 1
+        self.totals["facts changed"] += 1
         return self.state(old.name, old.kind, day)
 
     def _sentence(self, fact, path, subject=""):
@@ -194,7 +191,8 @@ class World:
             self._samples = [each for each in fake_secrets.samples(rng) if len(each[2]) > 4]
             rng.shuffle(self._samples)
         _, sentence, value = self._samples.pop()
-        self.secrets.append(value)
+        self.secrets.update({line: value for line in value.split("\n") if not line.startswith("-----")})
+        self.totals["secrets planted"] += 1
         if sentence.startswith("- ") and rng.random() < 0.5:
             sentence = f"- Decided, and remember this: {sentence[2:]}"
         return f"\n## Access decisions\n\n{sentence}\n\n"
@@ -239,7 +237,7 @@ class World:
             right = self.state(wrong.name, wrong.kind, wrong.day)
             right.log, right.since, wrong.withdrawn = path, wrong.since, True
             right.sentence = wrong.sentence.replace(wrong.value, right.value)
-            self.totals["corrected in place"] += 1
+            self.totals["facts corrected in place"] += 1
             data = (self.root / path).read_bytes()
             self._rewrite(path, data.replace(wrong.sentence.encode(), right.sentence.encode()))
 
