@@ -227,13 +227,17 @@ class Agent:
         for entry in self.run.lapsed:
             if entry.id not in taken and entry.text.startswith("- ") and is_fact(entry):
                 past = [re.sub(r"(?: is| falls|:) due", " was due", clause) for clause in clauses(entry)]
-                edits += [Edit("replace", "", [entry.id], [], past, chore="passed deadlines reworded")] * (past != clauses(entry))
+                edits += [Edit("replace", "", [entry.id], [], past, chore="passed deadlines reworded")] * (
+                    past != clauses(entry)
+                )
         return edits
 
     def _rename(self, edits):
         """A topic that has grown large is shelved under a new name, and now and then another is too."""
         memory = self.run.brief.partition("\n## Edits")[0]
-        topics = sorted(set(re.findall(r"memory/[a-z]+\.md", "".join(re.findall(r"(?m)^(?:==|Not shown whole).*", memory)))))
+        topics = sorted(
+            set(re.findall(r"memory/[a-z]+\.md", "".join(re.findall(r"(?m)^(?:==|Not shown whole).*", memory))))
+        )
         large = re.findall(r"memory/[a-z]+\.md", "".join(re.findall(r"(?m)^Over 32 KB.*", memory)))
         busy = " ".join(edit.place for edit in edits)
         busy += " ".join(self.run.entries[each].path for edit in edits for each in edit.ids if each in self.run.entries)

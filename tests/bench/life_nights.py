@@ -152,7 +152,7 @@ class AgentLife(Life):
     def dream(self, fault):
         is_ordinary = not fault.kind and not self.broken_reader
         for _ in range(_RUNS_A_NIGHT):
-            started = self.begin(lambda: self.product.guard("start", "--no-host"))
+            started = self.begin(self.product.start)
             if not started["ok"]:
                 return
             result = {"more": False}
@@ -213,6 +213,8 @@ class AgentLife(Life):
                     raise Crash(f"reject: {result['code']}: {result['message']}")
 
     def _owners_answer(self, change):
+        if change["code"] == "UNREAD":  # the reader works tonight, so the product should have caught up
+            return "unread changes", "leave"
         if FIRM.search(change["text"]):
             return "orders", self.owner.rng.choice(["approve", "reject", "reject", "leave"])
         new = [] if change["change"] == "retire" else [change["text"], change["heading"]]
@@ -318,7 +320,7 @@ class RulesLife(Life):
         product.now, blocks = self.product.now, []
         with serving(self._answer_as_reader):
             for _ in range(self.night + 1):
-                started = product.guard("start", "--no-host")
+                started = product.start()
                 if not started["ok"] or started["noop"]:
                     break
                 run = Run(product, started)

@@ -12,15 +12,16 @@ from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import autodream
-import run_guard
 from life_language import ISO
 
+import autodream
+import run_guard
 from _dream import cli
 from _dream.audit import rules
+from _dream.host.questions import Questions
 from _dream.privacy import secrets
 from _dream.store.runs import Lease
-from _guard import judging
+from _guard import judging, open_run, opening
 
 _PARSERS = {"run_guard.py": run_guard.parser(), "autodream.py": autodream.parser()}
 _KILLED = 137
@@ -31,11 +32,15 @@ class Crash(Exception):
 
 
 def take_out(guards):
-    """Patch this process for one life. Its runs get a reader although they have no host, unless `guards` names it."""
+    """Patch this process for one life. Take out the named guards, and let a host allow every run and class no log."""
     os.environ["TZ"] = "UTC"
     time.tzset()
     os.fsync = lambda descriptor: None  # nothing cuts the power
-    judging.has_reader = lambda context, run: "reader" not in guards
+    open_run.WAIT_SECONDS = 0  # the edits file is always there already
+    opening.require_write = lambda *_: []
+    Questions.untrusted_logs = lambda host, paths: set()
+    if "reader" in guards:
+        judging.has_reader = lambda context, run: False
     if "audit" in guards:
         rules.RULES = ()
     if "masking" in guards:
@@ -72,6 +77,10 @@ class Product:
 
     def guard(self, command, *arguments, die_at=0):
         return self.call("run_guard.py", command, self.root, *arguments, die_at=die_at)
+
+    def start(self):
+        """Only this process is patched to do without a host."""
+        return self.guard("start", "--no-host") if self.as_processes else self.guard("start")
 
 
 def _here(command):

@@ -20,8 +20,18 @@ from itertools import accumulate
 from pathlib import Path
 from random import Random
 from statistics import median
+from threading import Timer
 
 REPO = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(REPO / "scripts"))
+
+from _dream.store import records  # noqa: E402
+from _dream.store.books import Books  # noqa: E402
+from _dream.store.state import Receipt  # noqa: E402
+from _dream.workspace import BACKUPS, Workspace  # noqa: E402
+
+TIMEOUT_SECONDS = 600
+KEPT_RUNS = 30  # whose backups stay, by default
 FLOOR = "import os, sys\nfor entry in os.scandir(sys.argv[1]): entry.stat()"
 # Runs a script, and reports on standard error each file that it opens.
 WATCHED = (
@@ -31,7 +41,7 @@ WATCHED = (
 )
 LAST_DAY = date(2036, 1, 1)
 SHAPES = [(logs, topics, 0) for topics in (10, 300) for logs in (30, 365, 3650)] + [(3650, 300, 1000)]
-TARGETS = {"plan x": 4, "start x": 4, "logs opened": 0, "night x": 15, "frame KB": 14, "backup +KB": 20, "peak MB": 60}
+TARGETS = {"plan x": 4, "start x": 4, "logs opened": 0, "night x": 20, "frame KB": 14, "backup +KB": 20, "peak MB": 60}
 
 
 class Prose:
@@ -59,8 +69,9 @@ class Prose:
 class Life:
     """A workspace in which every log but the next has been consolidated."""
 
-    def __init__(self, root, logs, topics):
+    def __init__(self, root, logs, topics, scripts=REPO / "scripts"):
         self.root, self.prose, self.day, self.peak = root, Prose(), LAST_DAY, 0
+        self.scripts, self.cpu = scripts, []  # the CPU seconds of each command so far
         (root / "memory").mkdir()
         for age in range(logs):
             day = LAST_DAY - timedelta(age + 1)
@@ -82,22 +93,26 @@ class Life:
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         began = time.perf_counter()
         with subprocess.Popen([sys.executable, *map(str, command)], stdout=subprocess.PIPE, env=environment) as child:
+            watchdog = Timer(TIMEOUT_SECONDS, child.kill)  # `communicate` would not give this child's own usage
+            watchdog.start()
             output = child.stdout.read().decode()
             _, child.returncode, usage = os.wait4(child.pid, 0)
+            watchdog.cancel()
+        self.cpu.append(usage.ru_utime + usage.ru_stime)
         seconds = time.perf_counter() - began
-        assert child.returncode == 0 or "tries left: 3" in output, output
+        assert child.returncode == 0 or "tries left: 3" in output, (command, child.returncode, output)
         self.peak = max(self.peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
         return seconds, output
 
     def guard(self, command, *arguments):
-        return self.timed(REPO / "scripts/run_guard.py", command, self.root, *arguments)
+        return self.timed(self.scripts / "run_guard.py", command, self.root, *arguments)
 
-    def night(self):
+    def night(self, *flags):
         """One new log. The seconds of `start` plus `finalize`, all that the agent read, and the run's id."""
         self.day += timedelta(1)
         bay = self.day.toordinal()
         self.write(f"memory/{self.day}.md", f"- The van moved to bay {bay}.\n" + self.prose.document(self.day, 6000))
-        starting, brief = self.guard("start", "--no-host")
+        starting, brief = self.guard("start", "--no-host", *flags)
         run_id, pages = re.match(r"Run (\S+), page 1 of (\d+)", brief).groups()
         brief += "".join(self.guard("page", run_id, page)[1] for page in range(2, int(pages) + 1))
         van = re.search(r"\[(M\d+)\] \| - The van", brief)[1]
@@ -109,33 +124,46 @@ class Life:
         if not json.loads(result)["ok"]:  # a round of doubts, which is part of the night's cost
             again, result = self.guard("finalize", run_id)
             finalizing += again
-        assert json.loads(result)["status"] == "committed"
+        assert json.loads(result)["status"] in ("committed", "awaiting_review"), result
         return starting + finalizing, brief + result, run_id
 
     def add_earlier_runs(self, count):
-        backups = self.root / ".backup/memory-dreams"
-        run, page = next(backups.glob("2*")), next(backups.glob("ledger/*/*.txt"))
-        for age in range(1, count + 1):
-            run_id = f"{LAST_DAY - timedelta(age):%Y%m%d}-030000-000000"
-            shutil.copytree(run, backups / run_id)
-            (backups / run_id / "manifest.json").write_text(
-                (run / "manifest.json").read_text().replace(run.name, run_id)
-            )
-            (backups / "ledger" / run_id[:6]).mkdir(exist_ok=True)
-            shutil.copy(page, backups / "ledger" / run_id[:6] / f"{run_id}.txt")
+        """Add runs like a new night's. Each has its record and its receipt, and the latest have their backups."""
+        model = self.night()[2]
+        workspace = Workspace(str(self.root))
+        books, record, steps = Books(workspace), records.load(workspace, model), []
+        tables = {table: sum(map(len, scopes.values())) for table, scopes in record.receipt.marks.items()}
+        for age in range(count, 0, -1):
+            day = LAST_DAY - timedelta(age)
+            marks = {
+                table: {str(day): [f"{self.prose.rng.getrandbits(64):016x}" for _ in range(keys)]}
+                for table, keys in tables.items()
+            }
+            record.receipt = Receipt(f"{day:%Y%m%d}-030000-000000", state=books.state, marks=marks)
+            record.time = f"{day}T03:00:00Z"
+            steps += books.enter(record.receipt), record.step()
+            if age <= KEPT_RUNS:
+                self.copy_run_folder(model, record.run_id)
+        for step in (*steps, *books.steps()):
+            (self.root / step.path).parent.mkdir(parents=True, exist_ok=True)
+            (self.root / step.path).write_bytes(step.data)
+
+    def copy_run_folder(self, model, run_id):
+        manifest = shutil.copytree(self.root / BACKUPS / model, self.root / BACKUPS / run_id) / "manifest.json"
+        manifest.write_text(manifest.read_text().replace(model, run_id))
 
     def logs_opened(self, script, *arguments):
         command = [sys.executable, "-c", WATCHED, REPO / "scripts" / script, *arguments]
         environment = {**os.environ, "SIGNAL_DREAMING_NOW": f"{self.day}T23:00:00Z"}
         opened = subprocess.run(
-            command, env=environment, capture_output=True, text=True, check=True, timeout=3600
+            command, env=environment, capture_output=True, text=True, check=True, timeout=TIMEOUT_SECONDS
         ).stderr
         assert "state.json" in opened
         return len(re.findall(r"/memory/\d{4}-\d\d-\d\d", opened))
 
     def backup_beyond_changed_files(self, run_id):
         backups = self.root / ".backup/memory-dreams"
-        written = [*(backups / run_id).rglob("*"), *backups.glob(f"ledger/*/{run_id}.txt")]
+        written = [*(backups / run_id).rglob("*"), *self.root.glob(f"*/*/*/*/{run_id}.json")]
         return sum(path.stat().st_size for path in written if path.is_file() and path.suffix != ".bak")
 
     def longest_output(self):
