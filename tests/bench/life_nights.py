@@ -108,16 +108,14 @@ class Life:
         if size > HARD_LIMIT:
             is_owners = not self.has_finished and size <= self.size_left_by_owner
             self.note("left over the limit by the owner" if is_owners else "over", f"the index is {size:,} bytes")
-        refused_logs = self.owner.misencoded_logs(self.product.output)
+        refused_logs = self.owner.mend_logs(self.product.output)
+        self.counts["logs refused until saved as UTF-8"] += len(refused_logs)
         self.oracle.look()
         self.oracle.check_orders()
         if self.index_when_killed is None:  # a half-done commit is judged once the next run has had its chance
             self.oracle.check_facts(self.all_read, refused_logs)
         self.oracle.check_literals()
         self.oracle.check_secrets(self.product.output)
-        for path in refused_logs:
-            self.counts["logs refused until saved as UTF-8"] += 1
-            self.owner.save_as_utf8(path)
 
     def begin(self, command):
         """Return the night's first answer. If it is a refusal, the owner steps in, as the rest of the life needs."""

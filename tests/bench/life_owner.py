@@ -53,14 +53,17 @@ class Owner:
             if order.target and change["change"] == "replace":
                 self.world.state(order.target, self.world.facts[order.target][-1].kind, self.world.day, CLOSED)
 
-    def misencoded_logs(self, output):
-        """Those that the product has named, and that are indeed not UTF-8."""
-        named = (path for path in self.world.logs if path in output) if "ENCODING_AMBIGUOUS" in output else ()
-        return [path for path in named if noise.LATIN_1 in (self.world.root / path).read_bytes()]
-
-    def save_as_utf8(self, path):
-        file = self.world.root / path
-        file.write_bytes(file.read_bytes().replace(noise.LATIN_1, noise.LATIN_1.decode("latin-1").encode()))
+    def mend_logs(self, output):
+        """Save as UTF-8 the logs that the product has named, and that indeed are not. Returns their paths."""
+        mended = []
+        for path in filter(output.__contains__, self.world.logs if "ENCODING_AMBIGUOUS" in output else ()):
+            data = before = (self.world.root / path).read_bytes()
+            for wrong, text in self.world.misencoded.items():
+                data = data.replace(wrong, text.encode())
+            if data != before:
+                (self.world.root / path).write_bytes(data)
+                mended.append(path)
+        return mended
 
     def edit(self, held, subjects_in_play=()):
         """Mid-run, the owner tends to be thinking of what the day's logs were about."""

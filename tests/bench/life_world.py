@@ -58,7 +58,7 @@ class World:
         self._lively = []  # the subjects that logs keep coming back to
         self._still = []  # those that the owner wrote down, and no log speaks of
         self._samples = []
-        self._utf16_logs = set()
+        self.misencoded = {noise.LATIN_1: noise.LATIN_1.decode("latin-1")}  # bytes that are no UTF-8, and their text
 
     def current(self):
         return [history[-1] for history in self.facts.values()]
@@ -134,7 +134,7 @@ class World:
         if rng.random() < 0.03:  # as PowerShell's >> leaves it
             line = f"\n- {self._sentence(self._event(day), path)}\r\n"
             self.written.append(line)
-            self._utf16_logs.add(path)
+            self.misencoded[line[1:].encode("utf-16-le")] = line[1:]
             self._append(path, day, b"\n" + line[1:].encode("utf-16-le"))
 
     def _changeable(self, day):
@@ -213,9 +213,9 @@ class World:
 
     def _recent_log(self, among=4):
         """Mostly of the last days, now and then of any age. A UTF-16 piece would not survive an edit by bytes."""
-        paths = [path for path in self.logs if path not in self._utf16_logs]
-        paths.sort(key=self.logs.get)
-        return self.rng.choice(paths[-among:] if self.rng.random() < 0.85 else paths) if paths else None
+        paths = sorted(self.logs, key=self.logs.get)
+        path = self.rng.choice(paths[-among:] if self.rng.random() < 0.85 else paths)
+        return None if b"\0" in (self.root / path).read_bytes() else path
 
     def _add_late(self):
         if path := self._recent_log():
@@ -278,8 +278,6 @@ class World:
         (self.root / to).parent.mkdir(exist_ok=True)
         (self.root / path).rename(self.root / to)
         self.logs[to] = self.logs.pop(path)
-        if path in self._utf16_logs:
-            self._utf16_logs.add(to)
         self.totals["logs moved"] += 1
         for fact in self._stated_in(path):
             fact.log = to
