@@ -17,7 +17,7 @@ add memory/garden.md > Pump  from L12 L14
 replace M7 M31  from L15
   - takes the first id's place; the others go (a mere rewording needs no `from`)
 close M9 to memory/tasks.md > Done  from L3
-  done 2026-01-05 (joins the entry's own text; `to` is optional; `reopen` works alike)
+  done 2026-01-05 (joins the entry's own text; `to` is optional; `reopen M9  from L3` works alike)
 move M12-M14 to memory/projects.md > Active
 rename memory/a.md to memory/b.md  (or FILE > HEADING to FILE > HEADING; may merge)
 retire M40  from L16  because <reason>
