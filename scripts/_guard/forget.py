@@ -6,6 +6,7 @@ import argparse
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from _dream import cli, clock, files
 from _dream.config import Settings
@@ -82,8 +83,12 @@ def catch_up(context: Context) -> None:
 
 
 def _found_by_hash(context: Context) -> list[str]:
-    """Return those of the unerased texts that memory or a record holds."""
+    """Return those of the unerased texts that memory, a backup or a record holds."""
     texts = [context.memory.text(path) or "" for path in (INDEX, *context.memory.topics, DIARY)]
+    for path in context.workspace.files_under(BACKUPS):
+        if path.endswith((".md", ".md.bak")):
+            with suppress(BadFileError):
+                texts.append(context.workspace.text(path))
     for record in records.since(context.workspace):
         for edit in (*record.edits, *(item.edit for item in record.items)):
             texts += [edit.old_text, edit.new_text, *(block.text for block in edit.sources)]
