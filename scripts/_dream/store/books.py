@@ -50,7 +50,7 @@ class Books:
         self.cursor = self._empty_cursor()
         self.waiting: dict[str, str] = {}
         self.forgotten: dict[str, str] = {}
-        self.unerased: list[str] = []  # forgotten on another machine, and not yet looked for here
+        self.unerased: list[str] = []  # forgotten, and not looked for here since another machine has worked
         self.first_run = ""  # what is older among the backups is an earlier release's, and is never pruned
         self.reopened: set[str] = set()  # scopes that have lost marks, of which the stat cache must hear
         self._sequence = 0
@@ -110,11 +110,11 @@ class Books:
             self._repairs.append(Step(f"{BACKUPS}/state-recovery/{runs.new_id()}/state.json.bak", old))
         for receipt in self._all_receipts:
             self._add(receipt)
-            if receipt.run_id not in self._records:
-                self.unerased += receipt.forgotten
-            elif not _stored(workspace, RECEIPTS, receipt.run_id):
+            if receipt.run_id in self._records and not _stored(workspace, RECEIPTS, receipt.run_id):
                 self._repairs.append(receipt_step(receipt))
                 self._receipts.add(receipt.run_id)
+        if self._receipts - self._records:  # another machine may have forgotten a text, or brought one back
+            self.unerased = list(self.forgotten)
 
     def _add(self, receipt: Receipt) -> state.Marks:
         self._sequence = max(self._sequence, receipt.sequence)
