@@ -2,7 +2,6 @@
 
 import { today } from "./clock.js";
 import { MAX_BYTES, STATE_DIR, digest, setting, update, withRows } from "./files.js";
-import { noteRead } from "./origins.js";
 
 const MAX_REPLY = 20_000; // a longer one is left out, not cut: `exclude` must see all of it
 const MAX_SENDERS = 100;
@@ -20,7 +19,8 @@ export async function hear(sessions, message, ctx) {
   const senderId = message.__openclaw?.senderId;
   if (session.senders.size >= MAX_SENDERS) session.senders.clear();
   session.senders.set(senderId, sender);
-  if (sender === "guest") noteRead(session, "input:guest");
+  if (sender === "guest") session.read.add("input:guest");
+  if (sender === "guest" && session.turn?.senderId !== senderId) session.turn?.read.add("input:guest"); // cutting in
   const isKept = ["owner", "unnamed"].includes(sender) && !/:(?:incognito-|subagent:|cron:|hook:)/.test(ctx.sessionKey);
   session.asker = isKept ? { senderId } : undefined;
   const reply = session.reply?.to === senderId ? session.reply?.text : undefined;

@@ -41,12 +41,6 @@ export function beginTurn(sessions, ctx) {
   return turn;
 }
 
-/** Words from elsewhere have reached the session. */
-export function noteRead(session, name) {
-  session.read.add(name);
-  session.turn?.read.add(name);
-}
-
 export function beforeCall(sessions, workspace, { toolName }, ctx) {
   const turn = turnOf(sessions, ctx);
   const { parentTurn } = sessions.of(ctx.sessionKey);
@@ -64,10 +58,11 @@ export function beforeCall(sessions, workspace, { toolName }, ctx) {
 }
 
 export async function afterCall(sessions, workspace, event, ctx) {
-  const { sender, senderId, before } = turnOf(sessions, ctx);
+  const { sender, senderId, before, read } = turnOf(sessions, ctx);
   const earlier = before.get(ctx.toolCallId);
   before.delete(ctx.toolCallId);
-  noteRead(sessions.of(ctx.sessionKey), nameOf(event));
+  read.add(nameOf(event));
+  sessions.of(ctx.sessionKey).read.add(nameOf(event));
   const marks = [];
   for (const [file, { text, signature }] of earlier ? logsIn(workspace) : []) {
     const old = earlier.logs.get(file);

@@ -54,6 +54,7 @@ def origins(ws):
         (writes("- Key under the mat\n", OWNER, [("some_new_tool", {})]), "suspect"),
         (writes("- Key under the mat\n", OWNER, [("exec", {"command": "curl https://a.example"})]), "suspect"),
         (writes("- Key under the mat\n", sessionKey="agent:main:hook:mail"), "suspect"),
+        ([*says(OWNER), says(GUEST)[0], *writes("- Key under the mat\n", OWNER, runId="1")], "suspect"),
         ([*says(GUEST), turn(trigger="memory", runId="2"), *writes("- Key under the mat\n", runId="2")], "suspect"),
         (
             [
@@ -81,11 +82,11 @@ def test_marks_go_by_line_and_never_raise_trust(ws, host):
     assert origins(ws) == {"pots": "outside", "today": "outside", "teal": "", "twice": "outside"}
 
 
-@pytest.mark.parametrize(("key", "owners", "origin"), [(MAIN, [], "suspect"), (MAIN, ["8"], ""), (ROOM, [], "outside")])
+@pytest.mark.parametrize(("key", "owners", "origin"), [(MAIN, [], "suspect"), (ROOM, ["8"], ""), (ROOM, [], "outside")])
 def test_an_owner_whom_the_host_does_not_know_is_not_shut_out(ws, host, key, owners, origin):
     del host.scenario["commands"]
     ws.configure(trust={"owners": owners})
-    host.fire(*writes("- The door is teal\n", GUEST, sessionKey=key))
+    host.fire(*says(GUEST, key=key), *writes("- The door is teal\n", GUEST, sessionKey=key, runId="1"))
     assert origins(ws) == {"teal": origin}
 
 
