@@ -13,12 +13,16 @@ from random import Random
 import pytest
 
 from _dream.host.questions import Questions
+from _dream.run.context import Context
+from _dream.run.queue import Queue
+from _dream.workspace import Workspace
 from _guard import opening
 from support import scripted_reader
 from support.scratch import Night, Scratch, offered
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 
+HARD_SEEDS = (12, 101, 173)  # each has a merge that follows a forget
 MARK = re.compile(r"v\d+q")
 TOPICS = [f"memory/{name}.md" for name in ("yard", "shed", "barn")]
 TIDYING = ["move {entry} to {file} > {heading}", "rename {topic} to {file}", "fit"]
@@ -74,7 +78,8 @@ class Life:
         assert self.forgotten[str(ws)].isdisjoint(MARK.findall(f"{audit} {kept.decode()}"))
 
     def waiting(self):
-        return self.ws.json("dream_audit", self.ws)["health"]["held"]
+        """All of it. A command's output is cut to fit."""
+        return Queue(Context(Workspace(str(self.ws)))).listed_in_full()
 
     def note(self, result, before):
         now = marks(self.ws)
@@ -204,7 +209,9 @@ class Life:
         self.save(ws)
         self.forgotten[str(ws)] |= self.forgotten[str(self.other)]
         with scripted_reader.serving(scripted_reader.passes):
-            night, before = Night(ws, ws.guard("start", "--tidy")), marks(ws)
+            started = ws.guard("start", "--tidy")
+            assert started["ok"], started
+            night, before = Night(ws, started), marks(ws)
             result = night.finalize("done\n")
         assert result["ok"], result
         self.note(result, before)
@@ -217,7 +224,7 @@ def willing_host(monkeypatch):
     monkeypatch.setattr(Questions, "untrusted_logs", lambda *_: set())
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("DREAM_SEEDS", "4"))))
+@pytest.mark.parametrize("seed", sorted({*HARD_SEEDS, *range(int(os.environ.get("DREAM_SEEDS", "1")))}))
 def test_nothing_is_lost_shown_broken_or_blocked(tmp_path, seed):
     life = Life(tmp_path, seed)
     for _ in range(20):

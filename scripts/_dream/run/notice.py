@@ -64,6 +64,7 @@ def steps(context: Context, queue: Queue, writes_memory: bool) -> list[Step]:
         facts = _unconfirmed(context, queue)
         if facts != old and (old.startswith(_UNCONFIRMED_HEAD[:40]) or not old or "<<<<<<<" in old):
             found.append(context.memory.step(UNCONFIRMED, facts.encode() or None))
+            context.memory.take(UNCONFIRMED, facts.encode() or None)  # this command may commit again
     return found
 
 
