@@ -12,11 +12,12 @@ from _dream.edits import syntax
 from support.fake_openclaw import FakeOpenClaw
 from support.scratch import REPO, SCRIPTS
 
-PAGES = {path: path.read_text(encoding="utf-8") for path in (*REPO.glob("*.md"), *REPO.glob("references/*.md"))}
+REFERENCES = sorted(REPO.glob("references/*.md"))
+PAGES = {path: path.read_text("utf-8") for path in (*REPO.glob("*.md"), *REFERENCES, REPO / "tests/bench/README.md")}
 MANUAL = "\n".join(PAGES.values())
 NAMES = "|".join(path.stem for path in SCRIPTS.glob("*.py"))
 SHOWN = re.findall(rf"(?m)(?:`|^ *)(?:python3 )?(?:\S*scripts/)?((?:{NAMES})\.py [^`\n#]*?) *(?:`|$|#)", MANUAL)
-COMMANDS = sorted({command for command in SHOWN if re.search(r"\bWS\b|<WORKSPACE_ROOT>|--demo", command)})
+COMMANDS = sorted({command for command in SHOWN if re.search(r"\bWS\b|--demo|--setup", command)})
 # What the sample's state, or a placeholder's stand-in, may rightly be refused for.
 REFUSALS = {"RUN_ID", "CONFIRMATION", "MISSING_PATH", "NOTHING_TO_UNDO", "MEMORY_HARD_LIMIT", "NO_SCHEDULED_WRITER"}
 REFUSALS |= {"CHECKPOINT_MISSING", "MODEL_FAILED", "UNKNOWN_RESULT"}
@@ -31,24 +32,18 @@ def test_a_command_runs_as_shown(ws, command):
     shutil.copytree(SCRIPTS / "sample-workspace", ws.root, dirs_exist_ok=True)
     ws.now = "2026-12-21T03:00:00Z"
     FakeOpenClaw(ws)
-    values = {
-        "DATE": "2026-03-01",
-        "WS": ws,
-        "<WORKSPACE_ROOT>": ws,
-        "RUN": "20261221-030000-000000",
-        "N": 1,
-        "TEXT": "free shipping",
-    }
-    values.update(dict.fromkeys(("F", "PLAN", "PLAN_FILE"), ws.root.parent / "file"))
-    values["memory.html"] = ws.root.parent / "memory.html"
-    values.update(dict.fromkeys(("DATE", "YYYY-MM-DD"), "2026-12-01"))
+    values = {"WS": ws, "DATE": "2026-12-01", "RUN": "20261221-030000-000000", "N": 1, "TEXT": "free shipping"}
+    values.update({name: ws.root.parent / name for name in ("PLAN", "memory.html")})
     script, *words = shlex.split(re.sub(r"\[|\]|\.\.\.", "", command))
     assert not {"|", "&&", ">", "<"} & {*words}
     result = ws.json(script[:-3], *(values.get(word, word) for word in words))
-    assert result["ok"] or result["code"] in REFUSALS, result
+    if "--setup --apply" in command:
+        assert result["code"] == "NEEDS_TERMINAL"
+    else:
+        assert result["ok"] or result["code"] in REFUSALS, result
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(REPO)))
 def test_links_lead_somewhere(page):
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", PAGES[page])
     for file, anchor in re.findall(r"\]\(([^()#:]*)#?([^():]*)\)", prose):
@@ -62,10 +57,10 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[REPO / "README.md"]
-    assert [page.name for page in REPO.glob("references/*.md") if f"(references/{page.name})" not in readme] == []
+    assert [page.name for page in REFERENCES if f"(references/{page.name})" not in readme] == []
 
 
-def test_every_code_is_explained():
+def test_every_code_is_named():
     source = "\n".join(path.read_text(encoding="utf-8") for path in SCRIPTS.rglob("*.py"))
     codes = set(re.findall(r'(?:Error|Finding|_reject)\(\s*"([A-Z_]+)"', source))
     assert len(codes) > 50 and sorted(code for code in codes if f"`{code}`" not in MANUAL) == []
@@ -81,9 +76,9 @@ def test_examples_parse():
         assert json.loads(text)
     example = re.search(r"(?s)```text\n(add .*?)```", PAGES[REPO / "references/commands.md"])[1]
     commands, errors = syntax.parse(example, "commands.md")
-    assert errors == [] and len({command.verb for command in commands}) == 9
+    assert errors == [] and {command.verb for command in commands} >= {*syntax.VERBS} - {"reopen", "done"}
 
 
-def test_the_readmes_excerpt_is_what_the_demo_prints(ws):
-    excerpt = re.search(r"(?s)```text\n(.*?)```", PAGES[REPO / "README.md"])[1]
-    assert set(excerpt.splitlines()) <= set(ws.run("autodream", "--demo").stdout.splitlines())
+def test_the_manual_stays_short():
+    assert len(PAGES[REPO / "README.md"].split()) <= 900
+    assert sum(page.stat().st_size for page in REFERENCES) <= 70_000
