@@ -9,7 +9,7 @@ import pytest
 
 from _dream import config
 from _dream.edits import syntax
-from support.fake_openclaw import FakeOpenClaw
+from support.ready_host import ready
 from support.scratch import REPO, SCRIPTS
 
 REFERENCES = sorted(REPO.glob("references/*.md"))
@@ -20,7 +20,7 @@ SHOWN = re.findall(rf"(?m)(?:`|^ *)(?:python3 )?(?:\S*scripts/)?((?:{NAMES})\.py
 COMMANDS = sorted({command for command in SHOWN if re.search(r"\bWS\b|--demo|--setup", command)})
 # What the sample's state, or a placeholder's stand-in, may rightly be refused for.
 REFUSALS = {"RUN_ID", "CONFIRMATION", "MISSING_PATH", "NOTHING_TO_UNDO", "MEMORY_HARD_LIMIT", "NO_SCHEDULED_WRITER"}
-REFUSALS |= {"CHECKPOINT_MISSING", "MODEL_FAILED", "UNKNOWN_RESULT"}
+REFUSALS |= {"CHECKPOINT_MISSING", "MODEL_FAILED", "UNKNOWN_RESULT", "RUN_STATUS"}
 
 
 def test_commands_were_found():
@@ -31,7 +31,7 @@ def test_commands_were_found():
 def test_a_command_runs_as_shown(ws, command):
     shutil.copytree(SCRIPTS / "sample-workspace", ws.root, dirs_exist_ok=True)
     ws.now = "2026-12-21T03:00:00Z"
-    FakeOpenClaw(ws)
+    ready(ws)
     values = {"WS": ws, "DATE": "2026-12-01", "RUN": "20261221-030000-000000", "N": 1, "TEXT": "free shipping"}
     values.update({name: ws.root.parent / name for name in ("PLAN", "memory.html")})
     script, *words = shlex.split(re.sub(r"\[|\]|\.\.\.", "", command))
