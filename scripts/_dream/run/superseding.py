@@ -14,7 +14,6 @@ from functools import cached_property
 from _dream import files
 from _dream.errors import BadFileError, Json
 from _dream.markdown import blocks, words
-from _dream.markdown.similarity import Index
 from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 from _dream.store import formats, records
@@ -110,8 +109,18 @@ class _Marks:
 
     def _still_holds(self, said: set[str], edit: ShownEdit) -> bool:
         """Whether an entry that stays says the same. After a retirement, half of it is enough: it may be a twin."""
-        likely = (self._entries.texts[position] for position in self._entries.like(said))
-        return any(words.share(said, set(stems)) >= (1 if edit.new else 0.5) for stems in likely)
+        memory, needed = self.context.memory, len(said) * (1 if edit.new else 0.5)
+
+        def may_say_it(text: str) -> bool:
+            """A stem begins its word, and looking for that is far quicker than parsing."""
+            lower = text.lower()
+            return sum(stem in lower for stem in said) >= needed
+
+        for path in (INDEX, *memory.topics):
+            for block in memory.blocks(path) if may_say_it(memory.text(path) or "") else ():
+                if block.is_entry and may_say_it(block.text) and len(said & words.stems(block.text)) >= needed:
+                    return True
+        return False
 
     def _sources(self, entry: str, depth: int) -> Iterator[SourceBlock]:
         """Yield the sources of the edit that wrote an entry, which is in no run before the day of its source."""
@@ -135,12 +144,6 @@ class _Marks:
     @cached_property
     def _run_ids(self) -> list[str]:
         return records.ids(self.context.workspace)
-
-    @cached_property
-    def _entries(self) -> Index:
-        memory = self.context.memory
-        entries = (block for path in (INDEX, *memory.topics) for block in memory.blocks(path) if block.is_entry)
-        return Index(words.stems(block.text) for block in entries)
 
 
 def _followed(row: Json, by_old: dict[str, ShownEdit], record: Record) -> Json | None:
