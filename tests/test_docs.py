@@ -11,6 +11,7 @@ from _dream import config
 from _dream.edits import syntax
 from support.ready_host import ready
 from support.scratch import REPO, SCRIPTS
+from support.scripted_reader import passes, serving
 
 REFERENCES = sorted(REPO.glob("references/*.md"))
 PAGES = {path: path.read_text("utf-8") for path in (*REPO.glob("*.md"), *REFERENCES, REPO / "tests/bench/README.md")}
@@ -20,7 +21,7 @@ SHOWN = re.findall(rf"(?m)(?:`|^ *)(?:python3 )?(?:\S*scripts/)?((?:{NAMES})\.py
 COMMANDS = sorted({command for command in SHOWN if re.search(r"\bWS\b|--demo|--setup", command)})
 # What the sample's state, or a placeholder's stand-in, may rightly be refused for.
 REFUSALS = {"RUN_ID", "CONFIRMATION", "MISSING_PATH", "NOTHING_TO_UNDO", "MEMORY_HARD_LIMIT", "NO_SCHEDULED_WRITER"}
-REFUSALS |= {"CHECKPOINT_MISSING", "MODEL_FAILED", "UNKNOWN_RESULT", "RUN_STATUS"}
+REFUSALS |= {"CHECKPOINT_MISSING", "UNKNOWN_RESULT", "RUN_STATUS"}
 
 
 def test_commands_were_found():
@@ -36,7 +37,8 @@ def test_a_command_runs_as_shown(ws, command):
     values.update({name: ws.root.parent / name for name in ("PLAN", "memory.html")})
     script, *words = shlex.split(re.sub(r"\[|\]|\.\.\.", "", command))
     assert not {"|", "&&", ">", "<"} & {*words}
-    result = ws.json(script[:-3], *(values.get(word, word) for word in words))
+    with serving(passes, writer=lambda prompt: "<edits>\nfit\ndone\n</edits>"):
+        result = ws.json(script[:-3], *(values.get(word, word) for word in words))
     if "--setup --apply" in command:
         assert result["code"] == "NEEDS_TERMINAL"
     else:
