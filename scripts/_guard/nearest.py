@@ -79,7 +79,9 @@ def likely_files(news: Sequence[SourceBlock], texts: Mapping[str, str], limit: i
     """Return the files worth ranking entry by entry, up to `limit` characters: parsing is what takes the time."""
     if sum(map(len, texts.values())) <= limit:
         return list(texts)
-    index = similarity.Index(words.stems(f"{path}\n{text}") for path, text in texts.items())
+    index = similarity.Index()
+    for path, text in texts.items():
+        index.add(words.stems(" ".join(dict.fromkeys([path, *text.split()]))))  # each word once is far quicker
     since, odds = clock.today(14), []
     for text in texts.values():
         is_live = "[ ]" in text or max(re.findall(words.ISO_DATE, text), default="") >= since
