@@ -59,7 +59,8 @@ def picks(news: Sequence[SourceBlock], sections: Sequence[Section], room: int, f
     queries = _queries(news)
     ranked = _ranked(queries, sections)
     spare, since = room // 4, clock.today(14)
-    for section in dict.fromkeys(section for _, section, _ in ranked):
+    likeliest = dict.fromkeys(section for _, section, _ in ranked)
+    for section in sorted(likeliest, key=lambda section: not section.is_series):  # their ends cost next to nothing
         if section.is_open(since):
             wanted = section.entries
         elif section.is_series and any(query & section.stems[-1] for query, _ in queries):

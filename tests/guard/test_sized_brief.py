@@ -59,6 +59,16 @@ def test_a_series_shows_its_last_rows_and_one_that_is_corrected(ws):
     assert {"113", "226", "227", "228"} <= set(shown) and len(shown) < 8 and f"({len(shown)} of 38)" in brief
 
 
+def test_open_lists_do_not_crowd_out_the_end_of_a_series(ws):
+    random = Random(6)
+    for number in range(40):
+        todo = "".join(f"- [ ] {line[2:]}\n" for line in lines(random, 600).splitlines())
+        ws.write(f"memory/list-{number}.md", f"## Open\n{todo}")
+    ws.write("memory/steps.md", "## Days\n" + "".join(f"- 2026-02-{day}: {day}00 steps\n" for day in range(10, 29)))
+    ws.log(f"- Walked 900 steps.\n{lines(random, 3000)}")
+    assert "2026-02-28: 2800 steps" in ws.open().brief
+
+
 def test_a_single_correction_is_brief_even_beside_a_full_index(ws, monkeypatch):
     monkeypatch.setattr("_guard.printing._RANKED_CHARS", 10_000)
     fill(ws, 12, index=8000)
