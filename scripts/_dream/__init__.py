@@ -1,3 +1,3 @@
 """What the signal-dreaming scripts share. Internal: the contract is the scripts' own output."""
 
-VERSION = "1.1.0"
+VERSION = "2.0.0"
