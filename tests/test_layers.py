@@ -8,7 +8,16 @@ import pytest
 from support.scratch import SCRIPTS
 
 # A package imports only from those on earlier rows. "" is the base: the modules at the top of _dream/.
-ROWS = [[""], ["markdown"], ["language", "privacy"], ["edits"], ["audit"], ["store", "sources", "host"], ["replay"], ["run"]]
+ROWS = [
+    [""],
+    ["markdown"],
+    ["language", "privacy"],
+    ["edits"],
+    ["audit"],
+    ["store", "sources", "host"],
+    ["replay"],
+    ["run"],
+]
 RANK = {package: rank for rank, row in enumerate(ROWS) for package in row}
 PURE = ("markdown", "language", "privacy", "edits", "audit")
 MODULES = sorted(SCRIPTS.rglob("*.py"))

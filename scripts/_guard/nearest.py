@@ -58,6 +58,7 @@ def picks(news: Sequence[SourceBlock], sections: Sequence[Section], room: int, f
     """
     queries = _queries(news)
     ranked = _ranked(queries, sections)
+    figures = {stem for own, _ in queries for stem in own if stem.isdigit() and len(stem) > 2}
     spare, since = room // 4, clock.today(14)
     likeliest = dict.fromkeys(section for _, section, _ in ranked)
     for section in sorted(likeliest, key=lambda section: not section.is_series):  # their ends cost next to nothing
@@ -65,7 +66,9 @@ def picks(news: Sequence[SourceBlock], sections: Sequence[Section], room: int, f
             wanted = section.entries
         elif section.is_series and any(query & section.stems[-1] for query, _ in queries):
             latest = sorted(range(len(section.days)), key=section.days.__getitem__)[-_LAST_ROWS:]
-            wanted = [section.entries[at] for at in latest]
+            # A block that gives an old row's very figure may be correcting it.
+            named = [at for at, stems in enumerate(section.stems) if stems & figures][-_LAST_ROWS:]
+            wanted = [section.entries[at] for at in sorted({*latest, *named})]
         else:
             continue
         if (price := sum(len(entry.raw) for entry in wanted)) <= spare:

@@ -61,8 +61,8 @@ def test_a_series_shows_its_last_rows_and_one_that_is_corrected(ws):
 
 def test_open_lists_do_not_crowd_out_the_end_of_a_series(ws):
     random = Random(6)
-    for number in range(40):
-        todo = "".join(f"- [ ] {line[2:]}\n" for line in lines(random, 600).splitlines())
+    for number in range(120):
+        todo = "".join(f"- [ ] {line[2:]}\n" for line in lines(random, 60 + 60 * (number % 8)).splitlines())
         ws.write(f"memory/list-{number}.md", f"## Open\n{todo}")
     ws.write("memory/steps.md", "## Days\n" + "".join(f"- 2026-02-{day}: {day}00 steps\n" for day in range(10, 29)))
     ws.log(f"- Walked 900 steps.\n{lines(random, 3000)}")
