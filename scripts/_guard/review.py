@@ -74,7 +74,8 @@ def approve(args: argparse.Namespace) -> Result:
             return Result(answer)
         queue = _opened(context, args.run)
         items = _confirmed(queue, args.run, args.confirm, args.only)
-        items.sort(key=lambda item: item.edit.kind == "move")  # if both want one entry, the news goes before the move
+        # Of those that want one entry, the first gets it: the newest, and news before a move.
+        items.sort(key=lambda item: (item.edit.kind != "move", item.run_id), reverse=True)
         if not args.no_host:
             require_safe_release()
         policy = policy_of(context)._replace(owner_decides=True, is_approved=True, edits_file=_PLACE)
@@ -85,8 +86,7 @@ def approve(args: argparse.Namespace) -> Result:
             return examine(context, draft, proposed or draft.texts(), sources, policy)
 
         verdict, failed = holding.audited(context, _with_trails(queue, items), examined)
-        stale = [_stale(items[position], cause) for position, cause in sorted(failed.items())]
-        queue.withdraw([items[position] for position in failed if items[position].code == REVIEW])
+        stale = [_leave_out(queue, items[position], cause) for position, cause in sorted(failed.items())]
         if len(stale) == len(items):
             if queue.closed:
                 run = _settling_run(context, queue, items, "candidate_rejected")
@@ -215,14 +215,18 @@ def _proposed_texts(queue: Queue, items: Sequence[Item]) -> dict[str, str]:
     return {path: memory.workspace.text(f"{folder}/{path}") for path in record.texts} if items == whole else {}
 
 
-def _stale(item: Item, cause: Finding) -> Finding:
-    message = f"{item.edit.id} was not committed. {cause.message}"
-    if item.code == REVIEW:
-        code = "LIVE_HASH_CHANGED" if cause.code == "ENTRY_CHANGED" else cause.code
-        advice = "It is withdrawn, and the next dream is offered its blocks again."
+def _leave_out(queue: Queue, item: Item, cause: Finding) -> Finding:
+    """Return why an approved item did not commit. That of a review is withdrawn, and so is one that was overtaken."""
+    code, message = cause.code, f"{item.edit.id} was not committed. {cause.message}"
+    if code == "ENTRY_CHANGED" and all(map(Trail(queue.now, item.run_id).entry, item.edit.old)):
+        message = f"{item.edit.id} gave way to a newer change of its entry."
+    elif item.code != REVIEW:
+        advice = f"It still waits. Reject it with --only {item.edit.id}; a new line in today's log can bring it back."
         return Finding(code, message, advice)
-    advice = f"It still waits. Reject it with --only {item.edit.id}; a new line in today's log can bring it up again."
-    return Finding(cause.code, message, advice)
+    elif code == "ENTRY_CHANGED":
+        code = "LIVE_HASH_CHANGED"
+    queue.withdraw([item])
+    return Finding(code, message, "It is withdrawn, and the next dream is offered its blocks again.")
 
 
 def _settling_run(context: Context, queue: Queue, items: Sequence[Item], outcome: str) -> Run:

@@ -29,7 +29,6 @@ from .eraser import MARK
 
 # The owner's word overrules the audit here; these findings are still worth hearing.
 _WORTH_SAYING = ("MEMORY_HARD_LIMIT", "MEMORY_SOFT_LIMIT", "SECRET_PATTERN", "BROKEN_POINTER")
-_INVERSE: dict[str, records.Kind] = {"add": "retire", "retire": "add", "remove": "add"}
 
 
 def undo(args: argparse.Namespace) -> Result:
@@ -176,8 +175,7 @@ def _inverted(queue: Queue, target: Record, edits: list[Edit], warnings: list[Fi
         warnings.append(Finding("FORGOTTEN", message))
     whole += _frames(target, whole)
     trail = Trail(queue.now, target.run_id)
-    inverses = [edit._replace(kind=_INVERSE.get(edit.kind, edit.kind), old=edit.new, new=edit.old) for edit in whole]
-    draft, failed = redraft(context.memory, [(inverse, trail) for inverse in inverses], drops_dead_pointers=True)
+    draft, failed = redraft(context.memory, [(edit.inverse(), trail) for edit in whole], drops_dead_pointers=True)
     for position, cause in failed.items():
         if cause.code != "ENTRY_CHANGED":
             raise DreamError(cause.code, cause.message, cause.next)

@@ -24,6 +24,7 @@ from _dream.workspace import BACKUPS, DIARY, Workspace
 MAX_LISTED = 20
 UPCOMING_DAYS = 30
 _ON_A_SCREEN = 5  # faults and warnings
+_WITH_COMMANDS = 10  # waiting changes. In a longer list, the commands of each would crowd out the others
 HOST_FILE_UNITS = 20_000  # OpenClaw's defaults for bootstrapMaxChars and bootstrapTotalMaxChars
 HOST_TOTAL_UNITS = 60_000
 OTHER_BOOTSTRAP_FILES = ("AGENTS.md", "SOUL.md", "TOOLS.md", "IDENTITY.md", "USER.md", "HEARTBEAT.md", "BOOTSTRAP.md")
@@ -149,7 +150,8 @@ class Checkup:
         return list(deadlines.dated(self.context, (INDEX, *self.context.memory.topics)))
 
     def _health(self) -> Json:
-        context, memory = self.context, self.context.memory
+        context, memory, queue = self.context, self.context.memory, self.queue
+        listed = queue.listed_in_full if len(queue.changes) <= _WITH_COMMANDS else queue.listed
         large = [{"file": self.screen.text(path), "bytes": memory.size(path)} for path in memory.large_topics()]
         return {
             "lastCommit": context.state.last_run_at or None,
@@ -161,9 +163,9 @@ class Checkup:
             "largeTopics": large[:MAX_LISTED],
             "upcoming": self.upcoming[:MAX_LISTED],
             "lapsed": self.lapsed[:MAX_LISTED],
-            "openQuestions": self.queue.listed_questions()[-MAX_LISTED:],
-            "proposal": self.queue.proposal(),
-            "held": self.queue.listed_in_full(),
+            "openQuestions": queue.listed_questions()[-MAX_LISTED:],
+            "proposal": queue.proposal(),
+            "held": list(map(listed, queue.changes)),
             "failedNights": context.setbacks.nights,
             "lastRemarks": self.last_remarks,
             "backups": _backups(context.workspace),

@@ -112,7 +112,7 @@ def _waiting(checkup: Checkup) -> Iterator[Markup]:
         return tag("li", tag(f"b.{colour}", label), message, tag("p.quiet", checkup.screen.text(found.next)))
 
     yield from (finding("bad", "Fault: ", error) for error in checkup.errors())
-    for held in checkup.queue.listed_in_full():
+    for held in map(checkup.queue.listed_in_full, checkup.queue.changes):
         place = " > ".join(filter(None, (held["file"], held["heading"])))
         title = tag("b.warn", f"Held since {held['since']}: "), f"{held['change']} in {place}"
         texts = _texts(held["old"], "" if held["text"] == held["old"] else held["text"])  # whole: it can be approved

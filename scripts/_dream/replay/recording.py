@@ -81,7 +81,7 @@ class Recorder:
 
     def question(self, question: Question) -> Edit:
         """Return a flag. It is tied to its entry, unless this very run changes that."""
-        text = words.excerpt(self.case.shown.screen.text(question.text), 400)
+        text = words.excerpt(self.case.shown.screen.text(question.text), QUOTE_CHARS)
         about = [self._placed(path, block, is_new=False) for path, block in question.citation.entries[:1]]
         leaving = {(change.path, change.block) for change in self.case.changes.removed}
         if leaving.intersection(question.citation.entries[:1]):

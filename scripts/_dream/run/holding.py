@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import chain
 
-from _dream.audit.changes import Change
+from _dream.audit.case import Objection
+from _dream.audit.changes import BY_HAND, Change
 from _dream.edits.draft import Draft
 from _dream.errors import Finding
 from _dream.markdown.source_block import SourceBlock
@@ -13,7 +16,9 @@ from _dream.names import INDEX
 from _dream.replay.recording import Traced
 from _dream.replay.redraft import redraft
 from _dream.replay.trail import Trail, Whereabouts
+from _dream.store.memory import Memory
 from _dream.store.records import Edit, Item
+from _dream.workspace import Workspace
 
 from .candidate import Candidate, Verdict, examine, fit_index
 from .context import Context
@@ -41,9 +46,8 @@ def audited(
         if size(draft.texts().get(INDEX, "")) > context.settings.hard_bytes:
             fit_index(context, draft, lambda block: float(not block.line))
         verdict = examined(draft)
-        refusals = [refusal for refusal in verdict.objections("refuse") if refusal.finding.code in _OF_THE_MOMENT]
         refused = {}
-        for refusal in refusals:
+        for refusal in _refusals(verdict):
             line = refusal.change.citation.line if refusal.change else 0
             for number in [line - 1] if line else range(len(positions)):
                 refused[number] = refusal.as_reason()
@@ -89,7 +93,36 @@ def _without(context: Context, verdict: Verdict, left_out: Collection[int]) -> t
         return examine(context, draft, draft.texts(), case.source_blocks, case.policy)
 
     rest, failed = audited(context, edits, examined)
-    return rest.candidate._replace(flags=verdict.candidate.flags), [kept[number] for number in failed]
+    dependants = [kept[number] for number in failed]
+    if any(changes[0].citation.verb == BY_HAND for _, changes in verdict.traced):
+        # No edit records an order or a spacing. They survive if the others are taken back from the edited copies.
+        texts = _taken_back(context, verdict, [*left_out, *dependants])
+        as_arranged = examine(context, Draft(context.memory), texts, case.source_blocks, case.policy)
+        if _effect(as_arranged) == _effect(rest) and not _refusals(as_arranged):
+            rest = as_arranged
+    return rest.candidate._replace(flags=verdict.candidate.flags), dependants
+
+
+def _taken_back(context: Context, verdict: Verdict, positions: Sequence[int]) -> dict[str, str]:
+    """Return the candidate's texts without those edits."""
+    edited = Memory(Workspace(context.workspace.root))
+    for path, text in verdict.candidate.after.items():
+        edited.assume(path, text)
+    trail = Trail(Whereabouts(edited))
+    draft, _ = redraft(edited, [(verdict.traced[position].edit.inverse(), trail) for position in positions])
+    texts = {**verdict.candidate.after, **draft.texts()}
+    return {path: text for path, text in texts.items() if text != context.memory.text(path)}
+
+
+def _effect(verdict: Verdict) -> list[Counter[tuple[str, str]]]:
+    """Return the blocks that leave and those that arrive, each with its section."""
+    edits = verdict.candidate.edits
+    sides = [edit.old for edit in edits], [edit.new for edit in edits]
+    return [Counter((placed.file, placed.key) for placed in chain(*side)) for side in sides]
+
+
+def _refusals(verdict: Verdict) -> list[Objection]:
+    return [refusal for refusal in verdict.objections("refuse") if refusal.finding.code in _OF_THE_MOMENT]
 
 
 def _is_tidying(change: Change) -> bool:

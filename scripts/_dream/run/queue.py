@@ -168,12 +168,14 @@ class Queue:
             "reason": screen.text(item.cause),
         }
 
-    def listed_in_full(self) -> list[Json]:
-        """Return every waiting change, oldest first, with the commands that settle it alone."""
-        return [
-            {**self.listed(item), "runId": item.run_id, "since": item.day, **self.commands(item.run_id, item.edit.id)}
-            for item in self.changes
-        ]
+    def listed_in_full(self, item: Item) -> Json:
+        """Return an item with the commands that settle it alone."""
+        return {
+            **self.listed(item),
+            "runId": item.run_id,
+            "since": item.day,
+            **self.commands(item.run_id, item.edit.id),
+        }
 
     def listed_questions(self) -> list[Json]:
         found = []

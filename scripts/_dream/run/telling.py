@@ -65,7 +65,7 @@ def summary(context: Context, candidate: Candidate, index_size: int, left_out: s
     if left_out:
         parts.append(f"left out: {left_out}")
     if len(candidate.flags) == 1 and not candidate.has_outside_words:
-        parts.append(f"a question: {words.excerpt(candidate.flags[0].reason, 200)}")
+        parts.append(f"a question: {candidate.flags[0].reason}")
     elif candidate.flags:
         parts.append(f"{words.counted(len(candidate.flags), 'question')} for the owner")
     return "; ".join((*parts, *(remark.rstrip(".") for remark in candidate.remarks)))

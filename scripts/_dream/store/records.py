@@ -30,6 +30,7 @@ Kind = Literal["add", "replace", "retire", "remove", "move", "layout", "flag", "
 OF_MEMORY = ("add", "replace", "retire", "remove", "move", "layout")
 RENAMED = "its file or its heading was renamed"  # the reason of a move that other entries should follow
 
+_INVERSE: dict[str, Kind] = {"add": "retire", "retire": "add", "remove": "add"}
 _LONGEST_RUN = timedelta(days=9)  # between a run's id and its commit; a proposal of release 1.x could wait a week
 
 
@@ -96,6 +97,9 @@ class Edit(NamedTuple):
     @property
     def new_text(self) -> str:
         return "\n".join(placed.text for placed in self.new)
+
+    def inverse(self) -> Edit:
+        return self._replace(kind=_INVERSE.get(self.kind, self.kind), old=self.new, new=self.old)
 
     def shown(self, screen: Screen, day: str = "") -> ShownEdit:
         """Screen it by today's settings. `day` is that of its run: what was forgotten since is withheld."""
