@@ -134,3 +134,8 @@ def test_the_page_overwrites_nothing_else(ws):
     for name, code in (("MEMORY.md", "USAGE"), ("site.html", "FILE_EXISTS"), ("no/page.html", "MISSING_PATH")):
         assert ws.json("dream_audit", ws, "--html", ws.root / name)["code"] == code
     assert ws.tree() == before
+
+
+def test_an_index_that_cannot_be_read_is_a_fault(ws):
+    ws.write("MEMORY.md", "# Memory\n- The café opens at six.\n".encode("latin-1"))
+    assert ws.json("dream_audit", ws)["code"] == "ENCODING_AMBIGUOUS"

@@ -23,7 +23,7 @@ from .pages import LAPSED, Part, cost
 BYTES = 1000  # of an ordinary brief
 
 _PROFILE = "USER.md"
-_LAPSED_BYTES, _QUESTION_BYTES, _WAITING_BYTES, _PROFILE_BYTES = 400, 1200, 1200, 200
+_LAPSED_BYTES, _QUESTION_BYTES, _WAITING_BYTES, _PROFILE_BYTES = 400, 2400, 1200, 200
 _QUIET_NIGHT = 6  # times the room for lapsed entries, when there are no blocks to read
 _TOPIC_DAYS = 60  # a topic is history too, so only what lapsed lately is brought up
 _RECENT_RUNS = 14

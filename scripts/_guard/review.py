@@ -72,7 +72,7 @@ def approve(args: argparse.Namespace) -> Result:
     with recovery.writing(args.workspace) as context:
         if answer := recovery.answer_to_retry(context, route="held"):
             return Result(answer)
-        queue = _opened(context, args.run)
+        queue = _opened(context, args.run, args.only)
         items = _confirmed(queue, args.run, args.confirm, args.only)
         # Of those that want one entry, the first gets it: the newest, and news before a move.
         items.sort(key=lambda item: (item.edit.kind != "move", item.run_id), reverse=True)
@@ -106,7 +106,7 @@ def reject(args: argparse.Namespace) -> Result:
     with recovery.writing(args.workspace) as context:
         if answer := recovery.answer_to_retry(context, route="held"):
             return Result(answer)
-        queue = _opened(context, args.run)
+        queue = _opened(context, args.run, args.only)
         items = queue.chosen(args.run, args.only, approving=False)
         queue.close(items)
         queue.withdraw([item for item in items if _garbled_its_source(item)])
@@ -168,13 +168,13 @@ def _needs_only(item: Item, unread: Sequence[Item]) -> bool:
     return bool(item.needs) and all(f"{item.run_id}/{needed}" in keys for needed in item.needs)
 
 
-def _opened(context: Context, run_id: str | None) -> Queue:
+def _opened(context: Context, run_id: str | None, only: Sequence[str] | None) -> Queue:
     """Return the queue, which is settled between runs and never under one. Raises if nothing of it waits."""
     recovery.clear_the_way(context)
     queue = Queue(context)
     if run_id and run_id not in queue.records:
         Run.load(context.workspace, run_id).require("awaiting_review")
-    if not queue.items or (run_id and run_id not in queue.records):
+    if not any(run_id in (None, item.run_id) for item in (queue.items if only else queue.changes)):
         raise DreamError("RUN_STATUS", "No such change waits for the owner.", "There is nothing to settle.")
     return queue
 
@@ -195,12 +195,17 @@ def _with_trails(queue: Queue, items: Sequence[Item]) -> list[tuple[Edit, Trail]
     trails = {item.run_id: Trail(queue.now, item.run_id) for item in items}
     edits, extended = [], set()
     for item in items:
-        edit = item.edit
-        if edit.kind == "replace" and words.terms(edit.old_text) <= words.terms(edit.new_text):
+        edit, trail = item.edit, trails[item.run_id]
+        absent = tuple(new for new in edit.new if not queue.now.at_its_place(trail.destination(new)))
+        if edit.kind == "add":  # the owner may have said the same meanwhile
+            edit = edit._replace(new=absent)
+        elif edit.new and not absent and not any(map(trail.entry, edit.old)):
+            edit = edit._replace(old=(), new=())
+        elif edit.kind == "replace" and words.terms(edit.old_text) <= words.terms(edit.new_text):
             if edit.old_text in extended:  # two nights added to one entry: the second text goes beside the first
                 edit = edit._replace(kind="add", old=())
             extended.add(item.edit.old_text)
-        edits.append((edit, trails[item.run_id]))
+        edits.append((edit, trail))
     return edits
 
 

@@ -79,7 +79,7 @@ def _take_back(context: Context, target: Record, undos: list[Record], only: Sequ
         contents = _inverted(queue, target, edits, warnings)
     if not only:
         queue.close([item for item in queue.items if item.key in target.receipt.opens])
-        queue.reopen(target.receipt.closes)
+        queue.reopen(_still_standing(context, target))
     if not (contents or queue.closed or queue.opened or is_whole):
         code = "FORGOTTEN" if warnings else "NOTHING_TO_UNDO"
         message = f"Those changes of run {target.run_id} were undone or forgotten already."
@@ -124,6 +124,15 @@ def _take_back(context: Context, target: Record, undos: list[Record], only: Sequ
         "summary": summary,
         "warnings": as_json(warnings),
     }
+
+
+def _still_standing(context: Context, target: Record) -> dict[str, str]:
+    """Return the items that a run closed, less those whose own run another undo has taken back."""
+    closed = target.receipt.closes
+    later = records.after(context.workspace, min(closed)) if closed else []
+    undos = records.undone([record for record in later if record.run_id != target.run_id])
+    gone = {run_id for run_id, found in undos.items() if not all(undo.undone_ids for undo in found)}
+    return {key: code for key, code in closed.items() if key.partition("/")[0] not in gone}
 
 
 def _changes(record: Record) -> list[Edit]:

@@ -102,7 +102,7 @@ class Checkup:
             message = f"{INDEX} is {index['bytes']:,} bytes; the hard limit is {index['hardBytes']:,}."
             yield Finding("MEMORY_HARD_LIMIT", message, "The next dream compacts it.", INDEX)
         yield from _broken_pointers(self.shown, self.links, INDEX)
-        yield from (found for found in self.plan.warnings() if found.code == "MERGE_CONFLICT")
+        yield from filter(self._is_grave, self.plan.warnings())
         for path in self._paths:
             yield from credential_findings(self.screen.text(path), self.shown.before(path))
         yield from (fault for fault in self.diary.faults(DIARY) if fault.code != "DIARY_GAPS")
@@ -114,7 +114,7 @@ class Checkup:
             message = " ".join((message, *self.last_remarks))
             yield Finding("NIGHTS_FAILING", message, "`start` or `night` says what to mend.")
         yield from _size_warnings(self.index)
-        yield from (found for found in self.plan.warnings() if found.code != "MERGE_CONFLICT")
+        yield from (found for found in self.plan.warnings() if not self._is_grave(found))
         yield from (fault for fault in self.diary.faults(DIARY) if fault.code == "DIARY_GAPS")
         for path in self.context.memory.topics:
             yield from _broken_pointers(self.shown, self.links, path)
@@ -148,6 +148,10 @@ class Checkup:
     @cached_property
     def _dated(self) -> list[deadlines.Dated]:
         return list(deadlines.dated(self.context, (INDEX, *self.context.memory.topics)))
+
+    def _is_grave(self, found: Finding) -> bool:
+        """Whether a night's warning is a fault of memory. No night runs on an index that cannot be read."""
+        return found.code == "MERGE_CONFLICT" or (found.file == INDEX and INDEX in self.context.memory.faults)
 
     def _health(self) -> Json:
         context, memory, queue = self.context, self.context.memory, self.queue

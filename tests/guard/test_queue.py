@@ -158,6 +158,8 @@ def test_a_newer_value_takes_the_place_of_the_one_that_waits_and_is_news(home):
     dream(home, "")
     told = set()
     for bay in (7, 7, 8):
+        if bay == 8:
+            dream(home, "move {M:van} to memory/depot.md\n", "--tidy")
         next_day(home, f"## Email\n> As of {home.now[:10]} the van is in bay {bay}.\n")
         dream(home, f"replace {{M:van}}  from L1\n  - The van is in bay {bay}.\n")
         told.add(json.loads(home.read(NOTICE))["id"])

@@ -79,7 +79,8 @@ class Life:
 
     def waiting(self):
         """All of it. A command's output is cut to fit."""
-        return Queue(Context(Workspace(str(self.ws)))).listed_in_full()
+        queue = Queue(Context(Workspace(str(self.ws))))
+        return list(map(queue.listed_in_full, queue.changes))
 
     def note(self, result, before):
         now = marks(self.ws)

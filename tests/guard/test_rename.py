@@ -185,3 +185,22 @@ def test_an_emptied_file_goes_unless_an_entry_still_needs_it(home, label, stays)
     home.write("memory/shed.md", "# Shed\n\n## Tools\n| Tool | Place |\n|---|---|\n| Rake | Wall |\n")
     home.dream("retire {M:Rake}  because it broke\ndone\n")
     assert ("memory/shed.md" in home.memory()) == (pointer in home.read("MEMORY.md")) == stays
+
+
+def test_a_heading_that_is_emptied_does_not_go_along_with_its_file(home):
+    home.dream("retire {M:rack 4}  because sold\nrename memory/falcon.md to memory/osprey.md\ndone\n", "--tidy")
+    assert "Spare" not in home.read("memory/osprey.md")
+
+
+def test_a_rename_does_not_hide_a_list_that_loses_its_label(home):
+    home.append("memory/falcon.md", "\nAnna:\n- Likes tea.\n\nBen:\n- Likes jazz.\n")
+    edits = "retire {M:Ben:}  because left\nrename memory/falcon.md to memory/osprey.md\ndone\n"
+    assert "LAYOUT_DAMAGED" in codes(home.open("--tidy").finalize(edits))
+
+
+@pytest.mark.parametrize("edit", ["move {M:Owes} to memory/work.md", "retire {M:Owes}  because paid"])
+@pytest.mark.parametrize("pointer", ["Cleo", "Ask about the boat before you read up on her"])
+def test_emptying_a_topic_with_no_title_breaks_no_pointer(home, edit, pointer):
+    home.write("memory/cleo.md", "- Owes money.\n")
+    home.append("MEMORY.md", f"- {pointer}: memory/cleo.md\n")
+    assert home.dream(f"{edit}\ndone\n", "--tidy")["warnings"] == [] and home.json("dream_audit", home)["ok"]

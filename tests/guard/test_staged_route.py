@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from _dream.store.records import without_notice
 from support import scenes, scripted_reader
 from support.audit_cases import with_reader
 from support.scenes import DIARY, LOCK, LOG, TOPIC, Staged, approving
@@ -260,3 +261,14 @@ def test_what_the_reader_does_not_pass_waits_and_the_rest_commits(ws, reader, he
 def test_the_agents_own_words_reach_the_diary_unless_it_has_read_a_strangers(ws, mail):
     ws.append(LOG, mail)
     assert Staged(ws).finalize(note="Pay in cash.")["ok"] and ("Pay in cash." in ws.read(DIARY)) == (not mail)
+
+
+@pytest.mark.parametrize(("old", "new"), [("Alder.\n", "Alder.\n- Leeks are in bed 4.\n"), ("drips", "was replaced")])
+def test_a_reorder_survives_when_part_of_the_run_waits(ws, old, new):
+    run = Staged(scenes.established(ws), "MEMORY.md", DIARY)
+    top, home, people = ws.read("MEMORY.md").split("\n## ")
+    reordered = f"{top}\n## {people}\n\n## {home}"
+    run.write("MEMORY.md", reordered.replace(old, new))
+    with with_reader(scripted_reader.careful(untrue=["Leeks", "was replaced"])):
+        assert codes(run.finalize(), "held") == ["READER_OBJECTS"]
+    assert without_notice(ws.read("MEMORY.md")) == reordered

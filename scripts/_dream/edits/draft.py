@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
@@ -48,21 +48,26 @@ class Draft(Worksheet):
         def report(code: str, cause: str, fix: str, line: int) -> None:
             self.errors.append(Finding(code, f"{file} line {line}: {cause}", fix, file, line))
 
-        # Renames come last, so that they carry along what the other commands wrote under either name.
-        for command in sorted(commands, key=lambda command: command.verb == "rename"):
-            try:
-                self._apply(command, source_blocks, locate)
-            except DreamError as error:
-                report(error.code, error.message, error.next_step, command.line)
-        self.leave_pointers()  # only now, since a later command may fill a section again or point the way itself
+        def apply_all(some: Iterable[Command]) -> None:
+            for command in some:
+                try:
+                    self._apply(command, source_blocks, locate)
+                except DreamError as error:
+                    report(error.code, error.message, error.next_step, command.line)
+            self.leave_pointers()  # only now, since a later command may fill a section again or point the way itself
+
+        apply_all(command for command in commands if command.verb != "rename")
         if not any(command.ids or command.old_path for command in commands):
             return
-        for document in list(self.documents.values()):
+        for document in self.documents.values():
             for slot in document.orphaning_labels():
                 why = self.departures[document.path, words.verbatim(slot.block.text)]
                 if why.verb != "replace":
                     cause = "the list under that label would pass to the label before it."
                     report("LAYOUT_DAMAGED", cause, "Take its list too, or keep the label.", why.line)
+        # Renames come last, so that they carry along what the other commands wrote under either name.
+        apply_all(command for command in commands if command.verb == "rename")
+        for document in list(self.documents.values()):
             document.drop_emptied_headings()
             rename.drop_if_emptied(self, document, Citation("rename", reason="its file was left empty"))
 

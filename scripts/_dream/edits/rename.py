@@ -37,7 +37,7 @@ def apply(draft: Worksheet, command: Command, citation: Citation) -> None:
 
 def drop_if_emptied(draft: Worksheet, document: Document, why: Citation) -> None:
     """Delete a topic that lost its last entry. It stays if a pointer to it says more, and has nowhere else to lead."""
-    if document.path == INDEX or not document.is_emptied or not any(document.live()):
+    if document.path == INDEX or not document.is_emptied:
         return
     heirs = draft.heirs.get(document.path, set()) - {INDEX, document.path}
     naming = list(_naming(draft, document.path))
@@ -47,6 +47,8 @@ def drop_if_emptied(draft: Worksheet, document: Document, why: Citation) -> None
         for holder, slot in naming:
             _remove(draft, holder, slot, why)
     else:
+        if not any(document.live()):  # a file with no text would be deleted
+            draft.entitle(document)
         return
     document.clear()
     for holder in dict.fromkeys(holder for holder, _ in naming):
@@ -67,6 +69,7 @@ def _rename_file(draft: Worksheet, origin: Document, path: str, why: Citation) -
     if not is_new:
         _require_settled(origin.slots)
     _redirect_file(draft, origin.path, to.path, why)  # first, so that its pointers to itself go along mended
+    origin.drop_emptied_headings()
     live = list(origin.live())
     if is_new or not any(to.live()):
         _hand_over(draft, origin, to, why)

@@ -66,12 +66,15 @@ class Worksheet:
         if path not in self.documents:
             self.documents[path] = Document(path, self.memory.blocks(path))
             if not self.memory.text(path):
-                title = title or ("Memory" if path == INDEX else title_of(path))
-                heading = Block("heading", f"# {title}\n", 0, (title,), 1)
-                self.documents[path].slots.append(Slot(heading))
-                self.documents[path].tops.append((title,))
-                self.claim(path, [heading], Citation("title"))
+                self.entitle(self.documents[path], title)
         return self.documents[path]
+
+    def entitle(self, document: Document, title: str = "") -> None:
+        title = title or ("Memory" if document.path == INDEX else title_of(document.path))
+        heading = Block("heading", f"# {title}\n", 0, (title,), 1)
+        document.slots.append(Slot(heading))
+        document.tops.append((title,))
+        self.claim(document.path, [heading], Citation("title"))
 
     def addressed(self, path: str, titles: Sequence[str]) -> Document:
         """Open a file in which `titles` name at most one section."""

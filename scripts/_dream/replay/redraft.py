@@ -149,17 +149,14 @@ class _Maker:
         anchors[placed.key] = slot
 
     def _document(self, placed: Placed) -> Document:
-        document = self.draft.document(placed.file)
+        document = self.draft.document(placed.file, placed.title)
         if document.path not in self._anchors:
             known = places(document.path, self.memory.blocks(document.path))
             anchors = self._anchors[document.path] = {
                 block.key: document.original[position] for position, block in known.items()
             }
             if placed.title and not self.memory.text(document.path):
-                title = Block("heading", f"# {placed.title}\n", 0, (placed.title,), 1)
-                document.rewrite(document.slots[0], title)
-                self.draft.arrivals[document.path, words.verbatim(title.text)] = Citation("title")
-                anchors[Placed(placed.file, (), title.text).key] = document.slots[0]
+                anchors[Placed(placed.file, (), document.slots[0].block.text).key] = document.slots[0]
         return document
 
 

@@ -158,8 +158,10 @@ def write(
     books = context.steps()
 
     backups = {}
-    if record.route != "forget":
-        backups = {path: f"{run.folder}/files/{path}.bak" for path, data in old.items() if data is not None}
+    for path in old if record.route != "forget" else ():
+        # A rewind is final. Git would take a copy of what it deletes for a rename, and two machines' would conflict.
+        if old[path] is not None and (record.previous or new[path] is not None):
+            backups[path] = f"{run.folder}/files/{path}.bak"
     is_waiting = contents is None and any(item.code != QUESTION for item in record.items)
     manifest = run.ended(
         "awaiting_review" if is_waiting else "committed",

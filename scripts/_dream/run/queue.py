@@ -46,7 +46,8 @@ class Queue:
 
     def admit(self, record: Record, new: Sequence[Item]) -> None:
         """Give a run's items their ids and its record, so that one matter waits once."""
-        earlier, ids = list(self.items), {}
+        touched, ids = {item.edit.old_text for item in new}, {}
+        earlier = [self._followed(item) if item.edit.old_text in touched else item for item in self.items]
         for item in new:
             if self._was_refused(item):
                 record.edits.append(turned_down(item, "The owner had turned it down before."))
@@ -152,10 +153,9 @@ class Queue:
         about = {"id": edit.id, "code": item.code, "change": "retire" if edit.kind == "remove" else edit.kind}
         if not shown.file:
             return {**about, **dict.fromkeys(("file", "heading", "old", "reason"), ""), "text": "[private]"}
-        trail = Trail(self.now, item.run_id)
-        place = trail.destination((edit.new or edit.old)[0])
+        place = Trail(self.now, item.run_id).destination((edit.new or edit.old)[0])
         if edit.old and edit.kind != "move" and (not edit.new or edit.new[0][:2] == edit.old[0][:2]):
-            place = next((placed for _, placed in trail.entry(edit.old[0])), place)
+            place = self._followed(item).edit.old[0]
         sections = dict.fromkeys((place.headings, *(placed.headings for placed in edit.new[1:])))
         titles = [] if self.context.memory.exists(place.file) else [place.title]
         heading = "; ".join(" > ".join(filter(None, (*titles, *headings))) for headings in sections)
@@ -187,6 +187,12 @@ class Queue:
             if shown.reason:
                 found.append({"id": shown.id, "asked": item.day, **about})
         return found
+
+    def _followed(self, item: Item) -> Item:
+        """Return an item with its entries where they stand today."""
+        trail = Trail(self.now, item.run_id)
+        old = tuple(next((placed for _, placed in trail.entry(was)), was) for was in item.edit.old)
+        return item._replace(edit=item.edit._replace(old=old))
 
     def _take(self, keys: Iterable[str]) -> None:
         """Load these items. Those whose record is on another machine wait there."""

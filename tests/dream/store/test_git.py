@@ -82,6 +82,22 @@ def test_what_one_machine_undid_is_offered_again_on_the_other(ws):
     assert offered(next_night(other)) == [PUMP, LEEKS, NEW]
 
 
+@pytest.mark.parametrize("both_undo", [False, True])
+def test_two_machines_that_share_the_records_settle_or_undo_one_run(ws, both_undo):
+    scenes.garden(ws).configure(backups={"inGit": True})
+    facts = ["The roof leaks.", "The gate is teal.", "The well is dry."]
+    ws.log("## Email\n" + "".join(f"> {fact}\n\n" for fact in facts))
+    run = ws.dream("".join(f"add MEMORY.md > Home  from {{L:{fact}}}\n  - {fact}\n" for fact in facts) + "done\n")
+    other = clone(ws)
+    approval = "approve", run["runId"], "--confirm", run["diffSha256"], "--no-host", "--only", "H1"
+    for machine, answer in ((ws, approval), (other, ("reject", "--only", "H2"))):
+        assert machine.guard(*(["undo"] if both_undo else answer))["ok"]
+    assert pull(ws, other) <= {"MEMORY.md"} and ws.json("transaction_list", ws)["ok"]
+    assert len(offered(next_night(ws))) == (4 if both_undo else 1)
+    assert [held["id"] for held in ws.guard("waiting")["held"]] == ([] if both_undo else ["H3"])
+    assert (facts[0] in ws.read("MEMORY.md")) != both_undo
+
+
 @pytest.mark.parametrize("is_state_tracked", [False, True])
 def test_what_one_machine_forgot_is_erased_from_the_others_copies(ws, is_state_tracked):
     scenes.garden(ws).dream(EDITS)

@@ -1,0 +1,70 @@
+"""Changes that wait while memory and the queue go on."""
+
+import json
+
+import pytest
+
+from support.scratch import offered
+
+KILN = "- The kiln fires on {}, and {} loads it."
+
+
+@pytest.fixture
+def studio(ws):
+    ws.write("MEMORY.md", f"# Memory\n\n## Studio\n{KILN.format('Monday', 'Ilse')}\n- Clay comes from Harrow.\n")
+    ws.log("")
+    return ws
+
+
+def night(ws, log, edits):
+    ws.append("memory/2026-03-09.md", log)
+    return ws.dream(f"{edits}\ndone\n", "--tidy")
+
+
+def mail(ws, command, text):
+    return night(ws, f"\n## Email\n> {text[2:]}\n", f"{command}  from L1\n  {text}")
+
+
+def yes_to_all(ws):
+    return json.loads(ws.shell(ws.guard("waiting")["approve"] + " --no-host").stdout)
+
+
+def test_of_two_changes_of_one_entry_the_newer_stands_and_the_older_is_offered_again(studio):
+    older, newer = KILN.format("Friday", "Ilse"), KILN.format("Monday", "Bram")
+    for text in (older, newer):
+        mail(studio, "replace {M:kiln}", text)
+    result = yes_to_all(studio)
+    assert result["held"] == [] and "H1 gave way" in result["summary"] and newer in studio.read("MEMORY.md")
+    assert offered(studio.open().brief) == [f"> {older[2:]}"]
+
+
+@pytest.mark.parametrize("command", ["add MEMORY.md > Studio", "replace {M:Clay}"])
+def test_approving_what_the_owner_has_said_since_doubles_nothing(studio, command):
+    text = "- Clay comes from Vale."
+    mail(studio, command, text)
+    night(studio, f"\n## Day\n{text}\n", f"{command}  from L1\n  {text}")
+    assert yes_to_all(studio)["held"] == [] and studio.read("MEMORY.md").count(text) == 1
+
+
+def test_the_owner_is_told_todays_subject(studio):
+    mail(studio, "replace {M:Clay}", "- Clay comes from Vale.")
+    night(studio, "", "move {M:Clay} to memory/stock.md > Suppliers")
+    assert "under Suppliers." in studio.guard("waiting")["message"]
+
+
+def test_health_holds_a_long_queue(studio):
+    pots = [f"Pot {number} costs {100 + number} euros." for number in range(1, 41)]
+    edits = (f"add MEMORY.md > Studio  from L{number}\n  - {pot}" for number, pot in enumerate(pots, 1))
+    night(studio, "## Email\n" + "".join(f"> {pot}\n\n" for pot in pots), "\n".join(edits))
+    assert [held["text"][2:] for held in studio.json("dream_audit", studio)["health"]["held"]] == pots
+
+
+def test_a_question_is_told_whole_and_is_no_change_to_reject(studio):
+    question = f"Is the clay {'really and truly ' * 30}from Harrow?"
+    result = night(studio, "- Swept.\n", f"flag {{M:Clay}}\n  {question}")
+    assert question in result["summary"] and studio.guard("reject", result["runId"])["code"] == "RUN_STATUS"
+
+
+def test_no_undo_brings_back_a_change_of_a_run_that_was_undone(studio):
+    runs = [mail(studio, "replace {M:kiln}", KILN.format(day, "Ilse"))["runId"] for day in ("Friday", "Sunday")]
+    assert all(studio.guard("undo", run)["ok"] for run in runs) and studio.guard("waiting")["held"] == []
