@@ -225,7 +225,7 @@ class _Erasure:
             if record is None:
                 yield from [Step(records.path_of(run_id), None)] if self.eraser.holds_escaped(data) else ()
                 continue
-            unchanged = record.step()
+            before = record.items, record.edits, record.remarks
             self.dropped.update(item.key for item in record.items if self.eraser.takes(item))
             record.items = [
                 item._replace(edit=self.eraser.edit(item.edit), cause=self.eraser.remark(item.cause, alone=False))
@@ -234,7 +234,7 @@ class _Erasure:
             ]
             record.edits = list(map(self.eraser.edit, record.edits))
             record.remarks = list(map(self.eraser.remark, record.remarks))
-            if record.step() != unchanged:
+            if (record.items, record.edits, record.remarks) != before:
                 yield record.step()
 
     def _copies(self) -> Iterator[Step]:

@@ -10,7 +10,7 @@ import heapq
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from _dream import clock
 from _dream.markdown import blocks, similarity, words
@@ -24,6 +24,7 @@ _SPREAD = 0.15  # the share of a section's best matches that passes to all its e
 _OLD_ROW = 0.1  # the weight of a match in a series
 _SHORT_BYTES = 1500
 _LAST_ROWS = 3
+_DATE = re.compile(words.ISO_DATE)
 
 
 class Section:
@@ -34,11 +35,11 @@ class Section:
         self.entries = entries
         self.titles = entries[0].subjects
         self.bytes = sum(len(entry.raw) for entry in entries)
-        self.stems = [words.stems(re.sub(words.ISO_DATE, " ", entry.raw)) for entry in entries]
-        self.days = [max(re.findall(words.ISO_DATE, entry.raw), default="") for entry in entries]
+        self.stems = [words.stems(_DATE.sub(" ", entry.raw)) for entry in entries]
+        self.days = [max(_DATE.findall(entry.raw), default="") for entry in entries]
         # A series only grows: its rows are dated, and differ in little but their figures.
-        wordings = {frozenset(filter(str.isalpha, stems)) for stems in self.stems}
-        self.is_series = len(entries) >= 8 and 2 * len(wordings) <= len(entries) and all(self.days)
+        wordings = (frozenset(filter(str.isalpha, stems)) for stems in self.stems)
+        self.is_series = len(entries) >= 8 and all(self.days) and 2 * len(set(wordings)) <= len(entries)
 
     def is_open(self, since: str) -> bool:
         """Whether it is a short list of open things. What is settled leaves such a list, so its dates stay recent."""
@@ -49,6 +50,7 @@ class Section:
 
 
 Pick = tuple[Section, list[Block]]  # entries that are shown together or not at all
+_Query = tuple[set[str], set[str]]
 
 
 def picks(news: Sequence[SourceBlock], sections: Sequence[Section], room: int, fills: bool) -> Iterator[Pick]:
@@ -83,14 +85,12 @@ def likely_files(news: Sequence[SourceBlock], texts: Mapping[str, str], limit: i
     """Return the files worth ranking entry by entry, up to `limit` characters: parsing is what takes the time."""
     if sum(map(len, texts.values())) <= limit:
         return list(texts)
-    index = similarity.Index()
-    for path, text in texts.items():
-        index.add(words.stems(" ".join(dict.fromkeys([path, *text.split()]))))  # each word once is far quicker
+    stems = (words.stems(f"{path} {text}") for path, text in texts.items())
     since, odds = clock.today(14), []
     for text in texts.values():
-        is_live = "[ ]" in text or max(re.findall(words.ISO_DATE, text), default="") >= since
+        is_live = "[ ]" in text or max(_DATE.findall(text), default="") >= since
         odds.append((2 if is_live else 1) / math.sqrt(math.log(len(text) + 2)))
-    worth, paths = _matches(_queries(news), index, odds), list(texts)
+    worth, paths = _matches(_queries(news), stems, odds), list(texts)
     found = []
     for position in sorted(range(len(paths)), key=lambda at: (worth.get(at, 0), odds[at]), reverse=True):
         if limit > 0:
@@ -102,14 +102,13 @@ def likely_files(news: Sequence[SourceBlock], texts: Mapping[str, str], limit: i
 def closest(news: Sequence[SourceBlock], texts: Mapping[int, str]) -> list[int]:
     """Return the keys of the texts that the news bears on, the likeliest first."""
     keys = list(texts)
-    index = similarity.Index(map(words.stems, texts.values()))
-    worth = _matches(_queries(news), index, [_brevity(text) for text in texts.values()])
+    worth = _matches(_queries(news), map(words.stems, texts.values()), [_brevity(text) for text in texts.values()])
     return [keys[position] for position in sorted(worth, key=worth.__getitem__, reverse=True)]
 
 
-def _queries(news: Sequence[SourceBlock]) -> list[tuple[set[str], set[str]]]:
+def _queries(news: Sequence[SourceBlock]) -> list[_Query]:
     """Return each block's stems, and those that only the first and the last block before it under its heading add."""
-    queries: list[tuple[set[str], set[str]]] = []
+    queries: list[_Query] = []
     first: dict[object, set[str]] = {}
     for block in news:
         # The figures in a log's headings are its date and the time of day.
@@ -124,9 +123,11 @@ def _brevity(text: str) -> float:
     return math.pow(len(text) + 40, -0.8)
 
 
-def _matches(queries: list[tuple[set[str], set[str]]], index: similarity.Index, odds: list[float]) -> dict[int, float]:
-    """Return the worth of each text that is among some block's best matches, by its position in `index`."""
+def _matches(queries: list[_Query], texts: Iterable[set[str]], odds: list[float]) -> dict[int, float]:
+    """Return the worth of each text that is among some block's best matches, by its position."""
     asked = Counter(stem for own, _ in queries for stem in own)
+    wanted = set(asked)  # a block's context is among these, since it comes from other blocks
+    index = similarity.Index(stems & wanted for stems in texts)
     weights = {stem: count**-0.15 for stem, count in asked.items()}  # what tonight's talk is full of says less
     worth: defaultdict[int, float] = defaultdict(float)
     for own, context in queries:
@@ -141,16 +142,16 @@ def _matches(queries: list[tuple[set[str], set[str]]], index: similarity.Index, 
     return worth
 
 
-def _ranked(
-    queries: list[tuple[set[str], set[str]]], sections: Sequence[Section]
-) -> list[tuple[float, Section, Block]]:
+def _ranked(queries: list[_Query], sections: Sequence[Section]) -> list[tuple[float, Section, Block]]:
     """Return every entry with its worth, the highest first."""
-    index, odds, spans = similarity.Index(), [], []
+    texts: list[set[str]] = []
+    odds, spans = [], []
     for section in sections:
         setting = words.stems(" ".join((section.path.removeprefix("memory/")[:-3], *section.titles)))
-        spans.append([index.add(stems | setting) for stems in section.stems])
+        spans.append(range(len(texts), len(texts) + len(section.stems)))
+        texts += [stems | setting for stems in section.stems]
         odds += [_brevity(entry.raw) * (_OLD_ROW if section.is_series else 1) for entry in section.entries]
-    matches = _matches(queries, index, odds)
+    matches = _matches(queries, texts, odds)
     best_in: defaultdict[str, float] = defaultdict(float)  # a file with one good match is likely to hold more
     for section, span in zip(sections, spans):
         best_in[section.path] = max(best_in[section.path], *(matches.get(position, 0) for position in span))
@@ -165,7 +166,7 @@ def _ranked(
     return sorted(ranked, key=lambda item: item[0], reverse=True)
 
 
-def _shared_worth(section: Section, matches: list[float], queries: list[tuple[set[str], set[str]]]) -> float:
+def _shared_worth(section: Section, matches: list[float], queries: list[_Query]) -> float:
     """Return what each entry gains from its neighbours' matches: most in a short section that a block names."""
     title = words.stems(" ".join(section.titles[-1:]))
     named = max(len(title & own) for own, _ in queries) / (len(title) + 1)

@@ -122,6 +122,8 @@ def _entries(ids: EntryIds, path: str, lines: Container[int] | None = None) -> I
     for titles, run in groupby(ids.numbered(path), lambda pair: pair[1].subjects if lines else pair[1].headings):
         section = list(run)
         shown = [pair for pair in section if lines is None or pair[1].line in lines]
+        if not shown:
+            continue
         lead, head = f"# | {_heading(titles)}\n" if titles != above else "", ""
         if lines:
             lead += "(whole)\n" if shown == section else f"({len(shown)} of {len(section)})\n"
@@ -140,10 +142,12 @@ def _outline(ids: EntryIds, path: str, lines: set[int], room: int) -> list[Part]
         spans[block.headings].append((int(entry_id[1:]), block.line))
     parts = []
     for titles, span in spans.items():
+        if room < len("also M1-M1 | x") or (path != INDEX and not lines.isdisjoint(line for _, line in span)):
+            continue
         first, last = span[0][0], span[-1][0]
         named = f"M{first}-M{last}" if last - first == len(span) - 1 else f"M{first}..."
         part = Part(f"also {named} | {_heading(titles[-1:])}")
-        if cost([part]) <= room and (path == INDEX or lines.isdisjoint(line for _, line in span)):
+        if cost([part]) <= room:
             parts.append(part)
             room -= cost([part])
     return parts

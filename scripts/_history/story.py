@@ -16,7 +16,6 @@ from _dream.privacy.screen import PRIVATE, Screen, ScreenedCandidate
 from _dream.run.context import Context
 from _dream.run.queue import Queue
 from _dream.store import records
-from _dream.store.memory import Memory
 from _dream.store.records import Record, ShownEdit
 from _dream.workspace import Workspace
 
@@ -80,10 +79,11 @@ def why(context: Context, text: str) -> Result:
         raise DreamError("USAGE", "--why needs some words.", "Give a few words of the entry.")
     screen = context.screen
     shown = ScreenedCandidate(screen, context.memory, {})
-    runs = sorted(records.since(context.workspace), key=lambda record: record.time)
-    related = list(_related(runs, screen, words.stems(text)))
+    stems = words.stems(text)
+    related = sorted(_related(context.workspace, screen, stems), key=lambda event: event.record.time)
+    paths = [path for path in (INDEX, *context.memory.topics) if _may_share(context.memory.text(path) or "", stems)]
     for holds in _tests(text, related):
-        current = list(_current(context.memory, shown, holds))
+        current = list(_current(paths, shown, holds))
         events = [event for event in related if _is_about(event.edit, holds)]
         if current or events:
             break
@@ -120,23 +120,30 @@ def _tests(text: str, related: Sequence[_Event]) -> Iterator[_Test]:
         yield lambda entry, place: best <= words.stems(f"{place} {entry}")
 
 
-def _current(memory: Memory, shown: ScreenedCandidate, holds: _Test) -> Iterator[Json]:
-    for path in (INDEX, *memory.topics):
-        if not holds(memory.text(path) or "", ""):
+def _current(paths: list[str], shown: ScreenedCandidate, holds: _Test) -> Iterator[Json]:
+    for path in paths:
+        if not holds(shown.memory.text(path) or "", ""):
             continue
-        for block in memory.blocks(path):
+        for block in shown.memory.blocks(path):
             text = shown.before(path).block(block)
             if block.is_entry and text != PRIVATE and holds(text, shown.screen.text(" ".join(block.subjects))):
                 yield {"file": path, "line": block.line, "text": text[:500]}
 
 
-def _related(runs: Iterable[Record], screen: Screen, stems: set[str]) -> Iterator[_Event]:
+def _related(workspace: Workspace, screen: Screen, stems: set[str]) -> Iterator[_Event]:
     """Yield the changes that share a word. Screening is slow, so the others are spared it."""
-    for record in runs:
+    for record in records.since(workspace):
         for edit in record.edits:
             places = " ".join(part for placed in (*edit.old, *edit.new) for part in placed.setting)
-            if not stems or stems & words.stems(f"{places} {edit.old_text} {edit.new_text}"):
+            said = f"{places} {edit.old_text} {edit.new_text}"
+            if not stems or (_may_share(said, stems) and stems & words.stems(said)):
                 yield _Event(record, edit.shown(screen, record.day))
+
+
+def _may_share(text: str, stems: set[str]) -> bool:
+    """Whether a text is worth stemming. A stem begins its word, but a Chinese pair may have a comma between."""
+    lower = text.lower()
+    return not stems or any((stem if stem.isascii() else stem[0]) in lower for stem in stems)
 
 
 def _is_about(edit: ShownEdit, holds: _Test) -> bool:

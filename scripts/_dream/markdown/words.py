@@ -11,9 +11,10 @@ from .blocks import without_comments, without_marker
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"  # scripts written without spaces: kana and Han
 TOKEN = f"[{UNSPACED}]|[^\\W_{UNSPACED}]+"  # one word, or one character of an unspaced script
-ISO_DATE = r"(?<![0-9])[0-9]{4}-[0-9]{2}-[0-9]{2}(?![0-9])"
+ISO_DATE = r"[0-9](?<![0-9]{2})[0-9]{3}-[0-9]{2}-[0-9]{2}(?![0-9])"  # a digit first, so that a search can skip to one
 
 _TOKEN = re.compile(TOKEN)
+_ASCII = bytes(range(128))
 _FOLDED = bytes(byte if chr(byte).isalnum() else 32 for byte in range(256)).lower()
 _FUNCTION_WORDS = frozenset(
     "a an and are as at be but by for from has have in is it its of on or that the this to was were will with "
@@ -33,15 +34,16 @@ _ORDINAL = re.compile(r"(?i)\b(?:am|vom|zum|bis|ab|de[mnr]|im) \d\d?\.$")
 
 def tokens(text: str) -> list[str]:
     """Lower-case words in order."""
-    if text.isascii():  # several times faster than the pattern
-        return text.encode().translate(_FOLDED).decode().split()
-    return _TOKEN.findall(text.lower())
+    if not text.isascii() and _TOKEN.search(text.encode(errors="ignore").translate(None, _ASCII).decode()):
+        return _TOKEN.findall(text.lower())
+    # Several times faster than the pattern. Dashes, quotes and emoji only part words.
+    return text.encode("ascii", "replace").translate(_FOLDED).decode().split()
 
 
 def terms(text: str) -> set[str]:
     """What a text is about: its content words, with unspaced scripts as pairs of characters."""
     words = tokens(text)
-    if text.isascii() or max(words, default="") < "\u3040":
+    if text.isascii() or "".join(words).isascii() or max(words) < "\u3040":
         return set(words) - _FUNCTION_WORDS
     pairs = {left + right for left, right in zip(words, words[1:]) if _is_unspaced(left) and _is_unspaced(right)}
     return (pairs | {word for word in words if not (pairs and _is_unspaced(word))}) - _FUNCTION_WORDS
@@ -51,7 +53,7 @@ def uninflected(word: str) -> str:
     """A lower-case word less its ending: "stop" for stops, stopped and stopping. It is always a prefix of the word."""
     if not word.isalpha():
         return word
-    root = _ENDING.sub("", word) if len(word) < 40 else word
+    root = _ENDING.sub("", word) if len(word) < 40 and word[-1] in "degsy" else word
     return root[:-1] if len(root) > 3 and root[-1] == root[-2] else root
 
 
@@ -123,9 +125,12 @@ def _joined(left: str, right: str) -> bool:
 
 
 def excerpt(text: str, limit: int = 80) -> str:
-    """One printable line of at most `limit` characters."""
+    """One printable line of at most `limit` characters, cut between words where it can be."""
     line = " ".join(printable(text[: limit * 8]).split())
-    return line if len(line) <= limit else line[: limit - 1] + "…"
+    if len(line) <= limit:
+        return line
+    space = line.rfind(" ", limit // 2, limit)
+    return line[: space if space > 0 else limit - 1] + "…"
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

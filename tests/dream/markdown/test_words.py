@@ -56,3 +56,10 @@ def test_a_rare_word_outweighs_common_ones_and_a_query_visits_few_texts():
     assert index.like({"kestrel", "van", "bay"})[0] == 0
     assert index.like({"van"}, limit=1, near=700) == [700]
     assert len(index.scores({"van", "bay"})) == similarity.VISITS
+
+
+def test_an_excerpt_ends_between_words_unless_that_costs_half_of_it():
+    cut = [
+        words.excerpt(text, 12) for text in ("The van left", "The van left early", "The van departed", "A " + "b" * 20)
+    ]
+    assert cut == ["The van left", "The van…", "The van…", "A bbbbbbbbb…"]
