@@ -143,7 +143,7 @@ def _misuse(verb: Verb, cause: str = "its parts are not as expected") -> ValueEr
 def _body(verb: Verb, rest: str, body: str) -> tuple[str, str]:
     """Return what is left of the command's own line, and its body."""
     is_outcome = verb in ("close", "reopen") and body == "done"
-    if verb != "note" and not is_outcome and "```" not in body and (stray := re.search(_STRAY_COMMAND, body)):
+    if not is_outcome and "```" not in body and (stray := re.search(_STRAY_COMMAND, body)):
         raise ValueError(f"`{stray[0].split()[0]}` is indented, and so part of its body", "Start it in column 1.")
     if verb == "note":
         body, rest = f"{rest}\n{body}".strip(), ""

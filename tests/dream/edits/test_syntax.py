@@ -51,6 +51,7 @@ def test_a_fence_around_the_file_is_ignored():
         "retire M1 to memory/a.md because old",
         "add MEMORY.md from L1\n  - a\n  retire M2 because old",
         "replace M1\n  - a\n  fit",
+        "note\n  The van.\n  replace M13 from L1\n    - a",
     ],
 )
 def test_a_fault_names_its_line_and_its_fix(line):
