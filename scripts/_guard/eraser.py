@@ -35,9 +35,7 @@ class Eraser:
 
     def may_touch(self, data: bytes) -> bool:
         """Whether a file needs a closer look. Most do not, and this is far quicker."""
-        text = data.decode("utf-8", "ignore")
-        wanted = {max(self.tokens, key=len), *self._telling}
-        return any(word in folded for folded in map(folding.folded, folding.readings(text)) for word in wanted)
+        return folding.has_letters(data.decode("utf-8", "ignore"), {max(self.tokens, key=len), *self._telling})
 
     def learn(self, before: Mapping[str, str], after: Mapping[str, str]) -> None:
         """Take as telling each word that goes, if memory no longer has it at all and it is none of the diary's own."""
@@ -84,16 +82,14 @@ class Eraser:
 
     def memory(self, text: str) -> str:
         """For live memory, where what goes leaves no trace."""
-        if not self.holds(text):
-            return text
-        # The words may also run from one block into the next.
-        return self.plain("".join(self._block(block, leaves_marks=False) for block in blocks.parse(text)))
+        return self.record(text, leaves_marks=False)
 
-    def record(self, text: str) -> str:
+    def record(self, text: str, leaves_marks: bool = True) -> str:
         """For a copy or a quotation, where a mark shows what went."""
         if not self.holds(text):
             return text
-        return self.plain("".join(self._block(block, leaves_marks=True) for block in blocks.parse(text)))
+        # The words may also run from one block into the next.
+        return self.plain("".join(self._block(block, leaves_marks) for block in blocks.parse(text)))
 
     def edit(self, edit: Edit) -> Edit:
         """Return a recorded edit without the text, the sources that it was written from, or a remark about it."""

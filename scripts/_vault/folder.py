@@ -50,14 +50,12 @@ def notes_holding(settings: Settings, holds: Callable[[str], bool]) -> list[str]
         root = locate(settings.vault_path or "")
     except DreamError:
         return []
-    return sorted(path for path, entry in walk(root) if is_note(entry) and holds(_searchable(entry.path)))
-
-
-def _searchable(path: str) -> str:
-    try:
-        return read_file(path).decode(errors="replace")
-    except BadFileError:
-        return ""
+    found = []
+    for path, entry in walk(root):
+        with suppress(BadFileError):
+            if is_note(entry) and holds(read_file(entry.path).decode(errors="replace")):
+                found.append(path)
+    return sorted(found)
 
 
 def safe_name(title: str) -> str:

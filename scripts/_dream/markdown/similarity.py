@@ -19,17 +19,11 @@ class Index:
         for stems in texts:
             self.add(stems)
 
-    def add(self, stems: Collection[str]) -> int:
-        """Add a text and return its position."""
+    def add(self, stems: Collection[str]) -> None:
         position = len(self.texts)
         self.texts.append(stems)
         for stem in stems:
             self.holders.setdefault(stem, []).append(position)
-        return position
-
-    def rarity(self, stem: str) -> float:
-        """What sharing this stem is worth: more, the fewer texts hold it."""
-        return math.pow(math.log(1 + len(self.texts) / (len(self.holders.get(stem, ())) or 1)), 1.5)
 
     def scores(
         self, stems: Iterable[str], weights: Mapping[str, float] | None = None, near: int | None = None
@@ -47,7 +41,8 @@ class Index:
             holders = self.holders[stem]
             middle = count if near is None else bisect_left(holders, near)
             start = max(0, min(middle - room // 2, count - room))
-            worth = self.rarity(stem) * (weights.get(stem, 1.0) if weights else 1.0)
+            rarity = math.pow(math.log(1 + len(self.texts) / count), 1.5)
+            worth = rarity * (weights.get(stem, 1.0) if weights else 1.0)
             for position in holders[start : start + room]:
                 found[position] = found.get(position, 0.0) + worth
             room -= count

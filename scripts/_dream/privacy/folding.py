@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from html import unescape
 
 from _dream.markdown import words
@@ -13,11 +13,12 @@ from _dream.markdown import words
 _INVISIBLE = "\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe00-\ufe0f\ufeff"
 _ACCENTS = "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u3099\u309a\uff9e\uff9f"
 _PUNCTUATION = {**dict.fromkeys("‘’‚ʼ′", "'"), **dict.fromkeys("“”„", '"'), **dict.fromkeys("‐‑–—−", "-")}
-_UNSEEN, _TYPESET = re.compile(f"[{_INVISIBLE}]"), re.compile(f"[{''.join(_PUNCTUATION)}]")
-_MARKUP = re.compile(
-    r"(?m)^[ \t>]{1,40}|[*_~`\\]|==|\]\([^()\s]{0,500}\)|\[\[[^\[\]|\n]{1,200}\||[\[\]]"
+_UNSEEN = re.compile(f"[{_INVISIBLE}]")
+_INLINE = re.compile(  # each branch starts with one fixed character, so that a search can skip to those
+    r"\*|_|~|`|\\|==|\]\([^()\s]{0,500}\)|\[\[[^\[\]|\n]{1,200}\||\[|\]"
     r"|</?[a-zA-Z]{1,10}(?: [^<>\n]{0,200})?>|<!--[^<>]{0,200}-->"
 )
+_MARKUP = re.compile(rf"(?m)^[ \t>]{{1,40}}|{_INLINE.pattern}")
 _FILLER = "\u200b"
 
 
@@ -26,17 +27,23 @@ def tidied(text: str) -> str:
     if text.isascii():
         return text
     text = unicodedata.normalize("NFKC", _UNSEEN.sub("", text))
-    return _TYPESET.sub(lambda mark: _PUNCTUATION[mark[0]], text)
+    for mark, plain in _PUNCTUATION.items():
+        text = text.replace(mark, plain)
+    return text
 
 
 def folded(text: str) -> str:
     """As `tidied`, in no case, and with single spaces. `İ` folds to `i` and a dot, which is dropped."""
-    return " ".join(tidied(text).casefold().replace("i\u0307", "i").split())
+    return " ".join(_caseless(text).split())
 
 
-def readings(text: str) -> list[str]:
+def _caseless(text: str) -> str:
+    return tidied(text).casefold().replace("i\u0307", "i")
+
+
+def readings(text: str, markup: re.Pattern[str] = _MARKUP) -> list[str]:
     """The text as it is typed and, if that differs, as it is rendered: `**Ben** Carter` also reads `Ben Carter`."""
-    rendered = _MARKUP.sub("", text)
+    rendered = markup.sub("", text)
     if "&" in rendered:
         rendered = unescape(rendered)
     return [text] if rendered == text else [text, rendered]
@@ -46,10 +53,15 @@ def folded_words(text: str) -> list[str]:
     return words.tokens(folded(text))
 
 
+def has_letters(text: str, wanted: Collection[str]) -> bool:
+    """Whether any of these folded words is in either reading, if only as part of another. It is quick."""
+    return any(word in reading for reading in map(_caseless, readings(text, _INLINE)) for word in wanted)
+
+
 def occurrences(text: str, wanted: list[str]) -> list[tuple[int, int]]:
     """Where the folded words `wanted` stand in a row, in either reading. In order, and without overlap."""
     longest = max(wanted, key=len, default="")
-    if not longest or not any(longest in folded(reading) for reading in readings(text)):
+    if not longest or not has_letters(text, [longest]):
         return []
     # The filler keeps every position, and folds to nothing.
     rendered = _MARKUP.sub(lambda markup: _FILLER * len(markup[0]), text)
@@ -63,6 +75,9 @@ def occurrences(text: str, wanted: list[str]) -> list[tuple[int, int]]:
 
 
 def _runs(text: str, wanted: list[str]) -> Iterator[tuple[int, int]]:
+    caseless = _caseless(text)
+    if not all(token in caseless for token in wanted if token.isascii()):  # others may join the mark that follows
+        return
     letter = f"[^\\W_{words.UNSPACED}]"
     word = f"[{words.UNSPACED}][{_ACCENTS}]*|{letter}(?:[{_INVISIBLE}]*(?:{letter}|[{_ACCENTS}]))*"
     found = [(token, match.span()) for match in re.finditer(word, text) for token in folded_words(match[0])]
