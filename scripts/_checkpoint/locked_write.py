@@ -10,7 +10,6 @@ from __future__ import annotations
 
 import os
 import re
-import stat
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -35,7 +34,8 @@ def update(
     while time.monotonic() < deadline:
         draft = f"{folder}/.signal-dreaming-{os.urandom(8).hex()}.tmp"
         try:
-            os.makedirs(folder, 0o700 if private else 0o777, exist_ok=True)
+            with suppress(FileExistsError):  # another writer was first
+                files.make_folder(folder, private)
             descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, files.PRIVATE if private else 0o666)
             with open(descriptor, "wb") as file:
                 if _is_alone(draft):
@@ -65,8 +65,7 @@ def _is_alone(draft: str) -> bool:
 
 def _commit(file: BinaryIO, draft: str, path: str, data: bytes) -> bool:
     """False if another writer took the draft for abandoned."""
-    with suppress(FileNotFoundError):
-        os.fchmod(file.fileno(), stat.S_IMODE(os.stat(path).st_mode))
+    files.take_after(file.fileno(), path)
     file.write(data)
     file.flush()
     os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file

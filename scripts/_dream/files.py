@@ -40,16 +40,10 @@ def write(path: str, data: bytes, private: bool = False, durable: bool = True) -
     try:
         with suppress(FileNotFoundError):
             os.unlink(temporary)
-        existing = os.stat(path) if os.path.exists(path) else None
-        descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, PRIVATE if private or existing else 0o666)
+        mode = PRIVATE if private or os.path.exists(path) else 0o666
+        descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
         try:
-            if os.geteuid() == 0 or existing:  # what root makes would otherwise lock the owner out
-                owner = existing or os.stat(folder)
-                with suppress(OSError):  # only root may give a file away
-                    os.fchown(descriptor, owner.st_uid, owner.st_gid)
-            if existing:
-                with _where_supported():
-                    os.fchmod(descriptor, stat.S_IMODE(existing.st_mode))
+            take_after(descriptor, path)
             rest = memoryview(data)
             while rest:
                 rest = rest[os.write(descriptor, rest) :]
@@ -64,6 +58,18 @@ def write(path: str, data: bytes, private: bool = False, durable: bool = True) -
         raise OSError(error.errno, error.strerror, path) from None
     if durable:
         sync_folder(folder)  # or a later write could reach the disk before this rename
+
+
+def take_after(descriptor: int, path: str) -> None:
+    """Give an open draft the owner and mode of the file that it will replace. A new file goes to its folder's owner."""
+    existing = os.stat(path) if os.path.exists(path) else None
+    if os.geteuid() == 0 or existing:  # what root makes would otherwise lock the owner out
+        owner = existing or os.stat(os.path.dirname(path))
+        with suppress(OSError):  # only root may give a file away
+            os.fchown(descriptor, owner.st_uid, owner.st_gid)
+    if existing:
+        with _where_supported():
+            os.fchmod(descriptor, stat.S_IMODE(existing.st_mode))
 
 
 def temporary_name(path: str) -> str:

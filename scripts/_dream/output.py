@@ -60,7 +60,9 @@ def render(result: Result, form: str) -> str:
 def _bounded_json(data: Json) -> str:
     """`data` as JSON, once its largest parts are shortened in place. `truncated` gives their true lengths."""
     # A night with nothing to do is one line, whichever form is asked for.
-    indent = None if data.get("noop") and "schema" not in data else 2
+    is_idle = data.get("noop") and "schema" not in data
+    fits = width(json.dumps(data, ensure_ascii=False, indent=2)) <= MAX_OUTPUT  # indentation goes before any content
+    indent = 2 if fits and not is_idle else None
     cut: dict[str, int] = {}
 
     def printed(kept: Json) -> str:
@@ -89,7 +91,7 @@ def _cuttable(holder: Json) -> Iterator[tuple[int, Json, str]]:
         if isinstance(only_child, dict) and len(only_child) <= _RECORD_KEYS:
             yield from _cuttable(only_child)
         elif isinstance(value, (list, str, dict)):
-            yield width(json.dumps(value, ensure_ascii=False, indent=2)), holder, key
+            yield width(json.dumps(value, ensure_ascii=False)), holder, key
 
 
 def _outline(data: Json, indent: str = "") -> Iterator[str]:

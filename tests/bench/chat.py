@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-sys.path[:0] = [str(Path(__file__).resolve().parents[2] / folder) for folder in ("scripts", "tests")]
+sys.path.extend(str(Path(__file__).resolve().parents[2] / folder) for folder in ("scripts", "tests"))
 
 from _dream.sources import transcripts
 from _guard.reader import ReaderRequest

@@ -161,6 +161,8 @@ def test_what_root_makes_belongs_to_the_workspaces_owner(ws):
     for path in (ws.root, *ws.root.rglob("*")):
         os.chown(path, 4321, 4321)
     assert ws.dream(EDITS) and ws.forget("spare key")["ok"]
+    for objective in ("Paint", "Sow"):  # the second also files a copy of the first
+        assert ws.json("checkpoint", "save", ws, "--objective", objective)["ok"]
     assert {(path.stat().st_uid, path.stat().st_gid) for path in ws.root.rglob("*")} == {(4321, 4321)}
 
 
