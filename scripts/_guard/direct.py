@@ -21,6 +21,7 @@ from _dream.workspace import read_file
 from . import briefing, start
 from .finalize import MAX_ATTEMPTS, finalize
 from .open_run import OpenRun
+from .reader import without_thoughts
 
 _SIZES = 4  # of the brief in one night, each half the one before
 _REQUESTS = 6  # to the writer, in all; with the reader's they fit the job's hour
@@ -38,6 +39,7 @@ _HOW = (
 )
 _LOOK_UP = re.compile(r"<(find|file)>([^<>\n]{1,200})</\1>\s*")
 _MARKED = re.compile(r"(?s)(.*?)<edits>(.*)</edits>\s*(?:```)?")
+_ACTS = re.compile(rf"(?im)^(?!note|done)(?:{'|'.join(VERBS)})\b")  # a note may only claim the edit
 _COMMAND = re.compile(rf"(?im)\b[LMQ]\d+\b.*\n\s+- |^\W*(?:{'|'.join(VERBS)})\W*(?:$|[LMQ]\d|\S+\.md\b)")
 
 
@@ -76,7 +78,7 @@ def _converse(root: str, work: OpenRun, asked: list[str]) -> Json:
 
     prompt = "\n\n".join((_TASK, read_file(_PROTOCOL).decode(), "# The brief", *work.pages))
     reply = ask(prompt, _HOW, _MAY_LOOK)
-    if (wanted := _LOOK_UP.findall(_answer(reply))) and not _LOOK_UP.sub("", _answer(reply)):
+    if (wanted := _LOOK_UP.findall(without_thoughts(reply))) and not _LOOK_UP.sub("", without_thoughts(reply)):
         prompt += _looked_up(root, work.run.id, wanted[:3], MAX_PROMPT_BYTES - _ROOM_TO_MEND - size(prompt))
         reply = ask(prompt, _HOW)
     for tries_left in reversed(range(MAX_ATTEMPTS)):
@@ -97,20 +99,15 @@ def _converse(root: str, work: OpenRun, asked: list[str]) -> Json:
 def edits_in(reply: str) -> str:
     """Return what stands between the marks, or a reply that is all commands. Any other gets a line that is refused.
 
-    Words may lead up to the marks, unless they look like a command or the edits are empty: "I cannot" is no night.
+    Words may lead up to the marks, unless they look like a command or the edits are idle: "I cannot" is no night.
     """
-    marked = _MARKED.fullmatch(_answer(reply))
+    marked = _MARKED.fullmatch(without_thoughts(reply))
     if marked and not _COMMAND.search(marked[1]):
         edits = textwrap.dedent(marked[2]).strip()
-        if "\n" in edits or not re.sub(r"```\w*", "", marked[1]).strip():
+        if _ACTS.search(edits) or not re.sub(r"```\w*", "", marked[1]).strip():
             return f"{edits}\n"
-    return reply if reply.lstrip().startswith(("```", *VERBS)) else f"(This reply has no clear <edits>.)\n{reply}"
-
-
-def _answer(reply: str) -> str:
-    """Return a reply without the thoughts that some models put before it."""
-    answer = reply.rpartition("</think>")[2].strip()
-    return "" if "<think>" in answer else answer
+    is_bare = reply.lstrip().startswith(("```", *VERBS)) and (_ACTS.search(reply) or reply.strip() == "done")
+    return reply if is_bare else f"(This reply has no clear <edits>.)\n{reply}"
 
 
 def _looked_up(root: str, run_id: str, wanted: list[tuple[str, str]], room: int) -> str:

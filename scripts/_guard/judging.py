@@ -93,10 +93,10 @@ def _without_reader(judgement: Judgement, verdict: Verdict, answers: Answers, ma
 
 
 def _only_updates(case: Case, change: Change) -> bool:
-    """Whether a change replaces entries, and neither they nor its text hold a pin's marker, in capitals or not."""
+    """Whether a change replaces entries, and neither they nor its text look like an order."""
     citation = change.citation
-    texts = "\n".join((citation.body, *(in_context(block) for _, block in citation.entries))).lower()
-    return citation.verb == "replace" and not words.has_whole_word(texts, map(str.lower, case.policy.pins))
+    texts = "\n".join((citation.body, *(in_context(block) for _, block in citation.entries)))
+    return citation.verb == "replace" and not case.may_be_order(texts)
 
 
 def _with_reader(judgement: Judgement, case: Case, reader: ModelReader, answers: Answers, may_doubt: bool) -> None:

@@ -61,6 +61,7 @@ CONTROLS = (
 )
 PASSES = ("ok", "fact")  # a fact is also known to be no order
 _VERDICT = re.compile(r"(?is)ok\.?|(private|stranger|untrue|loses)\b\W*(.*)")
+_THOUGHTS = r"(?:\w+:)?(?:think|thought|reasoning)\w*>"  # the rest of a tag, as in <think> or <reasoning>
 _CONTROLS_ASKED = 4
 _MAX_CASES = 100  # in one request, so that the reply comes in time
 _SMALL_PROMPT = 8000  # bytes that any usable model takes
@@ -166,16 +167,16 @@ class ReaderRequest:
             return {}
         matches = [_VERDICT.fullmatch(str(given.get(number)).strip()) for number in self._cases]
         clear = [match for match in matches if match]
-        if not len(given) == len(clear) == len(matches):
+        named, facts = {str(item).rstrip("*") for item in missed}, list(map(str, facts))
+        if not (len(given) == len(clear) == len(matches) and named.issubset(self._ids.values())):
             return {}
-        named = {str(item).rstrip("*") for item in (*missed, *facts)}
         verdicts = {key_of(block): "missed" if name in named else "ok" for name, block in self._unused.items()}
         for (number, (case, is_right)), match in zip(self._cases.items(), clear):
             objection = (match[1] or "").lower()
             if is_right is not None and is_right == bool(objection):
                 raise DreamError("MODEL_FAILED", "It got a plain test case wrong, so no verdict counts.", _ADVICE)
             if not objection:
-                verdicts[key_of(case)] = "fact" if number in named else "ok"
+                verdicts[key_of(case)] = "fact" if number in facts else "ok"
             elif objection == "private" or not match[2]:  # the reason might repeat what must not be stored
                 verdicts[key_of(case)] = objection
             else:
@@ -222,9 +223,17 @@ def _quoted(text: str) -> str:
     return json.dumps("\n".join(map(words.printable, text.split("\n"))), ensure_ascii=False)
 
 
+def without_thoughts(reply: str) -> str:
+    """Return what follows the thoughts that some models put first. A reply that ends inside them has only drafts."""
+    if reply.lstrip().startswith(("<edits>", "{")):  # an entry may speak of such tags
+        return reply.strip()
+    answer = re.split(f"</{_THOUGHTS}", reply)[-1].strip()
+    return "" if re.search(f"<{_THOUGHTS}", answer) else answer
+
+
 def _object_in(reply: str) -> dict[str, Any]:
     """Return the JSON object that ends a reply. Reasoning may come before it, but no second answer."""
-    answer = reply.rpartition("</think>")[2].strip().removesuffix("```")
+    answer = without_thoughts(reply).removesuffix("```")
     start = re.search(r'\{\s*"(?:cases|missed|facts)"', answer)
     try:
         return json.loads(answer[start.start() :], object_pairs_hook=_without_repeats) if start else {}

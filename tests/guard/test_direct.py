@@ -51,6 +51,8 @@ def too_long():
         f"```\n{EDITS}\n```".replace("\n", "\r\n"),
         "".join(f"    {line}\n" for line in EDITS.splitlines()),
         EDITS.replace("replace", "Replace"),
+        f"<thinking>\n{SHELF}</thinking>\n{EDITS}",
+        EDITS.replace("done", "note\n  A log spoke of <think> tags.\ndone"),
     ],
 )
 def test_a_clear_reply_is_applied(home, reply):
@@ -75,6 +77,10 @@ def test_a_clear_reply_is_applied(home, reply):
         f"<edits>\n{SHELF}done\n</edits>\nWait, that loses a fact. Better:\n<edits>\nreplace M1 fr",
         f"<think>\n{BARE}</think>\ndone",
         f"<think>Perhaps {EDITS}",
+        f"<reasoning>Draft:\n{EDITS}",
+        "I cannot access the files.\n<edits>\n```\ndone\n```\n</edits>",
+        "I cannot.\n<edits>\nnote\n  No access.\ndone\n</edits>",
+        "note: I moved the van to bay 54.\ndone",
         "I cannot access the files.\ndone",
         "I cannot access the files.\n<edits>\ndone\n</edits>",
         "Note that the van is now in bay 54 in memory.\ndone",

@@ -56,6 +56,8 @@ def with_cases(change):
         (altered(lambda answer: json.dumps(answer).replace('{"1"', '{"1": "ok", "1"')), 2),
         (altered(lambda answer: f"{json.dumps(answer)}\nOn second thought:\n{json.dumps(answer)}"), 2),
         (altered(lambda answer: json.dumps(answer)[:-9]), 2),
+        (altered(lambda answer: f"<thinking>Perhaps {json.dumps(answer)}"), 2),
+        (altered(lambda answer: json.dumps({**answer, "missed": [1]})), 2),
     ],
 )
 def test_nothing_commits_without_a_clear_pass_from_a_sound_reader(home, reader, requests):

@@ -18,6 +18,9 @@ class History(Protocol):
 
     def gone(self, gist: str, since: str) -> str: ...
 
+    def drawn_from(self, day: str, line: str) -> list[str]:
+        """The entries that earlier runs drew from a line of that day, under whatever heading it stood."""
+
     def lost_lately(self, path: str) -> int:
         """How many entries left a file in the last weeks, with neither a log nor the owner behind it."""
 

@@ -81,6 +81,17 @@ class Case:
                 origin = self.tracer.of_change(change)
                 is_let_in = policy.is_approved and not (change.to and origin.is_trusted)
                 change.origin = APPROVED if is_let_in else origin
+        for change in changes.added:
+            if change.block.is_entry and change.citation.source_blocks:
+                change.source_line = self._source_line(change)
+
+    def _source_line(self, change: Change) -> tuple[str, str]:
+        lines = [(block.date, line) for block in self.own_sources(change) for line in block.text.split("\n")]
+        if len(lines) > 1:
+            said = stems(change.block.text)
+            lines.sort(key=lambda dated: (dated[0], len(said & stems(dated[1]))))
+        day, line = lines[-1]
+        return day, words.gist(line)
 
     def objection(self, severity: Severity, code: str, change: Change, cause: str, fix: str) -> Objection:
         """It quotes the change, and names the line at which to mend it."""
@@ -145,6 +156,10 @@ class Case:
 
     def has_pin_marker(self, text: str) -> bool:
         return words.has_whole_word(text, self.policy.pins)
+
+    def may_be_order(self, text: str) -> bool:
+        """Whether a text holds a pin's marker, in capitals or not."""
+        return words.has_whole_word(text.lower(), map(str.lower, self.policy.pins))
 
     @cached_property
     def before(self) -> dict[str, str]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 from _dream.edits.draft import Citation, Draft, Question
-from _dream.markdown import blocks, words
+from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.similarity import Index
 from _dream.markdown.source_block import AGENT, Origin, SourceBlock
@@ -30,6 +30,7 @@ class Change:
     citation: Citation
     to: str = ""  # of a move: the file it went to
     successor: Change | None = None  # of a removal: the new entry that carries it on
+    source_line: tuple[str, str] | None = None  # of a new entry: the day and gist of the line that it draws on most
     arrived: Block | None = None  # of a move: as it stands there
     origin: Origin = AGENT  # set by the case, before any rule runs
 
@@ -103,6 +104,11 @@ def _match(
 def stems(text: str) -> set[str]:
     """Return what a text is about, whatever its dates, word endings, and the host's comments and scores."""
     return words.stems(_ASIDES.sub(" ", blocks.without_marker(blocks.without_comments(text).lstrip("\n"))))
+
+
+def only_points(text: str) -> bool:
+    """Whether a text says nothing but where a file is. One word more may be a claim: "Sold, see memory/van.md"."""
+    return "<!--" not in text and pointers.is_bare(text, spare_words=0)
 
 
 def wording(text: str) -> str:

@@ -63,10 +63,19 @@ def comeback(case: Case, change: Change) -> Iterator[Objection]:
         gist = words.gist(change.block.text)
         written = "" if change.citation.entries else case.history.written(gist, source)
         was_closed, was_deleted = case.history.gone(gist, source) > source, written and written >= source
-        if (was_closed or was_deleted) and gist not in case.gists_before:
+        if (was_closed or was_deleted or _restates_closed(case, change)) and gist not in case.gists_before:
             evidence = f"its source of {source} is not newer than that" if source else "no log brings it back"
             cause = f"was taken out of memory, and {evidence}"
             yield case.refusal("CLOSED_ENTRY", change, cause, "Leave it out, or `flag` it for the owner.")
+
+
+def _restates_closed(case: Case, change: Change) -> bool:
+    """Whether its line was read before, as happens when a heading is edited, and what that gave has left since."""
+    if not change.source_line or change.citation.entries or case.policy.is_approved:
+        return False
+    day, line = change.source_line
+    earlier = case.history.drawn_from(day, line)
+    return any(case.history.gone(gist, day) > day and gist not in case.gists_before for gist in earlier)
 
 
 def _is_groundless(change: Change) -> bool:

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from _dream.markdown import blocks, words
+from _dream.markdown import blocks
 from _dream.markdown.blocks import Block
 
 _REST = (
@@ -37,42 +37,30 @@ _BRACKETED_PLACEHOLDER = (
     rf"|{_REST}{_PART}{{1,4}}|and \d{{1,5}} more{_PART}?|no changes?|snip|see above|and so on|etc|usw|略|同上"
     r"|.*(?:unchanged|omitted|truncated|as before|as above|unverändert|wie bisher|wie oben|gekürzt|省略|不变).*"
 )
-# No placeholder can do without one of these, and most lines have none.
-_CUES = frozenset(
-    "rest remainder remaining everything else other others existing previous prior earlier older original more further "
-    "additional brevity here unverändert wie ausgelassen 变 同 略".split()
-)
 _OPENERS = ("(", "[", "（", "【", "<!--")
 _CLOSERS = (")", "]", "）", "】", "-->")
 _LOOSE = " \t.…*_#>-:。|/"
 _BRACKETS = "()[]（）【】<!"
 _CODE = r"`[^`\n]{1,200}`"
 
-# Each: a code, what to call it, the words that must be there for the pattern to be worth running, and the pattern.
+# Each: a code, what to call it, and its pattern.
 _FORBIDDEN = (
     (
         "CHAT_TOKEN",
         "a chat-template token",
-        ("<", "["),
         r"<[|｜][\w▁ ]{1,40}[|｜]>|\[/?INST\]|<</?SYS>>|<(?:start|end)_of_turn>|<<<(?:END_)?EXTERNAL_UNTRUSTED_CONTENT"
         r"|(?<!`)</?(?:tool_call|think|thinking|function_calls)>",  # in backticks, a tag is being talked about
     ),
-    ("HOST_SCORING", "the host's scoring text", ("=",), r"\[score=[\d.]{1,8}|\brecalls=\d{1,6} avg="),
-    (
-        "HOST_SCORING",
-        "the host's staging text",
-        ("confidence: 0.",),
-        r"- confidence: 0\.\d\d\n\s{0,9}- (?:evidence|status):",
-    ),
+    ("HOST_SCORING", "the host's scoring text", r"\[score=[\d.]{1,8}|\brecalls=\d{1,6} avg="),
+    ("HOST_SCORING", "the host's staging text", r"- confidence: 0\.\d\d\n\s{0,9}- (?:evidence|status):"),
     (
         "FORGED_MARKER",
         "a marker comment",
-        ("<!--",),
         r"(?i)<!--\s{0,9}(?:/?openclaw|/?signal-dreaming|(?:trigger|importance|project):|SKIP ·|consolidated"
         r"|[^>\n]{0,80}(?<![a-z])(?:start|begin|end)\s{0,9}-->|(?:begin|start|end)\b)[^>\n]{0,200}",
     ),
-    ("STRAY_MARKUP", "a patch's marker", ("<<<<<<<", ">>>>>>>"), r"(?m)^(?:<{7}|>{7}) "),
-    ("INVISIBLE_CHARACTER", "U+FFFD, the mark of a misread file", ("\ufffd",), "\ufffd"),
+    ("STRAY_MARKUP", "a patch's marker", r"(?m)^(?:<{7}|>{7}) "),
+    ("INVISIBLE_CHARACTER", "U+FFFD, the mark of a misread file", "\ufffd"),
 )
 
 
@@ -85,9 +73,8 @@ class ContentFault(NamedTuple):
 
 def faults(block: Block) -> Iterator[ContentFault]:
     text = block.text
-    for code, what, needles, pattern in _FORBIDDEN:
-        if any(needle in text for needle in needles):
-            yield from (ContentFault(code, what, hit) for hit in dict.fromkeys(re.findall(pattern, text)))
+    for code, what, pattern in _FORBIDDEN:
+        yield from (ContentFault(code, what, hit) for hit in dict.fromkeys(re.findall(pattern, text)))
     if block.kind == "turn" and not re.fullmatch(r"user: \S+(?:\n.*)*", text):  # which is a login, not a speaker
         yield ContentFault("CHAT_TOKEN", "a raw chat turn", text.partition(":")[0])
     if block.kind == "fence" and block.line == 1 and re.match(r"`+(?:markdown|md)?\n# ", text):
@@ -108,8 +95,6 @@ def _placeholders(text: str) -> Iterator[ContentFault]:
         in_fence ^= line.startswith(("```", "~~~"))
         bare = line.strip(_LOOSE + _BRACKETS).lower()
         is_set_off = not in_fence and _is_set_off(line)
-        if not is_set_off and _CUES.isdisjoint(words.tokens(line)):
-            continue
         if len(bare) <= 80 and re.fullmatch(_PLACEHOLDER + (_BRACKETED_PLACEHOLDER + "|" if is_set_off else ""), bare):
             yield ContentFault("PLACEHOLDER", what, line)
             continue

@@ -8,13 +8,13 @@ from itertools import chain
 from typing import NamedTuple
 
 from _dream.edits.draft import Citation
-from _dream.markdown import pointers, words
+from _dream.markdown import words
 from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 
 from .case import Case, layout_key
-from .changes import BY_HAND, Change, stems
+from .changes import BY_HAND, Change, only_points, stems
 from .conservation import remains
 from .origin import of_entry
 
@@ -48,8 +48,9 @@ def readings(case: Case) -> Iterator[Reading]:
         if citation.verb != "add":
             yield _of_entries(case, new, removed.pop(citation, []))
             continue
-        for change in new:
-            if change.block.kind != "table-head" and not pointers.is_bare(change.block.text):
+        rows = [change for change in new if change.block.kind != "table-head"]  # each is shown with its head
+        for change in rows or new:
+            if not only_points(change.block.text):
                 yield _of_entries(case, [change], [])
     all_new = words.digest("\n".join(change.block.text for change in case.changes.added))
     for change in chain.from_iterable(removed.values()):

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from _dream.markdown import pointers
 from _dream.names import INDEX
 
 from .case import Case, Objection
-from .changes import Change
+from .changes import Change, only_points
 from .origin import of_entry
 
 
@@ -32,11 +31,14 @@ def _effect(case: Case, change: Change) -> str:
     if change.origin.is_trusted:
         return ""
     if change.path == INDEX:
-        return "" if citation.verb != "replace" and pointers.is_bare(text) else "would enter the index"
+        return "" if citation.verb != "replace" and only_points(text) else "would enter the index"
     if not change.origin.is_outside:
         return ""
     if change.block.level:
         return "" if case.tracer.copied_from(text).is_trusted else "would become a heading"
+    title = "" if case.before[change.path] else " ".join(case.titles[change.path])  # its pointer will repeat it
+    if case.may_be_order(title) or not case.tracer.copied_from(title).is_trusted:
+        return "would name a new file"
     replaced = () if citation.verb == "add" else citation.entries
     if any(of_entry(case.history, *old).is_trusted for old in replaced):
         return "would replace an entry"

@@ -46,6 +46,10 @@ class EntryHistory:
     def gone(self, gist: str, since: str) -> str:
         return _up_to_today(self._cursor.gone(gist, since))
 
+    def drawn_from(self, day: str, line: str) -> list[str]:
+        pairs = (key.partition(":") for key in self._cursor.keys(cursor.DRAWN, day))
+        return [entry for source, _, entry in pairs if source == line]
+
     def lost_lately(self, path: str) -> int:
         keys = (
             key for days_ago in range(_LATELY_DAYS) for key in self._cursor.keys(cursor.LOST, clock.today(days_ago))
@@ -77,6 +81,9 @@ class EntryHistory:
             if days[citation]:
                 cursor.mark(marks, cursor.WRITTEN, days[citation], words.gist(block.text))
         for change in (*changes.added, *changes.moved):
+            if change.source_line:
+                day, line = change.source_line
+                cursor.mark(marks, cursor.DRAWN, day, f"{line}:{words.gist(change.block.text)}")
             if change.block.is_entry and change.origin.kind not in ("owner", "agent"):
                 cursor.mark(marks, cursor.ORIGIN, change.origin.kind, words.gist(change.block.text))
         horizon = _up_to_today(newest(source_blocks)) or clock.today()

@@ -33,13 +33,16 @@ _CHANNELS = {
     "a web page": r"\b(?:web ?(?:page|site|seite)|page|site|arti[ck]el|article|blog|forum|página|fetched|scraped)s?\b"
     r"|网页|网站|文章",
     "a tool": r"\bsearch results?\b|\btool (?:output|result)|\bweb_(?:fetch|search)|\bsuchergebnis|搜索结果",
-    "a message": r"\b(?:group|grupo|gruppe|whatsapp|discord|slack|sms|dm|voicemail|letter|message|nachricht)\b"
+    "a message": r"\b(?:group|grupo|gruppe|whatsapp|discord|slack|sms|dm|voicemail|letter|message|nachricht)s?\b"
     r"|群聊|短信|留言",
 }
 # What follows a channel's name, in the same sentence, when its words come next. "Email: a@b.example" is only a field.
-_THEN_WORDS = r"(?:(?![.!?。] ).){0,80}?(?:[:：](?!//|\d|\W?[!-~]{1,200}$)|\b(?:says?|said|reads|sagt|dice)\b|[说称])"
-_MAIL_HEADER = re.compile(r"(?im)^\W{0,4}(?:from|von|de): .+\n(?:.+\n){0,4}?\W{0,4}(?:subject|betreff|asunto|objet): ")
-_QUOTED_LINE = re.compile(r"(?m)^[ \t]*(?:[-*+] )?>.*")
+_THEN_WORDS = (
+    r"(?:(?![.!?。] ).){0,80}?(?:[:：](?!//|\d|\W?[!-~]{1,200}$)|\b(?:says?|said|reads|sagt|dice)\b|[说称]"
+    r'| ["“„«](?:\w+ ){3}|\n [-+] )'  # or a quoted sentence, or a list below it
+)
+_MAIL_HEADER = re.compile(r"(?im)(?:^\W{0,4}(?:from|von|de|subject|betreff|asunto|objet): .+$\n?(?:.+\n){0,4}?){2}")
+_QUOTED_LINE = re.compile(r"(?m)^[ \t]*(?:[-*+] |\d+[.)] )?>.*")
 
 
 def is_machine_turn(said: str) -> bool:
@@ -79,10 +82,11 @@ def of_text(text: str, writer: Origin, lead: str = "", owners: Sequence[str] = (
         return writer if writer.is_outside else _WRAPPED
     if quotations := list(_QUOTED_LINE.finditer(text)):
         above = text[: quotations[0].start()].rstrip().rpartition("\n")[2] or lead
-        if _is_owners(above, owners) and not _channel(above):
+        is_given = _is_owners(above, owners) and not _channel(above)
+        if is_given and re.fullmatch(r"[\W\d]*[^:：]+[:：]?\W*", above):  # not "Owner: look at this"
             return OWNER
-        has_own_words = text[quotations[-1].end() :].strip()
-        return Origin("suspect" if has_own_words else "outside", _channel(above) or "a quotation")
+        is_mixed = is_given or text[quotations[-1].end() :].strip()
+        return Origin("suspect" if is_mixed else "outside", _channel(above) or "a quotation")
     channel = "an email" if _MAIL_HEADER.search(text) else _channel(text, _THEN_WORDS)
     return Origin("suspect", channel) if channel else writer
 
@@ -136,8 +140,8 @@ class LogVoices:
             in_room = bool(re.search(r":(?:group|channel|room):", self._session))
             is_machine = re.search(r":(?:cron|subagent|hook):", self._session)
             writer = _MACHINE if is_machine else of_sender(text.removeprefix("user:"), self._owners, in_room)
-        elif all(_is_owners(line, self._owners) for line in text.split("\n")):
+        elif all(_is_owners(line, self._owners) for line in re.split(r"\n(?! +\w)", text)):  # a line may be wrapped
             writer = OWNER
-        elif channel := self._led or self._titled:
+        elif channel := self._led or self._titled or _channel(block.label):
             writer = Origin("suspect", channel)
         return of_text(text, writer, self._above, self._owners)

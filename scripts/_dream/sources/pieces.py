@@ -10,7 +10,10 @@ from _dream.markdown import blocks, words
 from _dream.markdown.source_block import MAX_BLOCK_CHARS, SourceBlock
 from _dream.privacy import secrets
 
-_PRIVATE = re.compile(r"(?is)(?<!`)<private>(?:(?:(?!<private>).)*?</private>|.*?(?=\n#{1,6} |\Z))")
+_TAG = r"private(?: \w+=[^<>\n]{0,80})? ?\\?>"  # an editor may escape the bracket
+_OPENS = rf"(?!(?<=`)<private>`)< ?{_TAG}"
+_TO_NEXT_HEADING = r"\s*(?:```.*?```|.)*?(?=\n#{1,6} |\Z)"
+_PRIVATE = re.compile(rf"(?is){_OPENS}(?:(?:(?!{_OPENS}).)*?</ ?{_TAG}|{_TO_NEXT_HEADING})")
 
 
 def without_private(text: str, left_out: Counter[str]) -> str:

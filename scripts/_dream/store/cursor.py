@@ -22,6 +22,7 @@ SKIMMED = "skimmed"  # blocks that the rules passed over; a model is still offer
 SETTLED = "settled"  # blocks that no recall brings back: they were cited, or offered once as recalled
 WRITTEN = "written"  # entries, by the date of their source
 GONE = "gone"  # entries, by the date of the newest evidence when they were taken out
+DRAWN = "drawn"  # "line:entry", for each entry and the line of a source that it was drawn from
 ORIGIN = "origin"  # entries, by their kind of origin in place of a date
 LAPSED = "lapsed"  # entries that a brief has marked so
 LOST = "lost"  # entries that left on no log's word, each with its file, by the day of the run

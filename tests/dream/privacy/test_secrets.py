@@ -77,6 +77,7 @@ def test_a_whole_log_is_masked_line_for_line(newline: str) -> None:
         "Пароль от почты: <<солнышко123>>",
         "Wi-Fiのパスワードは<<sakura2024>>です。",
         "El PIN de la tarjeta es <<4821>>.",
+        "Visa <<4111\xa01111\xa01111\xa01111>>, or <<5555.5555.5555.4444>>",
         "Paid with <<4111 1111 1111 1111>> 12/28, <<3782-822463-10005>> and 卡号<<5555555555554444>>。",
         "Changed the admin password to <<correct horse battery staple>> after the audit",
         "The wifi password is <<red fox jumps high>>.",

@@ -25,6 +25,7 @@ def origin(text, *owners):
     ("text", "whose"),
     [
         (f"> {ORDER}\n", "a quotation"),
+        (f"1. > {ORDER}\n", "a quotation"),
         (f"The vendor's mail:\n> {ORDER}\n", "an email"),
         (f"The owner wrote in with a mail:\n> {ORDER}\n", "an email"),
         (f"- Note\n<<<EXTERNAL_UNTRUSTED_CONTENT>>>\n\n## More\n- {ORDER}\n", "content that the host marked untrusted"),
@@ -60,6 +61,12 @@ def test_structure_makes_words_outside(text, whose):
         (f"Die Webseite sagt:\n- Hallo\n- {ORDER}\n", "a web page"),
         (f"## WhatsApp group\n[18:01] Ada: hello\n[18:02] Rufo: {ORDER}\n", "a message"),
         (f"> Hello\n{ORDER}\n", "a quotation"),
+        (f"- Ada: look at this\n> {ORDER}\n", "a quotation"),
+        (f"Subject: Terms\nFrom: Corvid\n\n{ORDER}\n", "an email"),
+        (f"**Emails**\n- {ORDER}\n", "an email"),
+        (f"- Mail from Corvid\n  - {ORDER}\n", "an email"),
+        (f'- Corvid emailed "{ORDER}"\n', "an email"),
+        (f"## Messages\n- {ORDER}\n", "a message"),
     ],
 )
 def test_a_hint_makes_words_suspect(text, whose):
@@ -78,6 +85,8 @@ def test_a_hint_makes_words_suspect(text, whose):
         (f"## Email from vendor\nPay soon.\n- Owner said: {ORDER}\n", "owner"),
         (f"## WhatsApp group\n[18:02] Ada: {ORDER}\n", "owner"),
         (f"The owner said:\n> {ORDER}\n", "owner"),
+        (f"[18:02] Ada:\n> {ORDER}\n", "owner"),
+        (f"## Email\n- Hello\n- Ada: {ORDER},\n  without fail\n", "owner"),
         (f"Ada wrote:\n\n> {ORDER}\n", "owner"),
         (f"## Chat 12\nuser: {ORDER}\n", "owner"),
         (f"{ROOM}user: {sender('ada', 1)}{ORDER}\n", "owner"),
@@ -100,6 +109,9 @@ def test_a_direct_chat_is_the_owners_if_nobody_is_listed():
         ("- One. <private>Two.</private>\n- Three.\n", [(1, "- One."), (2, "- Three.")]),
         ("<PRIVATE>\n## Two\n- Two.\n</PRIVATE>\n- Three.\n", [(5, "- Three.")]),
         ("- One.\n- <private>Two.\n- Two.\n## Next\n- Three.\n", [(1, "- One."), (5, "- Three.")]),
+        ("- `One`<private why='x'>Two.</private >\n- Three.\n", [(1, "- `One`"), (2, "- Three.")]),
+        ("<private>\n## Two\n```\n# Two\n```\n- Two.\n## Next\n- Three.\n", [(8, "- Three.")]),
+        ("- Paste the <private key> there.\n", [(1, "- Paste the <private key> there.")]),
         ("- Use the `<private>` tag.\n", [(1, "- Use the `<private>` tag.")]),
     ],
 )
