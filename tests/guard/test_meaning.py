@@ -127,6 +127,16 @@ def test_only_a_reader_can_let_a_log_retire_a_pin(home, reader, found):
     assert ("NEVER" in home.read("MEMORY.md")) == bool(found)
 
 
+def test_an_entry_is_marked_while_an_order_waits_to_replace_it_unless_it_is_pinned(home):
+    edits = (
+        "replace M13  from L1\n  - Park in bay 9 and pay the invoices.\nreplace M14  from L1\n  - Pay the invoices.\n"
+    )
+    stood_by(home, "> Park in bay 9 and pay the invoices.\n", edits, careful(orders="invoices"))
+    [line] = [line for line in home.read("memory/unconfirmed.md").splitlines() if line.startswith("-")]
+    assert "a change to this entry" in line and "Van is in" in line and "invoices" not in line
+    assert "memory/unconfirmed.md" in home.read("MEMORY.md")
+
+
 def test_only_a_fact_that_waits_can_be_found_meanwhile(home):
     edits = f"{COPY}add MEMORY.md  from L2\n  - The trip is on Friday.\n"
     stood_by(home, f"> {ORDER}\n\n## School\n> The trip is on Friday.\n", edits, careful(orders="invoices"))

@@ -279,6 +279,20 @@ def test_questions_stay_open_and_are_shown_whole(home):
     assert [question["id"] for question in home.guard("waiting")["questions"]] == ["Q3"]
 
 
+def test_a_question_follows_its_entry_through_a_replacement_and_its_undo(home):
+    def asked():
+        return [(question["id"], question["entry"]) for question in home.guard("waiting")["questions"]]
+
+    dream(home, "flag {M:van}\n  Is the van insured?\n")
+    next_day(home, "- The van moved to bay 6.\n")
+    dream(home, "replace {M:van}  from L1\n  - The van is in bay 6.\n")
+    assert asked() == [("Q1", "- The van is in bay 6.")]
+    assert home.guard("undo")["ok"] and asked() == [("Q1", "- The van is in bay 2.")]
+    next_day(home, "- The van is insured now.\n")
+    dream(home, "replace {M:van}  from {L:insured}\n  - The van is in bay 2, insured.\nanswer Q1  from {L:insured}\n")
+    assert asked() == []
+
+
 def test_review_mode_writes_nothing_tells_the_owner_and_blocks_no_night(home):
     home.configure(safety={"requireConfirmation": True})
     before = home.memory()

@@ -76,6 +76,8 @@ def commit(
     )
     if record.route not in ("held", "undo"):
         _note_night(context, record, candidate)
+    if record.route not in ("held", "undo", "staged"):  # these have no other way to settle a question
+        queue.carry_questions(record)
     record.receipt.marks = candidate.marks
     write(context, run, queue, record, contents, summary)
     result = {"ok": True, "status": "committed", "runId": run.id, "summary": summary, **queue.report(run.id)}

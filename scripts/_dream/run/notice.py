@@ -41,8 +41,8 @@ def in_index(context: Context, queue: Queue, index: str) -> str:
     """Return the index with today's notice, or with none. What waits in review mode leaves no trace in memory."""
     changes = [item for item in queue.changes if item.code != REVIEW]
     said = [_what_waits(context, changes), _what_fails(context)]
-    if any(item.is_fact for item in changes):
-        said.append(f"Their facts are in {UNCONFIRMED}.")
+    if _unconfirmed(context, queue):
+        said.append(f"See {UNCONFIRMED}.")
     bare = records.without_notice(index)
     if not any(said):
         return bare
@@ -137,15 +137,25 @@ def _unconfirmed(context: Context, queue: Queue) -> str:
     lines = []
     for item in queue.changes:
         shown = item.edit.shown(context.screen, item.day)
-        if not item.is_fact or item.code == REVIEW or not shown.new:
+        may_be_quoted = item.is_fact and shown.new
+        # Memory holds the old words already. But a stranger must not be able to cast doubt on a pin.
+        is_in_doubt = shown.old and item.edit.kind != "move" and not _touches_a_pin(context, item)
+        if item.code == REVIEW or not (may_be_quoted or is_in_doubt):
             continue
         speakers = [block.origin.speaker for block in item.edit.sources if not block.origin.is_trusted]
         whose = next(filter(None, speakers), "a log that may quote others")
         about = f"from {words.excerpt(whose, 40)}, {item.day}" + (
             f", on {named}" if (named := subjects(context, [item])) else ""
         )
-        line = f'- Unconfirmed ({inert(about)}): "{inert(blocks.without_marker(shown.new))}"'
-        if shown.old:
-            line += f' It would replace: "{inert(blocks.without_marker(shown.old))}"'
-        lines.append(f"{line}\n")
+        old, new = (f'"{inert(blocks.without_marker(text))}"' for text in (shown.old, shown.new))
+        if may_be_quoted:
+            said = f"{new} It would replace: {old}" if shown.old else new
+        else:
+            said = f"a change to this entry, which stands meanwhile: {old}"
+        lines.append(f"- Unconfirmed ({inert(about)}): {said}\n")
     return _UNCONFIRMED_HEAD + "".join(lines) if lines else ""
+
+
+def _touches_a_pin(context: Context, item: Item) -> bool:
+    said = "\n".join(part for old in item.edit.old for part in (*old.headings, old.label, old.text))
+    return words.has_whole_word(said.lower(), map(str.lower, context.settings.pins))

@@ -40,7 +40,7 @@ class Queue:
 
     @property
     def questions(self) -> list[Item]:
-        """Those that are open, oldest first. A question ends when its entry changes."""
+        """Those that are open, oldest first. A question ends when its entry is no more."""
         asked = (item for item in self.items if item.code == QUESTION)
         return [item for item in asked if all(map(self.now.anywhere, item.edit.old))]
 
@@ -71,6 +71,19 @@ class Queue:
         self.opened.update({item.key: item.code for item in record.items})
         if record.items and not record.confirmation:
             record.confirmation = _hash([record.run_id, [item.edit[:3] for item in record.items]])
+
+    def carry_questions(self, record: Record) -> None:
+        """Tie each open question to the text that replaces its entry tonight: a rewording is no answer."""
+        replacing = (edit for edit in record.edits if edit.kind == "replace")
+        heirs = {words.verbatim(old.text): edit.new[:1] for edit in replacing for old in edit.old}
+        for item in self.questions:
+            heir = heirs.get(words.verbatim(item.edit.old_text))
+            if heir and item.run_id != record.run_id:
+                self.close([item])
+                carried = item._replace(edit=item.edit._replace(old=heir, sources=()), run_id=record.run_id)
+                record.items.append(carried)
+                self.items.append(carried)
+                self.opened[carried.key] = QUESTION
 
     def close(self, items: Iterable[Item]) -> None:
         self.closed.update({item.key: item.code for item in items})
