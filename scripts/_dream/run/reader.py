@@ -84,7 +84,8 @@ class Reader:
             found = transcripts.read_chat(path, data, owners)
         else:
             read, text = learnings.read if kind == "learning" else plans.read, decode(data, path).text
-            found = self._lowered(read(path, text, day, self.left_out), path, text, str)
+            found = read(path, pieces.without_private(text, self.left_out), day, self.left_out)
+            found = self._lowered(found, path, text, str)
         for block in found:
             texts = block.context, block.text
             if self._passes(block, screen.excludes(path, *texts), screen.forgotten_on(*texts)):

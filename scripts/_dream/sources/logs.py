@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from _dream.language.dates import WEEKDAYS
 from _dream.markdown import blocks, words
@@ -27,9 +28,12 @@ def from_log(
     path: str, date: str, text: str, left_out: Counter[str], owners: Sequence[str] = ()
 ) -> Iterator[SourceBlock]:
     """What is dropped is counted in `left_out`, by reason. Line numbers are those of the `prepared` text."""
+    return _with_telling_repeats(_notes(path, date, text, left_out, LogVoices(owners)))
+
+
+def _notes(path: str, date: str, text: str, left_out: Counter[str], voices: LogVoices) -> Iterator[SourceBlock]:
+    """One at a time, since a batch may need only the first few of a huge log."""
     parsed = [block for block in blocks.parse(prepared(text, left_out)) if block.kind != "blank"]
-    voices = LogVoices(owners)
-    found: list[SourceBlock] = []
     for block, is_offered in _sifted(parsed, date, left_out):
         origin = voices.of(block)
         if not is_offered:
@@ -39,12 +43,11 @@ def from_log(
             day = (block.kind == "turn" and _stamped_date(body)) or date
             project = _PROJECT.search(block.text) if block.kind != "fence" else None
             whole = SourceBlock(path, day, date, body, titles, block.kind, block.line, origin=origin)
-            found += pieces(
+            yield from pieces(
                 whole._replace(context=block.table_head[:1000].rstrip(), project=project[1] if project else "")
             )
         else:
             left_out["machine noise"] += 1
-    return _with_telling_repeats(found)
 
 
 def prepared(text: str, left_out: Counter[str]) -> str:
@@ -74,15 +77,19 @@ def _sifted(parsed: list[Block], date: str, left_out: Counter[str]) -> Iterator[
         yield block, is_offered
 
 
-def _with_telling_repeats(found: list[SourceBlock]) -> Iterator[SourceBlock]:
+def _with_telling_repeats(notes: Iterator[SourceBlock]) -> Iterator[SourceBlock]:
     """Within a day the same words are one block. But a "no" may answer another question, and a fact may change back."""
     first_at: dict[str, int] = {}
-    is_repeat = [first_at.setdefault(block.key, at) != at for at, block in enumerate(found)] + [False]
-    for at, block in enumerate(found):
+    found = list(islice(notes, 1))
+    for at, block in enumerate(found):  # which grows, to stay one ahead
+        found += islice(notes, 1)
+        is_repeat = first_at.setdefault(block.key, at) != at
+        follows_repeat = is_repeat and first_at[found[at - 1].key] != at - 1
+        leads_repeat = any(following.key in first_at for following in found[at + 1 :])
         after: list[SourceBlock] = []
         if block.kind == "turn":
             after = found[max(0, at - 1) : at] if len(words.terms(block.text[:100])) <= 4 else []
-        elif is_repeat[at] and not is_repeat[at - 1] and not is_repeat[at + 1]:  # in a row, they are a second flush
+        elif is_repeat and not (follows_repeat or leads_repeat):  # in a row, they are a second flush
             own, between = words.terms(block.text), found[max(first_at[block.key] + 1, at - 10) : at]
             alike = (source for source in between if words.share(own, words.terms(source.text)) >= 0.5)
             after = [earlier for earlier in alike if earlier.headings == block.headings and earlier.key != block.key]

@@ -72,3 +72,11 @@ def test_errors_and_requests_have_sections_of_their_own():
 def test_a_long_entry_comes_in_pieces(ws):
     ws.write(PATH, entry(priority="high", summary="word " * 1500))
     assert len(offered(ws.open().brief)) == 3
+
+
+def test_private_tags_may_stand_around_a_whole_learning(ws):
+    learning = "## [LRN-20260309-00{}] correction\n**Status**: pending\n### Summary\n{}\n"
+    text = f"{learning.format(1, 'Use pnpm.')}<private>\n\n{learning.format(2, 'Ada is ill.')}</private>\n"
+    ws.write(".learnings/LEARNINGS.md", text)
+    brief = ws.open().brief
+    assert "Use pnpm." in brief and "is ill" not in brief
