@@ -143,8 +143,11 @@ class _Erasure:
         self.live: dict[str, str] = {}
         texts = {path: memory.text(path) or "" for path in (INDEX, *memory.topics)}
         for path, old in texts.items():
-            if (new := eraser.memory(old)) != old:
-                self._rewrite(path, new)
+            try:
+                if (new := eraser.memory(old)) != old:
+                    self.live[memory.target(path)] = new
+            except BadFileError as error:
+                self.unsearched.append(error.finding(path))
         eraser.learn(texts, self.live)
         if (diary := eraser.diary(memory.text(DIARY) or "")) != (memory.text(DIARY) or ""):
             self.live[DIARY] = diary
@@ -197,12 +200,6 @@ class _Erasure:
         commit.write(context, run, queue, record, contents, summary, self.kept)
         vars(context).pop("stat_cache", None)  # what is withheld has changed
         return run.id
-
-    def _rewrite(self, path: str, text: str) -> None:
-        try:
-            self.live[self.context.memory.target(path)] = text
-        except BadFileError as error:
-            self.unsearched.append(error.finding(path))
 
     def _live_matches(self) -> Iterator[Json]:
         """Yield each block that changes, whole, with what is left of it."""

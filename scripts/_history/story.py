@@ -44,10 +44,6 @@ class _Event(NamedTuple):
     record: Record
     edit: ShownEdit
 
-    @property
-    def day(self) -> str:
-        return self.record.day
-
     def json(self) -> Json:
         filled = {key: value for key, value in self.edit._asdict().items() if value}
         sources = [source._asdict() for source in self.edit.sources]
@@ -155,7 +151,7 @@ def _story(events: Sequence[_Event]) -> list[str]:
     lines: list[str] = []
     room = _STORY_WIDTH
     for event in reversed(events):
-        line = f"{event.day}: {_said(event.edit)}"
+        line = f"{event.record.day}: {_said(event.edit)}"
         for source in event.edit.sources[:1]:
             day = "" if source.date in source.path else f" ({source.date})"
             line += f" From {source.path}{day}: {_quoted(source.quote)}"

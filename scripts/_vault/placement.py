@@ -48,7 +48,7 @@ class Vault:
 
     def origin(self, page: Page) -> str:
         """A page's identity. A new name makes a new note, or links to the old would keep a forgotten title alive."""
-        return region.origin_of(self._name, page.file, "\n".join((*page.section, page.name)))
+        return "-".join(map(region.short_hash, (self._name, page.file, "\n".join((*page.section, page.name)))))
 
     def place(self, pages: list[Page], unread_files: set[str]) -> dict[Page, str]:
         """Each page's note. A page that cannot have one is left out, and adds a conflict."""

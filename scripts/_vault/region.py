@@ -19,13 +19,8 @@ _BEGIN = re.compile(rf"{SIGNATURE}begin v\d {_ORIGIN} hash=([0-9a-f]{{16}}) -->"
 _END = re.compile(f"{SIGNATURE}end {_ORIGIN} -->")
 
 
-def origin_of(workspace: str, file: str, section: str) -> str:
-    """What a region was made from, as three hashes, so that a marker holds no text that might have to be forgotten."""
-    return "-".join(map(short_hash, (workspace, file, section)))
-
-
 class Region(NamedTuple):
-    origin: str
+    origin: str  # hashes of the workspace, file and section: a marker holds no text that might have to be forgotten
     start: int  # in the note's text, markers included and the last line end not
     end: int
     body: str

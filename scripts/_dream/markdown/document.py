@@ -324,12 +324,8 @@ class Document:
 
     def _end_of(self, start: int, in_table: bool) -> int:
         own = [slot for slot in self._own_slots(start) if slot.block.kind not in ("blank", "rule")]
-        if (
-            own
-            and own[-1].block.kind == "comment"
-            and (marker := _MARKER.search(own[-1].block.raw[:200]))
-            and marker[1]
-        ):
+        marker = _MARKER.search(own[-1].block.raw[:200]) if own and is_marker(own[-1].block) else None
+        if marker and marker[1]:
             own.pop()  # it opens a region for what follows
         leads = [at for at, slot in enumerate(own[:-1]) if blocks.label_of(slot.block) and own[at + 1].block.label]
         if len(leads) > 1:

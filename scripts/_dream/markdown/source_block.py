@@ -41,7 +41,7 @@ OWNER, AGENT, UNTRUSTED, APPROVED = Origin("owner"), Origin("agent"), Origin("un
 
 
 class SourceBlock(NamedTuple):
-    """A block of a source, as it is offered, cited and marked as read."""
+    """The order of the fields is a stored format. A new one goes at the end, and needs a default."""
 
     path: str
     date: str  # when it was written, as YYYY-MM-DD
@@ -65,20 +65,13 @@ class SourceBlock(NamedTuple):
 
     def stored(self) -> list[Any]:
         """As an open run keeps it."""
-        return [getattr(self, name) for name in _STORED]
+        return list(self)
 
     @classmethod
     def from_stored(cls, stored: list[Any]) -> SourceBlock:
-        fields = dict(zip(_STORED, stored))
+        fields = dict(zip(cls._fields, stored))
         fields.update(headings=tuple(fields["headings"]), origin=Origin(*fields.get("origin", AGENT)))
         return cls(**fields)
-
-
-# This order is a stored format. A new field goes at the end, and needs a default.
-_STORED = (
-    "path", "date", "scope", "text", "headings", "kind", "line", "last_line", "context", "weight",
-    "mark", "key", "recalled", "origin", "project",
-)  # fmt: skip
 
 
 def in_context(block: Block) -> str:
