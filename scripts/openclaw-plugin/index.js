@@ -48,11 +48,11 @@ export default {
     inWorkspace("before_tool_call", (workspace, event, ctx) => {
       const blockReason = refusal(writtenPaths(event), workspace);
       if (blockReason) return { block: true, blockReason };
-      beforeCall(sessions, workspace, event, ctx);
+      beforeCall(sessions, workspace, event, sessions.inItsRun(ctx));
     });
 
     inWorkspace("after_tool_call", async (workspace, event, ctx) => {
-      await afterCall(sessions, workspace, event, ctx);
+      await afterCall(sessions, workspace, event, sessions.inItsRun(ctx));
       // A search made through `tool_call` is reported under both names. This one alone counts.
       if (event.toolName !== "memory_search") return;
       await logRecalls(workspace, event, sessions.config?.agents?.defaults?.userTimezone);

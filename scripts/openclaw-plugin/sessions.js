@@ -31,6 +31,12 @@ export class Sessions {
     return session;
   }
 
+  /** A hook's context under the key with which its run began. Some releases give a tool call its sandbox's key. */
+  inItsRun(ctx) {
+    const [sessionKey] = (ctx.runId && [...known].findLast(([, { turn }]) => turn?.runId === ctx.runId)) || [];
+    return sessionKey ? { ...ctx, sessionKey } : ctx;
+  }
+
   /** "owner" or "guest"; "unnamed" in a direct chat on a host that names no owner; undefined if no person is known. */
   sender(sessionKey, person) {
     if (person?.senderIsOwner === true) return "owner";

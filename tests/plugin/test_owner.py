@@ -73,6 +73,13 @@ def test_a_line_is_trusted_as_far_as_its_turn(ws, host, calls, origin):
     assert (ws.root / marks.PATH).stat().st_mode & 0o777 == 0o600
 
 
+def test_a_call_is_marked_when_its_hooks_name_different_sessions(ws, host):
+    *earlier, before, append, after = writes("- Key under the mat\n", OWNER, [("web_fetch", {})], runId="1")
+    before = {**before, "ctx": {**before["ctx"], "sessionKey": "agent:main:telegram:default:direct:7"}}
+    host.fire(*says(OWNER), *earlier, before, append, after)
+    assert origins(ws) == {"mat": "suspect"}
+
+
 def test_marks_go_by_line_and_never_raise_trust(ws, host):
     ws.write(".learnings/A.md", "")
     lesson = writes("## [LRN-20260301-001] Keys go under pots\n", GUEST, path=".learnings/A.md", runId="0")
