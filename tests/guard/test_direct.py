@@ -104,7 +104,8 @@ def test_an_error_goes_back_with_the_edits(home):
 @pytest.mark.parametrize("asking", ["<file>memory/boats.md</file>", "<file>memory/no.md</file>\n<find>skiff</find>"])
 def test_it_may_look_once(home, asking):
     boats = "".join(f"- Dinghy {number} lies at the north pier.\n" for number in range(100))
-    home.write("memory/boats.md", f"{boats}- The skiff leaks.\n{boats.replace('north', 'south')}")
+    skiff = "- The skiff leaks at every seam, and nobody has yet offered to caulk her.\n"  # too long to fill a gap
+    home.write("memory/boats.md", f"{boats}{skiff}{boats.replace('north', 'south')}")
     home.configure(brief={"maxBytes": 4096})
 
     def retire(prompt):
