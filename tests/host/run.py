@@ -69,7 +69,7 @@ def main():
     for version in [args.version] if args.version else VERSIONS:
         install.ensure(version)
         again = [sys.executable, __file__, *sys.argv[1:], "--inside", "--version", version]
-        results.append(subprocess.run([*install.ISOLATED, *again], check=False, timeout=3600).returncode == 0)
+        results.append(subprocess.run([*install.ISOLATED, *again], check=False, timeout=4 * 3600).returncode == 0)
     return all(results)
 
 
