@@ -12,7 +12,7 @@ from _dream.audit.changes import Change, stems
 from _dream.audit.readings import Reading, readings
 from _dream.errors import Finding
 from _dream.host.questions import Questions
-from _dream.markdown import words
+from _dream.markdown import pins, words
 from _dream.markdown.similarity import Index
 from _dream.markdown.source_block import SourceBlock, in_context
 from _dream.run.candidate import Verdict
@@ -96,7 +96,7 @@ def _only_updates(case: Case, change: Change) -> bool:
     """Whether a change replaces entries, and neither they nor its text look like an order."""
     citation = change.citation
     texts = "\n".join((citation.body, *(in_context(block) for _, block in citation.entries)))
-    return citation.verb == "replace" and not case.may_be_order(texts)
+    return citation.verb == "replace" and not pins.may_be_order(texts, case.policy.pins)
 
 
 def _with_reader(judgement: Judgement, case: Case, reader: ModelReader, answers: Answers, may_doubt: bool) -> None:

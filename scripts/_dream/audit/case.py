@@ -157,10 +157,6 @@ class Case:
     def has_pin_marker(self, text: str) -> bool:
         return words.has_whole_word(text, self.policy.pins)
 
-    def may_be_order(self, text: str) -> bool:
-        """Whether a text holds a pin's marker, in capitals or not."""
-        return words.has_whole_word(text.lower(), map(str.lower, self.policy.pins))
-
     @cached_property
     def before(self) -> dict[str, str]:
         return {path: self.memory.text(path) or "" for path in self.after}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from _dream.markdown import pins
 from _dream.names import INDEX
 
 from .case import Case, Objection
@@ -37,7 +38,7 @@ def _effect(case: Case, change: Change) -> str:
     if change.block.level:
         return "" if case.tracer.copied_from(text).is_trusted else "would become a heading"
     title = "" if case.before[change.path] else " ".join(case.titles[change.path])  # its pointer will repeat it
-    if case.may_be_order(title) or not case.tracer.copied_from(title).is_trusted:
+    if pins.may_be_order(title, case.policy.pins) or not case.tracer.copied_from(title).is_trusted:
         return "would name a new file"
     replaced = () if citation.verb == "add" else citation.entries
     if any(of_entry(case.history, *old).is_trusted for old in replaced):

@@ -8,6 +8,11 @@ from . import words
 from .blocks import Block
 
 
+def may_be_order(text: str, markers: Iterable[str]) -> bool:
+    """Whether a text holds a pin's marker, in capitals or not."""
+    return words.has_whole_word(text.lower(), map(str.lower, markers))
+
+
 class Pins:
     """The pins of one file."""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from _dream import clock, files
-from _dream.markdown import blocks, words
+from _dream.markdown import blocks, pins, words
 from _dream.markdown.document import Document
 from _dream.markdown.view import size
 from _dream.names import INDEX
@@ -138,15 +138,15 @@ def _unconfirmed(context: Context, queue: Queue) -> str:
     for item in queue.changes:
         shown = item.edit.shown(context.screen, item.day)
         may_be_quoted = item.is_fact and shown.new
+        old_words = "\n".join(part for old in item.edit.old for part in (*old.headings, old.label, old.text))
         # Memory holds the old words already. But a stranger must not be able to cast doubt on a pin.
-        is_in_doubt = shown.old and item.edit.kind != "move" and not _touches_a_pin(context, item)
+        is_in_doubt = shown.old and item.edit.kind != "move" and not pins.may_be_order(old_words, context.settings.pins)
         if item.code == REVIEW or not (may_be_quoted or is_in_doubt):
             continue
         speakers = [block.origin.speaker for block in item.edit.sources if not block.origin.is_trusted]
         whose = next(filter(None, speakers), "a log that may quote others")
-        about = f"from {words.excerpt(whose, 40)}, {item.day}" + (
-            f", on {named}" if (named := subjects(context, [item])) else ""
-        )
+        named = subjects(context, [item])
+        about = f"from {words.excerpt(whose, 40)}, {item.day}" + (f", on {named}" if named else "")
         old, new = (f'"{inert(blocks.without_marker(text))}"' for text in (shown.old, shown.new))
         if may_be_quoted:
             said = f"{new} It would replace: {old}" if shown.old else new
@@ -154,8 +154,3 @@ def _unconfirmed(context: Context, queue: Queue) -> str:
             said = f"a change to this entry, which stands meanwhile: {old}"
         lines.append(f"- Unconfirmed ({inert(about)}): {said}\n")
     return _UNCONFIRMED_HEAD + "".join(lines) if lines else ""
-
-
-def _touches_a_pin(context: Context, item: Item) -> bool:
-    said = "\n".join(part for old in item.edit.old for part in (*old.headings, old.label, old.text))
-    return words.has_whole_word(said.lower(), map(str.lower, context.settings.pins))
