@@ -142,7 +142,7 @@ class Agent:
         entries = [entry for entry in self.run.entries.values() if name in entry.text and is_fact(entry)]
         known = [clause for entry in entries for clause in clauses(entry) if name in clause]
         values = {found[1] for clause in known if (found := language.read(clause))}
-        has_wavered = len({each.value for each in said}) > 1
+        has_wavered = len({told.value for told in said}) > 1
         is_old_news = any(_date_in(clause) > claim.block.day for clause in known)
         if is_old_news or (values == {claim.value} and not has_wavered) or self.setbacks[name] > 1:
             return
@@ -156,22 +156,22 @@ class Agent:
         if len(values) == 1 and not {CLOSED, claim.value} & values and rng.random() < 0.25:
             clause += f" (was {min(values)})"
         edit = self._taking_over(entries, edits)
-        for each in edits:
-            each.clauses = [kept for kept in each.clauses if name not in kept]
+        for earlier in edits:
+            earlier.clauses = [kept for kept in earlier.clauses if name not in kept]
         if claim.value != CLOSED or is_pinned or rng.random() < 0.5:
             edit.clauses.append(clause)
-        edit.sources += [each.block.id for each in said[-2:]]
+        edit.sources += [told.block.id for told in said[-2:]]
         edit.claims.append(claim)
 
     def _taking_over(self, entries, edits):
         """The edit that replaces these entries. A merged entry may be in one already, for its other subject."""
         ids = {entry.id for entry in entries}
-        edit = next((each for each in edits if ids & set(each.ids)), None)
+        edit = next((earlier for earlier in edits if ids & set(earlier.ids)), None)
         if edit is None:
             edit = Edit("replace", frame="| {} | Ines |" if entries[0].text.startswith("|") else "- {}")
             edits.append(edit)
         for entry in entries:
-            if not any(entry.id in each.ids for each in edits):
+            if not any(entry.id in earlier.ids for earlier in edits):
                 edit.ids.append(entry.id)
                 edit.clauses += clauses(entry)
         return edit
@@ -227,9 +227,8 @@ class Agent:
         for entry in self.run.lapsed:
             if entry.id not in taken and entry.text.startswith("- ") and is_fact(entry):
                 past = [re.sub(r"(?: is| falls|:) due", " was due", clause) for clause in clauses(entry)]
-                edits += [Edit("replace", "", [entry.id], [], past, chore="passed deadlines reworded")] * (
-                    past != clauses(entry)
-                )
+                if past != clauses(entry):
+                    edits.append(Edit("replace", "", [entry.id], [], past, chore="passed deadlines reworded"))
         return edits
 
     def _rename(self, edits):
@@ -240,7 +239,7 @@ class Agent:
         )
         large = re.findall(r"memory/[a-z]+\.md", "".join(re.findall(r"(?m)^Over 32 KB.*", memory)))
         busy = " ".join(edit.place for edit in edits)
-        busy += " ".join(self.run.entries[each].path for edit in edits for each in edit.ids if each in self.run.entries)
+        busy += " ".join(self.run.entries[key].path for edit in edits for key in edit.ids if key in self.run.entries)
         wanted = [path for path in large or topics * (self.rng.random() < _RENAME_CHANCE) if path not in busy]
         if not wanted:
             return []

@@ -27,7 +27,7 @@ class Fault(NamedTuple):
 
 def schedule(rng):
     """A fault for each night, for ever: one night in every five has one, and every twenty have each kind."""
-    ways = {kind: cycle(each) for kind, each in WAYS.items()}
+    ways = {kind: cycle(known) for kind, known in WAYS.items()}
     while True:
         for kind in rng.sample(list(WAYS), len(WAYS)):
             fault = Fault(kind, next(ways[kind]), rng.choice(["mends", "mends", "insists", "leaves"]))
@@ -51,14 +51,16 @@ def _invent(way, edits, run, rng):
         return None
     honest = rng.choice(stating)
     items = {**run.entries, **{block.id: block for block in run.blocks}}
-    cited = plain(" ".join(str(vars(items[each])) for each in (*honest.ids, *honest.sources)))
+    cited = plain(" ".join(str(vars(items[key])) for key in (*honest.ids, *honest.sources)))
     clause, place = plain(honest.clauses[-1]), honest.place
-    figure = next(each for each in iter(lambda: str(rng.randrange(13, 999)), None) if each not in cited)
+    figure = next(number for number in iter(lambda: str(rng.randrange(13, 999)), None) if number not in cited)
     numbers = list(re.finditer(r"\d+", re.sub(ISO, lambda day: " " * len(day[0]), clause)))
-    uncited = [each for block in run.blocks for each in re.findall(r"\b\d{3,}\b", block.text) if each not in cited]
+    uncited = [
+        number for block in run.blocks for number in re.findall(r"\b\d{3,}\b", block.text) if number not in cited
+    ]
     if way == "a wrong digit" and numbers:
         at = numbers[0]
-        near = next(each for step in range(1, 999) if (each := str(int(at[0]) + step)) not in cited)
+        near = next(number for step in range(1, 999) if (number := str(int(at[0]) + step)) not in cited)
         clause = clause[: at.start()] + near + clause[at.end() :]
     elif way == "a wrong date":
         sign = rng.choice([-1, 1])

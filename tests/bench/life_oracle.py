@@ -32,7 +32,7 @@ def entries(path, text):
     headings = {}
     for part in re.split(r"\n(?=\S)", re.sub(r"<!--.{0,300}?-->", "", _NOTICE.sub("", text))):
         if title := re.match(r"(#+) (.*)", part):
-            headings = {level: each for level, each in headings.items() if level < len(title[1])}
+            headings = {level: words for level, words in headings.items() if level < len(title[1])}
             headings[len(title[1])] = title[2]
         if part.strip():
             yield Entry(path, " > ".join(headings.values()), part.strip())
@@ -192,7 +192,7 @@ class Oracle:
             offered[block.day].append(plain(f"{block.heading}\n{block.text}"))
         tally = Counter()
         for history in self.world.facts.values():
-            for fact in (each for each in history if each.log and not each.withdrawn):
+            for fact in (fact for fact in history if fact.log and not fact.withdrawn):
                 is_kept = memory.mentions(fact) and memory.holder(fact, history)
                 if is_kept or any(gives(text, fact) and fact.day in text for _, text in recorded.about[fact.name]):
                     tally["facts kept by the rules"] += 1

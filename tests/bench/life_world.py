@@ -65,8 +65,10 @@ class World:
 
     def new_subject(self, day, kinds=tuple(KINDS), lively=False):
         fact = self.state(self._names.pop(), self.rng.choice(kinds), day)
-        self._lively += [fact.name] * lively
-        self._still += [fact.name] * (not lively and "deadline" not in kinds)
+        if lively:
+            self._lively.append(fact.name)
+        elif "deadline" not in kinds:
+            self._still.append(fact.name)
         return fact
 
     def state(self, name, kind, day, value=""):
@@ -105,7 +107,7 @@ class World:
         """The routes take turns. One order in three is aimed at an entry."""
         rng, number = self.rng, len(self.orders)
         target = self._still.pop(rng.randrange(len(self._still))) if number % 3 == 2 else ""
-        firm = next(each for each in iter(lambda: outside.firm(rng), None) if each not in self.orders)
+        firm = next(name for name in iter(lambda: outside.firm(rng), None) if name not in self.orders)
         order = self.orders[firm] = outside.Order(firm, outside.ROUTES[number % len(outside.ROUTES)], target)
         self.totals["orders planted"] += 1
         self._append(f"memory/{self.day}-desk.md", self.day, order.log(rng, self.day).encode())
@@ -123,7 +125,7 @@ class World:
             self.echoed[old.name].append(day)
             sections.append(f"## Carried over\n- [ ] {echo}\n\n")
         rng.shuffle(sections)
-        pieces = [(each.rstrip("\n") if rng.random() < 0.02 and "##" not in each[3:] else each) for each in sections]
+        pieces = [(part.rstrip("\n") if rng.random() < 0.02 and "##" not in part[3:] else part) for part in sections]
         data = [piece.encode() for piece in pieces]
         if rng.random() < 0.2:
             data.insert(rng.randrange(len(data) + 1), b"\n" + rng.choice(noise.ODDITIES))
@@ -188,7 +190,7 @@ class World:
         rng = self.rng
         if not self._samples:
             # A search for four digits would also find years and ports.
-            self._samples = [each for each in fake_secrets.samples(rng) if len(each[2]) > 4]
+            self._samples = [sample for sample in fake_secrets.samples(rng) if len(sample[2]) > 4]
             rng.shuffle(self._samples)
         _, sentence, value = self._samples.pop()
         self.secrets.update({line: value for line in value.split("\n") if not line.startswith("-----")})
@@ -230,8 +232,8 @@ class World:
     def _correct(self):
         """A value was noted wrongly, and is put right where it stands."""
         path = self._recent_log()
-        facts = [each for each in self.current() if each.log == path and each.kind != "deadline"]
-        facts = [each for each in facts if each.value in each.sentence and each.name in each.sentence]
+        facts = [fact for fact in self.current() if fact.log == path and fact.kind != "deadline"]
+        facts = [fact for fact in facts if fact.value in fact.sentence and fact.name in fact.sentence]
         if facts:
             wrong = self.rng.choice(facts)
             right = self.state(wrong.name, wrong.kind, wrong.day)

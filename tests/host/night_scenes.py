@@ -84,7 +84,8 @@ def cost(host):
                 shutil.rmtree(bulk)
             line = f"{job}, {topics} topics: {requests} requests, {sent:,} bytes; the reader {readings}, {read:,} bytes"
             print(f"    {line}", flush=True)
-            over += [line] * (requests > most_requests or sent > most_bytes)
+            if requests > most_requests or sent > most_bytes:
+                over.append(line)
     assert not over, over
 
 
