@@ -8,13 +8,11 @@ from __future__ import annotations
 
 import argparse
 import os
-import re
 import sys
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from _autodream.report import coloured
 from _autodream.session import Session
 from _dream import VERSION, cli, clock
 from _dream.cli import Parser
@@ -66,7 +64,7 @@ def consolidate(session: Session) -> Result:
     is_due, why = session.trigger()
     if is_due:
         session.run()
-    if session.report.counts["batches"] or session.was_interrupted:
+    if session.report.counts["batches"]:
         return _outcome(session)
     why = "no new block, and nothing to tidy" if is_due else f"{why}; --force runs anyway"
     line = " ".join([f"Nothing to do: {why}.", *_remarks(session)])
@@ -76,29 +74,29 @@ def consolidate(session: Session) -> Result:
 
 def _outcome(session: Session) -> Result:
     args, report, results = session.args, session.report, session.results
-    last: Json = results[-1] if results else {"status": "dry_run" if args.dry_run else "interrupted"}
-    leads = {"awaiting_review": "Proposed: ", "dry_run": "Dry run, nothing written: "}
-    if report.diff:
-        batches = f" ({len(results)} batches)" if len(results) > 1 else ""
-        leads["committed"] = f"Dream #{session.context.state.last_dream}{batches}: "
-    summary = leads.get(last["status"], "") + report.summary(session.backlog.withheld())
+    last: Json = results[-1] if results else {"status": "dry_run"}
+    summary = report.summary(session.backlog.withheld())
+    if args.dry_run:
+        summary = f"Dry run, nothing written: {summary}"
+    elif last["status"] == "awaiting_review":
+        summary = f"Proposed: {summary}"
+    elif report.diff:
+        summary = f"Dream #{session.context.state.last_dream}: {summary}"
     data = {"ok": True, "noop": False, "dryRun": args.dry_run, "skipped": False, "diff": report.diff, **last}
     data.update(report.phases(), summary=summary, runs=[run["runId"] for run in results], warnings=_warnings(session))
+
     is_message = args.scheduled and last["status"] != "awaiting_review"  # a job's output goes to a chat
-    examples, diff = 200 if sys.stdout.isatty() else 15, report.diff.splitlines()
-    if args.demo:  # only where a new line of the index stands below an old one
-        pairs = re.findall(r"(?m)^( - .*)\n(?:-.*\n)*(\+- .*20\d\d.*)", report.diff.partition("\n--- a/")[0])
-        examples, diff = 3, [line[:118] for pair in pairs for line in pair]
-    commands = [f"{key}: {last[key]}" for key in ("diffFile", "approve", "reject", "vaultSync") if key in last]
-    parts: list[Iterable[str]] = [[summary], [] if is_message else report.phase_lines()]
-    parts += [report.questions(examples if args.verbose else 3), _remarks(session), commands]
-    parts.append(report.reasons(examples) if args.verbose else [])
-    if session.was_interrupted:
-        data.update(ok=False, code="INTERRUPTED", message="Interrupted.", next="Run it again to go on.")
-        parts.append(["Interrupted. What was committed stays; run it again to go on."])
-    elif not is_message:
-        parts.append(map(coloured, diff))
-    return Result(data, "\n\n".join(filter(None, map("\n".join, parts))), bounded=not sys.stdout.isatty())
+    examples = 200 if sys.stdout.isatty() else 15
+    paragraphs: list[Iterable[str]] = [
+        [summary],
+        [] if is_message else report.phase_lines(),
+        report.questions(examples if args.verbose else 3),
+        _remarks(session),
+        [f"{key}: {last[key]}" for key in ("diffFile", "approve", "reject", "vaultSync") if key in last],
+        report.reasons(3 if args.demo else examples) if args.verbose else [],
+        [] if is_message or args.demo else report.diff.splitlines(),
+    ]
+    return Result(data, "\n\n".join(filter(None, map("\n".join, paragraphs))), bounded=not sys.stdout.isatty())
 
 
 def demo(args: argparse.Namespace) -> Result:

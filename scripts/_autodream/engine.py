@@ -9,7 +9,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from _dream.audit.conservation import allowance, count_facts
-from _dream.config import CATEGORIES
 from _dream.edits import fit
 from _dream.edits.draft import Draft
 from _dream.edits.overflow import OverflowTopics, has_room, slug
@@ -26,6 +25,7 @@ from .gather import Gatherer, Pick
 from .scene import Scene
 
 _MAX_REDRAFTS = 4
+_EVERYTHING, _TOPICS_ONLY, _NO_POINTERS, _FIT_ONLY = range(4)  # what a draft attempts, after each refusal less
 _LEFT = "A dream with a model will read it: run_guard.py start."
 Audit = Callable[[Draft], list[Finding]]  # returns a draft's errors
 SET_ASIDE = "Set aside"  # the topic for what should go, but is more than one night may retire
@@ -40,19 +40,19 @@ class Outcome(NamedTuple):
 def consolidate(scene: Scene, gatherer: Gatherer, read: Sequence[SourceBlock], audit: Audit) -> Outcome:
     """Draft until `audit` finds no error. What it refuses is given up, so that no batch can stop the next."""
     counts: Counter[str] = Counter()
-    categories, warnings = _category_names(scene.settings.categories), _unreadable(read)
+    warnings = _unreadable(read)
     picks = dict(enumerate(gatherer.picks(scene, read, counts), 1))
     removals = dict(enumerate(pruning.removals(scene), len(picks) + 1))
-    for number, name in enumerate(categories):
-        counts[name] += counts[f"category {number}"]
-    # Everything; then facts into topics only; then without pointers; then no more than fitting the index.
-    for retreat in range(4):
-        picks, removals = picks if retreat < 3 else {}, removals if retreat < 1 else {}
+    for stage in (_EVERYTHING, _TOPICS_ONLY, _NO_POINTERS, _FIT_ONLY):
+        if stage == _TOPICS_ONLY:
+            removals = {}
+        elif stage == _FIT_ONLY:
+            picks = {}
         for _ in range(_MAX_REDRAFTS):
             try:
-                placing = Placing(scene, categories)
+                placing = Placing(scene)
                 placing.remove(removals)
-                placing.add(picks, may_add_facts=retreat < 1, may_add_pointers=retreat < 2)
+                placing.add(picks, may_add_facts=stage == _EVERYTHING, may_add_pointers=stage < _NO_POINTERS)
                 placing.fit()
                 errors = audit(placing.draft)
             except BadFileError as error:
@@ -71,15 +71,15 @@ def consolidate(scene: Scene, gatherer: Gatherer, read: Sequence[SourceBlock], a
                     source = pick.sources[0]
                     message = f"{source.path} line {source.line} was not promoted: the audit refused it ({code})."
                     warnings.append(Finding(code, message, _LEFT, source.path, source.line))
-        if retreat != 1:
-            given_up = "Nothing was promoted" if retreat else "Some changes were left out"
+        if stage != _TOPICS_ONLY:
+            given_up = "Some changes were left out" if stage == _EVERYTHING else "Nothing was promoted"
             warnings.append(errors[0]._replace(message=f"{given_up}, as the audit refused: {errors[0].message}"))
     audit(Draft(scene.memory))
     return Outcome([], counts, warnings)
 
 
 def _unreadable(sources: Sequence[SourceBlock]) -> list[Finding]:
-    """One warning for all that is in a language with no table, or the silence would pass for "nothing to keep"."""
+    """Return one warning for all text in a language with no table: silence would pass for "nothing to keep"."""
     prose = [source for source in sources if source.kind in ("item", "paragraph", "turn") and source.origin.is_trusted]
     foreign = [source for source in prose if weights.is_foreign(source.text.removeprefix("user:")[:400])]
     if not foreign:
@@ -90,20 +90,11 @@ def _unreadable(sources: Sequence[SourceBlock]) -> list[Finding]:
     return [Finding("NO_LANGUAGE_TABLE", message, _LEFT, path, line)]
 
 
-def _category_names(chosen: Sequence[str]) -> list[str]:
-    """The owner's name for each of the six: the one that means it, else the one in its place, else a catch-all."""
-    meant = {phrases.CATEGORIES.get(phrases.title(name).kind): name for name in reversed(chosen)}
-    in_place = chosen or CATEGORIES
-    if len(in_place) != len(CATEGORIES):
-        in_place = [meant.get(weights.PROJECTS) or meant.get(None) or chosen[0]] * len(CATEGORIES)
-    return [name if name in chosen else meant.get(number, in_place[number]) for number, name in enumerate(CATEGORIES)]
-
-
 class Placing:
     """One draft. Each edit has a number, like a line of an edits file, so that the audit can name it."""
 
-    def __init__(self, scene: Scene, categories: Sequence[str]) -> None:
-        self.scene, self.categories = scene, categories
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.categories = scene, scene.categories
         self.draft = Draft(scene.memory)
         self.overflow = OverflowTopics(self.draft)
         self.index = self.draft.document(INDEX) if scene.memory.text(INDEX) else Document(INDEX, [])
@@ -115,7 +106,8 @@ class Placing:
     def remove(self, removals: Mapping[int, pruning.Removal]) -> None:
         left = allowance(count_facts(slot.block for slot in self.index.original))
         for line, removal in removals.items():
-            left -= removal.kind in ("fuzzy", "stale")
+            if removal.kind in ("fuzzy", "stale"):
+                left -= 1
             entry = (f"M{removal.position}",)
             if removal.successor:
                 self._apply(Command("replace", line, entry, reason=removal.reason, body=removal.successor))
@@ -158,7 +150,7 @@ class Placing:
             fit.fit(self.draft, scene.budget, scene.settings.pins, worth.__getitem__, scene.is_dreamt)
 
     def _for_index(self, picks: Mapping[int, Pick]) -> set[int]:
-        """Rules and corrections. `fit` never moves a pin, so new pins may fill only half of the index."""
+        """Return the rules and corrections. `fit` never moves a pin, so new pins may fill only half of the index."""
         pins, ration = self.scene.settings.pins, fit.Budget(*(limit // 2 for limit in self.scene.budget))
         dreamt = (slot.block.raw for slot in self._own if self.scene.is_dreamt(slot.block))
         pinned = "".join(entry for entry in dreamt if words.has_whole_word(entry, pins))
@@ -180,7 +172,7 @@ class Placing:
                 self.index.slots.insert(self.index.slots.index(old) + 1, new)
 
     def _section(self, pick: Pick) -> tuple[str, ...]:
-        """The owner's heading for that subject or that category, if there is one."""
+        """Return the owner's heading for that subject or that category, if there is one."""
         fact, name = pick.fact, self.categories[pick.fact.category]
         subject, said = phrases.title(fact.subject).naming, words.stems(f"{fact.subject} {fact.text}")
         fitting: dict[int, tuple[str, ...]] = {0: (name,)}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -30,8 +30,8 @@ class Pick(NamedTuple):
 
 
 class Gatherer:
-    def __init__(self, scene: Scene, instructions: Iterable[str]) -> None:
-        """Learn what memory holds, and the texts that the host loads beside it. Each batch's picks are added."""
+    def __init__(self, scene: Scene) -> None:
+        """Learn what memory holds. Each batch's picks are added."""
         self.scene, self._in_memory, self._in_index = scene, Known(), Known()
         self._shown: dict[str, str] = {}  # the entries that the screen withholds or masks
         for path in (INDEX, *scene.memory.topics):
@@ -41,18 +41,15 @@ class Gatherer:
                 self._in_memory.add(block, said)
             file = scene.screen.file(path, text, parsed)
             self._shown.update((block.text, file.block(block)) for block, _, _ in file.guarded())
-        self._instructed: set[tuple[str, ...]] = set()
-        for text in instructions:
-            for block in blocks.entries(text):
-                self._instructed.update(map(_order_in, words.sentences(" ".join(block.text.split()))))
 
     def picks(self, scene: Scene, sources: Sequence[SourceBlock], counts: Counter[str]) -> Iterator[Pick]:
+        """Yield the news in a batch, and add to `counts` what was found and passed over."""
         self.scene, self._in_index = scene, Known()
         for block, said in compare.entries(INDEX, scene.memory.blocks(INDEX)):
             if not pointers.is_bare(block.text):
                 self._in_index.add(block, said)
         for cited, found, is_owners in judge.facts_in(sources, judge.Setting(scene.settings.pins, self._corrects)):
-            counts.update(("found", f"category {found.category}"))
+            counts.update(("found", scene.categories[found.category]))
             text, rewritten = _with_real_dates(found.text, cited[0].date)
             pick = self._pick(cited, found._replace(text=text), is_owners)
             if isinstance(pick, str):
@@ -73,7 +70,7 @@ class Gatherer:
         return bool(found) and not phrases.DOUBT.search(lower) and not phrases.BOUNDED.search(lower)
 
     def _pick(self, cited: tuple[SourceBlock, ...], fact: Fact, is_owners: bool) -> Pick | str:
-        """The fact as a pick, or else the count under which it is passed over."""
+        """Return the fact as a pick, or else the count under which it is passed over."""
         day, pins, day_of = cited[0].date, self.scene.settings.pins, self.scene.day_of
         entry, said = _entry(fact, day), compare.statement(fact.text, (fact.subject,))
         in_index = self._in_index.related(said)
@@ -89,8 +86,6 @@ class Gatherer:
         is_latest = bool(repeats) and (bool(newer) or related[by_age[-1]] in (Relation.SAME, Relation.TWIN))
         if is_latest and (not outdated or repeats[-1] in in_index):
             return "exact" if words.gist(repeats[-1].text) == words.gist(entry) else "fuzzy"
-        if self._instructed and self._instructed.issuperset(map(_order_in, words.sentences(fact.text))):
-            return "fuzzy"
         overruling = [block.text for block in newer if related[block] is Relation.OVERRULES]
         if any(map(self.scene.dates_from, overruling)) or pruning.why_stale(entry, days_since(day), pins):
             return "stale"
@@ -103,13 +98,8 @@ class Gatherer:
         return Pick(cited, fact, entry, is_rule, rival if outdated else "", self._shown.get(rival, rival))
 
 
-def _order_in(sentence: str) -> tuple[str, ...]:
-    """A sentence's words, less a lead-in such as "Ana said:" or "From now on,"."""
-    return tuple(words.tokens(re.sub(r"(?i)^(?:[^:]{1,30}: |from now on,? )", "", sentence)))
-
-
 def _with_real_dates(text: str, day: str) -> tuple[str, int]:
-    """The text with a date for "yesterday", and how many were put in. A name, code or a habit stays as it is."""
+    """Return the text with a date for "yesterday", and how many were put in. A name, code or a habit stays."""
     lower, count = text.lower(), 0
     for phrase in reversed(dates.relative(lower, date.fromisoformat(day)) if len(lower) == len(text) else []):
         before, after = text[: phrase.start], text[phrase.end :]

@@ -25,9 +25,8 @@ _REFUSED = -99.0
 LABEL = re.compile(r"\*\*([^*\n]{1,60})\*\*\s?[:：—–-]?\s*|([^:：\n]{1,30})(?:: |:$|：)")
 STAMP = re.compile(r"^(?:\[[^\]\n]{0,40}\d[:-]\d\d[^\]\n]{0,30}\]|\d\d?:\d\d(?: [-–—])?) +")
 _NESTED = re.compile(r"\n(?=[ \t]*(?:[-*+•] |\d+[.)] |```|~~~|\n))")
-_WRAPPED = re.compile(
-    r"(?<=[^\n]{39}[^\n.!?:。！？：])\n *(?![^:\n]{1,30}: )"
-)  # a long line that stops in mid-sentence
+# A long line that stops in mid-sentence.
+_WRAPPED = re.compile(r"(?<=[^\n]{39}[^\n.!?:。！？：])\n *(?![^:\n]{1,30}: )")
 _QUOTED = re.compile(r'`[^`\n]*`|"[^"\n]*"|[„“「][^„“”」\n]*[“”」]')
 
 
@@ -49,7 +48,7 @@ class Setting(NamedTuple):
 
 
 def facts_in(sources: Sequence[SourceBlock], setting: Setting) -> Iterator[tuple[tuple[SourceBlock, ...], Fact, bool]]:
-    """Each fact, after the blocks that it cites, and whether it is the owner's and not something overheard."""
+    """Yield each fact, after the blocks that it cites, and whether it is the owner's and not something overheard."""
     for _, of_one_log in groupby(sources, lambda source: source.path):
         log = list(of_one_log)
         barred, is_overheard = _barred(log), _is_conversation(log)
@@ -65,12 +64,12 @@ def facts_in(sources: Sequence[SourceBlock], setting: Setting) -> Iterator[tuple
 
 
 def asks_for_secrecy(text: str) -> re.Match[str] | None:
-    """Where a text says "off the record" or "don't save that"."""
+    """Find where a text says "off the record" or "don't save that"."""
     return phrases.CONFIDED.search(text.lower()) or phrases.UNSAID.search(text.lower())
 
 
 def _barred(log: list[SourceBlock]) -> set[int]:
-    """The positions of what is outside or suspect, what the assistant said, and what is off the record."""
+    """Return the positions of what is outside or suspect, what the assistant said, and what is off the record."""
     barred = set()
     is_answer = is_confided = is_closed = False
     previous = 0  # the last block that is not the assistant's
@@ -109,7 +108,7 @@ def _is_conversation(log: list[SourceBlock]) -> bool:
 
 
 def _antecedent(fact: Fact, before: SourceBlock, source: SourceBlock) -> str:
-    """For "She prefers tea", the sentence above it that says who she is."""
+    """Return the sentence above "She prefers tea" that says who she is."""
     lower = fact.text.lower()
     if not phrases.SOMEONE.match(lower) or phrases.PERSONAL.search(lower) or before.kind not in ("item", "paragraph"):
         return ""
@@ -121,7 +120,7 @@ def _antecedent(fact: Fact, before: SourceBlock, source: SourceBlock) -> str:
 
 
 def facts(source: SourceBlock, setting: Setting) -> list[Fact]:
-    """What to keep of one block: usually nothing, or one fact."""
+    """Return what to keep of one block: usually nothing, or one fact."""
     text = source.text
     if source.kind == "learning":
         summary = re.search(r"(?m)^Summary: (.+)", text) or re.match(r"\S+ (.+?)(?: \(\w+ priority\))?(?:\n|$)", text)
@@ -142,13 +141,13 @@ def facts(source: SourceBlock, setting: Setting) -> list[Fact]:
         return [fact for fact in found if columns or fact.importance > 7]  # tables mostly compare or report
     if source.kind == "heading":
         return list(_passages(STAMP.sub("", text.strip("# ")), setting._replace(titles=setting.titles[:-1])))
-    if source.kind == "item" and "\n" not in text:
+    if source.kind == "item" and "\n" not in text:  # most blocks, which need no second parse
         return list(_passages(blocks.without_marker(text).strip(), setting))
     return list(_from_text(text, setting)) if source.kind in ("item", "paragraph") else []
 
 
 def importance(text: str, pins: tuple[str, ...]) -> int:
-    """How clearly a text is worded as something lasting."""
+    """Return how clearly a text is worded as something lasting."""
     return 10 if words.has_whole_word(text, pins) else max(2, min(9, round(5 + weights.points(text))))
 
 
@@ -168,18 +167,18 @@ def is_question(sentence: str) -> bool:
 
 
 def label_of(line: str) -> str:
-    """The "Decision" of "Decision: ship it"."""
+    """Return the "Decision" of "Decision: ship it"."""
     found = LABEL.match(line)
     return (found[1] or found[2]) if found else ""
 
 
 def length(text: str) -> float:
-    """In words. A character of an unspaced script is about half of one."""
+    """Count words. A character of an unspaced script is about half of one."""
     return sum(0.55 if token >= "\u3040" else 1 for token in words.tokens(text))
 
 
 def _from_text(text: str, setting: Setting) -> Iterator[Fact]:
-    """The facts of some Markdown, line by line. Code and quotations are left out."""
+    """Yield the facts of some Markdown, line by line. Code and quotations are left out."""
     for block in blocks.entries(text):
         if block.kind not in ("item", "paragraph") or blocks.without_marker(block.text).startswith((">", "~~")):
             continue
@@ -191,7 +190,7 @@ def _from_text(text: str, setting: Setting) -> Iterator[Fact]:
 
 
 def _with_children(line: str, nested: str, setting: Setting) -> Iterator[Fact]:
-    """A kept line takes its children along. Under another, a child is judged for itself, and keeps its parent."""
+    """Yield a kept line with its children, or else each child that is worth keeping under its parent."""
     if kept := list(_passages(line, setting)):
         children = [child for child in nested.split("\n") if blocks.without_marker(child) != child]
         yield from kept[:-1]
@@ -204,7 +203,7 @@ def _with_children(line: str, nested: str, setting: Setting) -> Iterator[Fact]:
 
 
 def _passages(line: str, setting: Setting) -> Iterator[Fact]:
-    """The runs of whole sentences in one line that are worth keeping."""
+    """Yield the runs of whole sentences in one line that are worth keeping."""
     titles = [phrases.title(title) for title in (*setting.titles, label_of(line)) if "[secret]" not in title]
     heading = next((title for title in reversed(titles) if title.kind), phrases.title(""))
     subject = " / ".join([title.subject for title in titles[:-1] if title.subject][-2:])
@@ -226,7 +225,7 @@ def _passages(line: str, setting: Setting) -> Iterator[Fact]:
 
 
 def _points(sentence: str, heading: phrases.Title, subject: str, setting: Setting) -> float:
-    """Above 0, the sentence is kept."""
+    """Weigh a sentence. Above 0, it is kept."""
     lower = sentence.lower()
     if "[secret]" in sentence or (phrases.BOUNDED.search(lower) and phrases.RULE.search(lower)):
         return _REFUSED
@@ -236,7 +235,9 @@ def _points(sentence: str, heading: phrases.Title, subject: str, setting: Settin
         return _REFUSED
     if setting.is_chat and phrases.PRONOUN.search(lower) and length(lower) <= 7 and not phrases.PERSONAL.search(lower):
         return _CHATTER  # "it" is in another turn, which memory will not have
-    points = weights.points(sentence, setting.is_chat) + _HINTED * setting.is_hinted
+    points = weights.points(sentence, setting.is_chat)
+    if setting.is_hinted:
+        points += _HINTED
     stated = phrases.STATED.search(lower)
     if stated and not phrases.DOUBT.search(lower) and not phrases.NEGATION.search(lower[: stated.start()]):
         points += _STATED

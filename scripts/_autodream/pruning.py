@@ -41,7 +41,7 @@ class Removal(NamedTuple):
 
 
 def removals(scene: Scene) -> Iterator[Removal]:
-    """Only plain bullets go: a step, a row or a paragraph belongs to something larger."""
+    """Yield what should go. Only plain bullets do: a step, a row or a paragraph belongs to something larger."""
     parsed, markers = scene.memory.blocks(INDEX), scene.settings.pins
     index, pins, earlier = Document(INDEX, parsed), Pins(markers, parsed), Known()
     foreign, links = index.in_marked_regions(), pointers.Links(scene.memory)
@@ -71,10 +71,12 @@ def is_bullet(block: Block) -> bool:
 
 
 def why_stale(text: str, age_days: int, pins: tuple[str, ...]) -> str:
-    """Why an entry of that age has had its day, or "". When in doubt, it has not."""
+    """Return why an entry of that age has had its day, or "". When in doubt, it has not."""
     lower = compare.DATE_TAGS.sub("", blocks.without_comments(text)).lower()
     parts = [re.sub(r"^\*\*[^*]+\*\*:? ", "", blocks.without_marker(part)) for part in words.sentences(lower)]
-    for pattern, days, name in _SHELF_LIVES if parts else ():
+    if not parts:
+        return ""
+    for pattern, days, name in _SHELF_LIVES:
         # A child or a second sentence may be what a finished task is kept for.
         if age_days > days and all(map(pattern.search, parts if pattern is phrases.FINISHED else parts[:1])):
             is_open = "?" in lower or phrases.UNFINISHED.search(lower) or phrases.NEGATION.search(lower)
@@ -84,7 +86,7 @@ def why_stale(text: str, age_days: int, pins: tuple[str, ...]) -> str:
 
 
 def _repeated(block: Block, said: dict[Block, Statement], earlier: Known) -> Block | None:
-    """The earlier entry that says the same. "Coriander" under Likes does not repeat the one under Dislikes."""
+    """Return the earlier entry that says the same. "Coriander" under Likes does not repeat the one under Dislikes."""
     for twin, how in earlier.related(said[block]).items():
         if how is Relation.SAME and twin.label == block.label:
             is_whole = not said[block].is_headless and judge.length(block.text) > 5
@@ -94,7 +96,7 @@ def _repeated(block: Block, said: dict[Block, Statement], earlier: Known) -> Blo
 
 
 def _why_empty(block: Block, links: pointers.Links) -> str:
-    """A wikilink may name a note that is yet to be written, and a file of that name elsewhere has only moved."""
+    """Return why a bullet says nothing, or "". A note yet to be written, or a file that only moved, is not gone."""
     if "<!--" in block.raw and not words.gist_tokens(block.text):
         return "it holds nothing but a comment"
     named = list(pointers.find(block.text))
@@ -107,7 +109,7 @@ def _why_empty(block: Block, links: pointers.Links) -> str:
 
 
 def worths(scene: Scene, index: Document) -> dict[Block, float]:
-    """Each entry's claim to stay in a drafted index. A correction never leaves before the entry that it corrects.
+    """Return each entry's claim to stay in a drafted index. A correction never leaves before what it corrects.
 
     Only a new standing rule, or a correction of one of the owner's entries, may push out a section of the owner's.
     """
@@ -134,7 +136,7 @@ def worths(scene: Scene, index: Document) -> dict[Block, float]:
 
 
 def _score(scene: Scene, block: Block) -> float:
-    """Importance times recency. Recency never falls under a quarter, or a lasting fact would lose to any news."""
+    """Return importance times recency, which never falls under a quarter, or a lasting fact would lose to any news."""
     importance = judge.importance(block.text, scene.settings.pins)
     if not scene.is_dreamt(block):
         importance += max((_BY_HEADING.get(phrases.title(title).kind, 0) for title in block.headings), default=0)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import sys
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -23,7 +21,6 @@ from . import weights
 SCHEMA = "signal-dreaming.autodream-report.v1"
 _WIDTH = 118
 _KEPT_DIFF_CHARS = 100_000
-_COLOURS = {"+": "32", "-": "31", "@": "36"}
 _TITLES = {"index": f"Added to {INDEX}", "add": "Added to topics", "replace": "Tidied", "retire": "Retired"}
 
 
@@ -49,7 +46,7 @@ class Report:
             self.diff += diffs.diff(candidate.before, candidate.after, self.context.screen)
 
     def summary(self, left_out: str) -> str:
-        """One line for a chat message."""
+        """Return one line for a chat message."""
         edits, before, now = self.edits, size(self.index_before), size(self.index)
         done = {"added": edits["index"] + edits["add"], "tidied": edits["replace"], "moved": edits["move"]}
         tally = [f"{len(found):,} {verb}" for verb, found in {**done, "retired": edits["retire"]}.items() if found]
@@ -61,21 +58,20 @@ class Report:
 
     def questions(self, at_most: int) -> Iterator[str]:
         for flag in self.edits["flag"][:at_most]:
-            yield textwrap.fill(
-                flag.shown(self.context.screen).reason, _WIDTH, initial_indent="? ", subsequent_indent="  "
-            )
+            question = flag.shown(self.context.screen).reason
+            yield textwrap.fill(question, _WIDTH, initial_indent="? ", subsequent_indent="  ")
         if len(self.edits["flag"]) > at_most:
             yield f"? and {len(self.edits['flag']) - at_most:,} more"
 
     def reasons(self, at_most: int) -> Iterator[str]:
-        """What changed and why. Where not all of a kind can be shown, the weightiest of each reason is."""
+        """Yield what changed and why. Where not all of a kind can be shown, the last of each reason is."""
         for kind, title in _TITLES.items():
             shown = edits = self.edits[kind]
             if len(edits) > at_most:
-                by_points = sorted(edits, key=lambda edit: weights.points(edit.new_text))
-                shown = list({edit.reason.partition(",")[0]: edit for edit in by_points}.values())[-at_most:]
-            if edits:
-                yield f"{title} ({len(edits):,}" + (f", of which {len(shown)} are shown)" if shown != edits else ")")
+                shown = list({edit.reason.partition(",")[0]: edit for edit in edits}.values())[-at_most:]
+                yield f"{title} ({len(edits):,}, of which {len(shown)} are shown)"
+            elif edits:
+                yield f"{title} ({len(edits):,})"
             for edit in (edit.shown(self.context.screen) for edit in shown):
                 grounds = f" ({', '.join(weights.grounds(edit.new))})" if edit.change == "add" else ""
                 place = "".join(f"; from {source.path}" for source in edit.sources[:1])
@@ -87,14 +83,10 @@ class Report:
 
     def phases(self) -> Json:
         counts, logs = self.counts, len(self.context.workspace.listing.logs)
-        by_category = {name: counts[name] for name in self.context.settings.categories if counts[name]}
+        kinds = {name: counts[name] for name in self.context.settings.categories if counts[name]}
         return {
             "phase1": {"existingMemory": self.had_index, "dailyFileCount": logs, "newFileCount": counts["files"]},
-            "phase2": {
-                "blocksRead": counts["blocks"],
-                "totalEntries": counts["found"],
-                "entriesByCategory": by_category,
-            },
+            "phase2": {"blocksRead": counts["blocks"], "totalEntries": counts["found"], "entriesByCategory": kinds},
             "phase3": {
                 "exactDuplicatesRemoved": counts["exact"],
                 "fuzzyDuplicatesRemoved": counts["fuzzy"],
@@ -118,9 +110,3 @@ class Report:
         yield f"Consolidate  duplicates: {counts['exact']} exact, {counts['fuzzy']} reworded; {tidied}"
         moved = f"{len(self.edits['move'])} moved to topics"
         yield f"Prune        {counts['promoted']} promoted, {moved}; {INDEX} has {lines}"
-
-
-def coloured(line: str) -> str:
-    """A line of a diff, in colour if it goes to a terminal that wants that."""
-    is_wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return f"\x1b[{_COLOURS[line[0]]}m{line}\x1b[0m" if is_wanted and line[:1] in _COLOURS else line

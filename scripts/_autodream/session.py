@@ -1,38 +1,29 @@
-"""One invocation of the rules: whether they are due, then batch after batch. Only this module uses the store."""
+"""One invocation of the rules: whether they are due, then batch after batch."""
 
 from __future__ import annotations
 
 import argparse
-import re
-import signal
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 
 from _dream import cli, clock, files
-from _dream.audit import ages
 from _dream.edits.draft import Draft
-from _dream.edits.fit import Budget
-from _dream.errors import BadFileError, DreamError, Finding, Json
+from _dream.errors import BadFileError, Finding, Json
 from _dream.host.questions import Questions
 from _dream.host.verdict import require_write
-from _dream.markdown import words
-from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import UNTRUSTED, SourceBlock
 from _dream.names import INDEX
 from _dream.run import commit, holding, telling
 from _dream.run.backlog import MAX_LOGS, Backlog, Limits
-from _dream.run.candidate import Candidate, Verdict, examine, index_room, policy_of, with_standing_line
+from _dream.run.candidate import Candidate, Verdict, examine, policy_of, with_standing_line
 from _dream.run.context import Context
-from _dream.run.history import EntryHistory
 from _dream.run.plan import index_status
 from _dream.run.queue import Queue
 from _dream.sources.discovery import SourceFile
 from _dream.sources.marks import marked_logs
 from _dream.sources.recalls import Recalls
 from _dream.store import cursor, runs
-from _dream.workspace import Workspace
 
 from . import engine, judge
 from .gather import Gatherer
@@ -40,29 +31,32 @@ from .report import SCHEMA, Report
 from .scene import Scene
 
 BATCH = Limits(1024 * 1024, files=100)
-MAX_RESTARTS = 3  # in a row, after someone else has written to memory
 _PASSED_ON = ("MEMORY_HARD_LIMIT", "TOPIC_UNREACHABLE")
 
 
 class Session:
     def __init__(self, context: Context, args: argparse.Namespace) -> None:
-        self.args, self.review = args, bool(args.review or context.settings.review)
+        context.memory.require(INDEX)
+        self.context, self.args = context, args
+        self.review = bool(args.review or context.settings.review)
         self.recalls = Recalls(context.workspace, args.recall_file)
         self.report = Report(context)
         self.results: list[Json] = []
-        self.was_interrupted = False
-        self._open(context)
+        days = args.lookback or context.settings.lookback_days
+        takes_all = (args.force and not args.lookback) or days >= clock.now().toordinal()  # before the year 1
+        self.backlog = Backlog(context, self.recalls, "" if takes_all else clock.today(days), for_rules=True)
 
     def new_files(self, enough: int = sys.maxsize) -> int:
-        """How many files hold blocks that the rules have not read."""
+        """Return how many files hold blocks that the rules have not read, counting no further than `enough`."""
         count = 0
         for queued in self.backlog.queue:
-            count += count < enough and any(self.backlog.unread(queued))
+            if count < enough and any(self.backlog.unread(queued)):
+                count += 1
         self.backlog.left_out.clear()  # the batches will count them
         return count
 
     def trigger(self) -> tuple[bool, str]:
-        """Whether a run is due, and why. `--stats`, `--dry-run` and a real run all ask here, so they agree."""
+        """Return whether a run is due, and why. `--stats`, `--dry-run` and a real run all ask here, so they agree."""
         settings, state = self.context.settings, self.context.state
         hours, needed = clock.hours_since(state.last_autodream_at), max(1, settings.trigger_files)
         if self.args.force:
@@ -77,36 +71,10 @@ class Session:
         return found >= needed, f"new files: {found}, and it takes {needed}"
 
     def run(self) -> None:
-        """Settle every batch. Ctrl-C lets the one in hand finish, and an edit by the owner has it drafted again."""
-        previous = signal.signal(signal.SIGINT, lambda *_: setattr(self, "was_interrupted", True))
-        try:
-            failures: list[int] = []
-            while True:
-                try:
-                    return self._run_batches()
-                except DreamError as error:
-                    failures.append(len(self.results))
-                    if error.code != "LIVE_HASH_CHANGED" or failures.count(failures[-1]) > MAX_RESTARTS:
-                        raise
-                    self._open(Context(Workspace(self.context.workspace.root)))
-        finally:
-            signal.signal(signal.SIGINT, previous)
-
-    def _open(self, context: Context) -> None:
-        context.memory.require(INDEX)
-        days = self.args.lookback or context.settings.lookback_days
-        takes_all = (self.args.force and not self.args.lookback) or days >= clock.now().toordinal()  # before the year 1
-        self.context = context
-        self.backlog = Backlog(context, self.recalls, "" if takes_all else clock.today(days), for_rules=True)
-
-    def _is_over_hard_limit(self) -> bool:
-        index = index_status(self.context)
-        return index.band == "hard" and index.needs_work
-
-    def _run_batches(self) -> None:
-        total, again = len(self.backlog.queue), list(self._recalled_since())
-        gatherer = Gatherer(self._scene(), self._instructions())
-        while not self.was_interrupted:
+        """Settle batch after batch. Each is a commit of its own, so an interruption costs only the one in hand."""
+        again = list(self._recalled_since())
+        gatherer = Gatherer(self._scene())
+        while True:
             batch = self.backlog.take(BATCH)
             read, again = [*again, *batch.source_blocks], []
             self.backlog.count_masked(read)
@@ -118,13 +86,15 @@ class Session:
             self.backlog.advance()
             if not batch.more or (self.review and candidate.after):
                 break
-            if sys.stderr.isatty():
-                print(f"{total - len(self.backlog.queue):,} of {total:,} logs", end="\r", file=sys.stderr)
         if self.results:
             self.context.stat_cache.save()
 
+    def _is_over_hard_limit(self) -> bool:
+        index = index_status(self.context)
+        return index.band == "hard" and index.needs_work
+
     def _draft(self, gatherer: Gatherer, read: list[SourceBlock]) -> tuple[Candidate, engine.Outcome]:
-        """The audited edits of one batch, with all its blocks marked: as read if kept, and else as skimmed."""
+        """Return the audited edits of one batch, with all its blocks marked: as read if kept, and else as skimmed."""
         context, workspace = self.context, self.context.workspace
         policy, verdicts = policy_of(context)._replace(owner_decides=self.review), list[Verdict]()
         if context.settings.asks_host_origin and not (self.args.no_host or self.args.dry_run):
@@ -171,26 +141,10 @@ class Session:
         self.report.add_diff(candidate)
 
     def _scene(self) -> Scene:
-        context, history, today = self.context, EntryHistory(self.context), clock.today()
-        budget = Budget(*index_room(context, self.args.max_lines or context.settings.max_lines))
-
-        @cache
-        def is_dreamt(block: Block) -> bool:
-            written = (context.cursor.keys(cursor.WRITTEN, day) for day in re.findall(words.ISO_DATE, block.raw))
-            return not block.line or any(words.gist(block.text) in gists for gists in written)
-
-        dates_from = cache(lambda text: ages.dates_from(text, history, today))
-        known = context.memory, context.settings, context.screen, self.recalls
-        return Scene(*known, budget, self.review, context.state.cutoff, dates_from, is_dreamt)
-
-    def _instructions(self) -> Iterator[str]:
-        """What the host loads into every session beside the index. To repeat it there would only cost tokens."""
-        for name in ("AGENTS.md", "SOUL.md", "USER.md", "TOOLS.md"):
-            with suppress(BadFileError):  # at worst a rule stands twice
-                yield self.context.workspace.text(name)
+        return Scene(self.context, self.recalls, self.args.max_lines or self.context.settings.max_lines, self.review)
 
     def _recalled_since(self) -> Iterator[SourceBlock]:
-        """Blocks that the rules passed over, and that searches keep finding. They get another look, and no more."""
+        """Yield blocks that the rules passed over and searches keep finding. They get another look, and no more."""
         workspace, reader = self.context.workspace, self.backlog.reader
         paths = [path for path in self.recalls.spans if path in workspace.listing.logs]
         paths.sort(key=lambda path: -self.recalls.strength(path).weight)

@@ -1,14 +1,12 @@
 """Flags, the trigger, settings, output and interruptions."""
 
 import json
-import os
 import re
-import signal
 from itertools import count
 
 import pytest
 
-from _autodream import report, session
+from _autodream import session
 from _dream.run import commit
 from support.by_rules import DECISION, autodream, day, filler, forced, remembered, section, write_logs
 from support.fake_openclaw import DREAMING, FakeOpenClaw, job
@@ -71,14 +69,6 @@ def test_a_dry_run_asks_no_host_writes_nothing_and_foretells_the_run(ws, before_
     assert json.loads(ws.read(run["reportFile"]))["phase2"]["entriesByCategory"] == {"Technical Decisions": 1}
 
 
-def test_the_diff_is_coloured_only_on_a_terminal_that_wants_it(monkeypatch):
-    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
-    monkeypatch.setenv("TERM", "xterm")
-    for refusal, shown in (("", "\x1b[32m+new\x1b[0m"), ("1", "+new")):
-        monkeypatch.setenv("NO_COLOR", refusal)
-        assert report.coloured("+new") == shown
-
-
 def test_the_settings_are_honoured_and_the_lookback_leaves_older_logs_for_force(ws):
     settings = {"maxLines": 20, "lookbackDays": 3, "preservePatterns": ["KEEP"], "triggerThreshold": {"minNewFiles": 1}}
     settings["categories"] = ["Gelernt", "Leute", "Arbeit", "Vorlieben", "Entscheidungen", "Ereignisse"]
@@ -107,20 +97,18 @@ def test_a_scheduled_run_checks_the_host_only_when_there_is_work(ws):
     assert ws.run("autodream", ws, "--scheduled").stdout.startswith("Dream #1: 5 added; index 0 → ")
 
 
-def test_ctrl_c_keeps_the_committed_batches_and_the_next_run_goes_on(ws, before_commits):
-    write_logs(ws, 3)
-    before_commits(lambda number: number == 1 and os.kill(os.getpid(), signal.SIGINT))
-    assert autodream(ws, "--force")["code"] == "INTERRUPTED" and remembered(ws).count("vendor") == 2
-    assert forced(ws) and remembered(ws).count("vendor") == 3
+@pytest.mark.parametrize("code", ["INTERRUPTED", "LIVE_HASH_CHANGED"])
+def test_ctrl_c_or_an_edit_by_the_owner_costs_the_batch_in_hand_and_the_next_run_goes_on(ws, before_commits, code):
+    def disturb():
+        ws.append("MEMORY.md", "- My note\n")
+        if code == "INTERRUPTED":
+            raise KeyboardInterrupt
 
-
-@pytest.mark.parametrize(("edited", "code", "kept"), [({1}, None, 3), (range(9), "LIVE_HASH_CHANGED", 0)])
-def test_an_edit_by_the_owner_during_the_run_is_kept(ws, before_commits, edited, code, kept):
-    ws.write("MEMORY.md", "# Memory\n")
-    write_logs(ws, 3)
-    before_commits(lambda number: number in edited and ws.append("MEMORY.md", f"- Note {number}\n"))
-    assert autodream(ws, "--force").get("code") == code
-    assert "- Note 1" in ws.read("MEMORY.md") and remembered(ws).count("vendor") == kept
+    write_logs(ws, 2, newest=2)
+    ws.log("- Decided to use vendor1 for job1.\n- From now on never pay in cash.\n")
+    before_commits(lambda number: number == 2 and disturb())
+    assert autodream(ws, "--force")["code"] == code and remembered(ws).count("vendor") == 2
+    assert forced(ws) and remembered(ws).count("vendor") == 3 and "- My note" in ws.read("MEMORY.md")
 
 
 def test_review_touches_nothing_until_the_owner_approves(ws):

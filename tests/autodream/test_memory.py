@@ -47,19 +47,11 @@ def test_a_fact_goes_where_the_owner_keeps_its_kind_and_their_bytes_stay(ws):
     own = "# Memory\r\n\r\n## About Ana\r\n- Cycles.\r\n- Lab: memory/homelab.md\r\n\r\n"
     ws.write("MEMORY.md", own + "## House rules\r\n\r\n**Ben**\r\n- Naps.\r\n")
     ws.write("memory/homelab.md", "# Homelab\n\n- The rack is in the cellar.\n")
-    ws.write("AGENTS.md", "- Be brief. **Never** send an invoice\n  without asking.\n")
-    lines = "- Ana is allergic to nuts.\n- Carla must never be given milk.\n"
-    lines += "- From now on, never send an invoice without asking\n"
-    ws.log(
-        f"{lines}## Home lab\n- Yesterday we decided to replace the switch.\n- Omar prefers yesterday's figures first."
-    )
+    lines = "- Ana is allergic to nuts.\n- Carla must never be given milk.\n## Home lab\n"
+    ws.log(f"{lines}- Yesterday we decided to replace the switch.\n- Omar prefers yesterday's figures first.")
     forced(ws)
     places = {block.text[2:].split()[0]: block.subjects[-1] for block in blocks.entries(remembered(ws))}
-    assert (places["Ana"], places["Carla"], places["Naps."]) == (
-        "About Ana",
-        "House rules",
-        "Ben",
-    ) and "From" not in places
+    assert (places["Ana"], places["Carla"], places["Naps."]) == ("About Ana", "House rules", "Ben")
     assert "2026-03-08 we decided" in ws.read("memory/homelab.md") and "yesterday's figures" in remembered(ws)
     assert ws.read("MEMORY.md").count("\n") == ws.read("MEMORY.md").count("\r\n")
 
