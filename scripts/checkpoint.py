@@ -5,9 +5,9 @@ from __future__ import annotations
 
 import argparse
 
-from _checkpoint import arguments, changes, report
-from _checkpoint.document import SINGLE, TITLES
-from _dream import cli, output
+from _checkpoint import changes, report
+from _dream import cli
+from _dream.output import Result
 from _dream.workspace import Workspace
 
 FLAGS = (
@@ -20,25 +20,13 @@ FLAGS = (
 )
 
 
-def save(args: argparse.Namespace) -> output.Result:
-    flags = {field: values[-1:] if field in SINGLE else values for field in TITLES if (values := vars(args)[field])}
-    return output.Result(changes.save(Workspace(args.workspace), arguments.collect(flags, args.from_file)))
+def save(args: argparse.Namespace) -> Result:
+    flags = {field: vars(args)[field] for _, field, _ in FLAGS if vars(args)[field]}
+    return Result(changes.save(Workspace(args.workspace), changes.collect(flags, args.from_file)))
 
 
-def show(args: argparse.Namespace) -> output.Result:
-    return report.show(Workspace(args.workspace))
-
-
-def surfaced(args: argparse.Namespace) -> output.Result:
-    return output.Result(changes.mark_surfaced(Workspace(args.workspace), args.ids))
-
-
-def clear(args: argparse.Namespace) -> output.Result:
-    return output.Result(changes.clear(Workspace(args.workspace)))
-
-
-def doctor(args: argparse.Namespace) -> output.Result:
-    return output.Result(report.doctor(Workspace(args.workspace)))
+def surfaced(args: argparse.Namespace) -> Result:
+    return Result(changes.mark_surfaced(Workspace(args.workspace), args.ids))
 
 
 def parser() -> cli.Parser:
@@ -52,11 +40,11 @@ def parser() -> cli.Parser:
     for flag, field, summary in FLAGS:
         saving.add_argument(flag, dest=field, action="append", metavar="T", help=summary)
     saving.add_argument("--from-file", metavar="F", help="take fields from a JSON object or checkpoint-style Markdown")
-    add("show", show, "print the state and its age", "text")
+    add("show", lambda args: report.show(Workspace(args.workspace)), "print the state and its age", "text")
     marking = add("surfaced", surfaced, "remove results that the user has now been told")
     marking.add_argument("ids", nargs="+", metavar="ID", help="as `show` prints it")
-    add("clear", clear, "end the work; unsurfaced results stay")
-    add("doctor", doctor, "check that the state would be enough to recover from")
+    add("clear", lambda args: Result(changes.clear(Workspace(args.workspace))), "end the work; unsurfaced results stay")
+    add("doctor", lambda args: Result(report.doctor(Workspace(args.workspace))), "check that it is fit for recovery")
     return root
 
 

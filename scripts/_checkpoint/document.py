@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from _dream.encoding import decode
 from _dream.markdown import blocks, words
 from _dream.privacy.secrets import mask
 
+STATE = "memory/CURRENT_STATE.md"
 TITLES = {
     "objective": "Objective",
     "step": "Current Step",
@@ -17,6 +19,7 @@ TITLES = {
     "results": "Unsurfaced Results",
 }
 SINGLE = ("objective", "step", "next")
+MAX_VALUE = 600  # characters
 
 _NOTHING = re.compile(r"(?i)[*_(]{0,2}(?:none|n/a)\.?[*_)]{0,2}|-*|<!--[^>]*-->")
 _STAMP = re.compile(r"(?im)^[> *_]{0,6}last updated[*_]{0,2}:[*_]{0,2}(.*)")
@@ -32,7 +35,7 @@ _FIELDS.update(decision="decisions", keyfact="decisions", keydecisionskeyfact="d
 
 
 def field_named(title: str) -> str | None:
-    """The field that a heading means, whatever its case, spacing or number."""
+    """Return the field that a heading means, whatever its case, spacing or number."""
     return _FIELDS.get(_name(title))
 
 
@@ -41,75 +44,84 @@ def is_nothing(value: str) -> bool:
 
 
 def result_id(value: str) -> str:
-    """An id made from the text, so that it names the same result whatever another writer adds or removes."""
+    """Return an id made from the text, so that it names the same result whatever another writer adds or removes."""
     return words.digest(value)[:8]
 
 
 @dataclass(eq=False)
 class StateSection:
-    field: str | None  # None for the title lines and for the owner's own sections
     heading: str
     body: str = ""
 
 
 class Checkpoint:
-    def __init__(self, text: str) -> None:
-        self._newline = blocks.line_end(text)
-        parsed = blocks.parse(blocks.unix(text).rstrip() + "\n" if text.strip() else "# Current State\n")
+    """It always has all six fields. Those that the file lacks are added at its end, and listed in `missing`."""
+
+    def __init__(self, data: bytes | None, name: str = STATE) -> None:
+        self.original = decode(data or b"", name)
+        self.needs_copy = False  # whether a change took out something that the owner might want back
+        self._sections = [StateSection("")]  # the first holds the title and the time
+        self._fields: dict[str, StateSection] = {}
+        self._read(blocks.unix(self.original.text).rstrip() or "# Current State")
+        self.missing = [field for field in TITLES if field not in self._fields]
+        for field in self.missing:
+            self._sections[-1].body += "\n"
+            self._fields[field] = StateSection(f"## {TITLES[field]}\n", "None\n")
+            self._sections.append(self._fields[field])
+
+    def _read(self, text: str) -> None:
+        parsed = blocks.parse(text + "\n")
         fields = [field_named(block.headings[-1]) if block.level else None for block in parsed]
         top = max(2, min((block.level for block, field in zip(parsed, fields) if field), default=2))
-        self.sections = [StateSection(None, "")]
+        section = self._sections[0]
         for block, field in zip(parsed, fields):
             is_title = block.level and block.raw.lstrip().startswith("#")  # a value above a rule is no title
             # A deeper "### Blockers" belongs to the section above. Results count at any depth, so that none is hidden.
-            if is_title and (field == "results" or (block.level <= top and (field or len(self.sections) > 1))):
-                self.sections.append(StateSection(field, block.raw))
+            if not is_title or not (field == "results" or (block.level <= top and (field or self._fields))):
+                section.body += block.raw
+            elif field in self._fields:
+                section = self._fields[field]
             else:
-                self.sections[-1].body += block.raw
+                section = StateSection(block.raw)
+                self._sections.append(section)
+                if field:
+                    self._fields[field] = section
 
-    def text(self) -> str:
-        """The file as it is saved: with every field, and with what was typed into them by hand masked."""
-        for field in TITLES:
-            if not self.has(field):
-                self._fill(field, [])
-        text = "".join(part.heading + (mask(part.body) if part.field else part.body) for part in self.sections)
-        return (text.rstrip() + "\n").replace("\n", self._newline)
-
-    def has(self, field: str) -> bool:
-        return bool(self._sections_of(field))
+    def encoded(self) -> bytes:
+        """Return the file as it is saved. What was typed into its fields by hand is masked."""
+        for section in self._fields.values():
+            section.body = mask(section.body)
+        text = "".join(section.heading + section.body for section in self._sections).rstrip() + "\n"
+        return self.original.encode(text.replace("\n", blocks.line_end(self.original.text)))
 
     def values(self, field: str) -> list[str]:
-        """What a field holds, each item on one line, secrets masked."""
+        """Return what a field holds, each item on one line, secrets masked."""
         items = self._items(field)
         if field != "results" and len(items) == 1 and _TEMPLATE.fullmatch(items[0].strip()):
             return []
         found = [value for value in map(_plain, items) if not is_nothing(value)]
         return [" ".join(found)] if found and field in SINGLE else found
 
-    def is_elaborate(self, field: str) -> bool:
-        """Whether someone wrote headings or fences into a field, which no save does."""
-        bodies = "".join(section.body for section in self._sections_of(field))
-        return any(block.kind in ("heading", "fence") for block in blocks.parse(bodies))
-
     def other_text(self) -> str:
-        """Whatever the file holds besides its title, time and fields."""
-        opening = [line for line in _STAMP.sub("", self.sections[0].body).split("\n") if _name(line) != "currentstate"]
-        rest = "".join(section.heading + section.body for section in self.sections[1:] if not section.field)
-        return mask("\n".join(opening) + rest).strip()
+        """Return whatever the file holds besides its title, time and fields."""
+        opening = [line for line in _STAMP.sub("", self._sections[0].body).split("\n") if _name(line) != "currentstate"]
+        rest = [part.heading + part.body for part in self._sections[1:] if part not in self._fields.values()]
+        return mask("\n".join(opening) + "".join(rest)).strip()
 
-    @property
     def stamp(self) -> str | None:
-        found = _STAMP.search(self.sections[0].body)
+        found = _STAMP.search(self._sections[0].body)
         return found[1].strip() if found else None
 
     def set_stamp(self, stamp: str) -> None:
-        opening, line = self.sections[0], f"> Last updated: {stamp}"
+        opening, line = self._sections[0], f"> Last updated: {stamp}"
         opening.body, was_there = _STAMP.subn(line, opening.body, count=1)
         if not was_there:
             opening.body = re.sub(r"(# .*\n)?\n?", rf"\1{line}\n\n", opening.body, count=1)
 
     def replace(self, field: str, values: list[str]) -> None:
-        self._fill(field, [_escaped(value) if field in SINGLE else f"- {value}" for value in values])
+        if any(item.startswith(("#", "```", "~~~")) for item in self._items(field)):  # no save writes these
+            self.needs_copy = True
+        self._fill(field, [_escaped(value) if field in SINGLE else f"- {value}" for value in dict.fromkeys(values)])
 
     def add(self, field: str, values: list[str]) -> None:
         """Append to a list the values that it lacks."""
@@ -118,28 +130,22 @@ class Checkpoint:
             self._fill(field, (self._items(field) if present else []) + new)
 
     def remove(self, field: str, values: list[str]) -> None:
+        self.needs_copy = True
         self._fill(field, [item for item in self._items(field) if _plain(item) not in values])
 
-    def _sections_of(self, field: str) -> list[StateSection]:
-        return [section for section in self.sections if section.field == field]
+    def put_work_aside(self) -> None:
+        """Empty all but the results."""
+        for field in TITLES:
+            if field != "results" and self.values(field):
+                self.needs_copy = True
+                self._fill(field, [])
 
     def _items(self, field: str) -> list[str]:
-        """Each line of a field with the indented lines under it, masked."""
-        body = mask("".join(section.body for section in self._sections_of(field)))
-        return [item.rstrip() for item in re.split(r"\n(?=\S| \S)", body) if item.strip()]
+        """Return each line of a field with the indented lines under it, masked."""
+        return [item.rstrip() for item in re.split(r"\n(?=\S| \S)", mask(self._fields[field].body)) if item.strip()]
 
     def _fill(self, field: str, items: list[str]) -> None:
-        """Make `items` all that the field holds, in the first of its sections."""
-        first, *repeats = self._sections_of(field) or [self._insert(field)]
-        self.sections = [section for section in self.sections if section not in repeats]
-        first.body = ("\n".join(items) or "None") + "\n\n"
-
-    def _insert(self, field: str) -> StateSection:
-        later = list(TITLES)[list(TITLES).index(field) + 1 :]
-        place = next((at for at, section in enumerate(self.sections) if section.field in later), len(self.sections))
-        self.sections[place - 1].body = self.sections[place - 1].body.rstrip() + "\n\n"
-        self.sections.insert(place, StateSection(field, f"## {TITLES[field]}\n"))
-        return self.sections[place]
+        self._fields[field].body = ("\n".join(items) or "None") + "\n\n"
 
 
 def _plain(item: str) -> str:
@@ -148,6 +154,6 @@ def _plain(item: str) -> str:
 
 
 def _escaped(value: str) -> str:
-    """A value as it is written alone on its line, where it must not pass for markup or a template."""
+    """Return a value as it is written alone on its line, where it must not pass for markup or a template."""
     is_markup = blocks.without_marker(value) != value or re.match(r"#|```|~~~|<[!<]|\\[^A-Za-z]", value)
     return f"\\{value}" if is_markup or _TEMPLATE.fullmatch(value) else value

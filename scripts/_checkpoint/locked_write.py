@@ -9,6 +9,7 @@ delays the others by seconds, and no clock or process id has to be right for a c
 from __future__ import annotations
 
 import os
+import random
 import re
 import time
 from collections.abc import Callable
@@ -24,31 +25,25 @@ PATIENCE_SECONDS = 30
 _DRAFT = re.compile(r"\.signal-dreaming-[0-9a-f]{16}\.tmp")
 
 
-def update(
-    workspace: Workspace, relative: str, change: Callable[[bytes | None], bytes | None], private: bool = False
-) -> None:
-    """Replace a file with `change(its bytes)`, unless that is None. `change` may be called more than once."""
+def update(workspace: Workspace, relative: str, change: Callable[[bytes | None], bytes]) -> None:
+    """Replace a file with `change(its bytes)`, which may be called more than once."""
     path = workspace.writable_path(relative)
     folder = os.path.dirname(path)
-    deadline, attempt = time.monotonic() + PATIENCE_SECONDS, 0
+    with suppress(FileExistsError):  # another writer was first
+        files.make_folder(folder)
+    deadline = time.monotonic() + PATIENCE_SECONDS
     while time.monotonic() < deadline:
         draft = f"{folder}/.signal-dreaming-{os.urandom(8).hex()}.tmp"
         try:
-            with suppress(FileExistsError):  # another writer was first
-                files.make_folder(folder, private)
-            descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, files.PRIVATE if private else 0o666)
-            with open(descriptor, "wb") as file:
-                if _is_alone(draft):
-                    data = change(workspace.read(relative))
-                    if data is None or _commit(file, draft, path, data):
-                        return
+            with open(draft, "xb") as file:
+                if _is_alone(draft) and _commit(file, draft, path, change(workspace.read(relative))):
+                    return
         except OSError as error:
             raise OSError(error.errno, error.strerror, path) from None
         finally:
             with suppress(OSError):
                 os.unlink(draft)
-        attempt += 1
-        time.sleep(min(0.2, 0.01 * attempt) * os.urandom(1)[0] / 255)  # at random, or two writers would meet again
+        time.sleep(random.uniform(0, 0.1))  # at random, or two writers would meet again
     raise DreamError("CHECKPOINT_BUSY", f"Other writers kept {relative} busy.", "Run the command again.")
 
 
@@ -64,7 +59,7 @@ def _is_alone(draft: str) -> bool:
 
 
 def _commit(file: BinaryIO, draft: str, path: str, data: bytes) -> bool:
-    """False if another writer took the draft for abandoned."""
+    """Put the draft in place. Return False if another writer took the draft for abandoned."""
     files.take_after(file.fileno(), path)
     file.write(data)
     file.flush()

@@ -3,24 +3,33 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 
-from _dream import cli, clock, output
-from _dream.encoding import decode
+from _dream import cli, clock
 from _dream.errors import DreamError, Finding, Json, as_json
 from _dream.markdown import words
+from _dream.output import Result
 from _dream.privacy import secrets
-from _dream.workspace import Workspace
+from _dream.run.context import Context
+from _dream.run.reader import Reader
+from _dream.sources.discovery import SourceFile
+from _dream.sources.recalls import Recalls
+from _dream.workspace import Workspace, is_date
 
-from . import latest_log
-from .arguments import MAX_VALUE
-from .document import SINGLE, TITLES, Checkpoint, result_id
+from .document import MAX_VALUE, SINGLE, STATE, TITLES, Checkpoint, result_id
 
-STATE = "memory/CURRENT_STATE.md"
 STALE_HOURS = 24
 LONG_BYTES = 8192
+_SHOWN = 12  # items of a list, so that none crowds out another; and notes of a log
 _CLOCK_SLACK_HOURS = 5 / 60
-_ROOM = {"decisions": 2500, "blockers": 1000, "results": 3000}  # in `show`, so that no list crowds out another
+_HEADLINES = {
+    "missing": "No checkpoint: {file} is missing. Say so; do not guess at earlier work.",
+    "empty": "No work in progress: {file} is empty.",
+    "unstructured": "{file} has none of the checkpoint's sections. Read it, and confirm with the user.",
+    "fresh": "{file} {when}.",
+    "stale": "STALE: {file} {when}. Confirm with the user before acting on it.",
+}
 
 
 def command(workspace: Workspace, name: str, *arguments: str) -> str:
@@ -29,7 +38,7 @@ def command(workspace: Workspace, name: str, *arguments: str) -> str:
 
 def status(document: Checkpoint) -> str:
     if not any(map(document.values, TITLES)):
-        return "empty" if any(map(document.has, TITLES)) or not document.other_text() else "unstructured"
+        return "unstructured" if document.missing == list(TITLES) and document.other_text() else "empty"
     age = _age_hours(document)
     return "fresh" if age is not None and age < STALE_HOURS else "stale"
 
@@ -41,16 +50,16 @@ def unsurfaced(document: Checkpoint) -> list[Json]:
 def waiting(workspace: Workspace, document: Checkpoint) -> list[Finding]:
     if not (count := len(document.values("results"))):
         return []
-    message = f"{STATE} keeps {count} unsurfaced result{'s' * (count > 1)}."
+    message = f"{STATE} keeps {words.counted(count, 'unsurfaced result')}."
     remedy = f"Tell the user, then mark each by its id: {command(workspace, 'surfaced', 'ID')}"
     return [Finding("UNSURFACED_RESULTS", message, remedy, STATE)]
 
 
-def show(workspace: Workspace) -> output.Result:
+def show(workspace: Workspace) -> Result:
     data = workspace.read(STATE)
-    document = Checkpoint(decode(data or b"", STATE).text)
+    document = Checkpoint(data)
     state, age = "missing" if data is None else status(document), _age_hours(document)
-    saved = clock.parse(document.stamp)
+    saved = clock.parse(document.stamp())
     result: Json = {
         "ok": True,
         "file": STATE,
@@ -63,21 +72,21 @@ def show(workspace: Workspace) -> output.Result:
         "unsurfaced": unsurfaced(document),
         "otherText": document.other_text(),
     }
-    lines = [_headline(state, age)]
+    lines = [_HEADLINES[state].format(file=STATE, when=_when(age))]
     if state in ("fresh", "stale"):
         lines += [line for field in TITLES for line in _field_lines(field, document.values(field))]
         lines += [finding.next for finding in waiting(workspace, document)]
     if result["otherText"]:
-        lines.append(f"Also in the file: {_quoted(' '.join(result['otherText'].split()))}")
+        lines.append(f"Also in the file: {_quoted(result['otherText'])}")
     if state in ("missing", "empty"):
         lines += _from_the_log(workspace, result)
-    return output.Result(result, "\n".join(lines))
+    return Result(result, "\n".join(lines))
 
 
 def _from_the_log(workspace: Workspace, result: Json) -> list[str]:
     """Set the result's `latestLog`, and return it as lines."""
     try:
-        result["latestLog"] = log = latest_log.ending(workspace)
+        result["latestLog"] = log = _latest_log(workspace)
     except DreamError as error:
         result.update(latestLog=None, warnings=as_json([error.finding()]))
         return [f"The latest log cannot be shown: {error.message} {error.next_step}"]
@@ -88,26 +97,42 @@ def _from_the_log(workspace: Workspace, result: Json) -> list[str]:
     return [f"{lead} Name it as your source, and ask whether that is the work:", *notes]
 
 
+def _latest_log(workspace: Workspace) -> Json | None:
+    """Return the last notes of the latest log that has any to show. Outside words are left out."""
+    reader = Reader(Context(workspace), Recalls(workspace), Counter())
+    # Of one day's logs, the main one sorts last.
+    for name, path in sorted(((name, path) for path, name in workspace.listing.logs.items()), reverse=True):
+        if not is_date(name[:10]) or name[:10] > clock.latest_day():
+            continue
+        notes = []
+        for block in reader.shown(SourceFile("log", path), workspace.read(path) or b""):
+            if not block.origin.is_outside:
+                mark = "" if block.origin.is_trusted else "(perhaps not the owner's words) "
+                notes.append(mark + words.excerpt(" > ".join([*block.headings[-1:], block.text]), 400))
+        if notes:
+            return {"file": path, "date": name[:10], "notes": notes[-_SHOWN:]}
+    return None
+
+
 def doctor(workspace: Workspace) -> Json:
     """Check the file. One that is missing or cannot be used is a failure; all else is a warning."""
     workspace.writable_path(STATE)
     data = workspace.read(STATE)
     if data is None:
         remedy = f"If work is under way, save it: {command(workspace, 'save', '--objective', 'TEXT', '--next', 'TEXT')}"
-        finding = Finding("CHECKPOINT_MISSING", f"{STATE} is missing.", remedy)
-        return {"ok": False, "status": "missing", **finding.json()}
-    text = decode(data, STATE).text
-    document = Checkpoint(text)
-    warnings = as_json([*_faults(document, text), *waiting(workspace, document)])
+        raise DreamError("CHECKPOINT_MISSING", f"{STATE} is missing.", remedy, status="missing")
+    document = Checkpoint(data)
+    warnings = as_json([*_faults(document), *waiting(workspace, document)])
     return {"ok": True, "file": STATE, "status": status(document), "healthy": not warnings, "warnings": warnings}
 
 
-def _faults(document: Checkpoint, text: str) -> Iterator[Finding]:
+def _faults(document: Checkpoint) -> Iterator[Finding]:
     def fault(code: str, cause: str, remedy: str, line: int = 0) -> Finding:
         return Finding(code, f"{STATE} {cause}.", remedy, STATE, line)
 
-    if missing := [title for field, title in TITLES.items() if not document.has(field)]:
-        yield fault("SECTION_MISSING", f"has no section {', '.join(missing)}", "The next save adds what is missing.")
+    text = document.original.text
+    if missing := ", ".join(TITLES[field] for field in document.missing):
+        yield fault("SECTION_MISSING", f"has no section {missing}", "The next save adds what is missing.")
     if status(document) == "stale":
         remedy = "Ask the user whether the work goes on, then save or clear."
         yield fault("CHECKPOINT_STALE", _when(_age_hours(document)), remedy)
@@ -124,8 +149,8 @@ def _faults(document: Checkpoint, text: str) -> Iterator[Finding]:
 
 
 def _age_hours(document: Checkpoint) -> float | None:
-    """Hours since the save; None if it has no time, or one ahead. The plugin's notes would change the file's mtime."""
-    saved = clock.parse(document.stamp)
+    """Return the hours since the save; None if it has no time, or one ahead. The plugin's notes change the mtime."""
+    saved = clock.parse(document.stamp())
     hours = (clock.now() - saved).total_seconds() / 3600 if saved else None
     return max(0.0, hours) if hours is not None and hours > -_CLOCK_SLACK_HOURS else None
 
@@ -133,41 +158,22 @@ def _age_hours(document: Checkpoint) -> float | None:
 def _when(hours: float | None) -> str:
     if hours is None:
         return 'has no usable "Last updated" time, so its age is unknown'
-    span = f"{int(hours)} h" if hours < 48 else f"{int(hours / 24)} days"
     if hours < 1:
-        span = f"{int(hours * 60)} min"
-    return f"was saved {span} ago"
-
-
-def _headline(state: str, age: float | None) -> str:
-    return {
-        "missing": f"No checkpoint: {STATE} is missing. Say so; do not guess at earlier work.",
-        "empty": f"No work in progress: {STATE} is empty.",
-        "unstructured": f"{STATE} has none of the checkpoint's sections. Read it, and confirm with the user.",
-        "fresh": f"{STATE} {_when(age)}.",
-        "stale": f"STALE: {STATE} {_when(age)}. Confirm with the user before acting on it.",
-    }[state]
+        return f"was saved {int(hours * 60)} min ago"
+    return f"was saved {int(hours)} h ago" if hours < 48 else f"was saved {int(hours / 24)} days ago"
 
 
 def _field_lines(field: str, values: list[str]) -> Iterator[str]:
     if field in SINGLE or not values:
-        yield f"{TITLES[field]}: {_clipped(values[0]) if values else 'none recorded'}"
+        yield f"{TITLES[field]}: {words.excerpt(values[0], MAX_VALUE) if values else 'none recorded'}"
         return
     yield f"{TITLES[field]}:"
-    room = _ROOM[field]
-    for shown, value in enumerate(values):
-        line = f"  [{result_id(value)}] {_clipped(value)}" if field == "results" else f"  - {_clipped(value)}"
-        room -= output.width(line) + 1
-        if room < 0 and shown:
-            yield f"  and {len(values) - shown} more, in {STATE}"
-            return
-        yield line
+    for value in values[:_SHOWN]:
+        bullet = f"[{result_id(value)}]" if field == "results" else "-"
+        yield f"  {bullet} {words.excerpt(value, MAX_VALUE)}"
+    if len(values) > _SHOWN:
+        yield f"  and {len(values) - _SHOWN} more, in {STATE}"
 
 
-def _clipped(value: str) -> str:
-    shown = words.printable(value[:MAX_VALUE])
-    return shown if len(value) <= MAX_VALUE else f"{shown}… (the rest is in the file)"
-
-
-def _quoted(value: str) -> str:
-    return json.dumps(_clipped(value), ensure_ascii=False)
+def _quoted(text: str) -> str:
+    return json.dumps(words.excerpt(text, MAX_VALUE), ensure_ascii=False)

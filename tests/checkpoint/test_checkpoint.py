@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from _checkpoint import arguments, changes, locked_write, report
+from _checkpoint import changes, locked_write, report
 from _checkpoint.document import SINGLE, TITLES, Checkpoint, is_nothing
 from _dream import files
 from _dream.workspace import Workspace
@@ -134,14 +134,12 @@ def test_any_value_comes_back_as_it_was_given():
     pieces = ("## ", "Blockers", "- ", "1. ", "```", "~~~", "\\", "[", "]", "\n", "> Last updated: x", "水", "a", " ")
     pieces += ("<!--", "-->", "<<<<<<< ", ">>>>>>> ", "|-|", "• ", "user: ")
     for _ in range(300):
-        fields = arguments.collect(
-            {field: ["".join(rng.choices(pieces, k=rng.randint(1, 4)))] for field in TITLES}, None
-        )
+        fields = changes.collect({field: ["".join(rng.choices(pieces, k=rng.randint(1, 4)))] for field in TITLES}, None)
         fields = {field: [] if is_nothing(values[0]) else values for field, values in fields.items()}
-        document = Checkpoint("")
+        document = Checkpoint(None)
         for field in rng.sample(list(TITLES), len(TITLES)):
             (document.replace if field in SINGLE else document.add)(field, fields[field])
-        again = Checkpoint(document.text())
+        again = Checkpoint(document.encoded())
         assert {field: again.values(field) for field in TITLES} == fields
 
 
@@ -167,7 +165,7 @@ def test_it_stays_short_and_says_what_that_cost(ws):
     assert done["droppedDecisions"] == ["Port 5433"] and "Port 5433" in ws.read(done["copy"])
     run(ws, "save", *(f"--result=Result {n} {'x' * 300}" for n in range(100)))
     text = ws.run("checkpoint", "show", ws).stdout
-    assert "Next Action: Restore" in text and "and 91 more" in text and ws.read(STATE).count("- Result") == 100
+    assert "Next Action: Restore" in text and "and 88 more" in text and ws.read(STATE).count("- Result") == 100
 
 
 def test_copies_are_bounded(ws):
