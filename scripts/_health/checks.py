@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from _dream import cli, clock, output
-from _dream.audit.private import credential_findings
+from _dream.audit.content import credential_findings
 from _dream.errors import BadFileError, Finding, Json, as_json
 from _dream.markdown import blocks, pointers, words
 from _dream.names import INDEX

@@ -245,6 +245,14 @@ def test_with_no_reader_a_particular_is_doubted_for_one_round(home, entry, code)
     assert code in codes(night.finalize(edits), "warnings") and entry in home.read("MEMORY.md")
 
 
+@pytest.mark.parametrize(
+    ("span", "day"), [("in 3 days", "12"), ("in two weeks", "23"), ("in 5 Tagen", "14"), ("三天后", "12")]
+)
+def test_with_no_reader_a_date_may_be_worked_out_from_a_span(home, span, day):
+    edits = f"add MEMORY.md  from L1\n  - The lease ends on 2026-03-{day}.\n"
+    assert stood_by(home, f"- The lease ends {span}.\n", edits, None)[0] == set()
+
+
 @pytest.mark.parametrize("copy", ["https://van.example/b", "/srv/van/54", "van@depot.example", "K7Q2X9", "10.0.0.54"])
 def test_no_reader_can_pass_an_address_that_was_not_copied(home, copy):
     edits = f"add MEMORY.md  from L1\n  - Van: {copy}\n"

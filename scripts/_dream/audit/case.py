@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from _dream.edits.draft import Citation, Draft
 from _dream.edits.fit import Budget, fit
@@ -16,15 +15,12 @@ from _dream.markdown.blocks import Block
 from _dream.markdown.document import Document
 from _dream.markdown.pins import Pins
 from _dream.markdown.similarity import Index
-from _dream.markdown.source_block import APPROVED, SourceBlock, in_context
+from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import MemoryView, size
 from _dream.names import INDEX
 from _dream.privacy.screen import ScreenedCandidate
 
-from .ages import History
-from .changes import BY_HAND, Change, Changes, stems, wording
-from .origin import Tracer
-from .particulars import Evidence
+from .changes import Change, Changes, stems
 
 IF_APPROVED = "It happens only if the owner approves."
 
@@ -39,7 +35,7 @@ class Objection(NamedTuple):
     cause: str = ""  # the same as its message, less the place and the quotation
 
     def as_reason(self) -> Finding:
-        """For the owner, who sees the change beside it and has no edits file."""
+        """Return it for the owner, who sees the change beside it and has no edits file."""
         return Finding(self.finding.code, f"It {self.cause}." if self.cause else self.finding.message)
 
 
@@ -57,10 +53,26 @@ class Policy(NamedTuple):
     has_reader: bool = False  # a model will judge what the changes mean
 
 
+class History(Protocol):
+    """The dates of earlier changes, by `words.gist`. Each is empty if there was none in or after `since`'s month."""
+
+    def written(self, gist: str, since: str) -> str: ...
+
+    def gone(self, gist: str, since: str) -> str: ...
+
+    def drawn_from(self, day: str, line: str) -> list[str]:
+        """Return the entries that earlier runs drew from a line of that day, under whatever heading it stood."""
+
+    def lost_lately(self, path: str) -> int:
+        """Return how many entries left a file in the last weeks, with neither a log nor the owner behind it."""
+
+    @property
+    def origins(self) -> Mapping[str, str]:
+        """The kind of origin of each entry that came from outside words or an untrusted log, or was approved."""
+
+
 @dataclass
 class Case:
-    """What several rules need is worked out once, when the first of them asks."""
-
     memory: MemoryView
     after: dict[str, str]  # the files that would change
     changes: Changes
@@ -69,60 +81,35 @@ class Case:
     shown: ScreenedCandidate
     source_blocks: Sequence[SourceBlock]  # all that the run read, cited or not
     also_read: Sequence[str] = ()  # files of memory that a hand edit may draw on
-    _indexes: dict[Citation, Index] = field(default_factory=dict)
-    _evidence: dict[Citation, Evidence] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        policy, changes = self.policy, self.changes
-        self.tracer = Tracer(self.history, self.source_blocks, policy.untrusted_logs, policy.has_reader)
-        retired = [old for old in changes.removed if old.block.is_entry and not old.successor]
-        for change in (*changes.added, *changes.moved, *retired):
-            if change.to or change.citation.verb not in ("title", "pointer", "fit"):
-                origin = self.tracer.of_change(change)
-                is_let_in = policy.is_approved and not (change.to and origin.is_trusted)
-                change.origin = APPROVED if is_let_in else origin
-        for change in changes.added:
-            if change.block.is_entry and change.citation.source_blocks:
-                change.source_line = self._source_line(change)
-
-    def _source_line(self, change: Change) -> tuple[str, str]:
-        lines = [(block.date, line) for block in self.own_sources(change) for line in block.text.split("\n")]
-        if len(lines) > 1:
-            said = stems(change.block.text)
-            lines.sort(key=lambda dated: (dated[0], len(said & stems(dated[1]))))
-        day, line = lines[-1]
-        return day, words.gist(line)
+        self.before = {path: self.memory.text(path) or "" for path in self.after}
+        self.parsed = {path: blocks.parse(text) for path, text in self.after.items()}
+        self.index = self.after.get(INDEX, self.memory.text(INDEX) or "")
+        self.links = pointers.Links(self.memory, self.after)
+        self.pins = {path: Pins(self.policy.pins, self.memory.blocks(path)) for path in self.after}
+        self.titles = {path: _title(parsed) for path, parsed in self.parsed.items()}
+        self._indexes: dict[Citation, Index] = {}
 
     def objection(self, severity: Severity, code: str, change: Change, cause: str, fix: str) -> Objection:
-        """It quotes the change, and names the line at which to mend it."""
-        file = self.shown.after(change.path) if change in self._added else self.shown.before(change.path)
-        quoted = words.excerpt(file.block(change.block), 60)
+        """Return an objection that quotes the change, and names the line at which to mend it."""
         name, line = self.location(change)
-        return Objection(
-            severity, Finding(code, f"{name} line {line}: `{quoted}` {cause}.", fix, name, line), change, cause
-        )
+        message = f"{name} line {line}: `{words.excerpt(self.shown_text(change), 60)}` {cause}."
+        return Objection(severity, Finding(code, message, fix, name, line), change, cause)
 
-    def refusal(self, code: str, change: Change, cause: str, fix: str) -> Objection:
-        return self.objection("refuse", code, change, cause, fix)
+    def shown_text(self, change: Change) -> str:
+        file = self.shown.after(change.path) if change.is_new else self.shown.before(change.path)
+        return file.block(change.block)
 
     def location(self, change: Change) -> tuple[str, int]:
         """Return the place of its command or, if that has several entries, of its own line in the edits file."""
         citation, file = change.citation, self.policy.edits_file
         if not citation.line:
             return self.shown.screen.text(change.path), change.block.line
-        start = citation.body.find(change.block.text) if file and not self.policy.is_approved else -1
-        if start < 0 or citation.body == change.block.text:
+        start = citation.body.find(change.block.text)
+        if start < 0 or citation.body == change.block.text or self.policy.is_approved or not file:
             return file, citation.line
         return file, citation.line + 1 + citation.body.count("\n", 0, start)
-
-    def evidence(self, citation: Citation) -> Evidence:
-        """Return what a command cites. A hand edit cites nothing, and may draw on all that the run could see."""
-        if citation.verb == BY_HAND:
-            return self._background
-        if citation not in self._evidence:
-            entries = [(in_context(block), _diary_date(block)) for _, block in citation.entries]
-            self._evidence[citation] = Evidence([*map(_source_text, citation.source_blocks), *entries])
-        return self._evidence[citation]
 
     def own_sources(self, change: Change) -> Sequence[SourceBlock]:
         """Return those of a command's blocks that this entry draws on: all, unless its words single some out."""
@@ -131,56 +118,19 @@ class Case:
             return cited
         if change.citation not in self._indexes:
             self._indexes[change.citation] = Index(stems(block.text) for block in cited)
-        index, wanted, chosen = self._indexes[change.citation], stems(change.block.text), set()
+        index, wanted, chosen = self._indexes[change.citation], stems(change.block.text), []
         for position in index.like(wanted):
             if not wanted.isdisjoint(index.texts[position]):
-                chosen.add(position)
+                chosen.append(position)
                 wanted = wanted.difference(index.texts[position])
         return [cited[position] for position in sorted(chosen)] or cited
-
-    @cached_property
-    def changes_by_line(self) -> dict[int, list[Change]]:
-        """What each command of the edits file does."""
-        found: dict[int, list[Change]] = {}
-        for change in (*self.changes.added, *self.changes.removed, *self.changes.moved):
-            found.setdefault(change.citation.line, []).append(change)
-        return found
-
-    @cached_property
-    def staying(self) -> tuple[list[tuple[str, Block]], Index]:
-        """The entries that stay in the files in view, and a search over them."""
-        gone = {(change.path, change.block) for change in self.changes.removed}
-        entries = [(path, block) for path in self._in_view for block in self.memory.blocks(path) if block.is_entry]
-        entries = [entry for entry in entries if entry not in gone]
-        return entries, Index(stems(block.text) for _, block in entries)
 
     def has_pin_marker(self, text: str) -> bool:
         return words.has_whole_word(text, self.policy.pins)
 
-    @cached_property
-    def before(self) -> dict[str, str]:
-        return {path: self.memory.text(path) or "" for path in self.after}
-
-    @cached_property
-    def index(self) -> str:
-        return self.after.get(INDEX, self.memory.text(INDEX) or "")
-
-    @cached_property
-    def titles(self) -> dict[str, tuple[str, ...]]:
-        """Each changed file's one top heading, if it has just one."""
-        tops = {
-            path: [block.headings for block in blocks.parse(text) if block.level == 1]
-            for path, text in self.after.items()
-        }
-        return {path: found[0] if len(found) == 1 else () for path, found in tops.items()}
-
-    @cached_property
-    def links(self) -> pointers.Links:
-        return pointers.Links(self.memory, self.after)
-
-    @cached_property
-    def pins(self) -> dict[str, Pins]:
-        return {path: Pins(self.policy.pins, self.memory.blocks(path)) for path in self.after}
+    def is_old_layout(self, block: Block) -> bool:
+        """Whether a changed file had this heading, table head or comment before."""
+        return not block.is_entry and _layout_key(block) in self._layout_before
 
     @cached_property
     def is_irreducible(self) -> bool:
@@ -194,15 +144,18 @@ class Case:
         return size(trial.documents[INDEX].text()) > self.policy.hard_bytes
 
     @cached_property
-    def _in_view(self) -> list[str]:
+    def in_view(self) -> list[str]:
         """The files that the run touches or points to."""
         named = (self.links.topics_named(change.block.text, change.path) for change in self.changes.added)
         return sorted({INDEX, *self.after, *self.also_read}.union(*named))
 
     @cached_property
-    def _background(self) -> Evidence:
-        known = [(self.memory.text(path) or "", "") for path in self._in_view]
-        return Evidence([*map(_source_text, self.source_blocks), *known])
+    def staying(self) -> tuple[list[tuple[str, Block]], Index]:
+        """The entries that stay in the files in view, and a search over them."""
+        gone = {(change.path, change.block) for change in self.changes.removed}
+        entries = [(path, block) for path in self.in_view for block in self.memory.blocks(path) if block.is_entry]
+        entries = [entry for entry in entries if entry not in gone]
+        return entries, Index(stems(block.text) for _, block in entries)
 
     @cached_property
     def possible_twins(self) -> dict[str, list[tuple[str, Block]]]:
@@ -210,50 +163,24 @@ class Case:
         wanted = [set(words.verbatim(change.block.text).split()[1:]) for change in self.changes.removed]
         found: dict[str, list[tuple[str, Block]]] = {}
         for path in dict.fromkeys((*self.after, INDEX, *self.memory.topics)):
-            if not any(map(set(self.after.get(path, self.memory.text(path) or "").split()).issuperset, wanted)):
-                continue
-            for block in blocks.parse(self.after[path]) if path in self.after else self.memory.blocks(path):
-                if block.is_entry:
-                    found.setdefault(words.verbatim(block.text), []).append((path, block))
+            held = set(self.after.get(path, self.memory.text(path) or "").split())
+            if any(map(held.issuperset, wanted)):
+                for block in self.parsed[path] if path in self.parsed else self.memory.blocks(path):
+                    if block.is_entry:
+                        found.setdefault(words.verbatim(block.text), []).append((path, block))
         return found
 
     @cached_property
-    def gists_before(self) -> set[str]:
-        paths = (INDEX, *self.memory.topics)
-        return {words.gist(block.text) for path in paths for block in self.memory.blocks(path) if block.is_entry}
-
-    @cached_property
-    def layout_before(self) -> set[str]:
-        old = (block for path in self.after for block in self.memory.blocks(path))
-        return {layout_key(block) for block in old if not block.is_entry}
-
-    @cached_property
-    def credentials_before(self) -> set[str]:
-        files = (self.shown.before(path) for path in self.after)
-        return {value for file in files for _, _, values in file.guarded() for value in values}
-
-    @cached_property
-    def lines_added(self) -> set[tuple[str, bool]]:
-        """The wording of each new line, and whether it has a pin's marker."""
-        texts = (blocks.without_comments(change.block.text) for change in self.changes.added)
-        return {(wording(line), self.has_pin_marker(line)) for text in texts for line in text.split("\n")}
-
-    @cached_property
-    def _added(self) -> set[Change]:
-        return set(self.changes.added)
+    def _layout_before(self) -> set[str]:
+        return {_layout_key(block) for path in self.after for block in self.memory.blocks(path) if not block.is_entry}
 
 
-def layout_key(block: Block) -> str:
-    """Equal for a heading at any level."""
-    return block.headings[-1] if block.kind == "heading" else words.verbatim(block.text)
+def _layout_key(block: Block) -> str:
+    """Return a text that is equal for a heading at any level."""
+    return block.headings[-1] if block.level else words.verbatim(block.text)
 
 
-def _source_text(block: SourceBlock) -> tuple[str, str]:
-    """Return all that a block says, and its date. A log's name says nothing more, but another source's path may."""
-    path = "" if block.scope == block.date else block.path
-    return "\n".join((*block.headings, block.context, block.text, block.project, path)), block.date
-
-
-def _diary_date(block: Block) -> str:
-    """Under `## 2026-03-04 progress`, "tomorrow" means what it does in that day's log."""
-    return max(re.findall(words.ISO_DATE, " ".join(block.headings)), default="")
+def _title(parsed: list[Block]) -> str:
+    """Return a file's top heading, if it has just one."""
+    tops = [block.headings[0] for block in parsed if block.level == 1]
+    return tops[0] if len(tops) == 1 else ""

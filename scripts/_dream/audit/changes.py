@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
 from _dream.edits.draft import Citation, Draft, Question
@@ -15,6 +15,7 @@ from _dream.markdown.similarity import Index
 from _dream.markdown.source_block import AGENT, Origin, SourceBlock
 
 BY_HAND: Final = "edit"  # the verb of a change that no command accounts for
+ALIKE = 0.4  # the share of an entry's words that a text must hold to carry it on
 
 _MERGED_UNSEEN = 3  # entries that one new entry may carry on without a word of their own in it
 _ASIDES = re.compile(rf"{words.ISO_DATE}|\[[xX]\]|\[score=[^\[\]\n]{{0,200}}\]")
@@ -27,12 +28,13 @@ class Change:
 
     path: str
     block: Block
-    citation: Citation
+    citation: Citation = field(default_factory=lambda: Citation(BY_HAND))
+    is_new: bool = False  # its block is the candidate's, not memory's
     to: str = ""  # of a move: the file it went to
+    arrived: Block | None = None  # of a move: as it stands there
     successor: Change | None = None  # of a removal: the new entry that carries it on
     source_line: tuple[str, str] | None = None  # of a new entry: the day and gist of the line that it draws on most
-    arrived: Block | None = None  # of a move: as it stands there
-    origin: Origin = AGENT  # set by the case, before any rule runs
+    origin: Origin = AGENT  # set by the audit, before any rule runs
 
 
 class Changes(NamedTuple):
@@ -42,63 +44,28 @@ class Changes(NamedTuple):
     questions: Sequence[Question] = ()  # they change nothing, but their sources count as used
 
 
-_Placed = tuple[str, Block]
-_Terms = dict[Change, set[str]]
-
-
 def compare(draft: Draft, after: dict[str, str], source_blocks: Sequence[SourceBlock]) -> Changes:
-    old, new, moves = between(draft.memory.blocks, after)
-
-    def explained(placed: _Placed, reasons: dict[tuple[str, str], Citation], to: str = "") -> Change:
-        return Change(*placed, reasons.get((placed[0], words.verbatim(placed[1].text)), Citation(BY_HAND)), to)
-
-    added = [explained(placed, draft.arrivals) for placed in new]
-    removed = [explained(placed, draft.departures) for placed in old]
-    moved = [explained(source, draft.departures, to) for source, (to, _) in moves]
-    for change, (_, (_, arrived)) in zip(moved, moves):
-        change.arrived = arrived
-    mended = {change.citation: change for change in added if change.citation.verb == "rename" and change.citation.body}
-    for change in removed:
-        change.successor = mended.get(change.citation)
-    _find_successors(
-        [change for change in removed if change.citation.verb != "rename"],
-        [change for change in added if change.block.is_entry and change.citation not in mended],
-    )
-    _infer_citations(added, removed, source_blocks)
-    moved = [change for change in moved if change.block.is_entry or change.citation.verb != BY_HAND]
+    """Return how the texts `after` differ from memory. The draft gives each change its command, if it has one."""
+    old, new = [], []
+    for path, text in after.items():
+        old += [Change(path, block) for block in draft.memory.blocks(path) if _has_content(block)]
+        new += [Change(path, block, is_new=True) for block in blocks.parse(text) if _has_content(block)]
+    _, old, new = _match(old, new, lambda change: (change.path, change.block.headings, change.block.raw))
+    _, old, new = _match(old, new, lambda change: (change.path, change.block.headings, _verbatim(change)))
+    for side, citations in ((old, draft.departures), (new, draft.arrivals)):
+        for change in side:
+            change.citation = citations.get((change.path, _verbatim(change)), change.citation)
+    moves, removed, added = _match(old, new, _verbatim)
+    moved = []
+    for move, arrival in moves:
+        move.to, move.arrived = arrival.path, arrival.block
+        if move.block.is_entry or move.citation.verb != BY_HAND:
+            moved.append(move)
+    heirs = [change for change in added if change.block.is_entry]
+    _pair_by_likeness(removed, heirs)
+    _pair_by_command(removed, added)
+    _cite_for_hand_edits(heirs, removed, source_blocks)
     return Changes(added, removed, moved, draft.questions)
-
-
-def between(
-    before: Callable[[str], list[Block]], after: dict[str, str]
-) -> tuple[list[_Placed], list[_Placed], list[tuple[_Placed, _Placed]]]:
-    """The blocks that go, those that come, and those that move."""
-    old = [(path, block) for path in after for block in before(path) if _has_content(block)]
-    new = [(path, block) for path, text in after.items() for block in blocks.parse(text) if _has_content(block)]
-    _, old, new = _match(old, new, lambda path, block: (path, block.headings, block.raw))
-    _, old, new = _match(old, new, lambda path, block: (path, block.headings, words.verbatim(block.text)))
-    moves, old, new = _match(old, new, lambda _, block: words.verbatim(block.text))
-    return old, new, moves
-
-
-def _has_content(block: Block) -> bool:
-    return block.kind not in ("blank", "rule", "notice") and block.text != "<!-- -->"
-
-
-def _match(
-    old: list[_Placed], new: list[_Placed], key: Callable[[str, Block], Hashable]
-) -> tuple[list[tuple[_Placed, _Placed]], list[_Placed], list[_Placed]]:
-    """The pairs with equal keys, then what is left on each side."""
-    waiting: defaultdict[Hashable, list[int]] = defaultdict(list)
-    for position in reversed(range(len(old))):
-        waiting[key(*old[position])].append(position)
-    pairs, unmatched = [], []
-    for placed in new:
-        if positions := waiting.get(key(*placed)):
-            pairs.append((old[positions.pop()], placed))
-        else:
-            unmatched.append(placed)
-    return pairs, [old[position] for position in sorted(at for left in waiting.values() for at in left)], unmatched
 
 
 def stems(text: str) -> set[str]:
@@ -112,97 +79,107 @@ def only_points(text: str) -> bool:
 
 
 def wording(text: str) -> str:
-    """Return the words that stand, in order and each between spaces, so that `in` finds a run of them."""
+    """Return the words that are not struck out, in order and between spaces, so that `in` finds a run of them."""
     standing = re.sub(r"~~[^~\n]*~~", " ", blocks.without_comments(text))
-    return f" {' '.join(word for line in standing.splitlines() for word in words.tokens(blocks.without_marker(line)))} "
+    unmarked = " ".join(map(blocks.without_marker, standing.splitlines()))
+    return f" {' '.join(words.tokens(unmarked))} "
 
 
-def _find_successors(removed: list[Change], heirs: list[Change]) -> None:
-    """Pair each removed entry with the new one that rewords, shortens, merges or updates it, if there is one."""
-    if not heirs or not removed:
-        return
-    terms = {change: stems(change.block.text) for change in heirs}
-    for change in removed:
-        terms[change] = (
-            stems(change.block.text) if change.block.is_entry and change.citation.verb != "retire" else set()
-        )
-    carried: Counter[Change] = Counter()
-    claimed: defaultdict[Change, set[str]] = defaultdict(set)
-    for kept, old, heir in _alike(removed, heirs, terms):
-        has_trace = bool((terms[old] & terms[heir]) - claimed[heir])
-        is_merged = (kept >= 0.4 and has_trace) or (kept >= 0.6 and carried[heir] < _MERGED_UNSEEN)
-        if not old.successor and (is_merged or not carried[heir]):
-            old.successor = heir
-            carried[heir] += 1
-            claimed[heir] |= terms[old]
-    _pair_by_command(removed, [change for change in heirs if not carried[change]], terms)
+def _has_content(block: Block) -> bool:
+    return block.kind not in ("blank", "rule", "notice") and block.text != "<!-- -->"
 
 
-def _alike(removed: list[Change], heirs: list[Change], terms: _Terms) -> list[tuple[float, Change, Change]]:
-    """Pairs of an old and a new entry, the likeliest first, each with the share of the old one that is kept."""
-    # A merge often turns the subject that entries repeated into a heading or a column.
-    placed = [terms[change] | _setting(change.block) for change in heirs]
-    old_leads, new_leads = ([change.block.text.partition("\n")[0] for change in side] for side in (removed, heirs))
+def _verbatim(change: Change) -> str:
+    return words.verbatim(change.block.text)
+
+
+def _match(
+    old: list[Change], new: list[Change], key: Callable[[Change], Hashable]
+) -> tuple[list[tuple[Change, Change]], list[Change], list[Change]]:
+    """Return the pairs with equal keys, then what is left on each side."""
+    waiting = defaultdict(list)
+    for change in reversed(old):
+        waiting[key(change)].append(change)
+    pairs = {}
+    unmatched = []
+    for change in new:
+        if equals := waiting.get(key(change)):
+            pairs[equals.pop()] = change
+        else:
+            unmatched.append(change)
+    return list(pairs.items()), [change for change in old if change not in pairs], unmatched
+
+
+def _pair_by_likeness(removed: list[Change], added: list[Change]) -> None:
+    """Give each removed entry the new one that rewords, shortens, merges or updates it, if there is one."""
+    gone = [old for old in removed if old.block.is_entry and old.citation.verb not in ("retire", "rename")]
+    heirs = [new for new in added if new.citation.verb != "rename"]
+    terms = {change: stems(change.block.text) for change in (*gone, *heirs)}
     index = Index(terms[heir] for heir in heirs)
     pairs = []
-    for at, old in enumerate(removed):
-        for heir in index.like(terms[old], _CANDIDATES, at * len(heirs) // len(removed)):
-            body = terms[heirs[heir]]
-            kept, shared = words.share(terms[old], placed[heir]), len(terms[old] & body)
-            is_shortened = shared >= 2 and shared >= 0.6 * len(body)
-            if kept >= 0.4 or is_shortened or old_leads[at] == new_leads[heir]:
-                pairs.append((-kept, -shared / len(body), at, heir))
-    return [(-lack, removed[at], heirs[heir]) for lack, _, at, heir in sorted(pairs)]
+    for position, old in enumerate(gone):
+        for at in index.like(terms[old], _CANDIDATES, near=position * len(heirs) // len(gone)):
+            shared = len(terms[old] & terms[heirs[at]])
+            kept, fills = shared / len(terms[old]), shared / len(terms[heirs[at]])
+            if kept >= ALIKE or (shared >= 2 and fills >= 0.6):
+                pairs.append((kept, fills, old, heirs[at]))
+    carried: Counter[Change] = Counter()
+    for kept, _, old, heir in sorted(pairs, key=lambda pair: pair[:2], reverse=True):
+        leaves_trace = kept >= ALIKE and not terms[old].isdisjoint(terms[heir])
+        is_repeat = kept >= 0.6 and carried[heir] < _MERGED_UNSEEN
+        if not old.successor and (leaves_trace or is_repeat or not carried[heir]):
+            old.successor = heir
+            carried[heir] += 1
+            terms[heir] -= terms[old]  # so that a word is the trace of one entry only
 
 
-def _pair_by_command(removed: list[Change], unpaired: list[Change], terms: _Terms) -> None:
-    """What a command says it replaces needs less likeness: a word in common with the old entry or with its source."""
-    spare: defaultdict[Citation, list[Change]] = defaultdict(list)
-    for heir in reversed(unpaired):
-        if heir.citation.verb == "replace":
-            spare[heir.citation].append(heir)
-    cited = {citation: stems("\n".join(source.text for source in citation.source_blocks)) for citation in spare}
+def _pair_by_command(removed: list[Change], added: list[Change]) -> None:
+    """Pair what is left within each command. One word in common with the old entry or its source will do."""
+    paired = {old.successor for old in removed}
+    spare = defaultdict(list)
+    for new in reversed(added):
+        is_text = new.citation.verb == "replace" and new.block.is_entry
+        is_mended_pointer = new.citation.verb == "rename" and new.citation.body
+        if (is_text or is_mended_pointer) and new not in paired:
+            spare[new.citation].append(new)
     for old in removed:
-        left = spare.get(old.citation)
-        if left and not old.successor and (terms[left[-1]] & terms[old] or terms[left[-1]] & cited[old.citation]):
-            old.successor = left.pop()
+        if (left := spare.get(old.citation)) and not old.successor:
+            known = "\n".join((old.block.text, *(source.text for source in old.citation.source_blocks)))
+            if stems(left[-1].block.text) & stems(known):
+                old.successor = left.pop()
 
 
-def _setting(block: Block) -> set[str]:
-    return stems("\n".join((*block.headings[-2:], block.table_head[:1000]))[-2000:])
-
-
-def _infer_citations(added: list[Change], removed: list[Change], source_blocks: Sequence[SourceBlock]) -> None:
-    """A hand edit cites nothing, so it is credited to the sources that best hold what changed in it."""
-    by_hand = [change for change in added if change.citation.verb == BY_HAND and change.block.is_entry]
-    if not by_hand:
+def _cite_for_hand_edits(heirs: list[Change], removed: list[Change], sources: Sequence[SourceBlock]) -> None:
+    """Credit each hand edit to the entries that it carries on, and to the sources that best hold what changed."""
+    forebears: dict[Change, list[Change]] = {new: [] for new in heirs if new.citation.verb == BY_HAND}
+    if not forebears:
         return
-    index = Index(stems("\n".join((*source.headings, source.text))) for source in source_blocks)
-    forebears: defaultdict[Change | None, list[Change]] = defaultdict(list)
     for old in removed:
-        forebears[old.successor].append(old)
-    for new in by_hand:
-        replaced = tuple((old.path, old.block) for old in forebears[new])
-        earlier = stems("\n".join(block.text for _, block in replaced))
-        cited = _best_sources(stems(new.block.text), earlier, index, source_blocks)
-        new.citation = Citation(BY_HAND, source_blocks=cited, entries=replaced, body=new.block.text)
-        for old in forebears[new]:
-            old.citation = new.citation if old.citation.verb == BY_HAND else old.citation
+        if old.successor in forebears:
+            forebears[old.successor].append(old)
+    index = Index(stems("\n".join((*source.headings, source.text))) for source in sources)
+    for new, replaced in forebears.items():
+        earlier = stems("\n".join(old.block.text for old in replaced))
+        cited = _best_sources(stems(new.block.text), earlier, index, sources)
+        entries = tuple((old.path, old.block) for old in replaced)
+        new.citation = Citation(BY_HAND, source_blocks=cited, entries=entries, body=new.block.text)
+        for old in replaced:
+            if old.citation.verb == BY_HAND:
+                old.citation = new.citation
 
 
 def _best_sources(
-    whole: set[str], earlier: set[str], index: Index, source_blocks: Sequence[SourceBlock]
+    whole: set[str], earlier: set[str], index: Index, sources: Sequence[SourceBlock]
 ) -> tuple[SourceBlock, ...]:
     changed = whole - earlier or earlier - whole or whole
     enough = min(max(2, min(len(whole) / 3, len(changed) + 1, 4)), len(whole | changed))
-    ranked = [
-        (len(changed.intersection(index.texts[at])), source_blocks[at].date, at)
-        for at in index.like(changed, _CANDIDATES)
-        if len((whole | changed).intersection(index.texts[at])) >= enough
-    ]
+    ranked = []
+    for at in index.like(changed, _CANDIDATES):
+        if len((whole | changed).intersection(index.texts[at])) >= enough:
+            ranked.append((len(changed.intersection(index.texts[at])), sources[at].date, at))
     if not ranked:
         return ()
-    best = max(ranked)
+    most, _, best = max(ranked)
     # The newest that says nearly as much is credited too, so that an old log cannot make the edit look old.
-    latest = max((rank for rank in ranked if rank[0] * 2 >= best[0]), key=lambda rank: (rank[1], rank))
-    return tuple(source_blocks[at] for at in dict.fromkeys((best[2], latest[2])))
+    _, _, latest = max((day, held, at) for held, day, at in ranked if held * 2 >= most)
+    return tuple(sources[at] for at in dict.fromkeys((best, latest)))

@@ -1,4 +1,4 @@
-"""Text that has no place in curated memory, whatever its source."""
+"""The rules on text that has no place in curated memory, whatever its source: debris, and what is private."""
 
 from __future__ import annotations
 
@@ -7,44 +7,33 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from _dream.markdown import blocks
+from _dream.errors import Finding
+from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
+from _dream.names import INDEX
+from _dream.privacy import secrets
+from _dream.privacy.screen import ScreenedFile
 
-_REST = (
-    r"(?:all )?(?:the )?(?:rest|remainder|remaining|everything (?:else|above|below)|all else|others?|existing|previous"
-    r"|prior|earlier|older|original|\d{1,5} (?:more|other|further|additional))"
-)
-_PART = (
-    r"(?: (?:of|the|this|file|index|document|sections?|entries|items|bullets|rows|contents?|lines|text|memory|notes"
-    r"|list|table|details|rules|steps|config)(?:\.md)?)"
-)
-_UNCHANGED = (
-    r"(?:(?:the )?same(?: as (?:before|above))?|as (?:before|above|is|it was|they were)|unchanged|untouched|intact"
-    r"|omitted|elided|here|kept|preserved|retained|truncated|continues?|remains?|follows?|not shown)"
-)
-# Wherever it stands alone: as a line, a bracket or a comment.
+from .case import Case, Objection
+from .changes import Change
+
+_LEFT_OUT = r"unchanged|omitted|truncated|as before|as above|existing content|\d more|unverändert|wie bisher|略|不变"
+# A line of dots, or a whole line that dots or brackets set off. In a sentence, these words may well be a fact.
 _PLACEHOLDER = (
-    rf"{_REST}{_PART}{{0,4}}(?: (?:is|are|remains?|stays?|goe?s?|left))?(?: {_UNCHANGED}){{1,2}}(?: for brevity)?"
-    rf"|keep {_REST}{_PART}{{1,4}}(?: {_UNCHANGED})?"
-    rf"|(?:{_PART.replace(' ', '', 1)} )?(?:truncated|omitted) for brevity"
-    r"|(?:der )?(?:rest|(?:restliche|übrige|weitere|bisherige)r? (?:inhalte?|einträge)) (?:bleib(?:t|en) )?"
-    r"(?:wie (?:zuvor|bisher|vorher|gehabt|oben)|unverändert|ausgelassen)"
-    r"|(?:其余|其他|其它|以下|剩余|原有|此处)的?(?:内容|部分|条目)?(?:保持|均)?(?:不变|同上|同前|省略|略)"
-    r"|(?:insert|fill in|your)(?: \w{1,20}){1,4} here"
+    r"(?im)^[-*_| ]*(?:(?:\.\.\.|…)[.…| ]*"
+    rf"|(?=.{{0,80}}(?:{_LEFT_OUT}))(?:(?:\.\.\.|…).{{1,80}}|(?:[(\[（]|<!--)[^)\]\n]{{1,80}}(?:[)\]）]|-->)[*_. ]*))$"
 )
-# Only as a whole line set off by brackets or dots: elsewhere these are ordinary words.
-_BRACKETED_PLACEHOLDER = (
-    rf"|{_REST}{_PART}{{1,4}}|and \d{{1,5}} more{_PART}?|no changes?|snip|see above|and so on|etc|usw|略|同上"
-    r"|.*(?:unchanged|omitted|truncated|as before|as above|unverändert|wie bisher|wie oben|gekürzt|省略|不变).*"
+_CODE = r"(?s)```.*?```|~~~.*?~~~"
+_JOINABLE = "[\u0600-\u1fff\u2070-\u2fff\ua000-\U0010ffff]"
+# Joiners belong in emoji and in Persian or Indic words, tags in a flag, and variation selectors after a Han character.
+_NEEDED_INVISIBLE = (
+    f"(?<={_JOINABLE})[\u200c\u200d](?={_JOINABLE})|\U0001f3f4[\U000e0020-\U000e007f]{{1,7}}"
+    "|[\u3400-\u9fff][\U000e0100-\U000e01ef]|[\n\t]"
 )
-_OPENERS = ("(", "[", "（", "【", "<!--")
-_CLOSERS = (")", "]", "）", "】", "-->")
-_LOOSE = " \t.…*_#>-:。|/"
-_BRACKETS = "()[]（）【】<!"
-_CODE = r"`[^`\n]{1,200}`"
 
 # Each: a code, what to call it, and its pattern.
 _FORBIDDEN = (
+    ("PLACEHOLDER", "a placeholder for text that was left out", _PLACEHOLDER),
     (
         "CHAT_TOKEN",
         "a chat-template token",
@@ -64,69 +53,89 @@ _FORBIDDEN = (
 )
 
 
-class ContentFault(NamedTuple):
+class Debris(NamedTuple):
     code: str
     what: str
     found: str  # the text at fault, by which an old fault is known again
-    may_be_quoted: bool = False  # it is an ordinary remark if a source makes it
 
 
-def faults(block: Block) -> Iterator[ContentFault]:
+def debris(case: Case) -> Iterator[Objection]:
+    old = {fault for change in case.changes.removed for fault in debris_in(change.block)}
+    for change in case.changes.added:
+        block = change.block
+        for tag in {source.project_tag for source in change.citation.source_blocks if source.project}:
+            block = block._replace(raw=block.raw.replace(tag, ""))
+        found = {fault.code: fault.what for fault in debris_in(block) if fault not in old}
+        fix = "Write the fact itself, whole, in plain words."
+        for code, what in found.items():
+            yield case.objection("refuse", code, change, f"holds {what}", fix)
+
+
+def debris_in(block: Block) -> Iterator[Debris]:
     text = block.text
+    prose = "" if block.kind == "fence" else re.sub(_CODE, "", text)
     for code, what, pattern in _FORBIDDEN:
-        yield from (ContentFault(code, what, hit) for hit in dict.fromkeys(re.findall(pattern, text)))
+        for found in re.findall(pattern, prose if code == "PLACEHOLDER" else text):
+            yield Debris(code, what, found)
     if block.kind == "turn" and not re.fullmatch(r"user: \S+(?:\n.*)*", text):  # which is a login, not a speaker
-        yield ContentFault("CHAT_TOKEN", "a raw chat turn", text.partition(":")[0])
+        yield Debris("CHAT_TOKEN", "a raw chat turn", text.partition(":")[0])
     if block.kind == "fence" and block.line == 1 and re.match(r"`+(?:markdown|md)?\n# ", text):
-        yield ContentFault("STRAY_MARKUP", "a code fence around the whole file", "```")
-    yield from _placeholders(text)
-    for hidden in dict.fromkeys(_invisible(text)):
-        yield ContentFault("INVISIBLE_CHARACTER", f"the invisible character U+{ord(hidden):04X}", hidden)
-    if block.kind != "fence" and "<!--" in re.sub(_CODE, "", blocks.without_comments(text)):
-        yield ContentFault("FORGED_MARKER", "a comment that is never closed", "<!--")
-
-
-def _placeholders(text: str) -> Iterator[ContentFault]:
-    """Only a whole line or a whole bracket counts: "the rest stays the same price" is a fact."""
-    what = "a placeholder for text that was left out"
-    in_fence = False
-    for line in text.split("\n"):
-        line = blocks.without_marker(line).strip(" \t*_|")
-        in_fence ^= line.startswith(("```", "~~~"))
-        bare = line.strip(_LOOSE + _BRACKETS).lower()
-        is_set_off = not in_fence and _is_set_off(line)
-        if len(bare) <= 80 and re.fullmatch(_PLACEHOLDER + (_BRACKETED_PLACEHOLDER + "|" if is_set_off else ""), bare):
-            yield ContentFault("PLACEHOLDER", what, line)
-            continue
-        for phrase in re.findall(r"(?:[(\[（【…]|<!--|\.\.\.)([^()\[\]（）【】<>…]{2,80})(?:[)\]）】]|-->|$)", line):
-            if re.fullmatch(_PLACEHOLDER, phrase.strip(_LOOSE).lower()):
-                yield ContentFault("PLACEHOLDER", what, phrase, may_be_quoted=True)
-
-
-def _is_set_off(line: str) -> bool:
-    """By dots, or by one pair of brackets: not so a link, or a box to tick."""
-    inner = line[1:-1]
-    in_brackets = line.startswith(_OPENERS) and line.endswith(_CLOSERS) and inner.strip() and "]" not in inner
-    return bool(in_brackets) or line.startswith(("...", "…"))
-
-
-def _invisible(text: str) -> Iterator[str]:
-    """Joiners belong in emoji and in Persian or Indic words, direction marks in Hebrew or Arabic, tags in a flag."""
-    if text.isascii() and text.replace("\n", "").isprintable():
-        return
-    is_right_to_left = bool(re.search("[\u0590-\u08ff]", text))
-    for at, letter in enumerate(text):
+        yield Debris("STRAY_MARKUP", "a code fence around the whole file", "```")
+    if block.kind != "fence" and "<!--" in re.sub(r"`[^`\n]{1,200}`", "", blocks.without_comments(text)):
+        yield Debris("FORGED_MARKER", "a comment that is never closed", "<!--")
+    letters = set(re.sub(_NEEDED_INVISIBLE, "", text))
+    if re.search("[\u0590-\u08ff]", text):  # Hebrew and Arabic need direction marks
+        letters -= set("\u200e\u200f\u061c")
+    for letter in sorted(letters):
         is_blank = letter in "\u034f\u115f\u1160\u3164\uffa0" or "\U000e0100" <= letter <= "\U000e01ef"
-        if letter in "\n\t" or not (is_blank or unicodedata.category(letter) in ("Cc", "Cf", "Cs", "Zl", "Zp")):
-            continue
-        before, after = text[at - 1 : at], text[at + 1 : at + 2]
-        joins = letter in "\u200c\u200d" and all(_takes_joiner(neighbour) for neighbour in (before, after))
-        directs = letter in "\u200e\u200f\u061c" and is_right_to_left
-        in_flag = "\U000e0020" <= letter <= "\U000e007f" and "\U0001f3f4" in text[max(0, at - 7) : at]
-        varies = letter >= "\U000e0100" and "\u3400" <= before <= "\u9fff"
-        if not (joins or directs or in_flag or varies):
-            yield letter
+        if is_blank or unicodedata.category(letter) in ("Cc", "Cf", "Cs", "Zl", "Zp"):
+            yield Debris("INVISIBLE_CHARACTER", f"the invisible character U+{ord(letter):04X}", letter)
 
 
-def _takes_joiner(letter: str) -> bool:
-    return letter >= "\u0600" and not ("\u3000" <= letter <= "\u9fff" or "\u2000" <= letter <= "\u206f")
+def credentials(case: Case) -> Iterator[Objection]:
+    """Refuse each new credential or, if there is none, warn of the old ones."""
+    old = {value for path in case.after for _, _, values in case.shown.before(path).guarded() for value in values}
+    old_text = "\n".join(case.before.values())
+    has_new = False
+    for change in case.changes.added:
+        block = change.block
+        values = case.shown.after(change.path).credentials(block.line, block.last_line)
+        if any(value not in old_text for value in values - old):
+            has_new = True
+            kind = next((secret.kind for secret in secrets.find(block.text)), "password")
+            cause = f"holds a credential ({kind})"
+            yield case.objection("refuse", "SECRET_PATTERN", change, cause, "Say where it is kept instead.")
+    if not has_new:
+        for path in dict.fromkeys((INDEX, *case.after)):
+            for finding in credential_findings(case.shown.screen.text(path), case.shown.after(path)):
+                yield Objection("warn", finding)
+
+
+def credential_findings(name: str, file: ScreenedFile) -> Iterator[Finding]:
+    for line, kind in file.kinds.items():
+        fix = "Retire or reword that entry, and change the credential."
+        yield Finding("SECRET_PATTERN", f"{name} line {line} holds a credential ({kind}).", fix, name, line)
+
+
+def exposure(case: Case) -> Iterator[Objection]:
+    """A heading or the line above may be all that keeps an entry private, and the entry may not lose that."""
+    guarded = {}
+    for path in case.after:
+        for block, is_hidden, values in case.shown.before(path).guarded():
+            guarded[words.verbatim(block.text)] = Change(path, block), is_hidden, values
+    if not guarded:
+        return
+    moves = {words.verbatim(change.block.text): change for change in case.changes.moved}
+    for path, parsed in case.parsed.items():
+        file = case.shown.after(path)
+        shown_before = {words.verbatim(case.shown.before(path).block(block)) for block in case.memory.blocks(path)}
+        for block in parsed:
+            key, as_shown = words.verbatim(block.text), file.block(block)
+            if key not in guarded or file.hides(block.line) or words.verbatim(as_shown) in shown_before:
+                continue
+            old, was_hidden, values = guarded[key]
+            if was_hidden or any(value in as_shown for value in values):
+                code = "PRIVATE_EXPOSED" if was_hidden else "SECRET_PATTERN"
+                cause = "would lose the heading or line that marks it as private"
+                fix = "Keep that heading or line with it; `move` does so if it names no heading."
+                yield case.objection("refuse", code, moves.get(key, old), cause, fix)

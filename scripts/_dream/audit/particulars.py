@@ -1,15 +1,21 @@
-"""Which particulars of a text its sources lack: addresses, paths and ids, and figures, dates and names."""
+"""The rules on particulars: addresses, paths and ids are exact copies and, with no reader, so are figures and names."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import date, timedelta
-from functools import cached_property
+from datetime import date
+from functools import cache, cached_property, partial
 
+from _dream.edits.draft import Citation
 from _dream.language import dates
-from _dream.markdown import words
+from _dream.markdown import blocks, pointers, words
+from _dream.markdown.source_block import in_context
+from _dream.names import INDEX
+
+from .case import Case, Objection
+from .changes import BY_HAND, Change
 
 # What can only be copied: a URL, a mail address, a path, the name of a host or a file, and an IP address.
 _ADDRESS = re.compile(
@@ -23,6 +29,78 @@ _FIGURE = re.compile(r"(\d+(?:[.,]\d+)*)(?: ?(k\b|million|m\b|万))?")
 _SCALES = {"": 1, "k": 1000, "万": 10**4, "m": 10**6, "million": 10**6}
 _NAME = re.compile(r"(?<=[^\W\d_A-Z,] )[A-Z][^\W\d_A-Z]{2,}|(?<=, )[A-Z][^\W\d_A-Z]{2,}")
 _CALENDAR = {*dates.MONTHS, *dates.WEEKDAYS}
+
+
+def unsupported(case: Case) -> Iterator[Objection]:
+    cited = cache(partial(_evidence, case))
+    for change in case.changes.added:
+        citation = change.citation
+        is_ours = citation.verb in ("title", "pointer", "fit") or (citation.verb == "rename" and citation.body)
+        if not (is_ours or case.policy.is_approved or case.is_old_layout(change.block)):
+            yield from _unsupported(case, change, cited(None if citation.verb == BY_HAND else citation))
+
+
+def lost(case: Case) -> Iterator[Objection]:
+    """With no reader, an entry that is reworded with no source must keep its particulars."""
+    fix = "Keep what still holds, or cite the log that overrules it."
+    evidence_of = cache(lambda text: Evidence([(text, "")]))  # one text may replace thousands of entries
+    for change in case.changes.removed:
+        citation = change.citation
+        if case.policy.has_reader or not change.block.is_entry or not citation.body or citation.verb == "rename":
+            continue
+        if not citation.source_blocks:
+            kept = evidence_of("\n".join((*(change.successor or change).block.subjects, citation.body)))
+            old = blocks.without_marker(pointers.blanked(blocks.without_comments(case.shown_text(change))).strip())
+            missing = kept.lacks_copies(old) + kept.lacks_figures(old) + kept.lacks_dates(old) + kept.lacks_names(old)
+            if missing := missing or kept.lacks_most_words(old):
+                yield case.objection("doubt", "DETAIL_LOST", change, f"would lose {_listed(missing)}", fix)
+        elif not change.successor and len(citation.entries) > 1:
+            yield case.objection("doubt", "DETAIL_LOST", change, "would leave, and no new text has anything of it", fix)
+
+
+def _unsupported(case: Case, change: Change, evidence: Evidence) -> Iterator[Objection]:
+    block, verb, today = change.block, change.citation.verb, case.policy.today
+    file = case.shown.after(change.path)
+    text = file.masked(block.text, block.line, block.last_line)
+    text = pointers.blanked(text, lambda pointer: case.links.resolve(pointer, change.path))
+    text = re.sub(r"(?m)^\s*\d+[.)] |^#+ \d+\. ", "", text)
+
+    def lacks(missing: list[str]) -> str:
+        listed = "figures or names" if file.hides(block.line) else _listed(missing)
+        return f"has {listed}, which {'the logs' if verb == BY_HAND else 'the cited sources'} do not"
+
+    fix = "Copy it exactly, cite the block that holds it, or leave it out."
+    if missing := evidence.lacks_copies(text):
+        yield case.objection("refuse", "UNSUPPORTED_LITERAL", change, lacks(missing), fix)
+    elif case.policy.has_reader:
+        return
+    elif (missing := evidence.lacks_figures(text)) and verb == BY_HAND:  # the staged route has no second round
+        yield case.objection("refuse", "UNSUPPORTED_LITERAL", change, lacks(missing), fix)
+    elif missing := missing or evidence.lacks_dates(text, today if verb in ("move", BY_HAND) else ""):
+        yield case.objection("doubt", "UNSUPPORTED_LITERAL", change, lacks(missing), fix)
+    elif not dates.written(text.lower()) and dates.relative(text.lower(), date.fromisoformat(today)):
+        cause = "counts from a day that it does not name"
+        yield case.objection("doubt", "RELATIVE_DAY", change, cause, "Give the date.")
+    elif block.is_entry and (missing := evidence.lacks_names(text)):
+        known = f"{case.memory.text(INDEX)}\n{case.before[change.path]}"
+        if missing := [name for name in missing if name not in known]:
+            yield case.objection("doubt", "UNKNOWN_NAME", change, lacks(missing), fix)
+
+
+def _evidence(case: Case, citation: Citation | None) -> Evidence:
+    """Return what a command cites. A hand edit has none, and may draw on all that the run could see."""
+    if citation:
+        sources = [(in_context(block), "") for _, block in citation.entries]
+    else:
+        sources = [(case.memory.text(path) or "", "") for path in case.in_view]
+    for block in citation.source_blocks if citation else case.source_blocks:
+        path = "" if block.scope == block.date else block.path  # a log's name says no more than its date
+        sources.append(("\n".join((*block.headings, block.context, block.text, block.project, path)), block.date))
+    return Evidence(sources)
+
+
+def _listed(particulars: list[str]) -> str:
+    return words.excerpt(", ".join(particulars[:6]), 200)
 
 
 class Evidence:
@@ -90,14 +168,8 @@ class Evidence:
     def _days(self) -> set[tuple[int, int]]:
         found = {(named.month, named.day) for named in dates.written(self._text)}
         for source, written_on in self._sources:
-            text = source.lower()
             with suppress(ValueError, OverflowError):
-                day = date.fromisoformat(written_on)
-                meant = " ".join((written_on, *(phrase.absolute for phrase in dates.relative(text, day))))
-                found.update((named.month, named.day) for named in dates.written(meant))
-                weekdays = {number for name, number in dates.WEEKDAYS.items() if words.has_whole_word(text, [name])}
-                near = (day + timedelta(days) for days in range(-7, 14))
-                found.update((other.month, other.day) for other in near if other.weekday() in weekdays)
+                found.update(dates.implied(source.lower(), date.fromisoformat(written_on)))
         return found
 
 

@@ -13,8 +13,8 @@ from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 
-from .case import Case, layout_key
-from .changes import BY_HAND, Change, only_points, stems
+from .case import Case
+from .changes import ALIKE, BY_HAND, Change, only_points, stems
 from .conservation import remains
 from .origin import of_entry
 
@@ -36,9 +36,13 @@ def readings(case: Case) -> Iterator[Reading]:
     """Yield every new entry or heading, replacement and retirement. Moves, `fit` and bare pointers are certain."""
     added: defaultdict[Citation, list[Change]] = defaultdict(list)
     removed: defaultdict[Citation, list[Change]] = defaultdict(list)
+    by_line: defaultdict[int, list[Change]] = defaultdict(list)
+    for change in (*case.changes.added, *case.changes.removed, *case.changes.moved):
+        if change.citation.line:
+            by_line[change.citation.line].append(change)
     for change in case.changes.added:
         if change.block.level and _is_new_heading(case, change):
-            yield _of_heading(case, change)
+            yield _of_heading(case, change, by_line[change.citation.line])
         elif not change.block.level and change.citation.verb in ("add", "replace", BY_HAND):
             added[change.citation].append(change)
     for change in case.changes.removed:
@@ -63,12 +67,12 @@ def readings(case: Case) -> Iterator[Reading]:
 
 
 def _is_new_heading(case: Case, change: Change) -> bool:
-    """A heading or label that entries only take along is not new."""
+    """Whether a heading is new text. One that entries only take along is not."""
     if change.citation.verb in ("add", "replace"):
         return True
     if change.citation.verb == "title":
         return change.path != INDEX and bool(_written_to(case, change.path))
-    return change.citation.verb not in ("fit", "pointer") and layout_key(change.block) not in case.layout_before
+    return change.citation.verb not in ("fit", "pointer") and not case.is_old_layout(change.block)
 
 
 def _written_to(case: Case, path: str) -> list[Change]:
@@ -76,18 +80,16 @@ def _written_to(case: Case, path: str) -> list[Change]:
     return [change for change in arrivals if (change.to or change.path) == path and change.citation.line]
 
 
-def _of_heading(case: Case, heading: Change) -> Reading:
-    """What a command puts below a heading cannot come without it."""
+def _of_heading(case: Case, heading: Change, below: list[Change]) -> Reading:
+    """Return the case of a heading, with what its command puts below it: that cannot come without it."""
     citation = heading.citation
-    below = case.changes_by_line[citation.line] if citation.line else []
     if citation.verb == "title":
         below = _written_to(case, heading.path)
-    texts = [("heading", case.shown.after(heading.path).block(heading.block))]
     sources = [*case.own_sources(heading)]
     if citation.verb != "add":
         entries = [*citation.entries, *((change.path, change.block) for change in below if change.to)]
         sources += [_remembered(case, *entry) for entry in entries[:_SHOWN_BELOW]]
-    return Reading([heading, *below], _place(case, heading), sources, texts)
+    return Reading([heading, *below], _place(case, heading), sources, [("heading", case.shown_text(heading))])
 
 
 def _of_entries(case: Case, new: list[Change], old: list[Change]) -> Reading:
@@ -101,24 +103,24 @@ def _of_entries(case: Case, new: list[Change], old: list[Change]) -> Reading:
         sources += [_remembered(case, *entry) for entry in citation.entries if entry not in gone]
     if citation.verb == BY_HAND or not new:
         sources += _nearest_that_stays(case, first)
-    texts = [("old", case.shown.before(change.path).block(change.block)) for change in old]
-    texts += [("new", case.shown.after(change.path).block(change.block)) for change in new]
+    texts = [("old", case.shown_text(change)) for change in old]
+    texts += [("new", case.shown_text(change)) for change in new]
     if not new and citation.reason:
         texts.append(("because", case.shown.screen.text(citation.reason)))
     return Reading([*new, *old], _place(case, first), sources, texts)
 
 
 def _place(case: Case, change: Change) -> str:
-    subjects = [title for title in change.block.subjects if (title,) != case.titles[change.path]]
+    subjects = [title for title in change.block.subjects if title != case.titles[change.path]]
     columns = change.block.table_head.partition("\n")[0]
     return case.shown.screen.text(" > ".join(filter(None, (change.path, *subjects, columns))))
 
 
 def _nearest_that_stays(case: Case, change: Change) -> list[SourceBlock]:
-    """A hand edit may draw on an entry without citing it, and a retired entry may repeat another."""
+    """Return the entries most like a change: a hand edit may draw on one, and a retired entry may repeat one."""
     own = stems(change.block.text)
     entries, index = case.staying
-    found = [entries[at] for at in index.like(own, 2) if words.share(own, set(index.texts[at])) >= 0.4]
+    found = [entries[at] for at in index.like(own, 2) if words.share(own, set(index.texts[at])) >= ALIKE]
     return [_remembered(case, *entry) for entry in found]
 
 

@@ -7,56 +7,35 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from . import chronology, conservation, layout, new_text, pinned, private, shape, strangers
+from . import ages, conservation, content, origin, particulars, structure
 from .case import Case, Objection
-from .changes import Change
 
-Rule = Callable[[Case], Iterator[Objection]]
-ChangeRule = Callable[[Case, Change], Iterator[Objection]]
-
-
-def _for_each_removed(*rules: ChangeRule) -> Rule:
-    return lambda case: (found for change in case.changes.removed for rule in rules for found in rule(case, change))
-
-
-def _for_each_added(*rules: ChangeRule) -> Rule:
-    def check(case: Case) -> Iterator[Objection]:
-        for change in case.changes.added:
-            # No other rule may quote from a text that holds a new credential.
-            credentials = list(private.new_credential(case, change))
-            yield from credentials or (objection for rule in rules for objection in rule(case, change))
-
-    return check
-
-
-RULES: tuple[Rule, ...] = (
+RULES: tuple[Callable[[Case], Iterator[Objection]], ...] = (
     conservation.emptied_index,
     conservation.heavy_loss,
     conservation.steady_loss,
-    _for_each_removed(
-        pinned.pin_changed,
-        chronology.reopened,
-        chronology.older_source,
-        new_text.lost_particulars,
-    ),
-    _for_each_added(
-        new_text.forbidden_content,
-        new_text.unsupported_literals,
-        chronology.comeback,
-    ),
-    pinned.pin_left_behind,
-    strangers.outside_words,
-    layout.captured_entries,
-    layout.lost_structure,
-    layout.open_fence,
-    layout.doubled_entries,
-    private.exposure,
-    shape.index_size,
-    shape.broken_pointers,
-    shape.unreachable_topics,
-    private.old_credentials,
+    conservation.pin_changed,
+    conservation.pin_left_behind,
+    ages.reopened,
+    ages.older_source,
+    ages.comeback,
+    particulars.lost,
+    particulars.unsupported,
+    origin.outside_words,
+    content.debris,
+    content.exposure,
+    content.credentials,
+    structure.captured_entries,
+    structure.damage_by_hand,
+    structure.index_size,
+    structure.broken_pointers,
+    structure.unreachable_topics,
 )
 
 
 def audit(case: Case) -> list[Objection]:
-    return [objection for rule in RULES for objection in rule(case)]
+    origin.trace(case)
+    raised = [objection for rule in RULES for objection in rule(case)]
+    # No other rule may quote from a text that holds a credential.
+    leaks = {found.change: found for found in raised if found.change and found.finding.code == "SECRET_PATTERN"}
+    return [found for found in raised if found.change not in leaks or found is leaks[found.change]]

@@ -1,1 +1,1 @@
-"""Dates, numbers and units in prose, with a table for each language. Pure: no disk and no clock."""
+"""Dates in prose. Pure: no disk and no clock."""

@@ -7,6 +7,8 @@ from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
+from _dream.markdown import words
+
 
 def _numbered(listed: str, first: int) -> dict[str, int]:
     items = enumerate(listed.split(","), first)
@@ -62,6 +64,7 @@ _AGO = (
     r"\b(\w{1,6}) (days?|weeks?) ago\b|\bvor (\w{1,6}) (tag|tagen|wochen?)\b"
     r"|(\d+|(?<!十)[一二两三四五六七八九十])(天|周)前"
 )
+_SPAN = rf"(\d{{1,3}}|(?<![a-z十])(?:{'|'.join(COUNTS)})) ?(day|week|tag|woche|天|周)"
 _MONTH = rf"(?P<name>{'|'.join(MONTHS)})(?![^\W\d])"
 _FORMS = (
     r"(?P<y>\d{4})(?P<mark>[-/.])(?P<m>\d\d?)(?P=mark)(?P<d>\d\d?)(?!\d|\.\d)",
@@ -116,12 +119,28 @@ def relative(text: str, written_on: date) -> list[Relative]:
             continue
         absolute = meanings.get(match[0], "")
         if match.lastindex:
-            count, unit = filter(None, match.groups())
-            days = (int(count[:4]) if count.isdecimal() else COUNTS.get(count, 0)) * (7 if unit[0] in "w周" else 1)
+            days = _span_days(*filter(None, match.groups()))
             absolute = str(written_on - timedelta(days)) if 0 < days < 1000 else ""
         if absolute:
             found.append(Relative(*match.span(), absolute))
     return found
+
+
+def implied(text: str, written_on: date) -> set[tuple[int, int]]:
+    """Return as month and day all that a text may mean: by a phrase, a weekday near its own day, or a span of time."""
+    shifts = {0}
+    for name, weekday in WEEKDAYS.items():
+        if words.has_whole_word(text, [name]):
+            shifts.update(days for days in range(-7, 14) if (written_on.weekday() + days) % 7 == weekday)
+    shifts.update(_span_days(*span) for span in re.findall(_SPAN, re.sub(_AGO, " ", text)))
+    meant = [str(written_on + timedelta(days)) for days in shifts]
+    meant += [phrase.absolute for phrase in relative(text, written_on)]
+    return {(named.month, named.day) for named in written(" ".join(meant))}
+
+
+def _span_days(count: str, unit: str) -> int:
+    number = int(count[:4]) if count.isdecimal() else COUNTS.get(count, 0)
+    return number * 7 if unit[0] in "w周" else number
 
 
 @lru_cache(maxsize=256)

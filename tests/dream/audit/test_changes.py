@@ -6,6 +6,7 @@ import pytest
 from _dream.audit import changes
 from _dream.edits.draft import Draft
 from _dream.markdown import blocks, words
+from _dream.markdown.similarity import Index
 from _dream.markdown.source_block import SourceBlock
 from _dream.privacy import diffs
 from _dream.privacy.screen import Screen
@@ -57,13 +58,12 @@ def test_a_hand_edit_is_credited_to_the_log_that_says_it(compare):
 
 
 def test_comparisons_grow_with_the_file_and_not_with_its_square(compare, monkeypatch):
-    calls = []
-    share = words.share
-    monkeypatch.setattr(words, "share", lambda *sets: calls.append(1) or share(*sets))
+    compared, like = [], Index.like
+    monkeypatch.setattr(Index, "like", lambda *given, **more: compared.append(like(*given, **more)) or compared[-1])
     old = "".join(f"- Tray {number} holds lettuce\n" for number in range(1000))
     found = compare(old, old.replace("lettuce", "kale"))
     assert successors(found) == [each.block.text.replace("lettuce", "kale") for each in found.removed]
-    assert 1000 <= len(calls) < 50 * 1000
+    assert 1000 <= sum(map(len, compared)) < 50 * 1000
 
 
 def test_every_entry_is_accounted_for(compare):

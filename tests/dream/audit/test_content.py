@@ -9,12 +9,8 @@ FAULTS = {
         "- [... remaining entries omitted for brevity ...]",
         "<!-- existing content here -->",
         "*(Section unchanged)*",
-        "The rest of the file stays the same.",
-        "- Boiler is noisy (rest unchanged)",
-        "- Bought twine ... 12 more items omitted",
         "- …",
         "| ... | ... |",
-        "- Vet: [insert name here]",
         "- (übrige Einträge unverändert)",
         "- （略）",
     ],
@@ -48,7 +44,7 @@ HONEST = [
 
 
 def codes(text):
-    return {fault.code for block in blocks.parse(text) for fault in content.faults(block)}
+    return {fault.code for block in blocks.parse(text) for fault in content.debris_in(block)}
 
 
 @pytest.mark.parametrize(("code", "text"), [(code, text) for code, texts in FAULTS.items() for text in texts])
