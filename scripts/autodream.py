@@ -53,7 +53,7 @@ def stats(session: Session) -> Result:
     data.update(memoryLines=lines, memoryBytes=size, warnings=_warnings(session))
     text = [
         f"Daily logs: {logs} ({new_files} new)",
-        f"{INDEX}: {lines} lines, {size:,} bytes ({band(context, size)})",
+        f"{INDEX}: {lines} lines, {size:,} bytes ({band(context.settings, size)})",
         f"Last run: {last_run or 'never'}",
         f"Would trigger: {'✅ yes' if is_due else '❌ no'} ({why})",
     ]

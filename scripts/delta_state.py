@@ -15,7 +15,7 @@ from _dream.output import Result
 from _dream.run.backlog import MAX_LOGS, Limits
 from _dream.run.context import Context
 from _dream.run.plan import PLAN_SCHEMA, Plan
-from _dream.store import books, journal, runs, state
+from _dream.store import books, formats, journal, runs
 from _dream.store.diary import Diary
 from _dream.workspace import BACKUPS, DIARY, Workspace
 
@@ -26,7 +26,7 @@ MAX_BYTES = 512 * 1024
 MAX_LISTED = 50
 
 _LOST_WITH = {
-    state.PATH: "The state is rebuilt from the records of the runs.",
+    formats.STATE: "The state is rebuilt from the records of the runs.",
     journal.PATH: f"A commit may be half done: the newest run in {BACKUPS} has the files as they were, in files/.",
 }
 
@@ -52,7 +52,7 @@ def plan(args: argparse.Namespace) -> Result:
         "fullHistory": args.full_history,
         "heldBy": night.held_by or None,
         "recoveryPending": night.needs_recovery,
-        "limits": {"bootstrapDays": state.BOOTSTRAP_DAYS, "maxLogs": MAX_LOGS, "maxBytes": MAX_BYTES},
+        "limits": {"bootstrapDays": formats.BOOTSTRAP_DAYS, "maxLogs": MAX_LOGS, "maxBytes": MAX_BYTES},
         "bootstrapCutoff": context.state.cutoff,
         "discoveredLogs": len(context.workspace.listing.logs),
         "olderLogs": night.backlog.older,
@@ -171,11 +171,11 @@ def _first_fault(workspace: Workspace) -> tuple[str, str]:
     except DreamError as error:
         return journal.PATH, error.message
     try:
-        version = workspace.json(state.PATH) or {}
-        is_whole = books.cached(workspace) or (version and version.get("schema") != state.SCHEMA)
+        version = workspace.json(formats.STATE) or {}
+        is_whole = books.cached(workspace) or (version and version.get("schema") != formats.STATE_SCHEMA)
     except DreamError as error:
-        return state.PATH, error.message
-    return state.PATH, "" if is_whole else f"{state.PATH} is damaged. The next run rebuilds it."
+        return formats.STATE, error.message
+    return formats.STATE, "" if is_whole else f"{formats.STATE} is damaged. The next run rebuilds it."
 
 
 def parser() -> Parser:

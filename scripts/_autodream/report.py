@@ -51,7 +51,7 @@ class Report:
         done = {"added": edits["index"] + edits["add"], "tidied": edits["replace"], "moved": edits["move"]}
         tally = [f"{len(found):,} {verb}" for verb, found in {**done, "retired": edits["retire"]}.items() if found]
         sizes = f"{before:,} → {now:,}" if before != now else f"{now:,}"
-        parts = [", ".join(tally) or "nothing changed", f"index {sizes} bytes ({band(self.context, now)})"]
+        parts = [", ".join(tally) or "nothing changed", f"index {sizes} bytes ({band(self.context.settings, now)})"]
         if edits["flag"]:
             parts.append(words.counted(len(edits["flag"]), "question"))
         return "; ".join([*parts, f"left out: {left_out}"] if left_out else parts)

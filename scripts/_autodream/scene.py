@@ -28,7 +28,7 @@ class Scene:
         self.recalls, self.owner_decides = recalls, owner_decides
         self.budget = Budget(*index_room(context, max_lines))
         self.categories = _category_names(context.settings.categories)
-        history, today = EntryHistory(context), clock.today()
+        history, today = EntryHistory(context.memory, context.state, context.cursor), clock.today()
         self.dates_from = cache(lambda text: ages.dates_from(text, history, today))
         self._context = context
 

@@ -64,7 +64,7 @@ class Agenda:
         """Return what waits for the owner, and what they lately turned down or undid, lest it be written again."""
         workspace, screen = self._context.workspace, self._context.screen
         edits = [("waits", item.edit.shown(screen, item.day)) for item in self._queue.changes]
-        recent = list(records.load_all(workspace, records.ids(workspace)[-_RECENT_RUNS:]))
+        recent = list(records.load_all(workspace, self._context.run_ids[-_RECENT_RUNS:]))
         undone = records.undone(recent)
         for record in (record for record in recent if record.run_id not in undone):
             for edit in record.edits:

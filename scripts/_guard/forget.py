@@ -25,7 +25,7 @@ from _dream.run.context import Context
 from _dream.run.queue import Queue
 from _dream.sources import discovery, transcripts
 from _dream.store import journal, records, runs
-from _dream.store.books import RECORDS
+from _dream.store.formats import RECORDS
 from _dream.store.journal import Step
 from _dream.store.records import Edit
 from _dream.store.runs import Run

@@ -10,7 +10,7 @@ from _dream.markdown import words
 from _dream.output import Result
 from _dream.privacy import diffs
 from _dream.privacy.screen import PRIVATE, Screen
-from _dream.store import journal, legacy, records, runs
+from _dream.store import journal, records, runs
 from _dream.store.records import Record
 from _dream.store.runs import Run
 from _dream.workspace import BACKUPS, Workspace
@@ -30,7 +30,7 @@ def inventory(workspace: Workspace, screen: Screen, page: int) -> Result:
     locks = _locks(workspace)
     errors, intent = [], None
     if len(locks) > 1:
-        message = f"Both {legacy.V2_LOCK} and {runs.LOCK} are there, so two releases have been writing."
+        message = f"Both {runs.V2_LOCK} and {runs.LOCK} are there, so two releases have been writing."
         advice = f"Stop the older release. `start` clears a lock after {runs.LEASE_MINUTES} minutes."
         errors.append(Finding("LOCK_CONFLICT", message, advice))
     try:
@@ -78,14 +78,13 @@ def inventory(workspace: Workspace, screen: Screen, page: int) -> Result:
 def _locks(workspace: Workspace) -> list[Json]:
     return [
         {
-            "format": name,
+            "format": "v2" if lease.path == runs.V2_LOCK else "v3",
             "runId": lease.run_id,
             "acquiredAt": lease.taken_at,
             "recovery": lease.is_for_recovery,
             "expired": not lease.is_live,
         }
-        for name, lease in (("v2", legacy.v2_lease(workspace)), ("v3", runs.lease(workspace)))
-        if lease
+        for lease in runs.leases(workspace)
     ]
 
 
@@ -112,7 +111,7 @@ def _remedy(run: Run, is_v2: bool) -> str:
 def _item(run: Run, screen: Screen, is_locked: bool, is_interrupted: bool) -> Json:
     manifest = run.manifest
     is_v2 = _is_v2(run)
-    targets = legacy.targets(run.manifest)
+    targets = list(run.targets())
     item = {
         "runId": run.id,
         "format": "v2" if is_v2 else "v3",
@@ -121,7 +120,7 @@ def _item(run: Run, screen: Screen, is_locked: bool, is_interrupted: bool) -> Js
         "reviewedAt": manifest.get("reviewedAt"),
         "locked": is_locked,
         "unfinished": run.is_unfinished,
-        "targets": [screen.text(str(target["path"])) for target in targets[:MAX_TARGETS]],
+        "targets": [screen.text(target) for target in targets[:MAX_TARGETS]],
         "recovery": _remedy(run, is_v2),
     }
     if len(targets) > MAX_TARGETS:
@@ -167,7 +166,7 @@ def _diff_of(record: Record, screen: Screen) -> str:
 
 def _diff_from_copies(run: Run, screen: Screen) -> str:
     """Return the diff of a run that has no record, but kept the files before and after."""
-    old, new = (f"{run.folder}/{name}" for name in legacy.copies(run.manifest))
-    paths = [file["path"] for file in legacy.targets(run.manifest) if run.workspace.exists(f"{new}/{file['path']}")]
+    old, new = run.copies()
+    paths = [path for path in run.targets() if run.workspace.exists(f"{new}/{path}")]
     before = {path: run.workspace.text(f"{old}/{path}.bak") for path in paths}
     return diffs.diff(before, {path: run.workspace.text(f"{new}/{path}") for path in paths}, screen)

@@ -27,7 +27,7 @@ sys.path.insert(0, str(REPO / "scripts"))
 
 from _dream.store import records  # noqa: E402
 from _dream.store.books import Books  # noqa: E402
-from _dream.store.state import Receipt  # noqa: E402
+from _dream.store.formats import Receipt  # noqa: E402
 from _dream.workspace import BACKUPS, Workspace  # noqa: E402
 
 TIMEOUT_SECONDS = 600

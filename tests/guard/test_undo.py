@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from _dream.store import records
-from _dream.store.state import Receipt
+from _dream.store.formats import Receipt
 from support.scenes import DIARY, INDEX, garden, short_commit
 from support.scratch import Scratch, offered
 

@@ -93,7 +93,8 @@ def examine(
     changes = compare(draft, after, source_blocks)
     if host and context.settings.asks_host_origin and (logs := _logs_behind_index(context, changes, source_blocks)):
         policy = policy._replace(untrusted_logs=host.untrusted_logs(logs - marked_logs(context.workspace)))
-    history, shown = EntryHistory(context, policy.untrusted_logs), ScreenedCandidate(context.screen, memory, after)
+    history = EntryHistory(memory, context.state, context.cursor, policy.untrusted_logs)
+    shown = ScreenedCandidate(context.screen, memory, after)
     case = Case(memory, after, changes, policy, history, shown, source_blocks, also_read)
     raised = audit(case)
     after = _with_attributions(case, {objection.change for objection in raised if objection.severity == "hold"})

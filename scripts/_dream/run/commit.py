@@ -15,11 +15,11 @@ from _dream.privacy import diffs
 from _dream.store import cursor, journal, records, runs
 from _dream.store.books import Setbacks
 from _dream.store.diary import Diary, DiaryEntry
+from _dream.store.formats import Receipt
 from _dream.store.journal import Step
 from _dream.store.memory import Memory
 from _dream.store.records import Item, Record
 from _dream.store.runs import Run
-from _dream.store.state import Receipt
 from _dream.workspace import DIARY
 
 from . import notice, reader, superseding, telling

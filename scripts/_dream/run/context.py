@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from _dream import clock, config, files
 from _dream.store import journal, runs
-from _dream.store.books import RECORDS, Books
+from _dream.store.books import Books
+from _dream.store.formats import BOOTSTRAP_DAYS, RECORDS, Receipt
 from _dream.store.journal import Step
 from _dream.store.memory import Memory
-from _dream.store.stat_cache import StatCache
-from _dream.store.state import BOOTSTRAP_DAYS, Marks, Receipt
+from _dream.store.stat_cache import DONE, StatCache
 from _dream.workspace import BACKUPS, STATE_DIR, Workspace
 
 if TYPE_CHECKING:
@@ -38,12 +38,8 @@ class Context(Books):
         clock.use_zone(self.settings.timezone, self.state.host_timezone)
         self.just_finished = ""  # the run whose commit had to be finished before these could be opened
         self.memory = Memory(workspace)
-        self._taken_over: Marks = {}
         if self.is_new:
-            from .switching import Progress  # so does this
-
-            progress = Progress(workspace)
-            self.state, self._taken_over = progress.state, self.cursor.add(progress.marks)
+            self._take_over()
         if self.state.cutoff > clock.today():  # a wrong clock fixed it, and every new log would count as too old
             self.state = self.state._replace(cutoff=clock.today(BOOTSTRAP_DAYS - 1))
 
@@ -68,12 +64,6 @@ class Context(Books):
             f"{BACKUPS}/.gitignore": None if self.settings.backups_in_git else _NOTHING,
         }
         steps = [Step(path, data) for path, data in for_git.items() if self.workspace.read(path) != data]
-        if self.is_new:
-            from _dream.store.records import Record  # it needs the parser
-
-            self.cursor.remove(self._taken_over)  # so that the receipt counts them as its own
-            receipt = Receipt(runs.next_id(self.workspace), state=self.state, marks=self._taken_over)
-            steps += [self.enter(receipt), Record(receipt, "first").step()]
         if self.is_stale:
             steps += self.steps()
         if steps:
@@ -94,3 +84,16 @@ class Context(Books):
             clock.use_zone(self.settings.timezone, zone)
             if not self.is_new:
                 journal.commit(self.workspace, "", self.steps())
+
+    def _take_over(self) -> None:
+        """Enter the first receipt, which says how far any other tool had come. `establish` stores it."""
+        from _dream.store.records import Record  # these need the parser, and only before the first run
+
+        from .switching import Progress
+
+        progress = Progress(self.workspace)
+        receipt = Receipt(runs.next_id(self.workspace), state=progress.state, marks=progress.marks)
+        self._repairs += [self.enter(receipt), Record(receipt, "first").step()]
+        self.is_stale = True
+        for path, digest in progress.finished.items():  # or each would be parsed again, only to find it read
+            self.stat_cache.record(path, DONE, "", digest[:16])

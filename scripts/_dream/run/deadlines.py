@@ -46,7 +46,8 @@ class Dated(NamedTuple):
 
 def dated(context: Context, paths: Iterable[str], since: str = "") -> Iterator[Dated]:
     """Yield the entries that look ahead, except private ones and those whose dates all lie before `since`."""
-    history, shown, today = EntryHistory(context), ScreenedCandidate(context.screen, context.memory, {}), clock.today()
+    history = EntryHistory(context.memory, context.state, context.cursor)
+    shown, today = ScreenedCandidate(context.screen, context.memory, {}), clock.today()
     for path in paths:
         for block in context.memory.blocks(path):
             outlook = Outlook(block)

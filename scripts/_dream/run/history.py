@@ -14,11 +14,12 @@ from _dream.markdown import words
 from _dream.markdown.source_block import SourceBlock, newest
 from _dream.names import INDEX, log_date
 from _dream.store import cursor
-from _dream.store.cursor import Marks
-
-from .context import Context
+from _dream.store.cursor import Cursor, Marks
+from _dream.store.formats import State
+from _dream.store.memory import Memory
 
 _LATELY_DAYS = 30
+_YEAR = re.compile(r"20\d\d")
 
 
 def _up_to_today(day: str) -> str:
@@ -29,16 +30,16 @@ def _up_to_today(day: str) -> str:
 class EntryHistory:
     """The audit's `History`: the cursor's record, and what the owner has typed into the index since the last run."""
 
-    def __init__(self, context: Context, untrusted_logs: Collection[str] = ()) -> None:
+    def __init__(self, memory: Memory, state: State, known: Cursor, untrusted_logs: Collection[str] = ()) -> None:
+        self._cursor = known
         self._untrusted_days = {log_date(path) or "" for path in untrusted_logs}
-        state, self._cursor = context.state, context.cursor
         # What the first run finds counts as of the cutoff. Whatever turns up later is no older than the run before.
-        self._typed_on = max(state.cutoff, clock.day_of(state.last_run_at) if state.last_run_id else "")
-        self._typed_on = _up_to_today(self._typed_on) or state.cutoff
-        is_edited = files.sha256(context.memory.data(INDEX)) != state.reviewed_index
-        entries = (block for block in context.memory.blocks(INDEX) if block.is_entry) if is_edited else ()
-        undated = {words.gist(block.text) for block in entries if not re.search(r"20\d\d", block.text)}
-        self._typed = {gist for gist in undated if not self._cursor.written(gist, "")}
+        last_run = clock.day_of(state.last_run_at) if state.last_run_id else ""
+        self._typed_on = _up_to_today(max(state.cutoff, last_run)) or state.cutoff
+        self._typed: set[str] = set()
+        if files.sha256(memory.data(INDEX)) != state.reviewed_index:
+            undated = (block for block in memory.blocks(INDEX) if block.is_entry and not _YEAR.search(block.text))
+            self._typed = {gist for block in undated if not known.written(gist := words.gist(block.text), "")}
 
     def written(self, gist: str, since: str) -> str:
         return self._typed_on if gist in self._typed else _up_to_today(self._cursor.written(gist, since))

@@ -25,12 +25,12 @@ from _dream.privacy.screen import PRIVATE
 from _dream.privacy.secrets import MASK
 from _dream.replay.trail import Whereabouts
 from _dream.sources import logs, pieces
-from _dream.store import cursor, records, runs, state
+from _dream.store import cursor, formats, records, runs
+from _dream.store.formats import DAMAGE, Marks, Receipt, State
 from _dream.store.journal import Step
 from _dream.store.memory import Memory
 from _dream.store.records import Edit, Item, Placed, Record
 from _dream.store.runs import Run
-from _dream.store.state import DAMAGE, Marks, Receipt, State
 from _dream.workspace import BACKUPS, DIARY, Workspace
 
 _LEDGER, _HELD = f"{BACKUPS}/ledger", f"{BACKUPS}/held"
@@ -68,7 +68,7 @@ def steps(workspace: Workspace) -> list[Step]:
     """Return the commit that upgrades the workspace. It is empty if no earlier release has worked there."""
     old_state = _old_state(workspace)
     has_old_state = old_state.get("schema") == "signal-dreaming.state.v4"
-    has_receipts = workspace.exists(state.RECEIPTS)  # of a machine that was upgraded first
+    has_receipts = workspace.exists(formats.RECEIPTS)  # of a machine that was upgraded first
     if not has_old_state and not workspace.exists(_LEDGER) and (has_receipts or not workspace.exists(cursor.FOLDER)):
         return []
     converted = list(_to_utf_8(workspace))
@@ -97,7 +97,7 @@ def _pairs(workspace: Workspace, path: str) -> Iterator[tuple[str, Any]]:
 
 def _old_state(workspace: Workspace) -> Json:
     found: Json = {}
-    for key, value in _pairs(workspace, state.PATH):
+    for key, value in _pairs(workspace, formats.STATE):
         choose = min if key == "bootstrapCutoff" else max
         with suppress(TypeError):
             found[key] = choose(found[key], value) if key in found else value
@@ -107,7 +107,7 @@ def _old_state(workspace: Workspace) -> Json:
 def _state(old: Json) -> State:
     with suppress(*DAMAGE):
         return State.from_json(old)
-    return State(clock.today(state.BOOTSTRAP_DAYS - 1))
+    return State(clock.today(formats.BOOTSTRAP_DAYS - 1))
 
 
 def _marks(workspace: Workspace) -> Marks:

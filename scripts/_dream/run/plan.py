@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from _dream import clock, files
+from _dream.config import Settings
 from _dream.errors import DreamError, Finding, Json
 from _dream.names import INDEX
 from _dream.sources.recalls import Recalls
@@ -28,22 +29,21 @@ class IndexStatus(NamedTuple):
         return {"size": self.size, "band": self.band, "sha256": self.sha256, "maintenanceRequired": self.needs_work}
 
 
-def band(context: Context, size: int) -> str:
-    if size <= context.settings.soft_bytes:
+def band(settings: Settings, size: int) -> str:
+    if size <= settings.soft_bytes:
         return "healthy"
-    return "soft" if size <= context.settings.hard_bytes else "hard"
+    return "soft" if size <= settings.hard_bytes else "hard"
 
 
 def index_status(context: Context) -> IndexStatus:
-    size = context.memory.size(INDEX)
-    digest, state = files.sha256(context.memory.data(INDEX)), context.state
-    is_reviewed = digest == state.reviewed_index
+    state, size, digest = context.state, context.memory.size(INDEX), files.sha256(context.memory.data(INDEX))
+    is_reviewed, its_band = digest == state.reviewed_index, band(context.settings, size)
     needs_work = {
         "healthy": False,
         "soft": not is_reviewed or clock.hours_since(state.last_run_at) >= REVIEW_DAYS * 24,
         "hard": not (is_reviewed and state.index_irreducible),
     }
-    return IndexStatus(size, band(context, size), digest, needs_work[band(context, size)])
+    return IndexStatus(size, its_band, digest, needs_work[its_band])
 
 
 def has_lapsed_line(context: Context) -> bool:

@@ -9,8 +9,8 @@ from _dream.errors import DreamError, Json
 from _dream.markdown import words
 from _dream.replay.trail import Trail, Whereabouts
 from _dream.store import cursor, records
+from _dream.store.cursor import Marks
 from _dream.store.records import Edit, Item, Record
-from _dream.store.state import Marks
 from _dream.workspace import BACKUPS
 
 from . import matters

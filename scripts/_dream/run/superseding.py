@@ -58,7 +58,7 @@ def steps(context: Context, record: Record) -> list[Step]:
 def _load(context: Context, exclusions: str) -> list[Json] | None:
     """Return the rows, or None if they have to be made anew: they are missing or damaged, or `exclude` has changed."""
     data = formats.load(context.workspace, PATH, SCHEMA) or {}
-    with suppress(*records.DAMAGE):
+    with suppress(*formats.DAMAGE):
         rows: list[Json] = data["rows"]
         is_whole = all(isinstance(row[key], kind) for row in rows for key, kind in _ROW.items())
         return rows if is_whole and data["exclusions"] == exclusions else None
@@ -143,7 +143,7 @@ class _Marks:
 
     @cached_property
     def _run_ids(self) -> list[str]:
-        return records.ids(self.context.workspace)
+        return self.context.run_ids
 
 
 def _followed(row: Json, by_old: dict[str, ShownEdit], record: Record) -> Json | None:

@@ -10,11 +10,12 @@ from _dream import clock, files
 from _dream.config import AUTODREAM_CONFIG
 from _dream.encoding import decode
 from _dream.errors import BadFileError, Json
+from _dream.names import log_date
 from _dream.sources import logs
-from _dream.store import cursor, state
+from _dream.store import cursor, formats
 from _dream.store.diary import Diary
-from _dream.store.state import Marks, State
-from _dream.workspace import DIARY, Workspace, is_date, log_date
+from _dream.store.formats import Marks, State
+from _dream.workspace import DIARY, Workspace, is_date
 
 
 class Progress:
@@ -22,29 +23,26 @@ class Progress:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.state = State(clock.today(state.BOOTSTRAP_DAYS - 1))
+        self.state = State(clock.today(formats.BOOTSTRAP_DAYS - 1))
         self.marks: Marks = {}
+        self.finished: dict[str, str] = {}  # the hash of each log of which every block is marked
         for take_over in (self._from_v3, self._from_watermark, self._from_autodream):
             with suppress(BadFileError):
                 take_over()
 
     def _from_v3(self) -> None:
-        old = self.workspace.json(state.PATH) or {}
+        old = self.workspace.json(formats.STATE) or {}
         if old.get("schemaVersion") != 3 or not isinstance(old.get("dailyLogs"), dict):
             return
-        if is_date(str(old.get("bootstrapCutoff"))):
-            self.state = self.state._replace(cutoff=old["bootstrapCutoff"])
-        if clock.parse(old.get("lastSuccessfulRun")):
-            self.state = self.state._replace(last_run_at=old["lastSuccessfulRun"])
-        if type(old.get("lastDreamNumber")) is int:
-            self.state = self.state._replace(last_dream=old["lastDreamNumber"])
+        with suppress(*formats.DAMAGE):  # our state kept its keys
+            self.state = State.from_json({**self.state.json(), **formats.filled(old), "lastRunId": ""})
         tracked = {os.path.basename(path): known for path, known in old["dailyLogs"].items()}
         for path, name in self.workspace.listing.logs.items():
             if isinstance(tracked.get(name), dict):
                 self._mark(path, tracked[name])
 
     def _from_watermark(self) -> None:
-        day, time = Diary(self.workspace.text(DIARY)).watermark() or ("", "")
+        day, time = Diary(self.workspace.text(DIARY)).watermark()
         if not is_date(day):
             return
         # Earlier tools knew only the usual spelling of a log's name.
@@ -75,12 +73,15 @@ class Progress:
     def _mark(self, path: str, hashed: Json | None = None) -> None:
         """Mark the blocks of a log as read: all, or those of the part that was `hashed`."""
         day = log_date(path) or ""
+        if path in self.finished or not is_date(day):
+            return
         with suppress(BadFileError):
-            data = self.workspace.read(path) or b""
-            if hashed is not None and files.sha256(data) != hashed.get("sha256"):
-                before = data[: hashed["size"]] if isinstance(hashed.get("size"), int) else b""
+            whole = data = self.workspace.read(path) or b""
+            if hashed is not None and files.sha256(whole) != hashed.get("sha256"):
+                before = whole[: hashed["size"]] if isinstance(hashed.get("size"), int) else b""
                 data = before if files.sha256(before) == hashed.get("sha256") else b""
-            text = decode(data, path).text if is_date(day) else ""
-            # A log that was rewritten since has no known block, but its date still counts as visited.
-            for key in [block.key for block in logs.from_log(path, day, text, Counter())] or ["-"]:
+            keys = [block.key for block in logs.from_log(path, day, decode(data, path).text, Counter())]
+            for key in keys or ["-"]:  # a log that was rewritten has no known block, but its date counts as visited
                 cursor.mark(self.marks, cursor.READ, day, key)
+            if data == whole:
+                self.finished[path] = files.sha256(whole) or ""

@@ -54,7 +54,7 @@ def summary(context: Context, candidate: Candidate, index_size: int, left_out: s
     """Return one line for a chat message."""
     parts = [tally(candidate.edits) or "nothing changed"]
     if context.memory.text(INDEX) is not None:
-        parts.append(f"index {index_size:,} bytes ({band(context, index_size)})")
+        parts.append(f"index {index_size:,} bytes ({band(context.settings, index_size)})")
     if context.memory.text(DIARY) is None:
         parts.append(f"{DIARY} could not be used")
     if candidate.has_standing_line and needs_standing_line(context):

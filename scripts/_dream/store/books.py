@@ -8,19 +8,15 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
 
 from _dream import clock, files
 from _dream.errors import Json
 from _dream.workspace import BACKUPS, Workspace
 
-from . import formats, runs, state
+from . import formats, runs
 from .cursor import Cursor
+from .formats import RECEIPTS, RECORDS, STATE, Marks, Receipt, State
 from .journal import Step
-from .state import DAMAGE, RECEIPT_SCHEMA, RECEIPTS, Receipt, State
-
-RECORDS = f"{BACKUPS}/records"
-RECORD_SCHEMA = "signal-dreaming.record.v1"
 
 
 @dataclass
@@ -38,6 +34,13 @@ class Setbacks:
         self.nights += self.last_day != clock.today()
         self.cause, self.last_day = cause, clock.today()
 
+    def strike(self, offered: dict[str, str]) -> None:
+        """Count a failed run against its blocks, given as keys by scope, and halve the next batch."""
+        blocks = [f"{scope} {key}" for scope, keys in offered.items() for key in keys.split()]
+        self.batch_blocks = (len(blocks) + 1) // 2 or self.batch_blocks
+        for block in blocks:
+            self.strikes[block] = self.strikes.get(block, 0) + 1
+
 
 class Books:
     def __init__(self, workspace: Workspace) -> None:
@@ -47,7 +50,7 @@ class Books:
         self._repairs: list[Step] = []
         self.state = State("")
         self.setbacks = Setbacks()
-        self.cursor = self._empty_cursor()
+        self.cursor = Cursor(workspace, self._all_receipts)
         self.waiting: dict[str, str] = {}
         self.forgotten: dict[str, str] = {}
         self.unerased: list[str] = []  # forgotten, and not looked for here since another machine has worked
@@ -57,11 +60,12 @@ class Books:
         self.is_stale = not self._load()
         if self.is_stale:
             self._rebuild()
+        self.is_new = not self.first_run  # no state is on disk yet
 
     @property
-    def is_new(self) -> bool:
-        """Whether no run has left a state yet."""
-        return not self.first_run
+    def run_ids(self) -> list[str]:
+        """The runs that have a record here, oldest first. The first holds only marks, perhaps those of years."""
+        return sorted(self._records - {self.first_run})
 
     @property
     def codes_waiting_here(self) -> set[str]:
@@ -74,12 +78,12 @@ class Books:
         receipt.marks = self._add(receipt)
         self._receipts.add(receipt.run_id)
         self._records.add(receipt.run_id)
-        return receipt_step(receipt)
+        return _receipt_step(receipt)
 
     def steps(self) -> list[Step]:
         """Return the steps that bring the cache up to date."""
-        steps, self._repairs, self.is_stale = self._repairs, [], False
-        steps += self.cursor.take_steps()
+        steps = [*self._repairs, *self.cursor.take_steps()]
+        self._repairs, self.is_stale, self.is_new = [], False, False
         totals = {
             "receipts": self._receipts_hash(),
             "sequence": self._sequence,
@@ -90,8 +94,8 @@ class Books:
             "unerased": self.unerased,
             "setbacks": asdict(self.setbacks),
         }
-        data: Json = {"schema": state.SCHEMA, **self.state.json(), **totals}
-        return [*steps, Step(state.PATH, files.json_bytes({**data, "checksum": _checksum(data)}))]
+        data: Json = {"schema": formats.STATE_SCHEMA, **self.state.json(), **totals}
+        return [*steps, Step(STATE, files.json_bytes({**data, "checksum": _checksum(data)}))]
 
     def _load(self) -> bool:
         data = cached(self.workspace)
@@ -105,18 +109,18 @@ class Books:
 
     def _rebuild(self) -> None:
         workspace = self.workspace
-        old = workspace.read(state.PATH)
+        old = workspace.read(STATE)
         if old and not cached(workspace):
             self._repairs.append(Step(f"{BACKUPS}/state-recovery/{runs.new_id()}/state.json.bak", old))
-        for receipt in self._all_receipts:
+        for receipt in self._all_receipts():
             self._add(receipt)
             if receipt.run_id in self._records and not _stored(workspace, RECEIPTS, receipt.run_id):
-                self._repairs.append(receipt_step(receipt))
+                self._repairs.append(_receipt_step(receipt))
                 self._receipts.add(receipt.run_id)
         if self._receipts - self._records:  # another machine may have forgotten a text, or brought one back
             self.unerased = list(self.forgotten)
 
-    def _add(self, receipt: Receipt) -> state.Marks:
+    def _add(self, receipt: Receipt) -> Marks:
         self._sequence = max(self._sequence, receipt.sequence)
         if receipt.state:
             self.first_run = self.first_run or receipt.run_id
@@ -132,27 +136,14 @@ class Books:
         for fingerprint, day in receipt.forgotten.items():
             self.forgotten[fingerprint] = max(day, self.forgotten.get(fingerprint, ""))
         self.reopened.update(scope for scopes in receipt.unmarks.values() for scope in scopes)
-        self.cursor.remove(receipt.unmarks)
-        return self.cursor.add(receipt.marks)
+        return self.cursor.enter(receipt)
 
-    @cached_property
     def _all_receipts(self) -> list[Receipt]:
         found = []
         for run_id in self._receipts | self._records:
             if receipt := _stored(self.workspace, RECEIPTS, run_id) or _stored(self.workspace, RECORDS, run_id):
                 found.append(receipt)
         return sorted(found, key=lambda receipt: (receipt.sequence, receipt.run_id))
-
-    def _empty_cursor(self) -> Cursor:
-        return Cursor(self.workspace, {}, lambda: self._whole_cursor)
-
-    @cached_property
-    def _whole_cursor(self) -> Cursor:
-        cursor = self._empty_cursor()
-        for receipt in self._all_receipts:
-            cursor.remove(receipt.unmarks)
-            cursor.add(receipt.marks)
-        return cursor
 
     def _receipts_hash(self) -> str | None:
         """Return a hash of the runs' ids. The records count too, so that no other machine's cache passes for ours."""
@@ -161,19 +152,19 @@ class Books:
 
 def cached(workspace: Workspace) -> Json | None:
     """Return what state.json holds, if it is exactly what a run wrote."""
-    data = formats.load(workspace, state.PATH, state.SCHEMA) or {}
+    data = formats.load(workspace, STATE, formats.STATE_SCHEMA) or {}
     return data if data.pop("checksum", "") == _checksum(data) else None
 
 
-def receipt_step(receipt: Receipt) -> Step:
+def _receipt_step(receipt: Receipt) -> Step:
     return Step(formats.path_of_run(RECEIPTS, receipt.run_id), files.json_bytes(receipt.json(), indent=None))
 
 
 def _stored(workspace: Workspace, folder: str, run_id: str) -> Receipt | None:
     """Return a run's receipt from its own file, or from the copy in its record; None if that is damaged or missing."""
-    schema = RECORD_SCHEMA if folder == RECORDS else RECEIPT_SCHEMA
+    schema = formats.RECORD_SCHEMA if folder == RECORDS else formats.RECEIPT_SCHEMA
     data = formats.load(workspace, formats.path_of_run(folder, run_id), schema) or {}
-    with suppress(*DAMAGE):
+    with suppress(*formats.DAMAGE):
         return Receipt.from_json(data.get("receipt", data))
     return None
 

@@ -7,12 +7,15 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
+from functools import cached_property
 
 from _dream import files
-from _dream.workspace import STATE_DIR, Workspace, log_date
+from _dream.names import log_date
+from _dream.workspace import STATE_DIR, Workspace
 
+from .formats import Marks as Marks
+from .formats import Receipt
 from .journal import Step
-from .state import Marks as Marks
 
 FOLDER = f"{STATE_DIR}/cursor"
 SCHEMA = "signal-dreaming.cursor.v1"
@@ -37,18 +40,18 @@ def mark(marks: Marks, table: str, scope: str, key: str) -> None:
 
 
 class Cursor:
-    def __init__(self, workspace: Workspace, hashes: dict[str, str], rebuilt: Callable[[], Cursor]) -> None:
-        """`hashes` names the month files. One that no longer has its hash is taken from `rebuilt`."""
-        self.workspace, self.hashes, self._rebuilt = workspace, hashes, rebuilt
+    def __init__(self, workspace: Workspace, all_receipts: Callable[[], list[Receipt]]) -> None:
+        self.workspace, self._all_receipts = workspace, all_receipts
+        self.hashes: dict[str, str] = {}  # of each month's file. One that no longer has its hash is made anew
         self._shards: dict[str, _Shard] = {}
         self._changed: set[str] = set()
 
     def keys(self, table: str, scope: str) -> set[str]:
-        return set(self._table(_shard_name(scope), table).get(scope, "").split())
+        return set(self._shard(_shard_name(scope)).get(table, {}).get(scope, "").split())
 
     def has_visited(self, day: str) -> bool:
-        """Whether any run has worked on the logs of that date."""
-        return any(day in self._table(day[:7], table) for table in (READ, SKIMMED))
+        """Return whether any run has worked on the logs of that date."""
+        return any(day in self._shard(day[:7]).get(table, ()) for table in (READ, SKIMMED))
 
     def written(self, gist: str, since: str) -> str:
         return self._latest(WRITTEN, gist, since)
@@ -56,8 +59,15 @@ class Cursor:
     def gone(self, gist: str, since: str) -> str:
         return self._latest(GONE, gist, since)
 
+    def enter(self, receipt: Receipt) -> Marks:
+        """Take in a receipt, and return those of its marks that were new."""
+        for table, scopes in receipt.unmarks.items():
+            for scope, keys in scopes.items():
+                self._set(table, scope, self.keys(table, scope) - set(keys))
+        return self.add(receipt.marks)
+
     def add(self, marks: Marks) -> Marks:
-        """Add the marks and return those that were new, which is what `remove` needs to undo it."""
+        """Add the marks and return those that were new, which are what an undo must remove."""
         added: Marks = {}
         for table, scopes in marks.items():
             for scope, keys in scopes.items():
@@ -66,11 +76,6 @@ class Cursor:
                     added.setdefault(table, {})[scope] = sorted(new)
                     self._set(table, scope, known | new)
         return added
-
-    def remove(self, marks: Marks) -> None:
-        for table, scopes in marks.items():
-            for scope, keys in scopes.items():
-                self._set(table, scope, self.keys(table, scope) - set(keys))
 
     def take_steps(self) -> list[Step]:
         """Return what has changed since the last call, for the journal."""
@@ -82,9 +87,6 @@ class Cursor:
         self._changed.clear()
         return steps
 
-    def _table(self, name: str, table: str) -> dict[str, str]:
-        return self._shard(name).get(table, {})
-
     def _shard(self, name: str) -> _Shard:
         if name not in self._shards:
             self._shards[name] = self._load(name) if name in self.hashes else {}
@@ -95,7 +97,14 @@ class Cursor:
         if _hash(data) == self.hashes[name]:
             return {table: scopes for table, scopes in json.loads(data).items() if table != "schema"}
         self._changed.add(name)
-        return self._rebuilt()._shard(name)
+        return self._rebuilt._shard(name)
+
+    @cached_property
+    def _rebuilt(self) -> Cursor:
+        cursor = Cursor(self.workspace, list)
+        for receipt in self._all_receipts():
+            cursor.enter(receipt)
+        return cursor
 
     def _set(self, table: str, scope: str, keys: set[str]) -> None:
         name = _shard_name(scope)
@@ -108,8 +117,9 @@ class Cursor:
             scopes.pop(scope, None)
 
     def _latest(self, table: str, gist: str, since: str) -> str:
+        """Return the last day on which a table has the entry, looking back as far as the month of `since`."""
         for name in sorted((name for name in self.hashes if since[:7] <= name != _UNDATED), reverse=True):
-            if days := [day for day, gists in self._table(name, table).items() if gist in gists]:
+            if days := [day for day, gists in self._shard(name).get(table, {}).items() if gist in gists]:
                 return max(days)
         return ""
 

@@ -41,7 +41,7 @@ class Diary:
     """Lenient on purpose: people type in this file, and older releases repeated numbers."""
 
     def __init__(self, text: str) -> None:
-        self.lines = blocks.split_lines(text)
+        self.lines = blocks.split_lines(_joined(text))
         starts = [at for at, line in enumerate(self.lines) if line.startswith(("# ", "## ")) or _HEADING.match(line)]
         self.entries: list[_WrittenEntry] = []
         for at, end in zip(starts, [*starts[1:], len(self.lines)]):
@@ -49,16 +49,13 @@ class Diary:
                 well_formed = self.lines[at].startswith("## 🌙 Dream #") and bool(match[2])
                 self.entries.append(_WrittenEntry(int(match[2] or 0), match[3] or "", at, end, well_formed))
         self.last_number = max((entry.number for entry in self.entries), default=0)
-        self._joined: Diary | None = Diary(whole) if (whole := joined(text)) != text else None
-        if self._joined:
-            self.last_number = self._joined.last_number
 
     def gaps(self) -> list[dict[str, int]]:
         numbers = [entry.number for entry in self.entries if entry.number]
         return [{"previous": old, "current": new} for old, new in zip(numbers, numbers[1:]) if new > old + 1]
 
     def faults(self, path: str) -> Iterator[Finding]:
-        """None of them stops a run."""
+        """Yield what is out of form. None of it stops a run."""
         previous = 0
         for entry in self.entries:
             code = "" if entry.well_formed else "DIARY_MALFORMED"
@@ -75,17 +72,15 @@ class Diary:
         if gaps := self.gaps():
             yield Finding("DIARY_GAPS", f"{path} skips numbers after #{gaps[0]['previous']}.", "Nothing to do.", path)
 
-    def watermark(self) -> tuple[str, str] | None:
-        """The newest `Consolidated through` date of signal-dreaming 4 and 5, and the time of its entry."""
+    def watermark(self) -> tuple[str, str]:
+        """Return the newest `Consolidated through` date of signal-dreaming 4 and 5, and the time of its entry."""
         for entry in reversed(self.entries):
             if found := _WATERMARK.search("".join(self.lines[entry.line : entry.end])):
                 return found[1], entry.time
-        return None
+        return "", ""
 
     def with_dream(self, number: int, dream: DiaryEntry) -> str:
-        """Only the oldest dreams are trimmed: the preamble and the owner's own sections stay."""
-        if self._joined:
-            return self._joined.with_dream(number, dream)
+        """Return the text with one more dream. Only the oldest dreams go: the owner's own sections stay."""
         trimmed = {at for entry in self.entries[: -(MAX_ENTRIES - 1)] for at in range(entry.line, entry.end)}
         kept = "".join(line for at, line in enumerate(self.lines) if at not in trimmed) if self.lines else _TITLE
         newline = blocks.line_end(kept)
@@ -93,7 +88,7 @@ class Diary:
         return kept + (gap + _rendered(number, dream)).replace("\n", newline)
 
 
-def joined(text: str) -> str:
+def _joined(text: str) -> str:
     """Return a diary that git merged with conflicts as one: each section once, and the dreams in order of time."""
     if not _CONFLICT.search(text):
         return text
@@ -109,7 +104,7 @@ def joined(text: str) -> str:
     for at, match in zip(dreams, sorted(dreams.values(), key=lambda match: (match[3] or "", int(match[2])))):
         number = max(number + 1, int(match[2]))
         sections[at] = f"{match.string[: match.start(2)]}{number}{match.string[match.end(2) :]}"
-    return joined((newline * 2).join(sections) + newline)  # one conflict may stand inside another
+    return _joined((newline * 2).join(sections) + newline)  # one conflict may stand inside another
 
 
 def _rendered(number: int, dream: DiaryEntry) -> str:

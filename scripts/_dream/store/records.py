@@ -20,10 +20,8 @@ from _dream.privacy.screen import Screen
 from _dream.workspace import Workspace
 
 from . import formats
-from .books import RECORD_SCHEMA, RECORDS
+from .formats import DAMAGE, RECORD_SCHEMA, RECORDS, Receipt, State, filled
 from .journal import Step
-from .state import DAMAGE as DAMAGE
-from .state import Receipt, State
 
 # "remove" is an entry that went with no command, and "layout" a heading, a pointer or the like.
 Kind = Literal["add", "replace", "retire", "remove", "move", "layout", "flag", "answer", "reject", "forget"]
@@ -177,7 +175,7 @@ class Record:
             "undoneIds": self.undone_ids,
             "receipt": self.receipt.json(),
         }
-        return Step(path_of(self.run_id), files.json_bytes(_filled(data), indent=None))
+        return Step(path_of(self.run_id), files.json_bytes(filled(data), indent=None))
 
     @classmethod
     def from_json(cls, data: Json) -> Record:
@@ -264,21 +262,17 @@ def _quoted(block: SourceBlock) -> str:
     return "\n".join(filter(None, (heading, block.context, block.text)))
 
 
-def _filled(data: Json) -> Json:
-    return {key: value for key, value in data.items() if value}
-
-
 def _edit_json(edit: Edit, sources: dict[SourceBlock, int]) -> Json:
     data: Json = edit._asdict()
-    data["old"] = [_filled(placed._asdict()) for placed in edit.old]
-    data["new"] = [_filled(placed._asdict()) for placed in edit.new]
+    data["old"] = [filled(placed._asdict()) for placed in edit.old]
+    data["new"] = [filled(placed._asdict()) for placed in edit.new]
     data["sources"] = [sources.setdefault(block, len(sources)) for block in edit.sources]
-    return _filled(data)
+    return filled(data)
 
 
 def _item_json(item: Item, sources: dict[SourceBlock, int]) -> Json:
     about = {"code": item.code, "cause": item.cause, "needs": item.needs, "isFact": item.is_fact}
-    return {**_edit_json(item.edit, sources), **_filled(about)}
+    return {**_edit_json(item.edit, sources), **filled(about)}
 
 
 def _edit(stored: Json, sources: list[SourceBlock]) -> Edit:
