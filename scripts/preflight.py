@@ -63,10 +63,7 @@ def preflight(args: argparse.Namespace) -> output.Result:
 def trial(host: Questions, model: str | None) -> None:
     """Put one harmless block and the controls to the reader. Raises if it gives no verdict that counts."""
     blocks = [SourceBlock("", clock.today(), "", "- It rained at noon.", ("Notes",))]
-    reader = ModelReader(host, model, blocks, {})
-    reader.read([], blocks)
-    if reader.failure:
-        raise reader.failure
+    ModelReader(host, model, {}).read(blocks, [], blocks)
 
 
 def parser() -> cli.Parser:

@@ -80,13 +80,13 @@ def parser() -> Parser:
 
     _add_night_options(command("night", "a whole night through the host's model, with no agent", night, run=False))
 
-    options = command("page", "print a page of the brief, or more of memory", _in("briefing", "page"), "text")
+    options = command("page", "print a page of the brief, or more of memory", _in("night", "page"), "text")
     options.add_argument("number", metavar="N", type=int, nargs="?", default=1)
     query = options.add_mutually_exclusive_group()
     query.add_argument("--file", metavar="F", help="a whole memory file, with ids")
     query.add_argument("--find", metavar="TEXT", help="the entries that hold all these words")
 
-    options = command("finalize", "audit the run's edits and commit them", _in("closing", "finalize"))
+    options = command("finalize", "audit the run's edits and commit them", _in("night", "finalize"))
     options.add_argument("entry", metavar="ENTRY_JSON", nargs="?", help="after `begin`: the diary entry")
     options.add_argument("--semantic-review-confirmed", action="store_true", help="after `begin`: topics were reread")
     options.add_argument("--review", action="store_true", help="put the result to the owner instead of committing")
@@ -97,9 +97,9 @@ def parser() -> Parser:
     options.add_argument("files", metavar="FILE", nargs="*", help="the diary, and each file to be edited")
     options.add_argument("--no-host", action="store_true", help="the owner's word that no OpenClaw manages WS")
     command("verify-before-write", "check that nothing changed since `begin`", _in("staged", "verify"))
-    command("fail", "give up an open run", _in("closing", "fail")).add_argument("reason", nargs="*")
+    command("fail", "give up an open run", _in("staged", "fail")).add_argument("reason", nargs="*")
     command(
-        "ack-incomplete", "record that a half-finished commit was reviewed", _in("closing", "acknowledge")
+        "ack-incomplete", "record that a half-finished commit was reviewed", _in("staged", "acknowledge")
     ).add_argument("--confirm", metavar="RUN")
 
     command(

@@ -18,8 +18,8 @@ from _dream.run import recovery
 from _dream.store.runs import Run
 from _dream.workspace import read_file
 
-from . import briefing, start
-from .finalize import MAX_ATTEMPTS, finalize
+from . import start
+from .night import MAX_ATTEMPTS, apply_edits
 from .open_run import OpenRun
 from .reader import without_thoughts
 
@@ -48,8 +48,8 @@ def dream(args: argparse.Namespace, run_id: str) -> Result:
     asked: list[str] = []
     for sizes_left in reversed(range(_SIZES)):
         with recovery.writing(args.workspace) as context:
-            work = OpenRun.resume(context, Run.load(context.workspace, run_id))
-            for number in range(2, len(work.pages) + 1):
+            work = OpenRun.resume(context, run_id)
+            for number in range(2, len(work.kept["pages"]) + 1):
                 work.show(number)
         try:
             result = _converse(args.workspace, work, asked)
@@ -59,7 +59,7 @@ def dream(args: argparse.Namespace, run_id: str) -> Result:
             result = _give_up(args.workspace, run_id, error, failed=is_size or "refused" in error.details)
             if not (is_size and sizes_left and len(asked) < _REQUESTS):
                 break
-        started = start.start(args, max(_LEAST_BRIEF, size("".join(work.pages)) // 2))
+        started = start.start(args, max(_LEAST_BRIEF, size("".join(work.kept["pages"])) // 2))
         if started.data["noop"]:
             break
         run_id = started.data["runId"]
@@ -76,7 +76,7 @@ def _converse(root: str, work: OpenRun, asked: list[str]) -> Json:
         asked.append("\n\n".join(parts))
         return blocks.unix(host.reply(asked[-1], model, _SECONDS))
 
-    prompt = "\n\n".join((_TASK, read_file(_PROTOCOL).decode(), "# The brief", *work.pages))
+    prompt = "\n\n".join((_TASK, read_file(_PROTOCOL).decode(), "# The brief", *work.kept["pages"]))
     reply = ask(prompt, _HOW, _MAY_LOOK)
     if (wanted := _LOOK_UP.findall(without_thoughts(reply))) and not _LOOK_UP.sub("", without_thoughts(reply)):
         prompt += _looked_up(root, work.run.id, wanted[:3], MAX_PROMPT_BYTES - _ROOM_TO_MEND - size(prompt))
@@ -84,15 +84,15 @@ def _converse(root: str, work: OpenRun, asked: list[str]) -> Json:
     for tries_left in reversed(range(MAX_ATTEMPTS)):
         edits, may_ask = edits_in(reply), tries_left > 0 and len(asked) < _REQUESTS
         with recovery.writing(root) as context:
-            run = Run.load(context.workspace, work.run.id)
-            run.write("edits.txt", edits.encode("utf-8", "replace"))
-            result = finalize(context, run, review=False, may_send_back=may_ask)
+            work = OpenRun.resume(context, work.run.id)
+            work.run.write("edits.txt", edits.encode("utf-8", "replace"))
+            result = apply_edits(work, may_send_back=may_ask)
         if result["status"] != "needs_changes":
             return result
         if not may_ask:
             break
         reply = ask(prompt, _what_to_mend(edits, result, MAX_PROMPT_BYTES - size(prompt) - 500), _HOW)
-    message = f"The model's edits were refused each time. {result['message']}"
+    message = f"The model's edits were refused each time. {result['errors'][0]['message']}"
     raise DreamError(result["code"], message, "Try another `model` if this goes on.", refused=True)
 
 
@@ -113,10 +113,10 @@ def edits_in(reply: str) -> str:
 def _looked_up(root: str, run_id: str, wanted: list[tuple[str, str]], room: int) -> str:
     shown = "\n\n# What you asked to see"
     with recovery.writing(root) as context:
-        work = OpenRun.resume(context, Run.load(context.workspace, run_id))
+        work = OpenRun.resume(context, run_id)
         for kind, what in wanted:
             try:
-                pages = briefing.look_up(work, what.strip() if kind == "file" else None, what)
+                pages = work.look_up(what.strip() if kind == "file" else None, what)
             except DreamError as error:
                 pages = [error.message]
             for page in pages:

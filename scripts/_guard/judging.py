@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from types import MappingProxyType
 
 from _dream import files
 from _dream.audit.case import Case, Objection
 from _dream.audit.changes import Change, stems
 from _dream.audit.readings import Reading, readings
-from _dream.errors import Finding
+from _dream.errors import DreamError, Finding
 from _dream.host.questions import Questions
 from _dream.markdown import pins, words
 from _dream.markdown.similarity import Index
 from _dream.markdown.source_block import SourceBlock, in_context
-from _dream.run.candidate import Verdict
+from _dream.run import commit, holding
+from _dream.run.candidate import Candidate, Verdict
 from _dream.run.context import Context
+from _dream.store.records import Item
 from _dream.store.runs import Run
 
-from .reader import PASSES, ModelReader, key_of
+from .reader import PASSES, ModelReader
 
-Answers = Mapping[str, tuple[str, Sequence[SourceBlock]]]  # by a question's id: its text, and the blocks cited
+Answer = tuple[Item, list[SourceBlock]]  # an open question, and the blocks that are said to settle it
 
-VERDICTS_FILE = "reader.json"  # in the folder of an open run
+_VERDICTS = "reader.json"  # in the folder of an open run
 _STAND_BY = "If it is right as it stands, leave it, and finalize again."
 _UNREAD = Finding("UNREAD", "The reader has not checked it yet.")
 _NOT_KEPT = Finding("NOT_KEPT", "The reader took it for a credential, or for what the owner asked not to keep.")
@@ -39,7 +40,7 @@ class Judgement:
     doubts: list[Finding] = field(default_factory=list)  # they go back once, and use up no try
     read: bool = False  # the reader passed every change that needed it
     reader_failed: bool = False
-    answered: set[str] = field(default_factory=set)
+    answered: list[Answer] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # for the summary, the diary and health
     facts: set[Change] = field(default_factory=set)  # holds that may be shown meanwhile, since they are no order
 
@@ -50,13 +51,7 @@ def has_reader(context: Context, run: Run) -> bool:
 
 
 def judge(
-    context: Context,
-    run: Run,
-    verdict: Verdict,
-    host: Questions,
-    *,
-    may_send_back: bool,
-    answers: Answers = MappingProxyType({}),
+    context: Context, run: Run, verdict: Verdict, host: Questions, may_send_back: bool, answers: Sequence[Answer] = ()
 ) -> Judgement:
     """Decide what becomes of a candidate. If there are errors or doubts, nothing else of the result is settled."""
     judgement = Judgement(list(verdict.errors), list(verdict.warnings), verdict.holds())
@@ -64,18 +59,40 @@ def judge(
     if not has_reader(context, run):
         _without_reader(judgement, verdict, answers, may_doubt)
     elif not judgement.errors:
-        path = f"{run.folder}/{VERDICTS_FILE}"
         model = context.settings.reader_model or context.settings.model
-        reader = ModelReader(host, model, verdict.case.source_blocks, context.workspace.json(path) or {})
-        _with_reader(judgement, verdict.case, reader, answers, may_doubt)
-        if judgement.doubts:
-            run.write(VERDICTS_FILE, files.json_bytes(reader.verdicts))
+        known = context.workspace.json(f"{run.folder}/{_VERDICTS}") or {}
+        doubts = _with_reader(judgement, verdict.case, ModelReader(host, model, known), answers)
+        if doubts and may_doubt:
+            judgement.doubts = doubts
+            run.write(_VERDICTS, files.json_bytes(known))
     if judgement.doubts:
         run.manifest["doubted"] = True
     return judgement
 
 
-def _without_reader(judgement: Judgement, verdict: Verdict, answers: Answers, may_doubt: bool) -> None:
+def judged(
+    context: Context, verdict: Verdict, judgement: Judgement, review: bool, read: Sequence[SourceBlock]
+) -> Candidate:
+    """Return what follows from a judgement: the candidate that commits, what waits, and which blocks count as read."""
+    if review:
+        candidate = holding.for_review(context, verdict, judgement.holds)
+    else:
+        candidate = holding.apart(context, verdict, judgement.holds, judgement.facts)
+    if _NOT_KEPT in judgement.holds.values():
+        judgement.remarks.append("What the reader took for private or for a credential was left out.")
+    candidate = candidate._replace(
+        has_outside_words=not all(block.origin.is_trusted for block in read),
+        remarks=judgement.remarks,
+        reader_failed=judgement.reader_failed,
+    )
+    if judgement.reader_failed:  # nobody has checked whether a request was passed over
+        edits = [edit for edit, _ in verdict.traced] + [item.edit for item in candidate.held]
+        cited = {(block.scope, block.key) for edit in edits for block in edit.sources}
+        read = [block for block in read if (block.scope, block.key) in cited]
+    return commit.marking_as_read(candidate, read)
+
+
+def _without_reader(judgement: Judgement, verdict: Verdict, answers: Sequence[Answer], may_doubt: bool) -> None:
     for doubt in verdict.objections("doubt"):
         if doubt.change in judgement.holds:
             continue
@@ -83,9 +100,7 @@ def _without_reader(judgement: Judgement, verdict: Verdict, answers: Answers, ma
             judgement.doubts.append(_with_source(verdict.case, doubt))
         else:
             judgement.warnings.append(doubt.finding._replace(next="It was committed. `undo` takes it back."))
-    for question_id, (_, cited) in answers.items():
-        if any(block.origin.is_trusted for block in cited):
-            judgement.answered.add(question_id)
+    judgement.answered = [(item, cited) for item, cited in answers if any(block.origin.is_trusted for block in cited)]
     judgement.facts = {change for change in judgement.holds if _only_updates(verdict.case, change)}
     judgement.read = not any(readings(verdict.case)) and not answers
     if not judgement.read:
@@ -99,50 +114,52 @@ def _only_updates(case: Case, change: Change) -> bool:
     return citation.verb == "replace" and not pins.may_be_order(texts, case.policy.pins)
 
 
-def _with_reader(judgement: Judgement, case: Case, reader: ModelReader, answers: Answers, may_doubt: bool) -> None:
-    waiting = judgement.holds.keys()
+def _with_reader(judgement: Judgement, case: Case, reader: ModelReader, answers: Sequence[Answer]) -> list[Finding]:
+    """Put the night to the reader, hold what it does not pass, and return what the writer might yet mend."""
+    screen, waiting = case.shown.screen, judgement.holds.keys()
     changes = [reading._replace(waits=not waiting.isdisjoint(reading.changes)) for reading in readings(case)]
-    screen = case.shown.screen
-    questions = {
-        question_id: Reading([], "questions", cited, [("question", screen.text(text))])
-        for question_id, (text, cited) in answers.items()
-    }
-    used = {block for _, cited in answers.values() for block in cited}
+    questions = [
+        Reading([], "questions", cited, [("question", screen.text(item.edit.reason))]) for item, cited in answers
+    ]
+    used = {block for _, cited in answers for block in cited}
     citations = {change.citation for change in (*case.changes.added, *case.changes.removed)}
     for citation in citations.union(question.citation for question in case.changes.questions):
         used.update(citation.source_blocks)
     unused = [block for block in case.source_blocks if block not in used and not block.origin.is_outside]
-    reader.read([*changes, *questions.values()], unused)
+    failure = None
+    try:
+        reader.read(case.source_blocks, changes + questions, unused)
+    except DreamError as error:
+        failure = Finding("SECOND_READER_FAILED", f"The reader failed. {screen.text(error.message)}", error.next_step)
 
-    said = [(reading, screen.text(reader.verdicts.get(key_of(reading), ""))) for reading in changes]
+    said = [(reading, screen.text(reader.verdict(reading))) for reading in changes]
     doubts = _hold_what_failed(judgement, case, said)
-    for question_id, reading in questions.items():
-        if (word := screen.text(reader.verdicts.get(key_of(reading), ""))) in PASSES:
-            judgement.answered.add(question_id)
+    for (item, cited), reading in zip(answers, questions):
+        if (word := screen.text(reader.verdict(reading))) in PASSES:
+            judgement.answered.append((item, cited))
         elif word:
-            message = f"The reader does not find {question_id} settled: {word}"
+            message = f"The reader does not find {item.edit.id} settled: {word}"
             doubts.append(Finding("READER_OBJECTS", message, "Cite the block that settles it, or leave it open."))
-    missed = [block for block in unused if reader.verdicts.get(key_of(block)) == "missed"]
-    doubts += map(_passed_over, missed)
-    judgement.doubts = doubts if may_doubt else []
-    judgement.read = all(word in PASSES for _, word in said) and len(judgement.answered) == len(answers)
-    if missed:
+    if missed := [block for block in unused if reader.verdict(block) == "missed"]:
+        doubts += map(_passed_over, missed)
         named = "; ".join(f'"{words.excerpt(block.text, 120)}" ({block.path})' for block in missed[:_MOST_NAMED])
         judgement.remarks.append(f"{words.counted(len(missed), 'request')} of the owner's went unused: {named}.")
     if unread := sum(not word for _, word in said):
         judgement.remarks.append(f"Not read, and so not committed: {words.counted(unread, 'change')}.")
-    if failure := reader.failure:
-        judgement.reader_failed, judgement.read = True, False
-        message = f"The reader failed. {screen.text(failure.message)}"
-        judgement.warnings.append(Finding("SECOND_READER_FAILED", message, failure.next_step))
-        judgement.remarks.append(f"{message} {failure.next_step}")
+    if failure:
+        judgement.reader_failed = True
+        judgement.warnings.append(failure)
+        judgement.remarks.append(f"{failure.message} {failure.next}")
+    else:
+        judgement.read = all(word in PASSES for _, word in said) and len(judgement.answered) == len(answers)
+    return doubts
 
 
 def _hold_what_failed(judgement: Judgement, case: Case, said: Sequence[tuple[Reading, str]]) -> list[Finding]:
-    """Hold each change that the reader did not pass, and return the objections that its writer may yet mend."""
+    """Hold each change that the reader did not pass, and return its objections."""
     doubts = []
-    judgement.facts = {change for reading, word in said if word == "fact" for change in reading.changes}
-    judgement.facts.intersection_update(judgement.holds)
+    facts = {change for reading, word in said if word == "fact" for change in reading.changes}
+    judgement.facts = facts & judgement.holds.keys()
     for reading, word in said:
         if word != "fact":
             judgement.facts.difference_update(reading.changes)

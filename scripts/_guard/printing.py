@@ -1,80 +1,81 @@
-"""Memory and the new blocks as a model reads them.
+"""Memory and the new blocks as a model reads them, on pages that the host will not cut.
 
 Every line of the users' text stands behind a `|`, so none of it can pass for an id or an instruction.
+A *part* is some lines that stay on one page where they can.
 """
 
 from __future__ import annotations
 
+import json
+import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from _dream.clock import weekday
+from _dream.errors import DreamError
 from _dream.markdown import blocks, words
 from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import size
 from _dream.names import INDEX
+from _dream.output import MAX_OUTPUT, width
 from _dream.privacy import secrets
 
-from . import nearest
 from .entry_ids import EntryIds
-from .pages import Part, cost
+from .nearest import Ranking
+
+PAGE_UNITS = MAX_OUTPUT - 1200  # the rest is for the page's title and its next command
 
 _LINE_CHARS = 1500
-_RANKED_CHARS = 400_000
 _OUTLINE_BYTES = 300  # of one topic
 _IN_PART = "Not shown whole: the topics. Left out is what shares least with the new blocks."
 
 
-def whole_file(ids: EntryIds, path: str) -> list[Part]:
-    return [Part(f"== {_one_line(path)}"), *_entries(ids, path)]
+def paginate(parts: Iterable[str]) -> list[str]:
+    pages: list[list[str]] = [[]]
+    room = PAGE_UNITS
+    for part in parts:
+        for piece in [part] if units(part) <= PAGE_UNITS else part.split("\n"):
+            if units(piece) > room:
+                pages.append([])
+                room = PAGE_UNITS
+            pages[-1].append(piece)
+            room -= units(piece)
+    return ["\n".join(page) for page in pages]
 
 
-def excerpts(ids: EntryIds, paths: list[str], news: Sequence[SourceBlock], room: int, fills: bool) -> list[Part]:
-    """Return what fits in `room` of these files: the entries that the news is likeliest to change, and a map."""
-    sections = []
-    texts = {path: ids.memory.text(path) or "" for path in paths if path != INDEX}
-    likely = nearest.likely_files(news, texts, max(_RANKED_CHARS, 2 * room))
-    for path in [INDEX, *likely] if INDEX in paths else likely:
-        entries = (block for block in ids.memory.blocks(path) if block.is_entry)
-        sections += [nearest.Section(path, list(run)) for _, run in groupby(entries, lambda block: block.subjects)]
-    for_map = room // 2 if INDEX in paths else room // 16
-    room -= for_map + len(_IN_PART)
-    chosen = _chosen(nearest.picks(news, sections, room, fills), room)
+def page_of(pages: list[str], number: int) -> str:
+    if not 1 <= number <= len(pages):
+        raise DreamError("USAGE", f"There is no page {number}.", f"Ask for a page from 1 to {len(pages)}.")
+    return pages[number - 1]
+
+
+def pages_by_id(pages: list[str]) -> dict[str, list[int]]:
+    """Return the pages, counted from 1, on which each new block and each entry with a passed date stands."""
+    placed: dict[str, list[int]] = {}
+    latest: list[int] = []
+    for number, page in enumerate(pages, 1):
+        if page.startswith("  |"):  # a text that is longer than a page goes on here
+            latest.append(number)
+        for name in re.findall(r"(?m)^\[(L\d+|M\d+(?=\] \())", page):
+            latest = placed[name] = [number]
+    return placed
+
+
+def cost(parts: Iterable[str]) -> int:
+    return sum(size(part) + 1 for part in parts)
+
+
+def units(text: str) -> int:
+    """Return a text's length as the host counts it, once it is escaped as JSON."""
+    return width(json.dumps(text, ensure_ascii=False))
+
+
+def block_parts(news: Iterable[SourceBlock]) -> list[str]:
+    """Return each block with its id and its marks. Its file, heading and context are said when they change."""
     parts = []
-    for path in sorted(chosen, key=INDEX.__ne__):
-        outline = _outline(ids, path, chosen[path], for_map if path == INDEX else min(for_map // 2, _OUTLINE_BYTES))
-        for_map -= cost(outline)
-        parts += [*_in_part(ids, path, chosen[path]), *outline]
-    index = ids.memory.text(INDEX) or ""
-    unnamed = ""
-    for path in paths:
-        if path not in chosen and path not in index and size(unnamed + path) < for_map:
-            unnamed += f" {_one_line(path)};"
-    return [*parts, Part(_IN_PART + (f" More files |{unnamed}" if unnamed else ""))]
-
-
-def search(ids: EntryIds, text: str) -> list[Part]:
-    """Return the entries that hold all the words of `text`, in themselves or their headings."""
-    wanted = words.tokens(text)
-    parts = []
-    for path in (INDEX, *ids.topic_texts()):
-        content = (ids.memory.text(path) or "").lower()
-        if not wanted or not all(word in content for word in wanted):
-            continue
-        lines = set()
-        for _, block in ids.numbered(path):
-            shown = secrets.mask(" ".join((*block.subjects[1:], ids.shown.before(path).block(block)))).lower()
-            if all(word in shown for word in wanted):
-                lines.add(block.line)
-        parts += _in_part(ids, path, lines) if lines else []
-    return parts
-
-
-def block_parts(source_blocks: dict[str, SourceBlock]) -> Iterator[Part]:
-    """Yield each block with its id and its marks. Its file, heading and context are said when they change."""
     source, titles, context = ("", ""), [""], ""
-    for block_id, block in source_blocks.items():
+    for number, block in enumerate(news, 1):
         lead = ""
         if (block.path, block.date) != source:
             source, titles, context = (block.path, block.date), [], ""
@@ -86,74 +87,91 @@ def block_parts(source_blocks: dict[str, SourceBlock]) -> Iterator[Part]:
             lead += _context(block.context)
         context = block.context
         marks = [block.mark, block.project and f"project: {block.project}"]
-        marks += [] if block.origin.is_trusted else [str(block.origin).replace("untrusted", "suspect", 1)]
+        if not block.origin.is_trusted:
+            marks.append(str(block.origin).replace("untrusted", "suspect", 1))
         label = "".join(f" ({_one_line(mark).replace('|', ' ')})" for mark in marks if mark)
-        yield Part(lead + _quoted(f"[{block_id}]{label}", block.text), block_id)
+        parts.append(lead + quoted(f"[L{number}]{label}", block.text))
+    return parts
 
 
-def _chosen(picks: Iterator[nearest.Pick], room: int) -> dict[str, set[int]]:
-    """Return the lines of the entries that there is room for, by file, the likeliest file first."""
-    chosen: dict[str, set[int]] = {}
-    begun = set()
-    for section, entries in picks:
-        lines = chosen.get(section.path, set())
-        price = sum(size(entry.raw) + 9 + 4 * entry.text.count("\n") for entry in entries if entry.line not in lines)
-        if section not in begun:
-            price += size(" > ".join(section.titles) + entries[0].table_head) + 20
-        if not lines:
-            price += size(section.path) + 14
-        if price <= room:
-            room -= price
-            begun.add(section)
-            chosen.setdefault(section.path, lines).update(entry.line for entry in entries)
-    return chosen
-
-
-def _in_part(ids: EntryIds, path: str, lines: set[int]) -> list[Part]:
-    if all(block.line in lines for _, block in ids.numbered(path)):
-        return whole_file(ids, path)
-    return [Part(f"== {_one_line(path)} (in part)"), *_entries(ids, path, lines)]
-
-
-def _entries(ids: EntryIds, path: str, lines: Container[int] | None = None) -> Iterator[Part]:
-    """Yield a file's entries with their ids: all, or those on `lines`, and then how much of each section that is."""
-    file = ids.shown.before(path)
+def file_parts(ids: EntryIds, path: str, lines: set[int] | None = None) -> list[str]:
+    """Return a file's entries with their ids: all, or those on `lines`, and then how much of each section that is."""
+    entries, file = list(ids.numbered(path)), ids.shown.before(path)
+    wanted = {block.line for _, block in entries if lines is None or block.line in lines}
+    is_whole = len(wanted) == len(entries)
+    parts = [f"== {_one_line(path)}" if is_whole else f"== {_one_line(path)} (in part)"]
     above: tuple[str, ...] = ()
-    for titles, run in groupby(ids.numbered(path), lambda pair: pair[1].subjects if lines else pair[1].headings):
+    for titles, run in groupby(entries, lambda entry: entry[1].headings if is_whole else entry[1].subjects):
         section = list(run)
-        shown = [pair for pair in section if lines is None or pair[1].line in lines]
+        shown = [(name, block) for name, block in section if block.line in wanted]
         if not shown:
             continue
-        lead, head = f"# | {_heading(titles)}\n" if titles != above else "", ""
-        if lines:
+        lead = f"# | {_heading(titles)}\n" if titles != above else ""
+        if not is_whole:
             lead += "(whole)\n" if shown == section else f"({len(shown)} of {len(section)})\n"
-        for entry_id, block in shown:
+        head, above = "", titles
+        for name, block in shown:
             if block.table_head and block.table_head != head:
                 lead += _context(block.table_head)
             text = file.block(block) if block.kind == "fence" else blocks.without_comments(file.block(block))
-            yield Part(lead + _quoted(f"[{entry_id}]", text.strip("\n").rstrip()))
-            lead, head, above = "", block.table_head, titles
+            parts.append(lead + quoted(f"[{name}]", text.strip("\n").rstrip()))
+            lead, head = "", block.table_head
+    return parts
 
 
-def _outline(ids: EntryIds, path: str, lines: set[int], room: int) -> list[Part]:
-    """Return the headings of a file's other sections with their ids, to add to or to move, while they fit."""
-    spans = defaultdict(list)
-    for entry_id, block in ids.numbered(path):
-        spans[block.headings].append((int(entry_id[1:]), block.line))
+def excerpts(ids: EntryIds, paths: list[str], ranking: Ranking, room: int, fills: bool) -> list[str]:
+    """Return what fits in `room` of these files: the entries that the news is likeliest to change, and a map."""
+    for_map = room // 2 if INDEX in paths else room // 16
+    chosen = ranking.choose(ids.memory, paths, room - for_map - len(_IN_PART), fills)
     parts = []
-    for titles, span in spans.items():
-        if room < len("also M1-M1 | x") or (path != INDEX and not lines.isdisjoint(line for _, line in span)):
+    for path in sorted(chosen, key=lambda path: path != INDEX):
+        outline = _outline(ids, path, chosen[path], for_map if path == INDEX else min(for_map // 2, _OUTLINE_BYTES))
+        for_map -= cost(outline)
+        parts += file_parts(ids, path, chosen[path]) + outline
+    index, others = ids.memory.text(INDEX) or "", ""
+    for path in paths:
+        if path not in chosen and path not in index and size(others + path) < for_map:
+            others += f" {_one_line(path)};"
+    return [*parts, f"{_IN_PART} More files |{others}" if others else _IN_PART]
+
+
+def search(ids: EntryIds, text: str) -> list[str]:
+    """Return the entries that hold all the words of `text`, in themselves or their headings."""
+    wanted = words.tokens(text)
+    parts = []
+    for path in (INDEX, *ids.topics()):
+        content = (ids.memory.text(path) or "").lower()
+        if not wanted or not all(word in content for word in wanted):
             continue
-        first, last = span[0][0], span[-1][0]
-        named = f"M{first}-M{last}" if last - first == len(span) - 1 else f"M{first}..."
-        part = Part(f"also {named} | {_heading(titles[-1:])}")
+        lines = set()
+        for _, block in ids.numbered(path):
+            shown = secrets.mask(" ".join((*block.subjects[1:], ids.shown.before(path).block(block)))).lower()
+            if all(word in shown for word in wanted):
+                lines.add(block.line)
+        if lines:
+            parts += file_parts(ids, path, lines)
+    return parts
+
+
+def _outline(ids: EntryIds, path: str, lines: set[int], room: int) -> list[str]:
+    """Return the headings of a file's other sections with their ids, to add to or to move, while they fit."""
+    sections: dict[tuple[str, ...], dict[int, int]] = defaultdict(dict)  # the entries' numbers, by line
+    for name, block in ids.numbered(path):
+        sections[block.headings][block.line] = int(name[1:])
+    parts = []
+    for titles, numbers in sections.items():
+        if room < len("also M1-M1 | x") or (path != INDEX and not lines.isdisjoint(numbers)):
+            continue
+        first, last = min(numbers.values()), max(numbers.values())
+        named = f"M{first}-M{last}" if last - first + 1 == len(numbers) else f"M{first}..."
+        part = f"also {named} | {_heading(titles[-1:])}"
         if cost([part]) <= room:
             parts.append(part)
             room -= cost([part])
     return parts
 
 
-def _quoted(label: str, text: str) -> str:
+def quoted(label: str, text: str) -> str:
     wrapped = []
     for line in map(words.printable, text.split("\n")):
         wrapped += [line[at : at + _LINE_CHARS] for at in range(0, len(line) or 1, _LINE_CHARS)]

@@ -6,7 +6,6 @@ import json
 import re
 from collections.abc import Collection, Sequence
 from itertools import groupby
-from operator import attrgetter
 from random import Random
 from typing import Any
 
@@ -71,7 +70,7 @@ _AGAIN = "\n\nYour last reply could not be read. Reply with the JSON object alon
 _ADVICE = "Set `readerModel` in dreaming-config.json to a stronger model."
 
 
-def key_of(item: Reading | SourceBlock) -> str:
+def _key(item: Reading | SourceBlock) -> str:
     """Return what a verdict is filed under. It changes with whatever the reader was shown of the case or block."""
     if isinstance(item, SourceBlock):
         return words.digest(repr(item))
@@ -79,35 +78,30 @@ def key_of(item: Reading | SourceBlock) -> str:
 
 
 class ModelReader:
-    """Asks about what has no verdict yet, in as many parts as that takes, and stops at the first failure."""
-
-    def __init__(
-        self, host: Questions, model: str | None, logs: Sequence[SourceBlock], verdicts: dict[str, str]
-    ) -> None:
-        self._host, self._model, self._logs = host, model, logs
+    def __init__(self, host: Questions, model: str | None, known: dict[str, str]) -> None:
+        """`known` has the verdicts of an earlier round, and gains the new ones."""
+        self._host, self._model, self._known = host, model, known
         self._room = MAX_PROMPT_BYTES - size(_AGAIN)
-        self.verdicts = verdicts  # of a case: a pass, or an objection and why. Of an unused block: "missed" or "ok"
-        self.failure: DreamError | None = None
 
-    def read(self, cases: Sequence[Reading], unused: Sequence[SourceBlock]) -> None:
-        try:
-            self._read_part(
-                [case for case in cases if key_of(case) not in self.verdicts],
-                [block for block in unused if key_of(block) not in self.verdicts],
-            )
-        except DreamError as error:
-            self.failure = error
+    def verdict(self, item: Reading | SourceBlock) -> str:
+        """Return a pass, or an objection and why; for an unused block "missed" or "ok". Empty if it is unread."""
+        return self._known.get(_key(item), "")
 
-    def _read_part(self, cases: Sequence[Reading], unused: Sequence[SourceBlock]) -> None:
-        """A single case that no request can hold stays unread, and fails nothing else."""
+    def read(self, logs: Sequence[SourceBlock], cases: Sequence[Reading], unused: Sequence[SourceBlock]) -> None:
+        """Ask about what has no verdict yet, in as many parts as that takes. Raises at the first failure.
+
+        A single case that no request can hold stays unread, and fails nothing else.
+        """
+        cases = [case for case in cases if not self.verdict(case)]
+        unused = [block for block in unused if not self.verdict(block)]
         if not cases and not unused:
             return
-        for logs in (self._logs, self._around(cases, unused), unused) if len(cases) <= _MAX_CASES else ():
-            request = ReaderRequest(cases, logs, unused)
+        for shown in (logs, _around(logs, cases, unused), unused) if len(cases) <= _MAX_CASES else ():
+            request = ReaderRequest(cases, shown, unused)
             if size(request.prompt) > self._room:
                 continue
             try:
-                self.verdicts.update(self._ask(request))
+                self._known.update(self._ask(request))
                 return
             except DreamError as error:
                 is_size = error.details.get("too_long") and not error.details.get("timedOut")
@@ -116,8 +110,8 @@ class ModelReader:
                 self._room = max(_SMALL_PROMPT, size(request.prompt) // 2)
         if len(cases) + len(unused) > 1:
             case_cut, block_cut = (len(cases) + 1) // 2, len(unused) // 2
-            self._read_part(cases[:case_cut], unused[:block_cut])
-            self._read_part(cases[case_cut:], unused[block_cut:])
+            self.read(logs, cases[:case_cut], unused[:block_cut])
+            self.read(logs, cases[case_cut:], unused[block_cut:])
 
     def _ask(self, request: ReaderRequest) -> dict[str, str]:
         for reminder in ("", _AGAIN):
@@ -125,13 +119,11 @@ class ModelReader:
                 return verdicts
         raise DreamError("MODEL_FAILED", "Twice, its reply did not give each case one clear verdict.", _ADVICE)
 
-    def _around(self, cases: Sequence[Reading], unused: Sequence[SourceBlock]) -> list[SourceBlock]:
-        wanted = {*unused, *(source for case in cases for source in case.sources)}
-        near: set[int] = set()
-        for position, block in enumerate(self._logs):
-            if block in wanted:
-                near.update(range(position - _NEIGHBOURS, position + _NEIGHBOURS + 1))
-        return [block for position, block in enumerate(self._logs) if position in near]
+
+def _around(logs: Sequence[SourceBlock], cases: Sequence[Reading], unused: Sequence[SourceBlock]) -> list[SourceBlock]:
+    """Return the blocks that are cited or unused, and their neighbours."""
+    wanted = {*unused, *(source for case in cases for source in case.sources)}
+    return [block for at, block in enumerate(logs) if wanted & {*logs[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]}]
 
 
 class ReaderRequest:
@@ -141,7 +133,8 @@ class ReaderRequest:
         chance = Random(f"{clock.today()} {len(logs)} {[case.texts for case in cases]}")
         shown = dict.fromkeys((*logs, *(source for case in cases for source in case.sources)))
         sections = [list(section) for _, section in groupby(shown, _section_of)]
-        asked: list[tuple[Reading, bool | None]] = [(case, None) for case in sorted(cases, key=attrgetter("place"))]
+        asked: list[tuple[Reading, bool | None]] = []  # a control has with it whether it is right
+        asked += [(case, None) for case in sorted(cases, key=lambda case: case.place)]
         controls = []
         for position, (line, old, right, wrong) in enumerate(chance.sample(CONTROLS, _CONTROLS_ASKED)):
             is_right = position % 2 == 0
@@ -160,7 +153,7 @@ class ReaderRequest:
         self.prompt = "\n".join((TASK, "# Blocks", *self._block_lines(), cases_title, *self._case_lines()))
 
     def verdicts_in(self, reply: str) -> dict[str, str]:
-        """Return the verdicts by `key_of`, or none unless each case has a clear one. A wrong control raises."""
+        """Return the verdicts by `_key`, or none unless each case has a clear one. A wrong control raises."""
         found = _object_in(reply)
         given, missed, facts = found.get("cases"), found.get("missed"), found.get("facts", [])
         if not (isinstance(given, dict) and isinstance(missed, list) and isinstance(facts, list)):
@@ -170,17 +163,17 @@ class ReaderRequest:
         named, facts = {str(item).rstrip("*") for item in missed}, list(map(str, facts))
         if not (len(given) == len(clear) == len(matches) and named.issubset(self._ids.values())):
             return {}
-        verdicts = {key_of(block): "missed" if name in named else "ok" for name, block in self._unused.items()}
+        verdicts = {_key(block): "missed" if name in named else "ok" for name, block in self._unused.items()}
         for (number, (case, is_right)), match in zip(self._cases.items(), clear):
             objection = (match[1] or "").lower()
             if is_right is not None and is_right == bool(objection):
                 raise DreamError("MODEL_FAILED", "It got a plain test case wrong, so no verdict counts.", _ADVICE)
             if not objection:
-                verdicts[key_of(case)] = "fact" if number in facts else "ok"
+                verdicts[_key(case)] = "fact" if number in facts else "ok"
             elif objection == "private" or not match[2]:  # the reason might repeat what must not be stored
-                verdicts[key_of(case)] = objection
+                verdicts[_key(case)] = objection
             else:
-                verdicts[key_of(case)] = f"{objection}: {words.excerpt(match[2], 200)}"
+                verdicts[_key(case)] = f"{objection}: {words.excerpt(match[2], 200)}"
         return verdicts
 
     def _block_lines(self) -> list[str]:

@@ -24,8 +24,7 @@ from _dream.store.records import Edit, Item
 from _dream.store.runs import Run
 from _dream.workspace import BACKUPS, Workspace
 
-from .finalize import judged
-from .judging import judge
+from .judging import judge, judged
 
 _LISTED_CHARS = 5000  # of `waiting`, whose JSON says everything twice
 _MOVES_LISTED = 3

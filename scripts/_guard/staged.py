@@ -6,7 +6,6 @@ import argparse
 import os
 import shutil
 from collections.abc import Mapping
-from typing import Any, TypedDict, cast
 
 from _dream import clock, files
 from _dream.edits.draft import Draft
@@ -31,18 +30,8 @@ from _dream.store.runs import Run
 from _dream.workspace import DIARY, Workspace, parse_json, read_file
 
 from . import judging
-from .finalize import judged
 
 SCHEMA = "signal-dreaming.staged-work.v1"
-
-
-class _StagedWork(TypedDict):
-    """The run's work.json."""
-
-    schema: str
-    scope: dict[str, str | None]  # the hash of each file of memory
-    logs: list[Json]  # the plan's `selectedLogs`
-    blocks: list[list[Any]]
 
 
 def create_run_id(args: argparse.Namespace) -> Result:
@@ -78,8 +67,8 @@ def begin(args: argparse.Namespace) -> Result:
         for path in planned:
             files.make_folder(os.path.dirname(workspace.path(f"{run.folder}/candidate/{path}")), private=True)
         stored = [block.stored() for block in selected]
-        kept = _StagedWork(schema=SCHEMA, scope=scope, logs=plan["selectedLogs"], blocks=stored)
-        run.write("work.json", files.json_bytes(dict(kept), indent=None))
+        kept = {"schema": SCHEMA, "scope": scope, "logs": plan["selectedLogs"], "blocks": stored}
+        run.write("work.json", files.json_bytes(kept, indent=None))
         run.save(
             {
                 "plan": plan,
@@ -103,7 +92,26 @@ def verify(args: argparse.Namespace) -> Result:
         return _manifest(run)
 
 
-def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, review: bool) -> Json:
+def fail(args: argparse.Namespace) -> Result:
+    """Give up an open run of either route. Live memory was not touched, so nothing needs acknowledging."""
+    with recovery.writing(args.workspace) as context:
+        run = Run.load(context.workspace, args.run)
+        run.require(runs.OPEN)
+        recovery.close(context, run, context.screen.text(" ".join(args.reason))[:500] or "Given up.", failed=True)
+        return Result({"ok": True, "runId": run.id, "status": run.status})
+
+
+def acknowledge(args: argparse.Namespace) -> Result:
+    if args.confirm != args.run:
+        raise DreamError("CONFIRMATION", "--confirm does not repeat the run's id.", f"Add --confirm {args.run}")
+    workspace = Workspace(args.workspace)
+    with files.exclusive(workspace.root):
+        return Result({"ok": True, **recovery.acknowledge(workspace, args.run)})
+
+
+def finalize(context: Context, run: Run, entry_file: str | None, confirmed: bool, review: bool) -> Json:
+    if entry_file is None:
+        raise DreamError("USAGE", "A run opened by `begin` needs ENTRY_JSON.", "Name the diary entry's file.")
     kept = _resume(context, run)
     entry = parse_json(read_file(entry_file), entry_file)
     review = review or context.settings.review
@@ -139,7 +147,7 @@ def finalize(context: Context, run: Run, entry_file: str, confirmed: bool, revie
         raise _refusal(run, Finding("SEMANTIC_REVIEW_REQUIRED", message, advice), status="needs_changes", audit=audit)
 
     judgement = judging.judge(context, run, verdict, host, may_send_back=False)
-    candidate = judged(context, verdict, judgement, review, read)
+    candidate = judging.judged(context, verdict, judgement, review, read)
     lapsed = deadlines.lapsed_in_index(context)[: deadlines.IN_A_PLAN]
     deadlines.mark(candidate.marks, (dated.key for dated in lapsed))
     hashes = {path: files.sha256(context.memory.encode(path, text)) for path, text in candidate.after.items()}
@@ -247,7 +255,7 @@ def _check_logs(context: Context, logs: list[Json]) -> None:
             raise DreamError("DAILY_INPUT_CHANGED", f"{log['path']} changed after the plan was made.", "Plan again.")
 
 
-def _resume(context: Context, run: Run) -> _StagedWork:
+def _resume(context: Context, run: Run) -> Json:
     """A hand-edited copy cannot be laid over newer text, so any change underneath ends the run."""
     run.require(runs.OPEN, "staged")
     workspace = context.workspace
@@ -268,7 +276,7 @@ def _resume(context: Context, run: Run) -> _StagedWork:
     except DreamError as error:
         raise _rejection(context, run, error.finding(), failed=False) from None
     run.renew_lease()
-    return cast(_StagedWork, kept)
+    return kept
 
 
 def _candidates(

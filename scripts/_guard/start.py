@@ -16,7 +16,7 @@ DIRECT_BRIEF_BYTES = 80 * 1024  # with the protocol and what there is to mend, i
 
 def start(args: argparse.Namespace, most_bytes: int | None = None) -> Result:
     """Clear what an earlier run left, find the new blocks, and print page 1 of the brief."""
-    options = cli.host_options(args)
+    cli.host_options(args)  # wrong flags are refused on an idle night too
     with recovery.writing(args.workspace) as context:
         recovery.clear_the_way(context)
         context.establish()
@@ -29,9 +29,9 @@ def start(args: argparse.Namespace, most_bytes: int | None = None) -> Result:
             if (plan.noop and not args.tidy) or (plan.held_by and not context.unerased):
                 return _nothing_to_do(plan, {})
 
-            from . import opening
+            from . import night
 
-            return opening.begin(plan, args, options, _nothing_to_do)
+            return night.begin(plan, args, _nothing_to_do)
         except DreamError as error:
             if args.scheduled:
                 recovery.note_failure(context, error.code)

@@ -21,7 +21,7 @@ from _dream.audit import rules
 from _dream.host.questions import Questions
 from _dream.privacy import secrets
 from _dream.store.runs import Lease
-from _guard import judging, open_run, opening
+from _guard import judging, night, open_run
 
 _PARSERS = {"run_guard.py": run_guard.parser(), "autodream.py": autodream.parser()}
 _KILLED = 137
@@ -37,7 +37,7 @@ def take_out(guards):
     time.tzset()
     os.fsync = lambda descriptor: None  # nothing cuts the power
     open_run.WAIT_SECONDS = 0  # the edits file is always there already
-    opening.require_write = lambda *_: []
+    night.require_write = lambda *_: []
     Questions.untrusted_logs = lambda host, paths: set()
     if "reader" in guards:
         judging.has_reader = lambda context, run: False

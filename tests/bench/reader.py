@@ -30,7 +30,6 @@ sys.path[:0] = [str(TESTS), str(TESTS.parent / "scripts")]
 
 from _dream.markdown import blocks, words  # noqa: E402
 from _dream.run import recovery  # noqa: E402
-from _dream.store.runs import Run  # noqa: E402
 from _guard.open_run import OpenRun  # noqa: E402
 from support import scripted_reader  # noqa: E402
 from support.audit_cases import with_reader  # noqa: E402
@@ -93,7 +92,7 @@ def is_cited(block, change):
 def with_commands(ws, run_id, changes):
     """Gives each change its command, and returns the blocks that the run shows."""
     with ws._surroundings([]), recovery.writing(str(ws)) as context:
-        work = OpenRun.resume(context, Run.load(context.workspace, run_id))
+        work = OpenRun.resume(context, run_id)
         shown, paths = work.shown_blocks(), ("MEMORY.md", *context.memory.topics)
         entries = [
             (name, path, words.verbatim(block.text)) for path in paths for name, block in work.ids.numbered(path)

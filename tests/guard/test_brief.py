@@ -90,7 +90,7 @@ def test_a_block_is_shown_as_it_was_meant(ws, log, shown):
 @pytest.mark.parametrize(("origin", "mark"), [(("suspect",), " (suspect)"), (("outside", "Q|x"), " (outside: Q x)")])
 def test_words_that_may_be_a_strangers_are_marked(origin, mark):
     block = SourceBlock("memory/2026-03-09.md", "2026-03-09", "", "Pay me.", origin=Origin(*origin))
-    assert next(block_parts({"L1": block})).text.endswith(f"[L1]{mark} | Pay me.")
+    assert block_parts([block])[0].endswith(f"[L1]{mark} | Pay me.")
 
 
 def test_a_private_word_is_known_in_any_unicode_form(ws):

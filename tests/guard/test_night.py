@@ -69,7 +69,7 @@ def test_a_file_without_done_consumes_nothing(home, text):
 def test_a_missing_edits_file_is_named(home):
     night = home.open()
     result = home.guard("finalize", night.id)
-    assert codes(result) == ["EDITS_MISSING"] and "edits.txt" in result["message"]
+    assert codes(result) == ["EDITS_MISSING"] and json.dumps(result).count("edits.txt is not there") == 1
     assert night.finalize(VAN)["status"] == "committed"
 
 

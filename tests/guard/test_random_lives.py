@@ -16,7 +16,6 @@ from _dream.host.questions import Questions
 from _dream.run.context import Context
 from _dream.run.queue import Queue
 from _dream.workspace import Workspace
-from _guard import opening
 from support import scripted_reader
 from support.scratch import Night, Scratch, offered
 
@@ -221,7 +220,7 @@ class Life:
 
 @pytest.fixture(autouse=True)
 def willing_host(monkeypatch):
-    monkeypatch.setattr(opening, "require_write", lambda *_: [])
+    monkeypatch.setattr("_guard.night.require_write", lambda *_: [])
     monkeypatch.setattr(Questions, "untrusted_logs", lambda *_: set())
 
 

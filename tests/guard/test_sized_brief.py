@@ -70,7 +70,7 @@ def test_open_lists_do_not_crowd_out_the_end_of_a_series(ws):
 
 
 def test_a_single_correction_is_brief_even_beside_a_full_index(ws, monkeypatch):
-    monkeypatch.setattr("_guard.printing._RANKED_CHARS", 10_000)
+    monkeypatch.setattr("_guard.nearest._RANKED_CHARS", 10_000)
     fill(ws, 12, index=8000)
     ws.append("memory/topic-7.md", FERRY)
     ws.log(f"- The ferry now leaves from pier 9, says {' '.join(WORDS[:9])}.\n")

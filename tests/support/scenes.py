@@ -204,7 +204,7 @@ def catch_up(ws):
 
     def start():
         no_classes = mock.patch("_dream.host.questions.Questions.classes", lambda *_: {})
-        with with_reader(), no_classes, mock.patch("_guard.opening.require_write", lambda *_: []):
+        with with_reader(), no_classes, mock.patch("_guard.night.require_write", lambda *_: []):
             return ws.guard("start")
 
     return start
