@@ -65,16 +65,19 @@ _AGO = (
     r"|(\d+|(?<!十)[一二两三四五六七八九十])(天|周)前"
 )
 _SPAN = rf"(\d{{1,3}}|(?<![a-z十])(?:{'|'.join(COUNTS)})) ?(day|week|tag|woche|天|周)"
-_MONTH = rf"(?P<name>{'|'.join(MONTHS)})(?![^\W\d])"
+_MONTH = r"(?P<name>[^\W\d]{3,10})(?![^\W\d])"
+# Where a date may begin: at a number, or at the word before one.
+_START = re.compile(r"(?<!\d)(?<!\d[.:])(?:\d|\b[^\W\d]{3,10}(?=\.? (?:the )?\d))")
 _FORMS = (
     r"(?P<y>\d{4})(?P<mark>[-/.])(?P<m>\d\d?)(?P=mark)(?P<d>\d\d?)(?!\d|\.\d)",
     r"(?P<d>\d\d?)\.(?P<m>\d\d?)\.(?P<y>\d{4})(?!\d|\.\d)",
     r"(?P<y>20\d\d)-(?P<m>0\d|1[0-2])(?![\d-])",
     r"(?:(?P<y>\d{4}) ?[年년] ?)?(?P<m>\d\d?) ?[月월] ?(?P<d>\d\d?)(?!\d)(?: ?[日号일])?",
     rf"(?P<d>\d\d?)(?:st|nd|rd|th|\.)? (?:of |de )?{_MONTH}(?:\.?,? (?:de )?(?P<y>20\d\d)(?!\d))?",
-    rf"\b{_MONTH}\.? (?:the )?(?P<d>\d\d?)(?:st|nd|rd|th)?(?![a-z\d]|[.,:]\d)(?:,? (?P<y>20\d\d)(?!\d))?",
-    rf"\b{_MONTH}\.? (?P<y>20\d\d)(?![\d-])",
+    rf"{_MONTH}\.? (?:the )?(?P<d>\d\d?)(?:st|nd|rd|th)?(?![a-z\d]|[.,:]\d)(?:,? (?P<y>20\d\d)(?!\d))?",
+    rf"{_MONTH}\.? (?P<y>20\d\d)(?![\d-])",
 )
+_PATTERNS = tuple(map(re.compile, _FORMS))
 
 
 class Written(NamedTuple):
@@ -94,19 +97,20 @@ class Relative(NamedTuple):
 
 
 def written(text: str) -> list[Written]:
-    """Return the dates that a text spells out, in order. Where two overlap, the first and longest counts."""
-    found = []
-    for form in _FORMS if re.search(r"\d", text) else ():
-        for match in re.finditer(rf"(?<!\d)(?<!\d[.:]){form}", text):
-            parts = match.groupdict()
-            month, day = MONTHS[parts["name"]] if "name" in parts else int(parts["m"]), int(parts.get("d") or 0)
-            if 1 <= month <= 12 and day <= 31:
-                found.append(Written(*match.span(), int(parts["y"] or 0), month, day))
-    kept: list[Written] = []
-    for candidate in sorted(found, key=lambda span: (span.start, -span.end)):
-        if not kept or candidate.start >= kept[-1].end:
-            kept.append(candidate)
-    return kept
+    """Return the dates that a text spells out, in order."""
+    found, position = [], 0
+    while start := _START.search(text, position):
+        position = start.end()
+        for pattern in _PATTERNS if start[0].isdigit() or start[0] in MONTHS else ():
+            if match := pattern.match(text, start.start()):
+                parts = match.groupdict()
+                month = MONTHS.get(parts["name"], 0) if "name" in parts else int(parts["m"])
+                day = int(parts.get("d") or 0)
+                if 1 <= month <= 12 and day <= 31:
+                    found.append(Written(*match.span(), int(parts["y"] or 0), month, day))
+                    position = match.end()
+                    break
+    return found
 
 
 def relative(text: str, written_on: date) -> list[Relative]:
