@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from _dream.language.outlook import Outlook
+from _dream.language import outlook
 from _dream.markdown import blocks
 from support.scratch import codes
 
@@ -40,7 +40,7 @@ from support.scratch import codes
     ],
 )
 def test_the_day_to_which_an_entry_looks_ahead(entry, written, last_day):
-    assert Outlook(blocks.parse(f"- {entry}\n")[0]).last_day(written) == last_day
+    assert outlook.of(blocks.parse(f"- {entry}\n")[0], lambda *_: written, "2026-03-10").last_day == last_day
 
 
 def marked(brief):

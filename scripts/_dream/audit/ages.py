@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from _dream.errors import Finding
-from _dream.language import dates
-from _dream.language.outlook import Outlook, is_deadline
+from _dream.language import dates, outlook
 from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.source_block import newest
@@ -19,8 +18,10 @@ from .changes import BY_HAND, Change, wording
 def stated_on(text: str, today: str) -> str:
     """Return the latest full date in a text. A deadline, or a day to come, says nothing of when it was written."""
     text = text.lower()
-    written = (named for named in dates.written(text) if named.year and named.day and not is_deadline(text, named))
-    days = (f"{named.year:04}-{named.month:02}-{named.day:02}" for named in written)
+    full = [named for named in dates.written(text) if named.year and named.day]
+    days = [
+        f"{named.year:04}-{named.month:02}-{named.day:02}" for named in full if not outlook.is_deadline(text, named)
+    ]
     return max((day for day in days if day <= today), default="")
 
 
@@ -29,16 +30,9 @@ def dates_from(text: str, history: History, today: str) -> str:
     return history.written(words.gist(text), "") or stated_on(text, today)
 
 
-def written_near(block: Block, outlook: Outlook, history: History, today: str) -> str:
-    """Return when a run wrote an entry, if that was within about two years of its date. Older months stay unread."""
-    year = int(min(outlook.latest_named() or today, today)[:4])
-    return history.written(words.gist(block.text), f"{year - 2:04}")
-
-
 def lapsed_on(block: Block, history: History, today: str) -> str:
     """Return the day, now past, to which an entry looked ahead. Empty if there is none."""
-    outlook = Outlook(block)
-    day = outlook.last_day(written_near(block, outlook, history, today)) if outlook.has_dates else ""
+    day = outlook.of(block, history.written, today).last_day
     return day if day < today else ""
 
 

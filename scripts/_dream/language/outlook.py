@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import calendar
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
@@ -21,43 +23,34 @@ _YEARLY = r"birthday(?! party)|anniversary|\bborn\b|every year|geburtstag\b|jede
 _MAX_CHARS = 2000
 
 
-class Outlook:
-    """Of one entry. Days are ISO dates. `written` is the day of its source, and empty if no run wrote it."""
+class Outlook(NamedTuple):
+    last_day: str = ""  # its latest, if that was still to come when it was written, and starts no lasting state
+    next_day: str = ""  # the first that it names from today on
 
-    def __init__(self, block: Block) -> None:
-        self._text = ""
-        if block.is_entry and block.kind != "fence" and re.search(r"\d", block.raw):
-            text = blocks.without_marker(blocks.without_comments(block.text[:_MAX_CHARS]).strip())
-            self._text = re.sub(r"~~[^~\n]*~~|`[^`\n]*`|://\S+", " ", pointers.blanked(text)).lower().strip()
-        self._dates = [] if self._text.startswith(("[x]", "[-]", "✅")) else dates.written(self._text)
-        self.has_dates = bool(self._dates)
-        self._is_yearly = self.has_dates and re.search(_YEARLY, " ".join((*block.headings[-1:], self._text)).lower())
 
-    def latest_named(self) -> str:
-        """Return its latest day, or nothing if a date leaves its year out."""
-        days = [_day(named, named.year) for named in self._dates]
-        return max(days, default="") if all(days) else ""
+def of(block: Block, written_on: Callable[[str, str], str], today: str, since: str = "") -> Outlook:
+    """Return the days to which an entry looks ahead; none if all its dates lie before `since`.
 
-    def last_day(self, written: str) -> str:
-        """Return its latest day, if that was still to come when it was written, and starts no lasting state."""
-        if self._is_yearly or not self._dates or re.search(_WAS_DUE, self._text):
-            return ""
-        day, named = max((_resolved(named, written), named) for named in self._dates)
-        lead = _lead(self._text, named)
-        if written:
-            is_ahead = (day if named.day else f"{day[:7]}-01") > written
-        else:
-            is_open_task = self._text.startswith("[ ]") and not lead.endswith("(")
-            is_ahead = is_open_task or is_deadline(self._text, named)
-        return day if is_ahead and not re.search(_NOT_AHEAD, lead) else ""
-
-    def next_day(self, written: str, today: str) -> str:
-        """Return the first day that it names from today on."""
-        days = [day for named in self._dates if (day := _resolved(named, written)) > today]
-        if self._is_yearly:
-            years = (int(today[:4]), int(today[:4]) + 1)
-            days = [_day(self._dates[0], year) for year in years if self._dates[0].day]
-        return min((day for day in (*days, self.last_day(written)) if day >= today), default="")
+    `written_on(gist, year)` gives the day of an entry's source, if a run wrote it in or after that year.
+    """
+    if not block.is_entry or block.kind == "fence" or not re.search(r"\d", block.raw):
+        return Outlook()
+    text = blocks.without_marker(blocks.without_comments(block.text[:_MAX_CHARS]).strip())
+    text = re.sub(r"~~[^~\n]*~~|`[^`\n]*`|://\S+", " ", pointers.blanked(text)).lower().strip()
+    found = [] if text.startswith(("[x]", "[-]", "✅")) else dates.written(text)
+    latest = max((_day(named, named.year) or today for named in found), default="")
+    if not found or latest < since:
+        return Outlook()
+    if re.search(_YEARLY, " ".join((*block.headings[-1:], text)).lower()):
+        returns = [_day(found[0], int(today[:4]) + years) for years in (0, 1) if found[0].day]
+        return Outlook(next_day=next((day for day in returns if day >= today), ""))
+    written = written_on(words.gist(block.text), f"{int(min(latest, today)[:4]) - 2:04}")  # older months stay unread
+    days = [_resolved(named, written) for named in found]
+    last_day, last = max(zip(days, found))
+    if not _looks_ahead(text, last, last_day, written):
+        last_day = ""
+    coming = [day for day in days if day > today or day == today == last_day]
+    return Outlook(last_day, min(coming, default=""))
 
 
 def is_deadline(text: str, named: dates.Written) -> bool:
@@ -65,19 +58,28 @@ def is_deadline(text: str, named: dates.Written) -> bool:
     return bool(re.search(_DEADLINE, _lead(text, named)))
 
 
+def _looks_ahead(text: str, named: dates.Written, day: str, written: str) -> bool:
+    lead = _lead(text, named)
+    if re.search(_WAS_DUE, text) or re.search(_NOT_AHEAD, lead):
+        return False
+    if written:
+        return (day if named.day else f"{day[:7]}-01") > written
+    return is_deadline(text, named) or (text.startswith("[ ]") and not lead.endswith("("))
+
+
 def _lead(text: str, named: dates.Written) -> str:
     return text[max(0, named.start - 50) : named.start]
 
 
 def _day(named: dates.Written, year: int) -> str:
-    """A month stands for its last day. Empty if there is no such day."""
+    """Return the date in that year, or nothing if there is no such day. A month stands for its last day."""
     with suppress(ValueError):
         return date(year, named.month, named.day or calendar.monthrange(year, named.month)[1]).isoformat()
     return ""
 
 
 def _resolved(named: dates.Written, written: str) -> str:
-    """A date with no year counts only if it came within three months. Further off, it is as likely the last one."""
+    """Return the day. One with no year must come within three months: further off, it is as likely the last one."""
     if named.year or not re.fullmatch(words.ISO_DATE, written):
         return _day(named, named.year)
     start = date.fromisoformat(written)

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from _dream import clock
-from _dream.audit.ages import written_near
 from _dream.errors import Json
-from _dream.language.outlook import Outlook
+from _dream.language import outlook
 from _dream.markdown import words
 from _dream.markdown.blocks import Block, without_comments, without_marker
 from _dream.names import INDEX
@@ -50,12 +49,9 @@ def dated(context: Context, paths: Iterable[str], since: str = "") -> Iterator[D
     shown, today = ScreenedCandidate(context.screen, context.memory, {}), clock.today()
     for path in paths:
         for block in context.memory.blocks(path):
-            outlook = Outlook(block)
-            if outlook.has_dates and (outlook.latest_named() or today) >= since:
-                written = written_near(block, outlook, history, today)
-                days = outlook.last_day(written), outlook.next_day(written, today)
-                if any(days) and not shown.before(path).hides(block.line):
-                    yield Dated(path, block, shown.before(path).block(block), *days)
+            days = outlook.of(block, history.written, today, since)
+            if any(days) and not shown.before(path).hides(block.line):
+                yield Dated(path, block, shown.before(path).block(block), *days)
 
 
 def unmarked(context: Context, paths: Iterable[str], since: str = "") -> list[Dated]:
