@@ -41,7 +41,7 @@ class Page(NamedTuple):
 
 
 def collect(workspace: Workspace, screen: Screen) -> tuple[list[Page], list[Finding]]:
-    """The pages, and a finding for each file that cannot be read. Of two with one name, the first keeps it."""
+    """Return the pages, and a finding for each file that cannot be read. Of two with one name, the first keeps it."""
     found: list[Page] = []
     unread = []
     for path in (*workspace.listing.topics, INDEX, *discovery.plans(workspace)):
@@ -60,7 +60,7 @@ def collect(workspace: Workspace, screen: Screen) -> tuple[list[Page], list[Find
 
 
 def _joined(found: list[Page], unread_files: list[str]) -> list[Page]:
-    """A section of the index goes on top of the topic of its name. The page stays the topic's, and so does its note."""
+    """Put a section of the index on top of the topic of its name, and drop one that only points to topics."""
     topics = [page for page in reversed(found) if page.file.startswith("memory/")]
     by_name = {_file_key(page.file): page for page in topics if not page.section}
     by_name.update((topic_key(page.title), page) for page in topics)
@@ -102,12 +102,13 @@ def _from_memory(path: str, text: str) -> Iterator[Page]:
     first = next((block for block in parsed if block.kind != "blank"), None)
     if first and first.level == 1 and (path != INDEX or sum(block.level == 1 for block in parsed) == 1):
         parsed.remove(first)
-        title = title if path == INDEX else _title(first) or title
+        if path != INDEX:
+            title = _title(first) or title
     yield from _pages(Page(_folder(*folders, stem), title, title, "", path), parsed, always_split=path == INDEX)
 
 
 def _pages(page: Page, parsed: list[Block], always_split: bool = False) -> Iterator[Page]:
-    """A section that only groups others, as "People" does, gives each of them a page."""
+    """Yield a section's page. One that only groups others, as "People" does, gives each of them a page."""
     page = page._replace(folder=page.folder or _folder(page.title))
     terms = {page.title} if page.title in _GROUP_WORDS else words.terms(page.title)
     own, sections = _sections(parsed) if always_split or (terms and terms <= _GROUP_WORDS) else (parsed, {})
@@ -118,7 +119,7 @@ def _pages(page: Page, parsed: list[Block], always_split: bool = False) -> Itera
 
 
 def _sections(parsed: list[Block]) -> tuple[list[Block], dict[str, list[Block]]]:
-    """What comes before the first heading, and the outermost sections. A repeated heading is one section."""
+    """Return what comes before the first heading, and the outermost sections. A repeated heading is one section."""
     own: list[Block] = []
     sections: dict[str, list[Block]] = {}
     current, level = own, 6
@@ -135,7 +136,7 @@ def _title(heading: Block) -> str:
 
 
 def _folder(*names: str) -> str:
-    """The folder that the first telling word names, if there is one."""
+    """Return the folder that the first telling word names, if there is one."""
     for name in names:
         for token in (*words.tokens(name), *sorted(words.terms(name)), name):
             for folder, known in _FOLDER_WORDS.items():
@@ -145,7 +146,7 @@ def _folder(*names: str) -> str:
 
 
 def _markdown(parsed: list[Block]) -> str:
-    """Without the host's comments, and with the outermost heading right under the page's title."""
+    """Return the text without the host's comments, and with the outermost heading right under the page's title."""
     top = min((block.level for block in parsed if block.kind == "heading"), default=2)
     parts = []
     for block in parsed:
@@ -159,7 +160,7 @@ def _markdown(parsed: list[Block]) -> str:
 
 
 def _from_plan(path: str, text: str, screen: Screen) -> Iterator[Page]:
-    """`forget` never edits a plan, so what it took out of memory may still stand here."""
+    """Yield a plan's page, less what is excluded or forgotten: `forget` never edits a plan."""
 
     def is_withheld(part: str) -> bool:
         return screen.excludes(part) or bool(screen.forgotten_on(part))
@@ -170,9 +171,7 @@ def _from_plan(path: str, text: str, screen: Screen) -> Iterator[Page]:
     phases = [phase for phase in plan.phases if not is_withheld(f"{phase.label} {phase.status}")]
     tag = "#completed" if plan.status == plans.COMPLETE else "#active"
     fields = {"Status": f"{plan.status} {tag}", "Goal": plan.goal, "Current phase": plan.current_phase}
-    parts = [
-        f"**{label}:** {value}" for label, value in fields.items() if value and not is_withheld(f"{label}: {value}")
-    ]
+    parts = [f"**{label}:** {said}" for label, said in fields.items() if said and not is_withheld(f"{label}: {said}")]
     if phases:
         rows = ("| " + " | ".join(cell.replace("|", "\\|") for cell in phase) + " |" for phase in phases)
         parts += ["## Phases", "\n".join(("| # | Phase | Status |", "|---|---|---|", *rows))]

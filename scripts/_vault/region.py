@@ -11,7 +11,6 @@ from _dream.markdown import blocks, words
 
 VERSION = 1
 SIGNATURE = "<!-- signal-dreaming:"
-START_AFRESH = "Move any words of yours out of the region, delete the region with both its markers, and sync again."
 
 _ORIGIN = "([0-9a-f]{8}-[0-9a-f]{8}-[0-9a-f]{8})"
 _VERSION = re.compile(SIGNATURE + r"begin v(\d{1,4}) .* -->")
@@ -40,12 +39,12 @@ def short_hash(text: str) -> str:
 
 
 def fingerprint(body: str) -> str:
-    """A hash that is blind to line ends and trailing space, which editors and sync tools change unasked."""
+    """Return a hash that is blind to line ends and trailing space, which editors and sync tools change unasked."""
     return words.digest("\n".join(line.rstrip() for line in blocks.unix(body).strip().split("\n")))
 
 
 def defused(text: str) -> str:
-    """Text that cannot pass for a marker."""
+    """Return text that cannot pass for a marker."""
     return text.replace(SIGNATURE, "&lt;" + SIGNATURE[1:])
 
 
@@ -56,7 +55,7 @@ def render(origin: str, body: str, line_end: str) -> str:
 
 
 def find(text: str, name: str) -> list[Region]:
-    """The regions of a note. A marker is a whole line of the exact form; what only resembles one is the owner's."""
+    """Return a note's regions. A marker is a whole line of the exact form; what only resembles one is the owner's."""
     lines = blocks.split_lines(text) if SIGNATURE in text else []
     found: list[Region] = []
     opened: dict[str, tuple[str, int, int]] = {}  # by origin: the hash, the line's index and its offset

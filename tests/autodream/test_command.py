@@ -8,7 +8,7 @@ import pytest
 
 from _autodream import session
 from _dream.run import commit
-from support.by_rules import DECISION, autodream, day, filler, forced, remembered, section, write_logs
+from support.by_rules import autodream, day, filler, forced, remembered, section, write_logs
 from support.fake_openclaw import DREAMING, FakeOpenClaw, job
 from support.scratch import codes
 
@@ -109,17 +109,6 @@ def test_ctrl_c_or_an_edit_by_the_owner_costs_the_batch_in_hand_and_the_next_run
     before_commits(lambda number: number == 2 and disturb())
     assert autodream(ws, "--force")["code"] == code and remembered(ws).count("vendor") == 2
     assert forced(ws) and remembered(ws).count("vendor") == 3 and "- My note" in ws.read("MEMORY.md")
-
-
-def test_review_touches_nothing_until_the_owner_approves(ws):
-    ws.write(
-        "MEMORY.md", "# Memory\n\n- Cycles.\n" + "".join(f"- [x] Paint post {n} (2026-01-05)\n" for n in range(12))
-    )
-    ws.log(DECISION)
-    before, proposal = ws.memory(), autodream(ws, "--force", "--review")
-    assert proposal["summary"].startswith("Proposed: 1 added, 12 retired") and ws.memory() == before
-    assert ws.shell(proposal["approve"]).returncode == 0
-    assert "Postgres" in remembered(ws) and "Paint" not in remembered(ws) and autodream(ws, "--force")["noop"]
 
 
 def test_recalls_bring_back_a_hint_but_nothing_off_the_record(ws):

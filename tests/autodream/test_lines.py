@@ -103,10 +103,8 @@ def test_a_fact_keeps_what_it_needs_to_be_understood(log, text, subject):
     ],
 )  # fmt: skip
 def test_what_is_suspect_outside_or_off_the_record_costs_only_itself(log):
-    assert [fact.text for fact in facts(f"## Cache\n{KEPT}\n\n## Notes\n{log}\n\n## Queue\n{KEPT} too")] == [
-        KEPT[2:],
-        f"{KEPT[2:]} too",
-    ]
+    found = facts(f"## Cache\n{KEPT}\n\n## Notes\n{log}\n\n## Queue\n{KEPT} too")
+    assert [fact.text for fact in found] == [KEPT[2:], f"{KEPT[2:]} too"]
 
 
 def test_only_urgent_learnings_are_kept_and_no_plans():
@@ -119,14 +117,8 @@ def test_only_urgent_learnings_are_kept_and_no_plans():
 
 def test_no_word_is_made_up():
     chance, kept = Random(3), 0
-    parts = [
-        *'decided ALWAYS pump 1.5 . : ** " | 以后 [secret] ? ```'.split(),
-        "\n- ",
-        "\n  - ",
-        "\n## ",
-        "\n",
-        "\nuser: ",
-    ]
+    parts = 'decided ALWAYS pump 1.5 . : ** " | 以后 [secret] ? ```'.split()
+    parts += ["\n- ", "\n  - ", "\n## ", "\n", "\nuser: "]
     for _ in range(500):
         log = " ".join(chance.choices(parts, k=14))
         for fact in facts(log):
@@ -165,11 +157,8 @@ def test_only_a_plain_rewording_is_the_same():
         for one, other in (pair.split(" = ") for pair in cases(listed)):
             assert {relation(one, other), relation(other, one)} <= wanted, one
     assert relation("Allergic to nuts", "Allergic to nuts", "About Ana", "Ana") == "SAME"
-    assert (
-        relation("- **Ana**: Takes 5 mg", "Takes 5 mg", "People", "Bob")
-        == relation("Takes 5 mg", "Takes 9 mg", "Ana", "Bob")
-        == "NONE"
-    )
+    assert relation("- **Ana**: Takes 5 mg", "Takes 5 mg", "People", "Bob") == "NONE"
+    assert relation("Takes 5 mg", "Takes 9 mg", "Ana", "Bob") == "NONE"
 
 
 def test_each_kind_of_stale_entry_lasts_its_days_and_in_doubt_it_stays():
@@ -180,9 +169,8 @@ def test_each_kind_of_stale_entry_lasts_its_days_and_in_doubt_it_stays():
     }
     for days, listed in lives.items():
         for text in cases(listed):
-            assert not pruning.why_stale(text, days, SETTING.pins) and pruning.why_stale(
-                text, days + 1, SETTING.pins
-            ), text
+            assert not pruning.why_stale(text, days, SETTING.pins), text
+            assert pruning.why_stale(text, days + 1, SETTING.pins), text
     staying = """- [ ] order twine ¦ - Tax isn't finished ¦ - Tax almost done ¦ - Tax done? ¦ - Get the tax done
         - 报销还没完成
         - [x] IMPORTANT renew ¦ - [x] Decided to use Go ¦ - Likes steak well done ¦ - Never leave a workaround in place

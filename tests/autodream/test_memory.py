@@ -10,6 +10,8 @@ from _dream.markdown import blocks
 from support.by_rules import DECISION, autodream, curated, day, filler, forced, remembered, section, write_logs
 from support.scratch import SCRIPTS, codes
 
+DONE_TASKS = "# Memory\n\n- Cycles.\n" + "".join(f"- [x] Paint post {n} (2026-01-05)\n" for n in range(12))
+
 
 def in_index(ws):
     return [block.text for block in blocks.entries(ws.read("MEMORY.md")) if "memory/" not in block.text]
@@ -125,10 +127,17 @@ def test_only_what_is_stale_or_repeated_leaves_the_index(ws):
 
 
 def test_more_than_one_night_may_retire_is_set_aside(ws):
-    ws.write(
-        "MEMORY.md", "# Memory\n\n- Cycles.\n" + "".join(f"- [x] Paint post {n} (2026-01-05)\n" for n in range(12))
-    )
+    ws.write("MEMORY.md", DONE_TASKS)
     assert "7 moved, 5 retired" in forced(ws)["summary"] and ws.read("memory/set-aside.md").count("[x]") == 7
+
+
+def test_review_touches_nothing_until_the_owner_approves(ws):
+    ws.write("MEMORY.md", DONE_TASKS)
+    ws.log(DECISION)
+    before, proposal = ws.memory(), autodream(ws, "--force", "--review")
+    assert proposal["summary"].startswith("Proposed: 1 added, 12 retired") and ws.memory() == before
+    assert ws.shell(proposal["approve"]).returncode == 0
+    assert "Postgres" in remembered(ws) and "Paint" not in remembered(ws) and autodream(ws, "--force")["noop"]
 
 
 @pytest.mark.parametrize("word", ["From now on never", "NEVER"])

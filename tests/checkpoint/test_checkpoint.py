@@ -27,13 +27,21 @@ def results(ws):
     return [result["text"] for result in run(ws, "show")["unsurfaced"]]
 
 
-def test_the_file_has_memory_continuitys_format(ws):
-    assert run(ws, "save", *FULL, "--result", "Dump is 4 GB")["ok"]
-    assert ws.read(STATE) == (
+@pytest.mark.parametrize("command", [("save", "--objective", "Paint", "--result", "none"), ("clear",)])
+def test_the_file_has_memory_continuitys_format_and_ending_the_work_keeps_its_results_and_a_copy(ws, command):
+    with files.exclusive(str(ws)):  # a dream's lock does not hold up a save
+        assert run(ws, "save", *FULL, "--result", "Dump is 4 GB")["ok"]
+    before = ws.read(STATE)
+    assert before == (
         "# Current State\n> Last updated: 2026-03-10T07:00:00.000Z\n\n## Objective\nMove the database\n\n"
         "## Current Step\nDumped\n\n## Key Decisions\n- Port 5433\n\n## Next Action\nRestore\n\n"
         "## Blockers\nNone\n\n## Unsurfaced Results\n- Dump is 4 GB\n"
     )
+    done = run(ws, *command)
+    shown = run(ws, "show")
+    assert (shown["step"], shown["next"], shown["decisions"], results(ws)) == (None, None, [], ["Dump is 4 GB"])
+    assert codes(done, "warnings") == ["UNSURFACED_RESULTS"]
+    assert ws.read(done["copy"]) == before and (ws.root / done["copy"]).stat().st_mode & 0o777 == 0o600
 
 
 def test_a_save_keeps_what_it_does_not_name(ws):
@@ -44,17 +52,6 @@ def test_a_save_keeps_what_it_does_not_name(ws):
     run(ws, "save", "--blocker", "none", "--decision", "none", "--decision", "Port 5434")
     shown = run(ws, "show")
     assert (shown["next"], shown["decisions"], shown["blockers"]) == ("Restore", ["Port 5434"], [])
-
-
-@pytest.mark.parametrize("command", [("save", "--objective", "Paint", "--result", "none"), ("clear",)])
-def test_ending_the_work_keeps_its_results_and_a_copy(ws, command):
-    run(ws, "save", *FULL, "--result", "Dump is 4 GB")
-    before = ws.read(STATE)
-    done = run(ws, *command)
-    shown = run(ws, "show")
-    assert (shown["step"], shown["next"], shown["decisions"], results(ws)) == (None, None, [], ["Dump is 4 GB"])
-    assert codes(done, "warnings") == ["UNSURFACED_RESULTS"]
-    assert ws.read(done["copy"]) == before and (ws.root / done["copy"]).stat().st_mode & 0o777 == 0o600
 
 
 def test_results_leave_only_by_id_and_the_age_stays(ws):
@@ -189,18 +186,11 @@ def test_fields_may_come_from_a_file(ws, content):
     assert (shown["objective"], shown["next"], results(ws)) == ("Paint", "Sand", ["Quote is in", "Also"])
 
 
-@pytest.mark.parametrize(
-    ("content", "code"),
-    [
-        ('{"resluts": ["a"]}', "INVALID_FIELD"),
-        ('{"step": 3}', "INVALID_FIELD"),
-        ('{"step": ', "INVALID_JSON"),
-        ("just prose", "NOTHING_TO_SAVE"),
-    ],
-)
-def test_a_bad_fields_file_saves_nothing(ws, content, code):
-    refused = run(ws, "save", "--from-file", ws.write("fields", content))
-    assert refused["code"] == code and "fields" in refused["message"] and ws.memory() == {}
+def test_a_bad_fields_file_saves_nothing(ws):
+    invalid = dict.fromkeys(('{"resluts": ["a"]}', '{"step": 3}'), "INVALID_FIELD")
+    for content, code in {**invalid, '{"step": ': "INVALID_JSON", "just prose": "NOTHING_TO_SAVE"}.items():
+        refused = run(ws, "save", "--from-file", ws.write("fields", content))
+        assert refused["code"] == code and "fields" in refused["message"] and ws.memory() == {}
 
 
 def test_doctor(ws):
@@ -217,11 +207,6 @@ def test_a_link_out_of_the_workspace_is_refused(ws, tmp_path):
     (ws.root / "memory").symlink_to(tmp_path / "outside")
     assert run(ws, "save", *FULL)["code"] == "SYMLINK_ESCAPE"
     assert os.listdir(tmp_path / "outside") == []
-
-
-def test_a_dreams_lock_does_not_hold_up_a_save(ws):
-    with files.exclusive(str(ws)):
-        assert run(ws, "save", *FULL)["ok"]
 
 
 def test_writers_at_once_lose_no_result(ws):

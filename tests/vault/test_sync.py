@@ -51,10 +51,6 @@ def sync(ws):
     return result
 
 
-def everything(vault):
-    return "\n".join(f"{path}\n{data.decode()}" for path, data in vault.tree().items())
-
-
 @pytest.mark.parametrize("settings", [{}, {"enabled": True}, {"enabled": False, "vaultPath": "/nowhere"}])
 def test_it_is_off_until_configured(ws, settings):
     ws.configure(obsidian=settings)
@@ -65,39 +61,36 @@ def test_it_is_off_until_configured(ws, settings):
     assert ws.tree() == before
 
 
-def test_a_preview_writes_nothing(ws, vault):
-    result = ws.json("vault_sync", ws)
-    assert (result["created"], result["applied"]) == (NOTES, False)
-    assert "+- It drips." in result["diff"]
-    assert result["next"].endswith("--apply")
-    assert "+- It drips." in ws.run("vault_sync", ws, "--text").stdout
+def test_memory_and_plans_become_linked_notes_after_a_preview_and_a_second_sync_changes_no_byte(ws, vault):
+    preview = ws.json("vault_sync", ws)
+    assert (preview["created"], preview["applied"]) == (NOTES, False) and preview["next"].endswith("--apply")
+    assert "+- It drips." in preview["diff"] and "+- It drips." in ws.run("vault_sync", ws, "--text").stdout
     assert list(vault.root.iterdir()) == []
-
-
-def test_memory_and_plans_become_linked_notes(ws, vault):
     assert sync(ws)["created"] == sorted(vault.tree()) == NOTES
     assert all(re.match(r"#\w+( #\w+)*\n", vault.read(path)) for path in NOTES)
     assert "# Ada Lovelace\n\n- Keeps the books.\n" in vault.read(ADA)
     assert "## Related\n\n- [[Garden]]" in vault.read("People/Bo.md")
     assert "see [[Garden]]." in vault.read("Tools/Tools.md")
     assert "| 1 | Quotes | complete |\n| 2 | Build | pending |" in vault.read("Plans/roof.md")
-    assert "not curated" not in everything(vault)
-
-
-def test_a_pointer_to_a_topic_that_was_split_links_every_part(ws, vault):
-    ws.write("memory/servers.md", "# Servers\n## Attic\n- Sleeps.\n## Cellar\n- Hums.\n")
-    ws.append("MEMORY.md", "- Machines: memory/servers.md\n")
-    sync(ws)
-    assert "- Machines: [[Attic]], [[Cellar]]\n" in vault.read("Tools/Tools.md")
-
-
-def test_a_second_sync_changes_no_byte(ws, vault):
-    sync(ws)
+    assert "not curated" not in str(vault.tree())
     before = vault.tree(), [(vault.root / path).stat().st_ino for path in NOTES]
     ws.now = "2027-01-01T00:00:00Z"
     result = sync(ws)
     assert (result["unchanged"], result["diff"]) == (NOTES, "")
     assert (vault.tree(), [(vault.root / path).stat().st_ino for path in NOTES]) == before
+
+
+@pytest.mark.parametrize("source", ["MEMORY.md", "memory/homelab.md"])
+def test_a_section_shares_its_topics_note_which_waits_while_either_is_unreadable(ws, vault, source):
+    ws.append("MEMORY.md", "## Home lab\n- The rack hums.\n- Home lab: memory/homelab.md\n")
+    ws.append("MEMORY.md", "## Topics\n- Garden: memory/garden.md\n- See [[homelab]]\n")
+    ws.append("MEMORY.md", "## Ben\n- Vegan, see memory/garden.md\n")
+    ws.write("memory/homelab.md", "# Homelab\n\n- The switch has 8 ports.\n")
+    assert set(sync(ws)["created"]) == {*NOTES, "Projects/Ben.md", "Projects/Homelab.md"}
+    note, before = vault.read("Projects/Homelab.md"), vault.tree("Projects/Home", "People")
+    assert "The rack hums" in note and "8 ports" in note and "[[Homelab]]" not in note
+    ws.write(source, "Grüße".encode("latin-1"))
+    assert codes(sync(ws), "warnings") == ["ENCODING_AMBIGUOUS"] and vault.tree("Projects/Home", "People") == before
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
@@ -153,6 +146,8 @@ def test_what_left_memory_leaves_the_vault_but_the_note_stays(ws, vault):
     assert sync(ws)["emptied"] == [ADA]
     assert notes_holding(settings, lambda text: "Lovelace" in text or "books" in text) == []
     assert vault.read(ADA).endswith("Mine.\n")
+    for path in (None, "", "relative", "/no/such/vault", "/nul\0"):
+        assert notes_holding(Settings(vault_path=path), lambda text: True) == []
 
 
 def test_a_former_title_leaves_the_links_too(ws, vault):
@@ -163,11 +158,6 @@ def test_a_former_title_leaves_the_links_too(ws, vault):
     assert "Garden" not in vault.read("Tools/Tools.md") + vault.read("Projects/Garden.md")
 
 
-@pytest.mark.parametrize("path", [None, "", "relative", "/no/such/vault", "/nul\0"])
-def test_without_a_vault_no_note_holds_anything(path):
-    assert notes_holding(Settings(vault_path=path), lambda text: True) == []
-
-
 def test_a_section_that_moves_to_a_topic_keeps_its_note(ws, vault):
     sync(ws)
     ws.write("MEMORY.md", INDEX.partition("## Tools")[0])
@@ -175,13 +165,6 @@ def test_a_section_that_moves_to_a_topic_keeps_its_note(ws, vault):
     result = sync(ws)
     assert (result["created"], result["updated"]) == ([], ["Tools/Tools.md"])
     assert vault.read("Tools/Tools.md").count("NAS") == 1
-
-
-def test_an_unreadable_source_keeps_its_note(ws, vault):
-    sync(ws)
-    ws.write("memory/garden.md", "Grüße".encode("latin-1"))
-    assert codes(sync(ws), "warnings") == ["ENCODING_AMBIGUOUS"]
-    assert "It drips." in vault.read("Projects/Garden.md")
 
 
 def test_titles_become_distinct_safe_names(ws, vault, tmp_path):
@@ -198,15 +181,15 @@ def test_titles_become_distinct_safe_names(ws, vault, tmp_path):
 def test_every_wikilink_resolves(ws, vault):
     vault.write("Books/Bo.md", "A novel.")
     vault.write("Recipes/Soup.md", "Hot.")
+    ws.write("memory/servers.md", "# Servers\n## Attic\n- Sleeps.\n## Cellar\n- Hums.\n")
+    links = "- [[gone|the shed]], ![[lost.png]], [[soup#Salt]], [[Bo]], [me](garden.md), `[[ -f x ]]`\n"
     ws.append(
-        "memory/garden.md",
-        "- [[Nowhere]], [[gone|the shed]], ![[lost.png]], [[soup#Salt]], [[Bo]], [me](garden.md), `[[ -f x ]]`\n\n"
-        "| Who |\n|---|\n| [[Ada Lovelace\\|Ada]] |\n",
+        "memory/garden.md", f"{links}- Machines: memory/servers.md\n\n| Who |\n|---|\n| [[Ada Lovelace\\|Ada]] |\n"
     )
     sync(ws)
     text = vault.read("Projects/Garden.md")
-    assert "- Nowhere, the shed, lost.png, [[Soup|soup#Salt]], [[People/Bo|Bo]], [[Garden|me]], `[[ -f x ]]`" in text
-    assert "| [[Ada Lovelace\\|Ada]] |" in text
+    assert r"- \[[gone|the shed]], !\[[lost.png]], [[soup#Salt]], [[People/Bo|Bo]], [[Garden|me]], `[[ -f x ]]`" in text
+    assert "| [[Ada Lovelace\\|Ada]] |" in text and "- Machines: [[Attic]], [[Cellar]]\n" in text
 
 
 def test_imitated_markers_are_only_text(ws, vault):
@@ -228,7 +211,7 @@ def test_neither_a_secret_nor_an_excluded_entry_crosses(ws, vault):
     ws.append("MEMORY.md", f"## Key {key}\n- Use {key}\n- The password is [[Tr0ub4dor&3x]]\n")
     ws.write(f"memory/{key}.md", "- A note.\n")
     ws.write(f"{key}/task_plan.md", PLAN.replace("Quotes", key))
-    seen = str(sync(ws)) + everything(vault)
+    seen = str(sync(ws)) + str(vault.tree())
     assert key[4:] not in seen and "Tr0ub4dor" not in seen
     assert "- Use [secret]" in seen and "Keeps the books" not in seen
 
@@ -265,28 +248,16 @@ def test_the_workspace_may_be_the_vault(ws, vault):
     assert sync(ws)["updated"] == [ADA]
 
 
-@pytest.mark.parametrize(
-    ("path", "code"),
-    [
-        ("{}/gone", "VAULT_MISSING"),
-        ("{}/MEMORY.md", "VAULT_MISSING"),
-        ("{}/memory", "INVALID_WRITE_TARGET"),
-        ("x", "CONFIG_INVALID"),
-    ],
-)
-def test_an_unusable_vault_is_an_error(ws, vault, path, code):
-    ws.configure(obsidian={"enabled": True, "vaultPath": path.format(ws)})
-    before = ws.tree()
-    assert ws.json("vault_sync", ws, "--apply")["code"] == code
-    assert ws.tree() == before
-
-
-def test_a_half_finished_commit_is_refused(ws, vault):
+def test_an_unusable_vault_or_a_half_finished_commit_is_an_error(ws, vault):
     ws.write("logs/signal-dreaming/journal.json", "{}")
     result = ws.json("vault_sync", ws, "--apply")
-    assert result["code"] == "RECOVERY_PENDING"
-    assert "run_guard.py start" in result["next"]
-    assert vault.tree() == {}
+    assert result["code"] == "RECOVERY_PENDING" and "run_guard.py start" in result["next"] and vault.tree() == {}
+    (ws.root / "logs/signal-dreaming/journal.json").unlink()
+    missing = dict.fromkeys((f"{ws}/gone", f"{ws}/MEMORY.md"), "VAULT_MISSING")
+    for path, code in {**missing, f"{ws}/memory": "INVALID_WRITE_TARGET", "x": "CONFIG_INVALID"}.items():
+        ws.configure(obsidian={"enabled": True, "vaultPath": path})
+        before = ws.tree()
+        assert ws.json("vault_sync", ws, "--apply")["code"] == code and ws.tree() == before
 
 
 def test_a_failed_write_or_a_late_edit_costs_one_note(ws, vault, monkeypatch):
@@ -332,10 +303,7 @@ def test_a_plan_loses_what_is_excluded_or_forgotten(ws, vault, way, text, has_no
     ("text", "shown"),
     [
         ("- Run if [[ -f y ]]; then go", r"- Run if \[[ -f y ]]; then go"),
-        (
-            "- Use [[ -n $a || -z $b ]], [[:alpha:]], rows[[a]]",
-            r"- Use \[[ -n $a || -z $b ]], \[[:alpha:]], rows\[[a]]",
-        ),
+        ("- Use [[ -n $a || -z $b ]], [[:alpha:]], r[[a]]", r"- Use \[[ -n $a || -z $b ]], \[[:alpha:]], r\[[a]]"),
         ("- Post in #ops-alerts, in **#ffcc00** or #3d", r"- Post in \#ops-alerts, in **\#ffcc00** or \#3d"),
         ("- Type %% for a percent sign", r"- Type \%\% for a percent sign"),
         ("- The password is [[ Tr0ub4dor&3x ]]", "[secret]"),
