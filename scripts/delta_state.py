@@ -12,7 +12,7 @@ from _dream.cli import Parser
 from _dream.errors import DreamError, Json, as_json
 from _dream.names import INDEX
 from _dream.output import Result
-from _dream.run.backlog import MAX_LOGS, Limits
+from _dream.run.backlog import MAX_LOGS, Limits, fitting
 from _dream.run.context import Context
 from _dream.run.plan import PLAN_SCHEMA, Plan
 from _dream.store import books, formats, journal, runs
@@ -90,7 +90,7 @@ def _lapsed(context: Context) -> list[Json]:
 def _selection(night: Plan) -> tuple[list[Json], list[str]]:
     """Whole files, for an agent that reads them itself. One that is too large alone gets the rest, as a line range."""
     backlog, workspace = night.backlog, night.context.workspace
-    batch = backlog.take(Limits(4 * MAX_BYTES, blocks=night.context.setbacks.batch_blocks or None))
+    batch = backlog.take(Limits(4 * MAX_BYTES, blocks=night.context.setbacks.batch_blocks))
     by_path: dict[str, list[SourceBlock]] = {}
     for source_block in batch.source_blocks:
         by_path.setdefault(source_block.path, []).append(source_block)
@@ -108,16 +108,15 @@ def _selection(night: Plan) -> tuple[list[Json], list[str]]:
             "selectedBytes": size,
         }
         if size > MAX_BYTES or is_streamed:  # a transcript has no hash, and may grow before `begin`
-            part = backlog.within(source_blocks, Limits(room))
+            part = fitting(source_blocks, Limits(room)).source_blocks
             taken = sum(len(source_block.text.encode()) for source_block in part)
             log.update(fromLine=part[0].line, toLine=part[-1].last_line, selectedBytes=taken)
         if log["selectedBytes"] > room:
             break
         selected.append(log)
         room -= log["selectedBytes"]
-    whole = {log["path"] for log in selected if "toLine" not in log}
-    waiting = (queued.source.path for queued in backlog.queue if backlog.may_hold_work(queued))
-    return selected, [path for path in waiting if path not in whole]
+    done = backlog.spent | {log["path"] for log in selected if "toLine" not in log}
+    return selected, [queued.source.path for queued in backlog.queue if queued.source.path not in done]
 
 
 def _save(workspace: Workspace, out: str, data: Json) -> None:

@@ -132,4 +132,4 @@ class Plan:
         room = total * 3 // 5
         if self.mode == "compact-first":
             room = max(total // 8, min(room, total - self.index.size * 5 // 4))
-        return Limits(room, blocks=self.context.setbacks.batch_blocks or None)
+        return Limits(room, blocks=self.context.setbacks.batch_blocks)

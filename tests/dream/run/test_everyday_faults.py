@@ -143,7 +143,7 @@ def test_any_name_after_the_date_is_a_log(ws, name):
 def test_a_read_only_topic_is_left_and_named(ws):
     (ws.root / TOPIC).chmod(0o444)
     saved, refusal = ws.read(TOPIC), ws.open().finalize(EDITS)
-    assert "READ_ONLY_FILE" in codes(refusal) and TOPIC in refusal["message"]
+    assert "READ_ONLY_FILE" in codes(refusal) and TOPIC in refusal["errors"][0]["message"]
     next_night(ws)
     assert ws.read(TOPIC) == saved
 
