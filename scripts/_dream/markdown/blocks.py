@@ -6,10 +6,11 @@ comment ends with its paragraph. The way it cuts a log is a stored format: see `
 
 from __future__ import annotations
 
+import io
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 STANDING_LINE = (
     "> Write new notes to today's log (memory/YYYY-MM-DD.md), not to this file: the nightly dream maintains it."
@@ -24,18 +25,20 @@ Kind = Literal[
 ]  # fmt: skip
 ENTRY_KINDS = frozenset({"item", "paragraph", "row", "fence", "turn"})
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t\u3000\xa0]|$)")
-_ITEM = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,9}[.)])(?:[ \t\xa0\u3000]+|$)")
+_ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d{1,9}[.)])(?:[ \t\xa0\u3000]+|$)")
 _FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
+_OPENER = re.compile(  # each group is named for a kind
+    r"(?P<heading> {0,3}#{1,6}(?:[ \t\u3000\xa0]|$))"
+    r"|(?P<rule>\s*(?:- *- *-[- ]*|\* *\* *\*[* ]*|_ *_ *_[_ ]*)$)"
+    rf"|(?P<item>{_ITEM.pattern})|(?P<fence>{_FENCE.pattern})"
+    rf"|(?P<comment>\s*<!--)|(?P<turn>user:|assistant:|system:)|(?P<notice>{WAITING_LEAD})"
+)
+_AFTER_TURN = re.compile(r"user:|assistant:|system:|# |#+ +\[?(?:\d\d?:\d\d|\d{4}-\d\d-\d\d|(?:Light|REM) Sleep)")
 _CODE = re.compile(r"```[^`]*```|`[^`\n]+`")
-_YAML_KEY = re.compile(r"[^\s#:-][^:]{0,80}:(?:\s|$)")
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_\n]{1,80}\1:?")
-_TURN = ("user:", "assistant:", "system:")
 _LISTED = ("item", "row", "table-head", "fence", "blank", "comment")  # these keep a label in force
 _OPENING_NOTES = ("<!-- openclaw-memory-promotion:", "<!-- openclaw-memory-lineage:")
 _CLOSING_NOTES = ("<!-- trigger:", "<!-- importance:", "<!-- project:", "Source: ")
-_NOTES = _OPENING_NOTES + _CLOSING_NOTES
 
 
 class Block(NamedTuple):
@@ -68,7 +71,7 @@ class Block(NamedTuple):
 
 def parse(text: str) -> list[Block]:
     """The blocks of a text. Where it cuts must never change: what was read is known by the hashes of blocks."""
-    return _Parser(split_lines(text)).blocks()
+    return _Parser(text).blocks()
 
 
 def render(blocks: Iterable[Block]) -> str:
@@ -86,15 +89,17 @@ def is_promotion(block: Block) -> bool:
 
 def closing_fence(block: Block) -> str:
     """The line that a fence lacks, if it was never closed."""
-    opener = _FENCE.match(block.text.partition("\n")[0]) if block.kind == "fence" else None
-    lines = (line.strip() for line in block.text.split("\n")[1:])
-    is_open = opener and not any(line.startswith(opener[1]) and not line.strip(opener[1][0]) for line in lines)
-    return opener[1] if opener and is_open else ""
+    first, *lines = block.text.split("\n")
+    opener = _FENCE.match(first)
+    if block.kind != "fence" or not opener:
+        return ""
+    is_closed = any(opener[1] in line and not line.strip().strip(opener[1][0]) for line in lines)
+    return "" if is_closed else opener[1]
 
 
 def split_lines(text: str) -> list[str]:
     """The lines with their ends. Unlike `str.splitlines`, it breaks only where an editor would."""
-    return _LINE.findall(text)
+    return io.StringIO(text, newline="").readlines()
 
 
 def unix(text: str) -> str:
@@ -137,9 +142,11 @@ def is_indented_code(block: Block) -> bool:
 
 def label_of(block: Block) -> str:
     """A paragraph's last line less its markup, if that could lead a list: by a colon, a speaker, bold or brevity."""
-    line = block.text.rpartition("\n")[2].strip() if block.kind == "paragraph" else ""
+    if block.kind != "paragraph":
+        return ""
+    line = block.text.rpartition("\n")[2].strip()
     bare = (line if len(line) <= 200 else f"{line[:60]} … {line[-130:]}").replace("**", "").strip("_ ")
-    if bare.endswith((":", "：")) or line.lstrip("*").lower().startswith(_TURN):
+    if bare.endswith((":", "：")) or line.lstrip("*").lower().startswith(("user:", "assistant:", "system:")):
         return bare.rstrip(":： _")
     if line.startswith(("**", "__")):
         rest = line[2:].partition(line[:2])[2].strip()
@@ -148,69 +155,73 @@ def label_of(block: Block) -> str:
     return bare if parts and all(part.isalpha() and not part[0].islower() for part in parts) else ""  # a bare name
 
 
+def dedent(lines: list[str]) -> str:
+    """The lines joined, without the indentation of the first and the blank lines around."""
+    first = next((line for line in lines if line.strip()), "")
+    depth = len(first) - len(first.lstrip())
+    return "\n".join(line[min(depth, len(line) - len(line.lstrip())) :].rstrip() for line in lines).strip("\n")
+
+
 def _indent(line: str) -> int:
     return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4)) if line[0] in " \t" else 0
 
 
-def _is_rule(bare: str) -> bool:
-    marks = bare.replace(" ", "")
-    return len(marks) >= 3 and marks[0] in "-*_" and not marks.strip(marks[0])
-
-
 class _Parser:
-    def __init__(self, lines: list[str]) -> None:
-        self.raw = lines
-        self.lines = [line.rstrip() for line in lines]
-        self.outline: list[tuple[int, str]] = []
-        self.headings: tuple[str, ...] = ()
+    """Its methods take the index of a line. An end is the index after a block's last line, or 0 if there is none."""
+
+    def __init__(self, text: str) -> None:
+        self.raw = split_lines(text)
+        self.lines = [*map(str.rstrip, self.raw), "", "", ""]  # padded, so that any line can look ahead
         self.table_head = ""
         self.in_chat = False
-        self.is_annotated = any(line.startswith(_NOTES) for line in lines)
-        # Searches that ran to the end in vain, so that many unclosed openers stay linear.
-        self.unclosed: set[str] = set()
+        self.unclosed: set[str] = set()  # openers whose end was sought in vain, so that many of them stay linear
 
     def blocks(self) -> list[Block]:
         found = []
+        outline: dict[int, str] = {}  # titles by level
+        headings: tuple[str, ...] = ()
         start, label, is_titled = 0, "", False
-        while start < len(self.lines):
+        while start < len(self.raw):
             kind, end = self._annotated(start)
-            level = self._enter_section(start, end) if kind == "heading" else 0
-            raw = "".join(self.raw[start:end])
+            raw, level = "".join(self.raw[start:end]), 0
+            if kind == "heading":
+                level, title = _level_and_title(self.lines[start:end])
+                outline = {depth: name for depth, name in outline.items() if depth < level} | {level: title}
+                headings = tuple(outline.values())
+                self.in_chat = title == "Conversation Summary" or title.startswith("Session:")
             if kind != "row":
-                self.table_head = unix(raw) if kind == "table-head" else ""
-            # A bold line is a title for the paragraphs right below it too.
-            is_titled &= kind == "blank" or (kind == "paragraph" and not label_of(Block(kind, raw)))
+                self.table_head = ""
+            if is_titled:  # a bold line is a title for the paragraphs right below it too
+                is_titled = kind == "blank" or (kind == "paragraph" and not label_of(Block(kind, raw)))
             if kind not in _LISTED and not is_titled:
                 label = ""
-            head = self.table_head if kind == "row" else ""
-            found.append(Block(kind, raw, start + 1, self.headings, level, head, label))
-            if kind == "paragraph" and not is_titled:
+            found.append(Block(kind, raw, start + 1, headings, level, self.table_head, label))
+            if kind == "table-head":
+                self.table_head = unix(raw)
+            elif kind == "paragraph" and not is_titled:
                 label = label_of(found[-1])
                 is_titled = bool(_BOLD_LINE.fullmatch(found[-1].text))
             start = end
         return found
 
     def _annotated(self, start: int) -> tuple[Kind, int]:
-        """The next block, with the host's comments that steer its recall."""
-        if not self.is_annotated:
-            return self._next(start)
-        first = start
-        while first - start < 8 and self._at(first).startswith(_OPENING_NOTES) and self._at(first).endswith("-->"):
+        """The next block's kind and end. An entry takes in the host's comments, which steer its recall."""
+        lines, first = self.lines, start
+        while lines[first].startswith(_OPENING_NOTES) and lines[first].endswith("-->") and first - start < 8:
             first += 1
-        kind, end = self._next(first) if first < len(self.lines) else ("blank", first)
+        kind, end = self._next(first)
         if kind not in ENTRY_KINDS:
             return (kind, end) if first == start else self._next(start)
-        while self._at(end).startswith(_CLOSING_NOTES):
+        while lines[end].startswith(_CLOSING_NOTES):
             end += 1
         return kind, end
-
-    def _at(self, index: int) -> str:
-        return self.lines[index] if index < len(self.lines) else ""
 
     def _next(self, start: int) -> tuple[Kind, int]:
         line = self.lines[start]
         if not line:
             return "blank", start + 1
+        if line[:2] == self.lines[start + 1][:2] == "- " and line[2] not in "- ":  # most lines of most files
+            return "item", start + 1
         if start == 0 and (end := self._front_matter_end()):
             return "front-matter", end
         kind = self._opens(start)
@@ -221,6 +232,19 @@ class _Parser:
         if self.table_head and "|" in line:
             return "row", start + 1
         return ("heading", start + 2) if self._is_underlined(start) else ("paragraph", self._paragraph_end(start))
+
+    def _opens(self, index: int) -> Kind | None:
+        """The kind of block that this line starts whatever precedes it, if any."""
+        line, below = self.lines[index], self.lines[index + 1]
+        if opener := _OPENER.match(line):
+            return cast(Kind, opener.lastgroup)
+        if line.startswith("<<<<<<<") and self._conflict_end(index):
+            return "conflict"
+        if "|" in line and "|" in below and "-" in below and not below.strip("|-: \t"):
+            return "table-head"
+        if line.lstrip().startswith("|"):
+            return "row"
+        return "notice" if line in (STANDING_LINE, HELD_LINE) else None
 
     def _opened(self, kind: Kind, start: int) -> tuple[Kind, int]:
         if kind == "item":
@@ -239,71 +263,35 @@ class _Parser:
         return kind, start + (2 if kind == "table-head" else 1)
 
     def _front_matter_end(self) -> int:
-        """Where the front matter ends, or 0. A rule may open a file too, so the first thing inside must be a key."""
+        """A rule may open a file too, so between dashes the first thing must be a key."""
         opener, head = self.lines[0], self.lines[1:1000]
-        if opener == "---" and re.match(r"[\w-]+:", self._at(1)) and "---" in head:
+        if opener == "---" and re.match(r"[\w-]+:", head[0]) and "---" in head:
             return head.index("---") + 2
-        closers = {"---": ("---", "..."), "+++": ("+++",)}.get(opener, ())
-        end = next((at for at, line in enumerate(head) if line in closers), None)
+        closers = {"---": ("---", "..."), "+++": ("+++",)}.get(opener)
+        end = next((at for at, line in enumerate(head) if line in closers), None) if closers else None
         if end is None:
             return 0
         said = [line for line in head[:end] if line and not line.startswith("#")]
-        return end + 2 if opener == "+++" or not said or _YAML_KEY.match(said[0]) else 0
+        return end + 2 if opener == "+++" or not said or re.match(r"[^\s#:-][^:]{0,80}:(?:\s|$)", said[0]) else 0
 
     def _is_underlined(self, index: int) -> bool:
         """Whether a line is an underlined title: it is short, or as long as its dashes. Other dashes are a rule."""
-        line, below = self.lines[index], self._at(index + 1)
-        if below.startswith("===") and not below.strip("="):
-            return True
+        line, below, *section = self.lines[index : index + 4]
         if len(below) < 3 or below.strip("-"):
-            return False
-        is_as_long = len(below) > 3 and abs(len(below) - len(line)) <= 2
-        is_short = (
-            len(line.split()) <= 4
-            and len(line.encode()) <= 40
-            and not re.search(r"[.!?。！？,;:：](?:\s|$)|[，。]", line)
-        )
-        has_section = bool(self._at(index + 2) or self._at(index + 3))
-        return is_as_long or (is_short and has_section)
-
-    def _opens(self, index: int) -> Kind | None:
-        """The kind of block that this line starts whatever precedes it, if any."""
-        line = self.lines[index]
-        if line.startswith("- ") and line[2] not in "- ":  # most lines of most files
-            return "item"
-        bare = line.lstrip()
-        if _HEADING.match(line):
-            return "heading"
-        if _is_rule(bare):
-            return "rule"
-        if _ITEM.match(line):
-            return "item"
-        if _FENCE.match(line):
-            return "fence"
-        if bare.startswith("<!--"):
-            return "comment"
-        if line.startswith(_TURN):
-            return "turn"
-        if line.startswith("<<<<<<<") and self._conflict_end(index):
-            return "conflict"
-        if line.startswith(WAITING_LEAD):
-            return "notice"
-        if "|" in line:
-            below = self._at(index + 1)
-            if "-" in below and "|" in below and not below.strip("|-: \t"):
-                return "table-head"
-            if bare.startswith("|"):
-                return "row"
-        return "notice" if line in (STANDING_LINE, HELD_LINE) else None
+            return below.startswith("===") and not below.strip("=")
+        if len(below) > 3 and abs(len(below) - len(line)) <= 2:
+            return True
+        is_short = len(line.split()) <= 4 and len(line.encode()) <= 40
+        return is_short and any(section) and not re.search(r"[.!?。！？,;:：](?:\s|$)|[，。]", line)
 
     def _paragraph_end(self, start: int) -> int:
         end = start + 1
-        while self._at(end) and not self._opens(end):
+        while self.lines[end] and not self._opens(end):
             end += 1
         return end
 
     def _item_end(self, start: int) -> int:
-        """Where an item ends: after its wrapped lines, and those indented further, also past a blank line."""
+        """An item ends after its wrapped lines, and those indented further, also past a blank line."""
         depth = _indent(self.lines[start])
         end = self._indented_end(start, depth)
         while self._wraps(end):
@@ -311,41 +299,38 @@ class _Parser:
         return end
 
     def _indented_end(self, start: int, depth: int) -> int:
-        end = probe = start + 1
-        while probe < len(self.lines):
-            line = self.lines[probe]
-            if line and _indent(line) <= depth:
-                break
-            probe += 1
-            if line:
-                end = probe
+        end = start + 1
+        for index in range(end, len(self.raw)):
+            if self.lines[index]:
+                if _indent(self.lines[index]) <= depth:
+                    break
+                end = index + 1
         return end
 
     def _wraps(self, index: int) -> bool:
         """Whether a line goes on with the item above it. A label or a title starts something new."""
-        line = self._at(index)
-        if not line or self._opens(index) or line[0] == ">" or _FENCE.match(self.lines[index - 1]):
+        above, line, below = self.lines[index - 1 : index + 2]
+        if not line or self._opens(index) or line[0] == ">" or _FENCE.match(above):
             return False
-        is_label = label_of(Block("paragraph", line)) and (_ITEM.match(self._at(index + 1)) or not line[-1].isalpha())
+        is_label = label_of(Block("paragraph", line)) and (_ITEM.match(below) or not line[-1].isalpha())
         return line[0].islower() or not (is_label or self._is_underlined(index))
 
     def _conflict_end(self, start: int) -> int:
-        """Where git's markers are closed, or 0. One conflict may stand inside another."""
-        depth = 0
-        for index in range(start, 0 if "conflict" in self.unclosed else len(self.lines)):
-            depth += self.lines[index].startswith("<<<<<<<") - self.lines[index].startswith(">>>>>>>")
-            if not depth:
-                return index + 1
+        """One of git's conflicts may stand inside another."""
+        if "conflict" not in self.unclosed:
+            depth = 0
+            for index in range(start, len(self.raw)):
+                depth += self.lines[index].startswith("<<<<<<<") - self.lines[index].startswith(">>>>>>>")
+                if not depth:
+                    return index + 1
         self.unclosed.add("conflict")
         return 0
 
     def _fence_end(self, start: int) -> int:
-        """Where a fence is closed, or 0."""
         opener = _FENCE.match(self.lines[start])
-        marks = opener[1] if opener else ""
-        if marks in self.unclosed:
+        if not opener or (marks := opener[1]) in self.unclosed:
             return 0
-        for index in range(start + 1, len(self.lines)):
+        for index in range(start + 1, len(self.raw)):
             bare = self.lines[index].lstrip()
             if bare.startswith(marks):
                 return 0 if bare.strip(marks[0]) else index + 1  # with a language name, it opens the next fence
@@ -353,8 +338,7 @@ class _Parser:
         return 0
 
     def _comment_end(self, start: int) -> int:
-        """Where a comment is closed, or 0."""
-        for index in range(start, len(self.lines)):
+        for index in range(start, len(self.raw)):
             if index > start and self.lines[index].lstrip().startswith("<!--"):
                 break
             if "-->" in self.lines[index]:
@@ -362,28 +346,18 @@ class _Parser:
         return 0
 
     def _turn_end(self, start: int) -> int:
-        """Where a turn ends: at the next, a title, a timed heading or the host's own. Other Markdown is its own."""
+        """A turn ends at the next, a title, a timed heading or the host's own. Other Markdown is its own."""
         end = start + 1
-        while end < len(self.lines) and not self.lines[end].startswith(_TURN):
-            if re.match(r"# |#+ +\[?(?:\d\d?:\d\d|\d{4}-\d\d-\d\d|(?:Light|REM) Sleep)", self.lines[end]):
-                break
-            end = (self._fence_end(end) if _FENCE.match(self.lines[end]) else 0) or end + 1
+        while end < len(self.raw) and not _AFTER_TURN.match(self.lines[end]):
+            end = self._fence_end(end) or end + 1
         return end
 
-    def _enter_section(self, start: int, end: int) -> int:
-        line = self.lines[start].strip()
-        level = 1 + (self.lines[end - 1][0] == "-") if end - start == 2 else len(line) - len(line.lstrip("#"))
-        title = line.lstrip("#").strip()
-        if title.rstrip("#").endswith(" "):
-            title = title.rstrip("#").rstrip()
-        self.outline = [(depth, name) for depth, name in self.outline if depth < level] + [(level, title)]
-        self.headings = tuple(name for _, name in self.outline)
-        self.in_chat = title == "Conversation Summary" or title.startswith("Session:")
-        return level
 
-
-def dedent(lines: list[str]) -> str:
-    """The lines joined, without the indentation of the first and the blank lines around."""
-    first = next((line for line in lines if line.strip()), "")
-    depth = len(first) - len(first.lstrip())
-    return "\n".join(line[min(depth, len(line) - len(line.lstrip())) :].rstrip() for line in lines).strip("\n")
+def _level_and_title(lines: list[str]) -> tuple[int, str]:
+    line = lines[0].strip()
+    title = line.lstrip("#").strip()
+    if title.rstrip("#").endswith(" "):
+        title = title.rstrip("#").rstrip()
+    if len(lines) == 2:  # it is underlined
+        return (2 if lines[1][0] == "-" else 1), title
+    return len(line) - len(line.lstrip("#")), title
