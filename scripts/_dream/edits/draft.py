@@ -135,10 +135,10 @@ class Draft(Worksheet):
             if to:
                 to.append(command.headings, new)
                 self.claim_headings(to, command.headings, why)
+                self.note_leaving(targets, to.path)
             else:
                 document.replace(first, new)
             self.claim((to or document).path, new, why)
-        self.note_leaving(targets, to.path if to else "")
         for document, slot in targets:
             slot.removed = True
             self.departures[document.path, words.verbatim(slot.block.text)] = why

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
 from _dream.markdown.document import LAYOUT, PROMOTIONS, Document, Slot, is_passing, titles_below_title
-from _dream.markdown.pins import Pins
+from _dream.markdown.pins import Pins, may_be_order
 from _dream.markdown.source_block import is_statement
 from _dream.markdown.view import size
 from _dream.names import INDEX
@@ -67,44 +67,24 @@ def fit(
     A new pointer is described by those of the entries behind it that `may_quote` allows.
     """
     index, overflow = draft.document(INDEX), OverflowTopics(draft)
-    quotable: defaultdict[str, list[Block]] = defaultdict(list)
-
-    def excess() -> tuple[int, int]:
-        over_bytes, over_lines = budget.excess(index.text())
-        return over_bytes + GIST_BYTES * len(overflow.pointers.keys() & quotable.keys()), over_lines
-
-    over_bytes, over_lines = excess()
-    groups = list(_groups(draft, index, pins, worth, is_loose)) if max(over_bytes, over_lines) > 0 else []
-    shared = _shared_topics(groups, budget, over_bytes)
-    waiting = _in_order(groups)[::-1]
-    while waiting:
-        # Rendering after every move would be quadratic, so it waits until the sum says that it may be enough.
-        if max(over_bytes, over_lines) <= 0:
-            over_bytes, over_lines = excess()
-            if max(over_bytes, over_lines) <= 0:
-                break
-        lot = waiting.pop()
-        keeps_heading = lot[0].rank >= _LOOSE and lot[0].rank not in shared
-        if keeps_heading and _saves_nothing(lot, over_bytes > 0, over_lines > 0):
-            continue
-        going, staying = _split(lot, budget, over_bytes, over_lines)
-        waiting += [staying] if staying else []
-        rank = lot[0].rank
-        for (titles, section), run in groupby(going, lambda group: (group.titles, group.section)):
+    over_bytes, over_lines = budget.excess(index.text())
+    if max(over_bytes, over_lines) <= 0:
+        return
+    groups = list(_groups(draft, pins, worth, is_loose))
+    shared, has_room_for_gists = _shared_topics(groups, budget, over_bytes)
+    waiting = _in_order(groups)
+    while waiting and max(excess := budget.excess(index.text())) > 0:
+        going = _take(waiting, shared, budget, *excess)
+        behind: defaultdict[str, list[Block]] = defaultdict(list)
+        for group in going if has_room_for_gists else ():
+            behind[shared.get(group.rank, group.section)] += filter(may_quote, (slot.block for slot in group.slots))
+        for (rank, section, titles), run in groupby(going, lambda group: (group.rank, group.section, group.titles)):
             slots, topic = [slot for group in run for slot in group.slots], shared.get(rank, section)
-            why = Citation("fit", reason=_REASON + _KINDS.get(rank, ""))
-            draft.move(index, slots, overflow.topic(topic), titles, why)
-            freed = index.drop_bare_headings(slots[0], titles, keeps_heading)
-            overflow.link(topic, () if rank in shared else titles[:1])
-            for block in filter(may_quote, (slot.block for slot in slots)):
-                quotable[topic].append(block)
-            over_bytes -= sum(size(heading.raw) + 2 for heading in freed)
-            over_lines -= 3 * len(freed)
-        over_bytes -= sum(group.bytes + 4 for group in going)
-        over_lines -= sum(group.lines + 4 for group in going)
-    if excess()[0] <= 0:
-        for topic in overflow.pointers:
-            overflow.describe(topic, quotable[topic])
+            draft.move(
+                index, slots, overflow.topic(topic), titles, Citation("fit", reason=_REASON + _KINDS.get(rank, ""))
+            )
+            overflow.link(topic, () if rank in shared or is_passing(titles[:1]) else titles[:1], behind[topic])
+        index.drop_emptied_headings()
     if max(budget.excess(index.text())) > 0:
         bare = _drop_all_empty_headings(index, pins)
         if said := [slot for slot in bare if is_statement(slot.block, [])]:
@@ -113,15 +93,11 @@ def fit(
 
 
 def _groups(
-    draft: Draft,
-    index: Document,
-    pins: Sequence[str],
-    worth: Callable[[Block], float],
-    is_loose: Callable[[Block], bool],
+    draft: Draft, pins: Sequence[str], worth: Callable[[Block], float], is_loose: Callable[[Block], bool]
 ) -> Iterator[_Group]:
     """Yield all that may move, each group with its rank."""
-    links, pinned = draft.links(), Pins(pins, (slot.block for slot in index.slots))
-    runs = _runs(index, is_loose)
+    index, links = draft.document(INDEX), draft.links()
+    pinned, runs = Pins(pins, (slot.block for slot in index.slots)), _runs(index, is_loose)
     outstanding = set(_outstanding([run[0] for run in runs if len(run) == 1 and not is_loose(run[0].block)], pinned))
 
     def stays(block: Block) -> bool:
@@ -140,12 +116,10 @@ def _groups(
         rank = _DATED if is_passing(titles) else _OTHER
         if any(heading.startswith(PROMOTIONS) for heading in titles):
             rank = _PROMOTED
-        # A pin's word that is not in capitals pins nothing, but it is how most rules are put.
-        sounds_binding = rank != _PROMOTED and words.has_whole_word(raw.upper(), [pin.upper() for pin in pins])
         is_opening = run is runs[0] and not titles and first.kind == "paragraph"
         if value != math.inf and rank == _OTHER and is_loose(first):
             rank = _LOOSE
-        elif sounds_binding or any(slot.block in draft.kept for slot in movable):
+        elif (rank != _PROMOTED and may_be_order(raw, pins)) or any(slot.block in draft.kept for slot in movable):
             rank = _RULE
         elif value == math.inf or is_opening or (rank == _OTHER and run[0] in outstanding):
             rank = _CORE
@@ -187,21 +161,21 @@ def _outstanding(slots: list[Slot], pinned: Pins) -> Iterator[Slot]:
             yield from odd
 
 
-def _shared_topics(groups: list[_Group], budget: Budget, over_bytes: int) -> dict[int, str]:
-    """Return, by rank, the one file that sections share where a pointer for each would itself break the budget."""
+def _shared_topics(groups: list[_Group], budget: Budget, over_bytes: int) -> tuple[dict[int, str], bool]:
+    """Return by rank the file that sections share for want of room for pointers, and if pointers can be described."""
     slugs = {section: slug(section) for section in {group.section for group in groups}}
     dated = {slugs[group.section] for group in groups if group.rank == _DATED}
     shared = {_DATED: "History"} if len(dated) > _MAX_DATED_TOPICS else {}
     names = {slugs[group.section] for group in groups if group.rank not in shared}
-    is_crowded = len(names) > 3 and (
-        sum(3 * size(name) + 24 for name in names) > sum(group.bytes for group in groups) - over_bytes
-        or 4 * len(names) > budget.lines - 4
-    )
-    return dict.fromkeys(range(_RULE + 1), _OVERFLOW) if is_crowded else shared
+    room = sum(group.bytes for group in groups) - over_bytes
+    needed = sum(3 * size(name) + 24 for name in names)  # a heading and a pointer for each
+    if len(names) > 3 and (needed > room or 4 * len(names) > budget.lines - 4):
+        return dict.fromkeys(range(_RULE + 1), _OVERFLOW), room >= 2 * GIST_BYTES
+    return shared, room >= needed + GIST_BYTES * (len(names) + len(shared))
 
 
 def _in_order(groups: list[_Group]) -> list[list[_Group]]:
-    """Return the sections as they go: by rank, then by worth, then the largest. Loose entries count as one."""
+    """Return the sections, last the first to go: by rank, worth and then size. Loose entries count as one."""
     sections: dict[tuple[int, bool, tuple[str, ...]], list[_Group]] = defaultdict(list)
     for group in groups:
         sections[group.rank, group.worth == math.inf, () if group.rank == _LOOSE else group.titles].append(group)
@@ -211,37 +185,45 @@ def _in_order(groups: list[_Group]) -> list[list[_Group]]:
         mean = math.ceil(min(sum(group.worth for group in lot) / len(lot), 1e9))
         return lot[0].rank, mean, -sum(group.bytes for group in lot) if lot[0].rank >= _OTHER else 0
 
-    return sorted(sections.values(), key=order)
+    return sorted(sections.values(), key=order)[::-1]
 
 
-def _pointer_bytes(group: _Group) -> int:
-    return 0 if group.rank == _LOOSE else 2 * size(slug(group.section)) + 15
-
-
-def _saves_nothing(lot: list[_Group], for_bytes: bool, for_lines: bool) -> bool:
-    """Whether the pointer would be as long as the section. A subsection frees its heading too."""
-    if lot[0].rank == _LOOSE or len(lot[0].titles) > 1:
-        return False
-    saves_bytes = sum(group.bytes for group in lot) > _pointer_bytes(lot[0])
-    return not (for_bytes and saves_bytes) and not (for_lines and sum(group.lines for group in lot) > 1)
+def _take(
+    waiting: list[list[_Group]], shared: Container[int], budget: Budget, over_bytes: int, over_lines: int
+) -> list[_Group]:
+    """Take from `waiting` what may be enough, by a hopeful sum: rendering after each move would be quadratic."""
+    taken: list[_Group] = []
+    while waiting and max(over_bytes, over_lines) > 0:
+        lot = waiting.pop()
+        rank, titles = lot[0].rank, lot[0].titles
+        pointer = 0 if rank == _LOOSE else 2 * size(slug(lot[0].section)) + 15
+        saves_bytes = over_bytes > 0 and sum(group.bytes for group in lot) > pointer
+        saves_lines = over_lines > 0 and sum(group.lines for group in lot) > 1
+        if saves_bytes or saves_lines or rank < _OTHER or rank in shared or len(titles) > 1:  # those lose a heading
+            going, staying = _split(lot, budget, over_bytes + pointer, over_lines + 1)
+            taken += going
+            waiting += [staying] if staying else []
+            over_bytes -= sum(group.bytes + 4 for group in going) + sum(size(title) + 8 for title in titles)
+            over_lines -= sum(group.lines + 4 for group in going) + 3 * len(titles)
+    return taken
 
 
 def _split(lot: list[_Group], budget: Budget, over_bytes: int, over_lines: int) -> tuple[list[_Group], list[_Group]]:
-    """Return what goes and what stays, each in the order of the file."""
-    over_bytes, over_lines = over_bytes + _pointer_bytes(lot[0]), over_lines + 1
-    by_worth = sorted(range(len(lot)), key=lambda at: lot[at].worth)
-    count = 0
-    while count < len(lot) and max(over_bytes, over_lines) > 0:
-        over_bytes, over_lines = over_bytes - lot[by_worth[count]].bytes, over_lines - lot[by_worth[count]].lines
-        count += 1
-    going, staying = ([lot[at] for at in sorted(part)] for part in (by_worth[:count], by_worth[count:]))
+    """Return what goes of a section and what stays, each in the order of the file."""
+    leaving = set()
+    for group in sorted(lot, key=lambda group: group.worth):
+        if max(over_bytes, over_lines) > 0:
+            leaving.add(group.slots[0])
+            over_bytes, over_lines = over_bytes - group.bytes, over_lines - group.lines
+    staying = [group for group in lot if group.slots[0] not in leaving]
     is_remnant = (
         sum(group.bytes for group in staying) <= budget.bytes // _REMAINDER
         and sum(group.lines for group in staying) <= budget.lines // _REMAINDER
         and lot[0].worth != math.inf
     )
-    is_whole = lot[0].rank == _PROMOTED or (is_remnant and lot[0].rank not in (_LOOSE, _RULE))
-    return (lot, []) if is_whole else (going, staying)
+    if lot[0].rank == _PROMOTED or (is_remnant and lot[0].rank not in (_LOOSE, _RULE)):
+        return lot, []
+    return [group for group in lot if group.slots[0] in leaving], staying
 
 
 def _drop_all_empty_headings(index: Document, pins: Sequence[str]) -> list[Slot]:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from _dream.errors import BadFileError
 from _dream.markdown import blocks, pointers, words
 from _dream.markdown.blocks import Block
-from _dream.markdown.document import DATE, Document, Slot
+from _dream.markdown.document import DATE, Document
 from _dream.markdown.view import size
 from _dream.names import INDEX, log_name, topic_key
 from _dream.privacy import secrets
@@ -33,9 +33,30 @@ def has_room(document: Document) -> bool:
 
 def _title(heading: str) -> str:
     """Return a heading in its owner's spelling, without its date, markup and anything that would read as a pointer."""
-    plain = re.sub(DATE, " ", pointers.blanked(secrets.mask(heading[:200])).replace("[secret]", " "))
+    plain = re.sub(DATE, " ", _public(heading[:200]))
     plain = re.sub(r"<!--.*|[*`\[\]<>]|[(（][\s,–-]{0,9}[)）]", " ", words.printable(plain))
     return " ".join(plain.split()).strip(" :：,·|–—-")[:60].rstrip() or "History"
+
+
+def _label(heading: str, behind: Sequence[Block]) -> str:
+    """Return a pointer's label: its title, then the subheadings and the words that recur in the entries behind it."""
+    subjects = [_title(block.subjects[-1]) for block in behind if heading in block.subjects[:-1]]
+    counts: Counter[str] = Counter()
+    for block in behind:
+        terms = words.terms(_public(blocks.without_comments(block.text)))
+        counts.update(sorted(term for term in terms if term.isalpha() and size(term) > 3))
+    title = _title(heading)
+    gist, said = "", words.stems(title)
+    for name in (*subjects, *(term for term, count in counts.most_common() if count > 1)):
+        if not words.stems(name) <= said and size(f" ({gist}{name}, …)") <= GIST_BYTES:
+            gist += f"{name}, "
+            said |= words.stems(name)
+    return f"{title} ({gist}…)" if gist else title
+
+
+def _public(text: str) -> str:
+    """Return a text without its credentials and pointers."""
+    return pointers.blanked(secrets.mask(text)).replace("[secret]", " ")
 
 
 class OverflowTopics:
@@ -43,7 +64,6 @@ class OverflowTopics:
 
     def __init__(self, draft: Worksheet) -> None:
         self.draft = draft
-        self.pointers: dict[str, Slot] = {}  # those that were left, by heading
         self._volumes: dict[str, list[str]] = {}
         self._linked: set[str] = set()
 
@@ -56,42 +76,19 @@ class OverflowTopics:
                     return document
             volumes.append(f"{volumes[0][:-3]}-{len(volumes) + 1}.md")
 
-    def link(self, heading: str, titles: Sequence[str]) -> None:
-        """Make the volume in use reachable. The pointer goes under `titles` if the index has that section."""
+    def link(self, heading: str, titles: Sequence[str], behind: Sequence[Block] = ()) -> None:
+        """Make the volume in use reachable, by a pointer that describes the entries `behind` it.
+
+        It goes under `titles`, if the index had that section before tonight.
+        """
         first, last = self._volumes[heading][0], self._volumes[heading][-1]
         if last in self._linked or self.draft.memory.text(INDEX) is None:
             return
         self._linked.add(last)
-        index = self.draft.document(INDEX)
-        is_there, before = bool(titles and index.tree(titles)), set(index.slots)
-        self.draft.point_to(first, titles if is_there else POINTERS_HEADING, label=_title(heading))
-        for at, slot in enumerate(index.slots):
-            if slot not in before and slot.block.is_entry:
-                self.pointers[heading] = slot
-                below = index.slots[at + 1 : at + 2]
-                if index.slots[at - 1].block.level and below and below[0].block.kind == "blank" and is_there:
-                    index.slots[at : at + 2] = below[0], slot  # the owner's blank line stays under their heading
-                break
+        is_there = titles and any(slot.block.line for slot in self.draft.document(INDEX).tree(titles))
+        self.draft.point_to(first, titles if is_there else POINTERS_HEADING, label=_label(heading, behind))
         if last != first:
             self.draft.point_to(last, ("Continued in",), origin=first)
-
-    def describe(self, heading: str, moved: Sequence[Block]) -> None:
-        """Have a new pointer say what lies behind it: the subheadings, then the words that recur in the entries."""
-        slot, title = self.pointers[heading], _title(heading)
-        subjects = [_title(block.subjects[-1]) for block in moved if heading in block.subjects[:-1]]
-        counts: Counter[str] = Counter()
-        for block in moved:
-            text = pointers.blanked(secrets.mask(blocks.without_comments(block.text))).replace("[secret]", "")
-            counts.update(sorted(term for term in words.terms(text) if term.isalpha() and size(term) > 3))
-        gist, said = "", words.stems(title)
-        for name in (*subjects, *(term for term, count in counts.most_common() if count > 1)):
-            if not words.stems(name) <= said and size(f" ({gist}{name}, …)") <= GIST_BYTES:
-                gist += f"{name}, "
-                said |= words.stems(name)
-        if gist:
-            why = self.draft.arrivals[INDEX, words.verbatim(slot.block.text)]
-            slot.block = slot.block._replace(raw=slot.block.raw.replace(f"{title}: ", f"{title} ({gist}…): ", 1))
-            self.draft.claim(INDEX, [slot.block], why)
 
     def is_writable(self, path: str) -> bool:
         """Whether entries may go there. A file that was renamed or emptied tonight is not made again."""

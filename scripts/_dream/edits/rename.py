@@ -157,7 +157,7 @@ def _merge(
         for slot in own:
             block = slot.block
             if block.kind == "front-matter" and all(top.block.kind != block.kind for top in to.slots[:1]):
-                to.slots.insert(0, Slot(block))
+                to.insert(0, [Slot(block)])
             elif block.kind == "comment" or (block.is_entry and not _is_twin(block, to, titles)):
                 moving.append(slot)
         draft.move(origin, moving, to, titles, why)

@@ -43,9 +43,7 @@ class Worksheet:
         self.arrivals: dict[tuple[str, str], Citation] = {}
         self.departures: dict[tuple[str, str], Citation] = {}
         self.heirs: dict[str, set[str]] = {}  # by file: the files that its entries went to
-        # By section of the index and the file that its entries went to, if any: a slot that one of them left.
-        self._vacated: dict[tuple[tuple[str, ...], str], Slot] = {}
-        self._unlinked: set[str] = set()  # topics that a move made
+        self.pointers_due: list[tuple[tuple[str, ...], str]] = []  # the index's headings that entries left, and whither
 
     def texts(self) -> dict[str, str]:
         """Return the files that would change. A topic whose text is empty is deleted."""
@@ -72,7 +70,7 @@ class Worksheet:
     def entitle(self, document: Document, title: str = "") -> None:
         title = title or ("Memory" if document.path == INDEX else title_of(document.path))
         heading = Block("heading", f"# {title}\n", 0, (title,), 1)
-        document.slots.append(Slot(heading))
+        document.insert(len(document.slots), [Slot(heading)])
         document.tops.append((title,))
         self.claim(document.path, [heading], Citation("title"))
 
@@ -128,26 +126,23 @@ class Worksheet:
 
     def note_leaving(self, leaving: Sequence[tuple[Document, Slot]], to: str) -> None:
         """Have `leave_pointers` point to where the index's entries went, and to a topic that they made."""
-        for document, slot in leaving:
-            if document.path == INDEX:
-                self._vacated[slot.block.headings, to] = slot
-        if to not in ("", INDEX) and not self.memory.exists(to):
-            self._unlinked.add(to)
+        due = [(slot.block.headings, to) for document, slot in leaving if document.path == INDEX]
+        if to != INDEX and (due or not self.memory.exists(to)):
+            self.pointers_due += due or [(POINTERS_HEADING, to)]
 
     def leave_pointers(self) -> None:
-        for (headings, path), slot in self._vacated.items():
-            index = self.documents[INDEX]
+        """Point to each topic from the section that its entries left. One that is now empty always gets a pointer."""
+        for headings, path in dict.fromkeys(self.pointers_due):
+            index = self.document(INDEX)
             titles = titles_below_title(headings, index)
-            if is_passing(titles):
-                index.drop_bare_headings(slot, titles, keep_outer=not is_passing(titles[:1]))
+            if is_passing(titles) or _is_empty(index.tree(titles)):
                 titles = POINTERS_HEADING if is_passing(titles[:1]) else titles[:1]
-            elif path and index.drop_bare_headings(slot, titles, keep_outer=True):
-                titles = titles[:1]
-            if path not in ("", INDEX):
-                self.point_to(path, titles, even_again=bool(index.bare_heading(slot)))
-        for path in sorted(self._unlinked):
-            self.point_to(path, POINTERS_HEADING)
-        self._vacated, self._unlinked = {}, set()
+            self.point_to(path, titles, even_again=_is_empty(index.tree(titles)))
+        self.pointers_due = []
+
+
+def _is_empty(tree: Sequence[Slot]) -> bool:
+    return bool(tree) and not any(slot.block.is_entry for slot in tree)
 
 
 def subject_of(origin: Document, to: Document) -> tuple[str, ...]:

@@ -13,7 +13,8 @@ UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"  # scripts written without 
 TOKEN = f"[{UNSPACED}]|[^\\W_{UNSPACED}]+"  # one word, or one character of an unspaced script
 ISO_DATE = r"[0-9](?<![0-9]{2})[0-9]{3}-[0-9]{2}-[0-9]{2}(?![0-9])"  # a digit first, so that a search can skip to one
 
-_WIDE_LETTER = re.compile(r"[^\W\x00-\x7f]")
+_TOKEN = re.compile(TOKEN)
+_ASCII = bytes(range(128))
 _FOLDED = bytes(byte if chr(byte).isalnum() else 32 for byte in range(256)).lower()
 _FUNCTION_WORDS = frozenset(
     "a an and are as at be but by for from has have in is it its of on or that the this to was were will with "
@@ -33,8 +34,8 @@ _ORDINAL = re.compile(r"(?i)\b(?:am|vom|zum|bis|ab|de[mnr]|im) \d\d?\.$")
 
 def tokens(text: str) -> list[str]:
     """Lower-case words in order."""
-    if not text.isascii() and _WIDE_LETTER.search(text):
-        return re.findall(TOKEN, text.lower())
+    if not text.isascii() and _TOKEN.search(text.encode(errors="ignore").translate(None, _ASCII).decode()):
+        return _TOKEN.findall(text.lower())
     # Several times faster than the pattern. Dashes, quotes and emoji only part words.
     return text.encode("ascii", "replace").translate(_FOLDED).decode().split()
 
