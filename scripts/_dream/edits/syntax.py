@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 
 from _dream.errors import Finding
 from _dream.markdown import blocks, words
-from _dream.markdown.blocks import dedent
 from _dream.privacy import secrets
 
 SYNTAX = """\
@@ -37,24 +36,23 @@ MAX_PLACES = 500  # each new one costs a search of its file
 
 Verb = Literal["add", "replace", "close", "reopen", "move", "rename", "retire", "flag", "answer", "fit", "note", "done"]
 
-_FORMS: dict[Verb, str] = {
-    "add": "add FILE > HEADING  from L1 L2",
-    "replace": "replace M1 M2  from L1",
-    "close": "close M1 to FILE > HEADING  from L1",
-    "reopen": "reopen M1 to FILE > HEADING  from L1",
-    "move": "move M1-M3 to FILE > HEADING",
-    "rename": "rename FILE to FILE, or rename FILE > HEADING to FILE > HEADING",
-    "retire": "retire M1 M2  because REASON",
-    "flag": "flag M1  from L1",
-    "answer": "answer Q1  from L1",
-    "fit": "fit, or fit keep M1 M2",
-    "note": "note",
-    "done": "done",
+# For each verb: how it is written, the parts that it needs, and those that it may have.
+_FORMS: dict[Verb, tuple[str, set[str], set[str]]] = {
+    "add": ("add FILE > HEADING  from L1 L2", {"file", "body"}, set()),
+    "replace": ("replace M1 M2  from L1", {"M id", "body"}, {"file", "reason"}),
+    "close": ("close M1 to FILE > HEADING  from L1", {"M id", "body"}, {"file"}),
+    "reopen": ("reopen M1 to FILE > HEADING  from L1", {"M id", "body"}, {"file"}),
+    "move": ("move M1-M3 to FILE > HEADING", {"M id", "file"}, set()),
+    "rename": ("rename FILE to FILE, or rename FILE > HEADING to FILE > HEADING", {"file"}, {"reason"}),
+    "retire": ("retire M1 M2  because REASON", {"M id", "reason"}, set()),
+    "flag": ("flag M1  from L1", {"body"}, {"M id", "L id"}),
+    "answer": ("answer Q1  from L1", {"Q id"}, set()),
+    "fit": ("fit, or fit keep M1 M2", set(), {"M id"}),
+    "note": ("note", {"body"}, set()),
+    "done": ("done", set(), set()),
 }
 VERBS = tuple(_FORMS)
 _STRAY_COMMAND = rf"(?m)^ {{0,8}}(?:(?:{'|'.join(VERBS)}) (?:(?:keep )?M\d|\S{{1,200}}\.md\b)|(?:fit|note|done)$)"
-_NEEDS_BODY = ("add", "replace", "close", "reopen", "flag", "note")
-_TAKES_REASON = ("retire", "replace", "rename")
 _ID = re.compile(r"([LMQ])(\d{1,7})(?:[-–]\1?(\d{1,7}))?", re.IGNORECASE)
 
 
@@ -72,31 +70,27 @@ class Command(NamedTuple):
 
 
 def parse(text: str, file: str) -> tuple[list[Command], list[Finding]]:
+    """Return the commands, and an error for each that is not well formed."""
     if len(text) > MAX_CHARS or blocks.unix(text).rstrip().count("\n") >= MAX_LINES:
         return [], [_too_large(file, f"{MAX_LINES:,} lines or {MAX_CHARS:,} characters")]
     commands: list[Command] = []
-    errors = []
-    named = 0
-    finished = False
+    errors, named = [], 0
     for number, head, body in _paragraphs(text):
         try:
-            if finished:
+            if commands and commands[-1].verb == "done":
                 raise ValueError("nothing may follow `done`", "Make `done` the last line.")
-            command = _command(number, head, body)
-            finished = command.verb == "done"
-            commands.append(command)
-            named += len(command.ids) + len(command.sources)
-            if named > MAX_IDS_IN_ALL:
-                return [], [_too_large(file, f"{MAX_IDS_IN_ALL:,} ids, with ranges counted in full")]
+            commands.append(_command(number, head, blocks.dedent(body)))
+            named += len(commands[-1].ids) + len(commands[-1].sources)
         except ValueError as problem:
             cause, fix = problem.args
             shown = words.excerpt(secrets.mask(head[:2000]), 60)
             errors.append(Finding("EDIT_SYNTAX", f"{file} line {number}: `{shown}`: {cause}.", fix, file, number))
-    if len({(command.path, command.headings) for command in commands if command.path}) > MAX_PLACES:
-        return [], [_too_large(file, f"{MAX_PLACES} different places to add or move to")]
-    if sum(command.verb == "rename" for command in commands) > MAX_RENAMES:
-        return [], [_too_large(file, f"{MAX_RENAMES} renames")]
-    if not finished:
+        if named > MAX_IDS_IN_ALL:
+            return [], [_too_large(file, f"{MAX_IDS_IN_ALL:,} ids, with ranges counted in full")]
+    places = {(command.path, command.headings) for command in commands if command.path}
+    if len(places) > MAX_PLACES or sum(command.verb == "rename" for command in commands) > MAX_RENAMES:
+        return [], [_too_large(file, f"{MAX_PLACES} different places to add or move to, or {MAX_RENAMES} renames")]
+    if not commands or commands[-1].verb != "done":
         fix = "End it with a line `done`, so that a cut-off file cannot pass for a whole one."
         errors.append(Finding("EDITS_UNFINISHED", f"{file} has no `done`.", fix, file, text.count("\n") + 1))
     return commands, errors
@@ -121,67 +115,57 @@ def _paragraphs(text: str) -> list[tuple[int, str, list[str]]]:
     return found
 
 
-def _command(number: int, head: str, lines: list[str]) -> Command:
+def _command(number: int, head: str, body: str) -> Command:
+    """Return one command, or raise a ValueError with the cause and the fix."""
     word, _, rest = " ".join(head.split()).partition(" ")
     verb = next((known for known in VERBS if known == word.lower().removesuffix(":")), None)
     if verb is None or head[0].isspace():
-        fix = f"Start a command ({', '.join(_FORMS)}) in column 1, and indent its body by two spaces."
+        fix = f"Start a command ({', '.join(VERBS)}) in column 1, and indent its body by two spaces."
         raise ValueError("not a command", fix)
-    rest, body = _body(verb, rest, dedent(lines))
-    rest, _, reason = f" {rest}".partition(" because ") if verb in _TAKES_REASON else (f" {rest}", "", "")
-    rest, sources = _split_sources(rest)
-    if not sources:
-        reason, sources = _split_sources(reason)
-    command = Command(verb, number, sources=sources, reason=reason.strip(), body=body)
-    return _with_places(command, rest) if verb == "rename" else _with_targets(command, rest)
-
-
-def _misuse(verb: Verb, cause: str = "its parts are not as expected") -> ValueError:
-    return ValueError(cause, f"Write it as: {_FORMS[verb]}")
-
-
-def _body(verb: Verb, rest: str, body: str) -> tuple[str, str]:
-    """Return what is left of the command's own line, and its body."""
     is_outcome = verb in ("close", "reopen") and body == "done"
     if not is_outcome and "```" not in body and (stray := re.search(_STRAY_COMMAND, body)):
         raise ValueError(f"`{stray[0].split()[0]}` is indented, and so part of its body", "Start it in column 1.")
     if verb == "note":
         body, rest = f"{rest}\n{body}".strip(), ""
-    if bool(body) != (verb in _NEEDS_BODY):
-        if body:
-            raise _misuse(verb, f"`{verb}` takes no body")
-        raise ValueError(f"`{verb}` needs a body", "Put the text on the next line, indented by two spaces.")
-    return rest, body
+    needed, allowed = _FORMS[verb][1:]
+    rest, reason = f" {rest}", ""
+    if "reason" in needed | allowed:
+        rest, _, reason = rest.partition(" because ")
+    rest, sources = _split_sources(rest)
+    if not sources:
+        reason, sources = _split_sources(reason)
+    command = _with_targets(Command(verb, number, sources=sources, reason=reason.strip(), body=body), rest)
+    parts = {f"{name[0]} id" for name in command.ids}
+    parts.update(name for name, part in (("file", command.path), ("reason", command.reason), ("body", body)) if part)
+    if missing := needed - parts:
+        raise _misuse(verb, f"it has no {min(missing)}")
+    if extra := parts - needed - allowed:
+        raise _misuse(verb, f"it takes no {min(extra)}")
+    kinds = {name[0] for name in sources}
+    if "Q" in kinds or (verb == "answer" and kinds != {"L"}):
+        raise _misuse("answer", "a question (Q) is closed by `answer`, from a block (L)")
+    return command
 
 
 def _with_targets(command: Command, rest: str) -> Command:
+    """Return the command with the ids and the places that the rest of its line names."""
     verb = command.verb
     listed, _, place = ("", "", rest) if verb == "add" else rest.partition(" to ")
+    if verb == "rename":  # a heading may hold the word "to", so it counts only before a file's name
+        old, *new = re.split(r" to (?=`?(?:\./)?(?:memory/|MEMORY\.md))", rest, maxsplit=1)
+        listed, place, (old_path, old_headings) = "", "".join(new), _place(old)
+        command = command._replace(old_path=old_path, old_headings=old_headings)
     ids, (path, headings) = _ids(listed.removeprefix(" keep") if verb == "fit" else listed), _place(place)
-    has_ids = verb in ("flag", "fit") or bool(ids) != (verb in ("add", "note", "done"))
-    has_path = verb in ("replace", "close", "reopen") or bool(path) == (verb in ("add", "move"))
-    if ids is None or not (has_ids and has_path and all(headings)):
-        raise _misuse(verb)
-    kinds = [{name[0] for name in named} for named in (ids, command.sources)]
-    if kinds != [{"Q"}, {"L"}] if verb == "answer" else "Q" in kinds[0] | kinds[1]:
-        raise _misuse("answer", "a question (Q) is closed by `answer`, from a block (L)")
-    if verb == "retire" and not command.reason:
-        raise _misuse(verb, "it gives no reason")
-    if verb != "flag" and "L" in kinds[0]:
-        raise _misuse(verb, "only entries (M) can be changed; logs (L) are never written")
+    is_uneven = verb == "rename" and (not command.old_path or bool(command.old_headings) != bool(headings))
+    if ids is None or is_uneven or not all(command.old_headings + headings):
+        raise _misuse(verb, "its parts are not as expected")
     return command._replace(ids=ids, path=path, headings=headings)
 
 
-def _with_places(command: Command, rest: str) -> Command:
-    """Read a rename's two places. A heading may hold the word "to", so it counts only before a file's name."""
-    cuts = (match.span() for match in re.finditer(r" to (?=`?(?:\./)?(?:memory/|MEMORY\.md))", rest))
-    start, end = next(cuts, (len(rest), len(rest)))
-    (old_path, old_headings), (path, headings) = _place(rest[:start]), _place(rest[end:])
-    if not (old_path and path and all(old_headings + headings)) or bool(old_headings) != bool(headings):
-        raise _misuse("rename")
-    if any(name[0] == "Q" for name in command.sources):
-        raise _misuse("rename", "a question (Q) is no source")
-    return command._replace(path=path, headings=headings, old_path=old_path, old_headings=old_headings)
+def _misuse(verb: Verb, cause: str) -> ValueError:
+    usage, needed, _ = _FORMS[verb]
+    below = ", with its text on the next line, indented by two spaces" if "body" in needed else ""
+    return ValueError(cause, f"Write it as: {usage}{below}")
 
 
 def _place(text: str) -> tuple[str, tuple[str, ...]]:
