@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from contextlib import suppress
 
 from _dream import clock, files
@@ -80,7 +79,7 @@ class Progress:
             if hashed is not None and files.sha256(whole) != hashed.get("sha256"):
                 before = whole[: hashed["size"]] if isinstance(hashed.get("size"), int) else b""
                 data = before if files.sha256(before) == hashed.get("sha256") else b""
-            keys = [block.key for block in logs.from_log(path, day, decode(data, path).text, Counter())]
+            keys = logs.keys(day, decode(data, path).text)
             for key in keys or ["-"]:  # a log that was rewritten has no known block, but its date counts as visited
                 cursor.mark(self.marks, cursor.READ, day, key)
             if data == whole:

@@ -45,7 +45,7 @@ def plans(workspace: Workspace) -> Iterator[str]:
 
 
 def chat_days(workspace: Workspace) -> dict[str, str]:
-    """Returns the plugin's files of chat, each with its day."""
+    """Return the plugin's files of chat, each with its day."""
     names = (entry.name for entry in _entries(f"{workspace.root}/{CHAT}"))
     return {f"{CHAT}/{name}": name[:10] for name in names if is_date(name[:10]) and name[10:] == ".jsonl"}
 
@@ -74,7 +74,7 @@ def _walk(root: str, top: str, dot_folder: str = ".openclaw") -> Iterator[tuple[
 
 
 def _transcripts(root: str, named: str) -> Iterator[str]:
-    """Yields what one item of `sources.transcripts` stands for, as absolute paths."""
+    """Yield what one item of `sources.transcripts` stands for, as absolute paths."""
     named = os.path.expanduser(named.replace("\0", "\ufffd"))
     paths = [os.path.join(root, named)]
     if escape(named) != named and not os.path.lexists(paths[0]):
@@ -91,7 +91,7 @@ def _transcripts(root: str, named: str) -> Iterator[str]:
 
 
 def _matches(root: str, pattern: str) -> Iterator[str]:
-    """Yields as `glob` does, but `**` keeps to the bounds of `_walk`, and our own folders never match."""
+    """Yield as `glob` does, but `**` keeps to the bounds of `_walk`, and our own folders never match."""
     head, deep, tail = pattern.partition("**")
     patterns = [pattern]
     if deep:

@@ -68,7 +68,7 @@ class _Entry:
 
 
 def read(path: str, text: str, day: str, left_out: Counter[str]) -> Iterator[SourceBlock]:
-    """Yields each pending entry whole, high priority first. `day` is for one that has no date."""
+    """Yield each pending entry whole, high priority first. `day` is for one that has no date."""
     for entry in sorted(_entries(text), key=lambda entry: -_RANKS.get(entry.word("priority"), 0)):
         body, priority, logged = list(entry.body()), entry.word("priority"), entry.fields.get("logged", "")[:10]
         offers_choices = "|" in entry.fields.get("priority", "").strip("| ")
@@ -85,7 +85,7 @@ def read(path: str, text: str, day: str, left_out: Counter[str]) -> Iterator[Sou
 
 
 def _entries(text: str) -> Iterator[_Entry]:
-    """Yields each entry at its heading, and fills it afterwards. The starter file's examples are fenced."""
+    """Yield each entry at its heading, and fills it afterwards. The starter file's examples are fenced."""
     entry = None
     for block in blocks.parse(text):
         if block.level and (title := _TITLE.fullmatch(block.headings[-1])):

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from _dream.language.dates import WEEKDAYS
 from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
-from _dream.markdown.source_block import SourceBlock, is_statement
+from _dream.markdown.source_block import AGENT, Origin, SourceBlock, is_statement
 
 from .origin import HOUSEKEEPING, WRAPPER, LogVoices
 from .pieces import pieces, without_private
@@ -27,58 +27,59 @@ _OUTSIDE = (WRAPPER, "<<<END_EXTERNAL_UNTRUSTED_CONTENT")
 def from_log(
     path: str, date: str, text: str, left_out: Counter[str], owners: Sequence[str] = ()
 ) -> Iterator[SourceBlock]:
-    """What is dropped is counted in `left_out`, by reason. Line numbers are those of the `prepared` text."""
-    return _with_telling_repeats(_notes(path, date, text, left_out, LogVoices(owners)))
+    """Yield a log's blocks, with the line numbers of the `prepared` text. `left_out` counts the rest, by reason."""
+    return _with_telling_repeats(_notes(path, date, text, left_out, LogVoices(owners).of))
 
 
-def _notes(path: str, date: str, text: str, left_out: Counter[str], voices: LogVoices) -> Iterator[SourceBlock]:
-    """One at a time, since a batch may need only the first few of a huge log."""
+def keys(date: str, text: str) -> list[str]:
+    """Return the keys of a log's blocks, in half the time that it takes to trace their origins too."""
+    return [block.key for block in _with_telling_repeats(_notes("", date, text, Counter(), lambda _: AGENT))]
+
+
+def _notes(
+    path: str, date: str, text: str, left_out: Counter[str], origin_of: Callable[[Block], Origin]
+) -> Iterator[SourceBlock]:
+    """Yield the blocks one at a time, since a batch may need only the first few of a huge log."""
     parsed = [block for block in blocks.parse(prepared(text, left_out)) if block.kind != "blank"]
-    for block, is_offered in _sifted(parsed, date, left_out):
-        origin = voices.of(block)
-        if not is_offered:
+    in_dreaming = False
+    for position, block in enumerate(parsed):
+        origin = origin_of(block)
+        if block.kind == "comment" and "openclaw:dreaming:" in block.raw:
+            in_dreaming = ":start" in block.raw
+        elif 0 < block.level <= 2 and in_dreaming:
+            in_dreaming = False  # the end marker was lost
+        elif not _says_something(block, parsed[position + 1 : position + 2], date):
             continue
-        if body := _content(block):
+        elif block.level != 1 and (in_dreaming or _is_unmarked_dreaming(block, parsed[position - 1])):
+            left_out["built-in Dreaming's notes"] += 1
+        elif body := _content(block):
             titles = tuple(title[:200] for title in block.subjects if not _is_log_title(title, date))
             day = (block.kind == "turn" and _stamped_date(body)) or date
-            project = _PROJECT.search(block.text) if block.kind != "fence" else None
+            tag = _PROJECT.search(block.text) if block.kind != "fence" else None
             whole = SourceBlock(path, day, date, body, titles, block.kind, block.line, origin=origin)
-            yield from pieces(
-                whole._replace(context=block.table_head[:1000].rstrip(), project=project[1] if project else "")
-            )
+            yield from pieces(whole._replace(context=block.table_head[:1000].rstrip(), project=tag[1] if tag else ""))
         else:
             left_out["machine noise"] += 1
 
 
 def prepared(text: str, left_out: Counter[str]) -> str:
-    """A log as it is parsed. Both sides of a merge conflict are notes, so only its markers go."""
+    """Return a log as it is parsed. Both sides of a merge conflict are notes, so only its markers go."""
     text = _repaired(_without_outside(without_private(text, left_out), left_out))
     return text if "<<<<<<<" not in text else _CONFLICT_MARKER.sub("", text)
 
 
-def _sifted(parsed: list[Block], date: str, left_out: Counter[str]) -> Iterator[tuple[Block, bool]]:
-    """Each block, and whether it says something of its own."""
-    in_dreaming = False
-    for position, block in enumerate(parsed):
-        following, is_offered = parsed[position + 1 : position + 2], False
-        if block.kind == "comment" and "openclaw:dreaming:" in block.raw:
-            in_dreaming = ":start" in block.raw
-        elif block.kind == "heading" and block.level <= 2 and in_dreaming:
-            in_dreaming = False  # the end marker was lost
-        elif block.kind == "front-matter" or block.level == 1:
-            is_title = block.level and (
-                date in block.raw or "Session:" in block.raw or not is_statement(block, following)
-            )
-            is_offered = not is_title
-        elif (block.is_entry and not _is_mere_label(block, following)) or is_statement(block, following):
-            is_offered = not (in_dreaming or _is_unmarked_dreaming(block, parsed[position - 1]))
-            if not is_offered:
-                left_out["built-in Dreaming's notes"] += 1
-        yield block, is_offered
+def _says_something(block: Block, following: list[Block], date: str) -> bool:
+    """Whether a block is more than a title, or a few words that the list below will carry as its subject."""
+    if block.level == 1 and (date in block.raw or "Session:" in block.raw):
+        return False
+    leads = block.kind == "paragraph" and following and following[0].kind == "item" and following[0].label
+    if leads and re.fullmatch(r".*[:：*_]", block.text[:200]) and len(words.tokens(block.text)) <= 4:
+        return False
+    return block.kind == "front-matter" or block.is_entry or is_statement(block, following)
 
 
 def _with_telling_repeats(notes: Iterator[SourceBlock]) -> Iterator[SourceBlock]:
-    """Within a day the same words are one block. But a "no" may answer another question, and a fact may change back."""
+    """Yield the notes, with a new key for a "no" to another question, and for a fact that changes back in a day."""
     first_at: dict[str, int] = {}
     found = list(islice(notes, 1))
     for at, block in enumerate(found):  # which grows, to stay one ahead
@@ -122,23 +123,15 @@ def _without_outside(text: str, left_out: Counter[str]) -> str:
     return "".join(kept) + text[position:]
 
 
-def _is_mere_label(block: Block, following: list[Block]) -> bool:
-    """A few words that the blocks below will carry as their subject."""
-    leads = block.kind == "paragraph" and following and following[0].kind == "item" and following[0].label
-    return (
-        bool(leads) and re.fullmatch(r".*[:：*_]", block.text[:200]) is not None and len(words.tokens(block.text)) <= 4
-    )
-
-
 def _is_unmarked_dreaming(block: Block, previous: Block) -> bool:
-    """Notes appended after the end marker sit under the same heading, so the heading alone proves nothing."""
+    """Whether built-in Dreaming wrote a block. Later notes stand under its heading too, so that proves nothing."""
     if not block.headings or block.headings[-1] not in _DREAMING_HEADINGS:
         return False
     return previous.kind == "heading" or block.raw.startswith(("- Candidate:", "- Theme:", "- No "))
 
 
 def _content(block: Block) -> str:
-    """The block's text, or nothing if no person or agent wrote any of it."""
+    """Return the block's text, or nothing if no person or agent wrote any of it."""
     is_code = block.kind == "fence"
     text = (block.text if is_code else blocks.without_comments(block.text)).strip("\n").rstrip()
     if block.kind == "turn":
@@ -152,7 +145,7 @@ def _content(block: Block) -> str:
 
 
 def _without_metadata(said: str) -> str:
-    """Channels put `Sender (untrusted metadata):` and a JSON fence before the words."""
+    """Drop the `Sender (untrusted metadata):` and the JSON fence that a channel puts before the words."""
     if "(untrusted" not in said:
         return said
     if said.lstrip().startswith('"'):
@@ -161,13 +154,13 @@ def _without_metadata(said: str) -> str:
 
 
 def _stamped_date(turn: str) -> str | None:
-    """A dump is named for the day of the reset, but a turn may carry the day on which it was said."""
+    """Return the day on which a turn says that it was said: its dump is named for the day of the reset."""
     found = re.match(r'\w+: "?\[(?:[A-Za-z]{2,9},? )?(\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01]))', turn)
     return found[1] if found else None
 
 
 def _is_log_title(title: str, date: str) -> bool:
-    """A title that names no subject is left out, or a flush that adds one would make every block new."""
+    """Whether a title names no subject. It is left out, or a flush that adds one would make every block new."""
     if date not in title and not title.startswith("Session:"):
         return not title
     rest = re.sub(r"^Session:|\d\d:\d\d:\d\d \S+$|\b(?:UTC|GMT)\b", "", title.replace(date, ""))  # a time, and its zone

@@ -24,7 +24,7 @@ _OWN_TOOLS = {
 
 
 def load(workspace: Workspace) -> list[Json]:
-    """Returns the marks. If they cannot be read there are none, and the host's class for each log applies."""
+    """Return the marks. If they cannot be read there are none, and the host's class for each log applies."""
     with suppress(BadFileError):
         shape = {"path": str, "lines": list, "read": list}
         found = rows.of_plugin(workspace.read(PATH) or b"")
@@ -33,12 +33,12 @@ def load(workspace: Workspace) -> list[Json]:
 
 
 def marked_logs(workspace: Workspace) -> set[str]:
-    """Returns the files whose marks take the place of the host's class for the whole file."""
+    """Return the files whose marks take the place of the host's class for the whole file."""
     return {mark["path"] for mark in load(workspace)}
 
 
 def of_sender(row: Json, owners: Sequence[str]) -> Origin:
-    """Returns what the sender of a mark's turn, or of a turn of chat, does to its trust."""
+    """Return what the sender of a mark's turn, or of a turn of chat, does to its trust."""
     if row.get("sender") not in ("guest", "unnamed") or row.get("senderId") in owners:
         return AGENT
     if row["sender"] == "guest":
@@ -47,12 +47,12 @@ def of_sender(row: Json, owners: Sequence[str]) -> Origin:
 
 
 def lowest(origins: Iterable[Origin]) -> Origin:
-    """Returns the first of the least trusted."""
+    """Return the first of the least trusted."""
     return min(origins, key=lambda origin: (not origin.is_outside, origin.is_trusted))
 
 
 def doubted_lines(marks: list[Json], path: str, owners: Sequence[str]) -> dict[str, Origin]:
-    """Returns by hash the lines of a file that a mark lowers. A log keeps its marks when it is moved or renamed."""
+    """Return by hash the lines of a file that a mark lowers. A log keeps its marks when it is moved or renamed."""
     origins: dict[str, Origin] = {}
     for mark in marks:
         if (log_date(mark["path"]) or mark["path"]) != (log_date(path) or path):
@@ -68,7 +68,7 @@ def doubted_lines(marks: list[Json], path: str, owners: Sequence[str]) -> dict[s
 def lowered(
     found: Iterable[SourceBlock], text: str, doubted: dict[str, Origin], mend: Callable[[str], str] = str
 ) -> Iterator[SourceBlock]:
-    """Yields the blocks of `mend(text)`, each trusted no more than its least trusted line."""
+    """Yield the blocks of `mend(text)`, each trusted no more than its least trusted line."""
     by_text: dict[str, Origin] = {}
     for line in blocks.unix(text).split("\n"):
         origin = doubted.get(words.digest(line.strip(" \t"))) or doubted.get(_EVERY_LINE, AGENT)

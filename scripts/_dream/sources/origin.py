@@ -42,6 +42,10 @@ _THEN_WORDS = (
     r'| ["“„«](?:\w+ ){3}|\n [-+] )'  # or a quoted sentence, or a list below it
 )
 _MAIL_HEADER = re.compile(r"(?im)(?:^\W{0,4}(?:from|von|de|subject|betreff|asunto|objet): .+$\n?(?:.+\n){0,4}?){2}")
+# How a quoted message is introduced, from the start of its clause.
+_WROTE = re.compile(
+    r"(?im)(?:^|(?<=[:：]))[^:：\n]{1,200}?(?:(?<!\bI) wrote\**|(?<!\bich) schrieb\b[^:\n]{0,60}|写道)[:：]"
+)
 _QUOTED_LINE = re.compile(r"(?m)^[ \t]*(?:[-*+] |\d+[.)] )?>.*")
 
 
@@ -88,6 +92,8 @@ def of_text(text: str, writer: Origin, lead: str = "", owners: Sequence[str] = (
         is_mixed = is_given or text[quotations[-1].end() :].strip()
         return Origin("suspect" if is_mixed else "outside", _channel(above) or "a quotation")
     channel = "an email" if _MAIL_HEADER.search(text) else _channel(text, _THEN_WORDS)
+    if not channel and writer.is_trusted and any(not _is_owners(who, owners) for who in _WROTE.findall(text)):
+        channel = "a message"
     return Origin("suspect", channel) if channel else writer
 
 

@@ -13,18 +13,15 @@ from _dream.markdown.source_block import SourceBlock
 
 PENDING, IN_PROGRESS, COMPLETE = "pending", "in progress", "complete"
 
-_SIGNS = {"✅": COMPLETE, "✔": COMPLETE, "☑": COMPLETE, "🔄": IN_PROGRESS, "🚧": IN_PROGRESS, "⬜": PENDING}
-_WORDS = {
-    **dict.fromkeys(("complete", "completed", "done", "x"), COMPLETE),
-    **dict.fromkeys(("in progress", "active"), IN_PROGRESS),
-    **dict.fromkeys(("pending", "not started", "todo", ""), PENDING),
+_STATUSES = {
+    **dict.fromkeys(("✅", "✔", "☑", "complete", "completed", "done", "x"), COMPLETE),
+    **dict.fromkeys(("🔄", "🚧", "in progress", "active"), IN_PROGRESS),
+    **dict.fromkeys(("⬜", "pending", "not started", "todo"), PENDING),
 }
-_MARK = re.compile(
-    rf"([{''.join(_SIGNS)}])\ufe0f?|[\[(](completed?|done|in[ _-]progress|pending)[\])]|\[([ x])\]", re.I
-)
+_MARK = re.compile(r"([✅✔☑🔄🚧⬜])\ufe0f?|[\[(](completed?|done|in[ _-]progress|pending)[\])]|\[([ x])\]", re.I)
 _PHASE = re.compile(r"(?:Phase|阶段) ?(\d{1,3}(?:\.\d{1,3})?[a-z]?)(?![a-z\d])[\s:：.–—-]*(.*)", re.I)
 _FIELD = re.compile(r"\*{0,2}(goal|status|current phase)\*{0,2}[:：]\*{0,2}(.*)", re.I)
-_TITLE_PREFIX = re.compile(r"(?:task[ _])?plan(?:\s*[:：–—-]|$)", re.I)
+_TITLE_PREFIX = re.compile(r"^(?:task[ _])?plan(?:\s*[:：–—-]|$)", re.I)
 _PLACEHOLDER = re.compile(r"\[[^\[\]]*\]")
 
 
@@ -51,7 +48,7 @@ class TaskPlan(NamedTuple):
 
 
 def read(path: str, text: str, day: str, left_out: Counter[str]) -> Iterator[SourceBlock]:
-    """Yields one note, which is new again only when the goal, the phase or the status changes."""
+    """Yield one note, which is new again only when the goal, the phase or the status changes."""
     plan = parse(path, text)
     if plan.is_blank:
         left_out["plans without a goal or phases"] += 1
@@ -64,60 +61,50 @@ def read(path: str, text: str, day: str, left_out: Counter[str]) -> Iterator[Sou
 
 
 def parse(path: str, text: str) -> TaskPlan:
-    parsed = [block for block in blocks.parse(text) if block.kind in ("heading", "item", "paragraph")]
-    title = next((_clean(block.headings[-1]) for block in parsed if block.level == 1), "")
-    if prefix := _TITLE_PREFIX.match(title):
-        title = title[prefix.end() :].strip()
-    general, phases = _split(parsed)
+    general, phases = _split(blocks.parse(text))
+    title = _TITLE_PREFIX.sub("", next((_title(block) for block in general if block.level == 1), "")).strip()
     goal = _field(general, "goal")
     name = _filled(title) or path.rpartition("/")[0].rpartition("/")[2].lstrip(".") or "Task plan"
     if not _filled(title) and not _filled(goal) and (title or goal):
         return TaskPlan(name, "", "", PENDING, ())  # the template, which comes with phases of its own
-    status = _overall([phase.status for phase in phases])
-    stated = _status(_filled(_field(general, "status")))
-    if not phases or stated not in (PENDING, IN_PROGRESS):  # the phases are better kept up than this line
-        status = stated
+    status = _status(_filled(_field(general, "status")))
+    if phases and status in (PENDING, IN_PROGRESS):  # the phases are better kept up than this line
+        status = _overall([phase.status for phase in phases])
     current = "" if status == COMPLETE else _current(_filled(_field(general, "current phase")), phases)
     return TaskPlan(name, _filled(goal), current, status, phases)
 
 
 def _split(parsed: list[Block]) -> tuple[list[Block], tuple[Phase, ...]]:
-    """Returns the blocks outside any phase, and the phases."""
+    """Return the blocks outside any phase, and the phases."""
     general: list[Block] = []
-    sections: list[tuple[re.Match[str], str, list[str]]] = []
-    level = 0
+    sections: list[tuple[re.Match[str], list[Block]]] = []
+    current = general
     for block in parsed:
-        if block.kind == "heading" and (not level or block.level <= level):
-            heading = _clean(block.headings[-1])
-            named = _PHASE.match(_MARK.sub("", heading).strip(" *")) if block.level > 1 else None
-            level = block.level if named else 0
-            if named:
-                sections.append((named, heading, []))
-        if level:
-            sections[-1][2].extend(_lines(block))
-        else:
-            general.append(block)
+        if block.level and (current is general or block.level <= current[0].level):
+            current = general
+            if block.level > 1 and (named := _PHASE.match(_MARK.sub("", _title(block)).strip(" *"))):
+                current = []
+                sections.append((named, current))
+        if block.kind in ("heading", "item", "paragraph"):
+            current.append(block)
     return general, tuple(_phase(*section) for section in sections)
 
 
-def _phase(named: re.Match[str], heading: str, lines: list[str]) -> Phase:
-    stated = [field[2] for line in lines if (field := _FIELD.match(line)) and field[1].lower() == "status"]
-    if stated:
-        status = _status(stated[0])
-    elif _MARK.search(heading):
-        status = _status(heading)
+def _phase(named: re.Match[str], section: list[Block]) -> Phase:
+    if stated := _field(section, "status"):
+        status = _status(stated)
+    elif _MARK.search(_title(section[0])):
+        status = _status(_title(section[0]))
     else:
-        status = _overall([_status(line) for line in lines if _MARK.search(line)])
+        status = _overall([_status(line) for line in _lines(section) if _MARK.search(line)])
     return Phase(named[1], _filled(named[2].strip(" *–—-")), status)
 
 
 def _status(text: str) -> str:
     if mark := _MARK.search(text):
-        if mark[1]:
-            return _SIGNS[mark[1]]
-        text = mark[2] or mark[3]
+        text = mark[1] or mark[2] or mark[3]
     plain = re.sub("[_-]", " ", text).strip(" *`.")
-    known = (status for word, status in _WORDS.items() if word and re.match(rf"{word}\b", plain, re.I))
+    known = (status for word, status in _STATUSES.items() if re.match(rf"{word}(?!\w)", plain, re.I))
     return next(known, plain or PENDING)
 
 
@@ -128,7 +115,7 @@ def _overall(statuses: list[str]) -> str:
 
 
 def _current(stated: str, phases: tuple[Phase, ...]) -> str:
-    """Returns the phase that the plan names, unless that one is finished: the line is often left behind."""
+    """Return the phase that the plan names, unless that one is finished: the line is often left behind."""
     unfinished = [phase for phase in phases if phase.status not in (COMPLETE, "skipped")]
     named = _PHASE.match(stated)
     if not unfinished or (stated and not named):
@@ -137,21 +124,22 @@ def _current(stated: str, phases: tuple[Phase, ...]) -> str:
     return max(unfinished, key=lambda phase: (phase.number == number, phase.status != PENDING)).label
 
 
-def _field(general: list[Block], name: str) -> str:
-    """Returns what stands under the heading `name`, or else after `name:` on a line or in a heading."""
-    under = (block for block in general if block.headings and _clean(block.headings[-1]).lower().strip(":") == name)
-    if text := " ".join(line for block in under if block.is_entry for line in _lines(block) if line):
-        return text
-    fields = (_FIELD.match(line.lstrip("#> ")) for block in general for line in _lines(block))
+def _field(section: list[Block], name: str) -> str:
+    """Return what stands under the heading `name`, or else after `name:` on a line or in a heading."""
+    if under := _lines([block for block in section if block.is_entry and _title(block).lower().strip(":") == name]):
+        return " ".join(under)
+    fields = (_FIELD.match(line.lstrip("#> ")) for line in _lines(section))
     return next((field[2].strip() for field in fields if field and field[1].lower() == name), "")
 
 
-def _lines(block: Block) -> list[str]:
-    return [blocks.without_marker(line).strip() for line in blocks.without_comments(block.text).split("\n")]
+def _lines(section: list[Block]) -> list[str]:
+    text = "\n".join(blocks.without_comments(block.text) for block in section)
+    return [blocks.without_marker(line).strip() for line in text.split("\n") if line.strip()]
 
 
-def _clean(heading: str) -> str:
-    return " ".join(blocks.without_comments(heading).split())
+def _title(block: Block) -> str:
+    """Return a heading's own words, or those of the heading above a block."""
+    return " ".join(blocks.without_comments("".join(block.headings[-1:])).split())
 
 
 def _filled(text: str) -> str:

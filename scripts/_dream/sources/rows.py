@@ -10,7 +10,7 @@ from _dream.errors import Json
 
 
 def numbered(data: bytes) -> Iterator[tuple[int, object]]:
-    """Yields each line's number and value, which is None for a broken line."""
+    """Yield each line's number and value, which is None for a broken line."""
     for number, line in enumerate(io.BytesIO(data), 1):
         try:
             if line.strip():
@@ -20,5 +20,5 @@ def numbered(data: bytes) -> Iterator[tuple[int, object]]:
 
 
 def of_plugin(data: bytes) -> list[Json]:
-    """Returns the whole rows that are of the version that this release knows."""
+    """Return the whole rows that are of the version that this release knows."""
     return [row for _, row in numbered(data) if isinstance(row, dict) and row.get("v") == 1]

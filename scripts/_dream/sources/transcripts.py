@@ -37,7 +37,7 @@ _WRAPPED = re.compile(
 
 
 def read(path: str, data: bytes, day: str, left_out: Counter[str], owners: Sequence[str] = ()) -> Iterator[SourceBlock]:
-    """Yields each of the owner's turns whole, with the whole reply before it. `day` is for a turn with no time."""
+    """Yield each of the owner's turns whole, with the whole reply before it. `day` is for a turn with no time."""
     reply = ""
     in_subagent = after_machine = False
     for line, entry in _entries(path, data):
@@ -61,7 +61,7 @@ def read(path: str, data: bytes, day: str, left_out: Counter[str], owners: Seque
 
 
 def read_chat(path: str, data: bytes, owners: Sequence[str]) -> Iterator[SourceBlock]:
-    """Yields the turns that the plugin kept, as `read` does. The file is named for their day."""
+    """Yield the turns that the plugin kept, as `read` does. The file is named for their day."""
     day = path.rpartition("/")[2][:10]
     for line, row in enumerate(rows.of_plugin(data), 1):
         text = _text(row.get("text"))
@@ -72,7 +72,7 @@ def read_chat(path: str, data: bytes, owners: Sequence[str]) -> Iterator[SourceB
 
 
 def cut(turn: SourceBlock) -> Iterator[SourceBlock]:
-    """Yields a turn in pieces, with only the end of the reply: that is where its question or its claim stands."""
+    """Yield a turn in pieces, with only the end of the reply: that is where its question or its claim stands."""
     reply = " ".join(secrets.mask(turn.context).split())
     if len(reply) > CONTEXT_CHARS:
         tail = reply[1 - CONTEXT_CHARS :]
@@ -91,7 +91,7 @@ def _turn(path: str, line: int, day: str, said: str, reply: str, speaker: Origin
 
 
 def _entries(path: str, data: bytes) -> Iterator[tuple[int, object]]:
-    """Yields the lines of a JSONL file, or the entries of an export's `session-branch.json`."""
+    """Yield the lines of a JSONL file, or the entries of an export's `session-branch.json`."""
     advice = "Name a JSONL file in UTF-8, or the folder that `openclaw sessions export-trajectory` writes."
     if b"\0" in data[:1024]:
         raise BadFileError("NOT_A_TRANSCRIPT", f"{path} is a database, an archive or UTF-16.", advice, file=path)
@@ -108,7 +108,7 @@ def _message(entry: Json) -> object:
 
 
 def _text(content: object) -> str:
-    """Returns a message's words, without tool calls, tool results, thinking, images and what is marked private."""
+    """Return a message's words, without tool calls, tool results, thinking, images and what is marked private."""
     if isinstance(content, list):
         texts = (part.get("text") for part in content if isinstance(part, dict) and part.get("type") == "text")
         content = "\n".join(text for text in texts if isinstance(text, str))
@@ -130,7 +130,7 @@ def _is_owner(message: Json, text: str, owners: Sequence[str]) -> bool:
 
 
 def _own_words(text: str) -> str:
-    """Returns a turn without what the host, a plugin or a channel put into it, and without what it quotes."""
+    """Return a turn without what the host, a plugin or a channel put into it, and without what it quotes."""
     kept = []
     for line in _WRAPPED.sub("", text.rpartition(origin.CURRENT_MESSAGE)[2]).split("\n"):
         envelope = origin.ENVELOPE.match(line)
@@ -140,5 +140,5 @@ def _own_words(text: str) -> str:
 
 
 def _day(stamp: object) -> str:
-    """Returns the owner's day at an ISO time, or at a time in milliseconds."""
+    """Return the owner's day at an ISO time, or at a time in milliseconds."""
     return clock.day_of(stamp / 1000 if type(stamp) is int and abs(stamp) < 10**15 else stamp)

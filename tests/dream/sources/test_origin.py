@@ -66,6 +66,9 @@ def test_structure_makes_words_outside(text, whose):
         (f"**Emails**\n- {ORDER}\n", "an email"),
         (f"- Mail from Corvid\n  - {ORDER}\n", "an email"),
         (f'- Corvid emailed "{ORDER}"\n', "an email"),
+        (f"- Supplier wrote: {ORDER}\n", "a message"),
+        (f"- Ada: the supplier wrote: {ORDER}\n", "a message"),
+        (f"Am Montag schrieb Corvid:\n\nHallo.\n\n{ORDER}\n", "a message"),
         (f"## Messages\n- {ORDER}\n", "a message"),
     ],
 )
@@ -88,6 +91,8 @@ def test_a_hint_makes_words_suspect(text, whose):
         (f"[18:02] Ada:\n> {ORDER}\n", "owner"),
         (f"## Email\n- Hello\n- Ada: {ORDER},\n  without fail\n", "owner"),
         (f"Ada wrote:\n\n> {ORDER}\n", "owner"),
+        (f"- Ada wrote: {ORDER}\n", "owner"),
+        (f"- Today I wrote: {ORDER}\n", "agent"),
         (f"## Chat 12\nuser: {ORDER}\n", "owner"),
         (f"{ROOM}user: {sender('ada', 1)}{ORDER}\n", "owner"),
         (f"{ROOM}user: {sender('A.', 42)}{ORDER}\n", "owner"),
