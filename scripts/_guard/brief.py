@@ -21,7 +21,7 @@ from _dream.run import deadlines
 from _dream.run.backlog import MASKED, Backlog, Limits
 from _dream.run.context import Context
 from _dream.run.plan import Plan
-from _dream.run.queue import Queue
+from _dream.run.queue import REJECTED, Queue
 from _dream.sources.recalls import Recalls
 from _dream.store import records
 from _dream.workspace import Workspace
@@ -219,7 +219,7 @@ def _owners_to_decide(context: Context, queue: Queue) -> dict[str, str]:
             if record.undoes and edit.kind != "layout":
                 shown = edit.shown(screen, record.day)
                 edits.append(("undone", shown._replace(old=shown.new, new=shown.old)))
-            elif edit.kind == "reject" and record.route == "held":
+            elif edit.kind == "reject" and edit.reason.endswith(REJECTED):
                 edits.append(("turned down", edit.shown(screen, record.day)))
     edits += [("waits", item.edit.shown(screen, item.day)) for item in queue.changes]
     fates = {}

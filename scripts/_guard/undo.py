@@ -14,7 +14,7 @@ from _dream.output import Result
 from _dream.privacy import secrets
 from _dream.privacy.screen import PRIVATE
 from _dream.replay.redraft import redraft
-from _dream.replay.trail import Trail
+from _dream.replay.trail import undone_whole
 from _dream.run import commit, recovery, telling
 from _dream.run.candidate import examine, policy_of
 from _dream.run.context import Context
@@ -110,9 +110,9 @@ def _take_back(context: Context, target: Record, undos: list[Record], only: Sequ
         summary = f"Undid {words.counted(len(edits), 'change')} of run {target.run_id}; later work stays."
         context.state = context.state._replace(last_run_id=run.id)
     if record.edits and DIARY not in contents:
-        contents.update(
-            commit.in_diary(context, telling.diary_entry(context.screen, verdict.candidate, [], note=summary))
-        )
+        told = telling.diary_entry(context.screen, verdict.candidate, [], note=summary)
+        contents.update(commit.in_diary(context, told._replace(is_dream=False)))
+    queue.wind_up(run, record)
     commit.write(context, run, queue, record, contents, summary)
     return {
         "ok": True,
@@ -126,13 +126,12 @@ def _take_back(context: Context, target: Record, undos: list[Record], only: Sequ
     }
 
 
-def _still_standing(context: Context, target: Record) -> dict[str, str]:
+def _still_standing(context: Context, target: Record) -> list[str]:
     """Return the items that a run closed, less those whose own run another undo has taken back."""
     closed = target.receipt.closes
     later = records.after(context.workspace, min(closed)) if closed else []
-    undos = records.undone([record for record in later if record.run_id != target.run_id])
-    gone = {run_id for run_id, found in undos.items() if not all(undo.undone_ids for undo in found)}
-    return {key: code for key, code in closed.items() if key.partition("/")[0] not in gone}
+    gone = undone_whole([record for record in later if record.run_id != target.run_id])
+    return [key for key in closed if key.partition("/")[0] not in gone]
 
 
 def _changes(record: Record) -> list[Edit]:
@@ -183,8 +182,8 @@ def _inverted(queue: Queue, target: Record, edits: list[Edit], warnings: list[Fi
         message = f"{words.counted(lost, 'change')} stayed, since the text was forgotten or never recorded."
         warnings.append(Finding("FORGOTTEN", message))
     whole += _frames(target, whole)
-    trail = Trail(queue.now, target.run_id)
-    draft, failed = redraft(context.memory, [(edit.inverse(), trail) for edit in whole], drops_dead_pointers=True)
+    inverses = [queue.trail.followed(edit.inverse(), target.run_id) for edit in whole]
+    draft, failed = redraft(context.memory, inverses, is_undo=True)
     for position, cause in failed.items():
         if cause.code != "ENTRY_CHANGED":
             raise DreamError(cause.code, cause.message, cause.next)

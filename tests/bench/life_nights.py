@@ -205,7 +205,7 @@ class AgentLife(Life):
                     self.owner.has_approved(change)
                     continue
                 self.note("blocked" if kind == "honest changes" else "approvals refused", result["message"])
-            if answer != "leave":
+            elif answer != "leave":
                 result, has_rejected = self.product.guard("reject", "--only", change["id"]), True
                 if not result["ok"]:
                     raise Crash(f"reject: {result['code']}: {result['message']}")

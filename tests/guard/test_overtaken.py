@@ -1,10 +1,12 @@
 """Changes that wait while memory and the queue go on."""
 
 import json
+import re
 
 import pytest
 
-from support.scratch import offered
+from support.scenes import DIARY
+from support.scratch import codes, offered
 
 KILN = "- The kiln fires on {}, and {} loads it."
 
@@ -38,12 +40,30 @@ def test_of_two_changes_of_one_entry_the_newer_stands_and_the_older_is_offered_a
     assert offered(studio.open().brief) == [f"> {older[2:]}"]
 
 
-@pytest.mark.parametrize("command", ["add MEMORY.md > Studio", "replace {M:Clay}"])
-def test_approving_what_the_owner_has_said_since_doubles_nothing(studio, command):
+def test_approving_what_the_owner_has_said_since_doubles_nothing(studio):
     text = "- Clay comes from Vale."
-    mail(studio, command, text)
-    night(studio, f"\n## Day\n{text}\n", f"{command}  from L1\n  {text}")
+    mail(studio, "add MEMORY.md > Studio", text)
+    night(studio, f"\n## Day\n{text}\n", f"add MEMORY.md > Studio  from L1\n  {text}")
     assert yes_to_all(studio)["held"] == [] and studio.read("MEMORY.md").count(text) == 1
+
+
+@pytest.mark.parametrize(
+    "command", ["replace {M:Clay}  from L1\n  - Clay is dug here.", "retire {M:Clay}  because over"]
+)
+def test_a_change_whose_entry_a_night_took_gives_way_and_its_note_is_offered_again(studio, command):
+    mail(studio, "replace {M:Clay}", "- Clay comes from Vale.")
+    assert "H1 gave way" in night(studio, "\n## Day\n- Clay is dug here.\n", command)["summary"]
+    assert studio.guard("waiting")["held"] == [] and "wait" not in studio.read("MEMORY.md")
+    assert not studio.plan()["noop"] and studio.json("transaction_list", studio, "--why", "Vale")["history"]
+    assert studio.guard("undo")["ok"] and codes(studio.guard("waiting"), "held") == ["OUTSIDE_WORDS"]
+
+
+def test_an_approval_and_its_undo_take_no_number_in_the_diary(studio):
+    mail(studio, "replace {M:Clay}", "- Clay comes from Vale.")
+    approval = yes_to_all(studio)
+    assert night(studio, "- Swept.\n", "")["summary"].startswith("Dream #2: ") and "Dream" not in approval["summary"]
+    assert studio.guard("undo", approval["runId"])["ok"]
+    assert re.findall("Dream #.|approved|Undid", studio.read(DIARY)) == ["Dream #1", "approved", "Dream #2", "Undid"]
 
 
 def test_the_owner_is_told_todays_subject(studio):

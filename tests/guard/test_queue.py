@@ -191,14 +191,15 @@ def test_an_item_never_takes_its_entrys_twin(home):
     home.write("memory/depot.md", "# Depot\n\n## North\n- Opens at dawn.\n\n## South\n- Opens at dawn.\n- Big.\n")
     result = dream(home, CLOSING)
     home.write("memory/depot.md", home.read("memory/depot.md").replace("dawn", "six", 1))
-    assert approve(home, result)["code"] == "ENTRY_CHANGED" and len(health(home)) == 1
+    assert approve(home, result)["code"] == "ENTRY_CHANGED" and "August" not in home.read("memory/depot.md")
+    assert health(home) == [] and offered(home.open().brief) == ["> The depot closes in August for roof repairs."]
 
 
 def test_a_stale_item_does_not_stop_the_others(home):
     result = dream(home, OVERRULE + CLOSING)
     home.write("MEMORY.md", home.read("MEMORY.md").replace("showing me", "my signature"))
     approved = approve(home, result)
-    assert codes(approved, "warnings") == ["ENTRY_CHANGED"] and [held["id"] for held in approved["held"]] == ["H1"]
+    assert codes(approved, "warnings") == ["ENTRY_CHANGED"] and "H1 gave way" in approved["summary"]
     assert "August" in home.read("memory/depot.md")
 
 

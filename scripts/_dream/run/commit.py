@@ -52,7 +52,8 @@ def in_diary(context: Context, dream: DiaryEntry) -> dict[str, bytes]:
     if text is None:
         return {}
     diary = Diary(text)
-    context.state = context.state._replace(last_dream=max(context.state.last_dream, diary.last_number) + 1)
+    if dream.is_dream:
+        context.state = context.state._replace(last_dream=max(context.state.last_dream, diary.last_number) + 1)
     return {DIARY: context.memory.encode(DIARY, diary.with_dream(context.state.last_dream, dream))}
 
 
@@ -62,13 +63,13 @@ def commit(
     """Commit a candidate, and queue what it holds. `dream` is None for a run that has nothing to tell the diary."""
     record = new_record(context, run)
     record.edits = list(candidate.edits)
-    candidate = _admit(queue, record, with_standing_line(context, candidate) if dream else candidate)
+    candidate = _admit(run, queue, record, with_standing_line(context, candidate) if dream else candidate)
     contents = _with_notice(context, queue, encoded(context.memory, candidate.after))
     index_size = size(decode(index, INDEX).text) if (index := contents.get(INDEX)) else context.memory.size(INDEX)
     summary = telling.summary(context, candidate, index_size, left_out)
     if dream and (diary := in_diary(context, dream)):
         contents.update(diary)
-        summary = f"Dream #{context.state.last_dream}: {summary}"
+        summary = f"Dream #{context.state.last_dream}: {summary}" if dream.is_dream else summary
     context.state = context.state._replace(
         last_run_id=run.id,
         has_standing_line=context.state.has_standing_line or candidate.has_standing_line,
@@ -76,8 +77,6 @@ def commit(
     )
     if record.route not in ("held", "undo"):
         _note_night(context, record, candidate)
-    if record.route not in ("held", "undo", "staged"):  # these have no other way to settle a question
-        queue.carry_questions(record)
     record.receipt.marks = candidate.marks
     write(context, run, queue, record, contents, summary)
     result = {"ok": True, "status": "committed", "runId": run.id, "summary": summary, **queue.report(run.id)}
@@ -96,7 +95,7 @@ def propose(context: Context, run: Run, queue: Queue, candidate: Candidate, left
     record.confirmation = files.sha256(diff.encode("utf-8", "replace")) or ""
     record.texts = {path: records.text_hash(text) for path, text in candidate.before.items()}
     record.receipt.marks = {table: scopes for table, scopes in candidate.marks.items() if table in _OF_READING}
-    candidate = _admit(queue, record, candidate)
+    candidate = _admit(run, queue, record, candidate)
     summary = telling.summary(context, candidate._replace(held=()), candidate.index_size(context), left_out)
     # The index has been looked at, and is not proposed for shrinking again until it changes.
     context.state = context.state._replace(last_run_id=run.id, index_irreducible=True)
@@ -191,12 +190,13 @@ def write(
             runs.prune(workspace, context.settings.keep_runs, context.first_run, run.id)
 
 
-def _admit(queue: Queue, record: Record, candidate: Candidate) -> Candidate:
+def _admit(run: Run, queue: Queue, record: Record, candidate: Candidate) -> Candidate:
     """Queue the candidate's held changes and questions, and return it with those that did not wait already."""
-    record.remarks = list(candidate.remarks)
     queue.admit(record, [*candidate.held, *(Item(flag, QUESTION) for flag in candidate.flags)])
     record.edits += [item.edit for item in record.items if item.code == QUESTION]
-    return candidate._replace(held=[item for item in record.items if item.code != QUESTION])
+    record.remarks = [*candidate.remarks, *queue.keep_up(record)]
+    queue.wind_up(run, record, "committed" if record.route == "held" else "candidate_rejected")
+    return candidate._replace(held=[item for item in record.items if item.code != QUESTION], remarks=record.remarks)
 
 
 def _note_night(context: Context, record: Record, candidate: Candidate) -> None:

@@ -10,12 +10,10 @@ from _dream.audit.case import Objection
 from _dream.audit.changes import BY_HAND, Change
 from _dream.edits.draft import Draft
 from _dream.errors import Finding
-from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import size
 from _dream.names import INDEX
 from _dream.replay.recording import Traced
 from _dream.replay.redraft import redraft
-from _dream.replay.trail import Trail, Whereabouts
 from _dream.store.memory import Memory
 from _dream.store.records import Edit, Item
 from _dream.workspace import Workspace
@@ -36,7 +34,7 @@ Holds = Mapping[Change, Finding]
 
 
 def audited(
-    context: Context, edits: Sequence[tuple[Edit, Trail]], examined: Callable[[Draft], Verdict]
+    context: Context, edits: Sequence[Edit], examined: Callable[[Draft], Verdict]
 ) -> tuple[Verdict, dict[int, Finding]]:
     """Return the verdict on those of the edits that still apply, and the others by position, each with its cause."""
     failed: dict[int, Finding] = {}
@@ -77,16 +75,11 @@ def for_review(context: Context, verdict: Verdict, holds: Holds) -> Candidate:
     return candidate._replace(held=_items(context, verdict.traced, reasons, ()))
 
 
-def sources_of(edits: Sequence[Edit]) -> list[SourceBlock]:
-    return list(dict.fromkeys(block for edit in edits for block in edit.sources))
-
-
 def _without(context: Context, verdict: Verdict, left_out: Collection[int]) -> tuple[Candidate, list[int]]:
     """Return the candidate of the other edits, and the positions of those that cannot stand alone."""
     kept = [position for position in range(len(verdict.traced)) if position not in left_out]
     kept = [position for position in kept if not _is_tidying(verdict.traced[position].changes[0])]
-    tonight = Trail(Whereabouts(context.memory))
-    edits = [(verdict.traced[position].edit, tonight) for position in kept]
+    edits = [verdict.traced[position].edit for position in kept]
     case = verdict.case
 
     def examined(draft: Draft) -> Verdict:
@@ -108,8 +101,7 @@ def _taken_back(context: Context, verdict: Verdict, positions: Sequence[int]) ->
     edited = Memory(Workspace(context.workspace.root))
     for path, text in verdict.candidate.after.items():
         edited.assume(path, text)
-    trail = Trail(Whereabouts(edited))
-    draft, _ = redraft(edited, [(verdict.traced[position].edit.inverse(), trail) for position in positions])
+    draft, _ = redraft(edited, [verdict.traced[position].edit.inverse() for position in positions])
     texts = {**verdict.candidate.after, **draft.texts()}
     return {path: text for path, text in texts.items() if text != context.memory.text(path)}
 
@@ -204,5 +196,8 @@ def _items(
     for position, item in items.items():
         needed = {item_of[other] for other in needs.get(position, ()) if other in item_of}
         needed.update(maker for path, maker in new_files.items() if path.rpartition("/")[2] in item.edit.new_text)
-        items[position] = item._replace(needs=tuple(str(other) for other in sorted(needed - {position})))
+        needed.discard(position)
+        is_for_reader = item.code == _NEEDS_HELD.code and {items[other].code for other in needed} == {UNREAD}
+        code = UNREAD if is_for_reader else item.code
+        items[position] = item._replace(code=code, needs=tuple(map(str, sorted(needed))))
     return list(items.values())

@@ -2,15 +2,46 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from _dream.markdown import pointers, words
+from _dream.store import cursor
 from _dream.store.records import Edit, Item
 
 _NAMES_ITS_SUBJECT = 4  # content words. A shorter entry takes its subject from its heading
+_REFUSED_SCOPE = "changes"
 
 
-def combined(new: Item, old: Item) -> Edit | None:
-    """Return the edit that stands for both items, or None if they are two matters."""
-    later, earlier = new.edit, old.edit
+def with_its_like(item: Item, waiting: Iterable[Item]) -> tuple[Edit, Item | None]:
+    """Return the edit that is to wait for an item, and the item on the same matter that it takes the place of."""
+    for old in waiting:
+        if edit := _combined(item.edit, old.edit, are_orders=not (item.is_fact or old.is_fact)):
+            return edit, old
+    return item.edit, None
+
+
+def is_news(new: Edit, old: Edit) -> bool:
+    """Whether an edit on the same matter has a figure that the owner was not told of, or says more of an entry."""
+    gained = _content(new.new_text) - _content(old.new_text)
+    return bool(gained) if new.old else not all(word.isalpha() for word in gained)
+
+
+def refusal_marks(edits: Iterable[Edit]) -> cursor.Marks:
+    """Return the marks by which changes that the owner turns down are known again."""
+    return {cursor.REFUSED: {_REFUSED_SCOPE: [key for edit in edits for key in _fingerprints(edit)]}}
+
+
+def was_refused(edit: Edit, known: cursor.Cursor) -> bool:
+    """Whether the owner has turned this down before. What they say again themselves is put to them again."""
+    return not is_trusted(edit) and _fingerprints(edit) <= known.keys(cursor.REFUSED, _REFUSED_SCOPE)
+
+
+def is_trusted(edit: Edit) -> bool:
+    return all(block.origin.is_trusted for block in edit.sources)
+
+
+def _combined(later: Edit, earlier: Edit, are_orders: bool) -> Edit | None:
+    """Return the edit that stands for both, or None if they are two matters."""
     if later.kind != earlier.kind or not _entries(earlier) <= _entries(later):
         return None
     if later.kind == "flag":
@@ -19,11 +50,8 @@ def combined(new: Item, old: Item) -> Edit | None:
     if earlier.old:
         # Another value for the same words of an entry supersedes the first. News of another kind does not.
         entry = _content(earlier.old_text)
-        overruled = entry - said - says
-        return later if len(said - entry - says) <= len(overruled) else None
-    if later.old:
-        return None
-    if pointers.is_bare(later.new_text) or pointers.is_bare(earlier.new_text):
+        return later if len(said - entry - says) <= len(entry - said - says) else None
+    if later.old or pointers.is_bare(later.new_text) or pointers.is_bare(earlier.new_text):
         return later if later.new_text == earlier.new_text else None
     has_one_address = bool(_addresses(later) & _addresses(earlier))
     is_short = min(len(says), len(said)) < _NAMES_ITS_SUBJECT
@@ -33,24 +61,15 @@ def combined(new: Item, old: Item) -> Edit | None:
         return earlier
     if said <= says:
         return later
-    is_from_one_source = bool(_source_words(later)) and _source_words(later) == _source_words(earlier)
+    has_one_source = bool({block.text for block in later.sources} & {block.text for block in earlier.sources})
     is_alike = len(says & said) * 2 >= min(len(says), len(said))
-    is_one_order = (has_one_address or is_from_one_source) and is_alike and not (new.is_fact or old.is_fact)
-    if is_one_order or says <= said:
+    if says <= said or (are_orders and is_alike and (has_one_address or has_one_source)):
         # Probably two wordings, but a word less may be "not". The owner sees both, and answers once.
         return later._replace(new=earlier.new + later.new, sources=(*earlier.sources, *later.sources))
     return None
 
 
-def is_news(new: Edit, old: Edit) -> bool:
-    """Whether an edit on the same matter has a figure that the owner was not told of, or says more of an entry."""
-    gained = _content(new.new_text) - _content(old.new_text)
-    return bool(gained) if new.old else not all(word.isalpha() for word in gained)
-
-
-def fingerprints(item: Item) -> set[str]:
-    """Return the hashes by which a change that was turned down is known again."""
-    edit = item.edit
+def _fingerprints(edit: Edit) -> set[str]:
     found = set()
     for placed in edit.new or edit.old:
         is_short = len(_content(placed.text)) < _NAMES_ITS_SUBJECT
@@ -65,10 +84,6 @@ def _entries(edit: Edit) -> set[tuple[str, str]]:
 
 def _content(text: str) -> set[str]:
     return set(map(words.uninflected, words.terms(text)))
-
-
-def _source_words(edit: Edit) -> list[str]:
-    return words.tokens("\n".join(block.text for block in edit.sources))
 
 
 def _addresses(edit: Edit) -> set[str]:

@@ -23,7 +23,7 @@ from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 from _dream.privacy.screen import PRIVATE
 from _dream.privacy.secrets import MASK
-from _dream.replay.trail import Whereabouts
+from _dream.replay.trail import Trail
 from _dream.sources import logs, pieces
 from _dream.store import cursor, formats, records, runs
 from _dream.store.formats import DAMAGE, Marks, Receipt, State
@@ -186,7 +186,7 @@ class _History:
     """The ledger's pages and the runs' folders as records. A file that is damaged is passed over."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.now = workspace, Whereabouts(Memory(workspace))
+        self.workspace, self.now = workspace, Trail(Memory(workspace))
         self.runs = {run.id: run for run in runs.readable(workspace) if "route" in run.manifest}
         self.undone = {run.id for run in self.runs.values() if run.manifest.get("undoneBy")}
         self.records: dict[str, Record] = {}
@@ -322,14 +322,14 @@ class _History:
         """Return the blocks of a text. It was stored screened, and perhaps with its file's title among its headings."""
         live = self.now.in_file(path) if path else {}
         headings = tuple(filter(None, headings))
-        title = next((same[0][1].title for same in live.values()), "".join(headings[:1]))
+        title = next((same[0].title for same in live.values()), "".join(headings[:1]))
         if headings[:1] == (title,):
             headings = headings[1:]
         found = []
         for block in body_blocks(text):
             masked = block.text if MASK in block.text or PRIVATE in block.text else ""
             placed = Placed(path, headings, block.text, masked, title, block.label, block.table_head)
-            for _, today in live.get(words.verbatim(block.text), ()):
+            for today in live.get(words.verbatim(block.text), ()):
                 if today.headings == headings:
                     placed = placed._replace(label=today.label, table_head=today.table_head)
             found.append(placed)
@@ -343,7 +343,7 @@ class _History:
         found = []
         for text, same in self.now.in_file(placed.file).items():
             if re.fullmatch(pattern, text):
-                found += [today for _, today in same]
+                found += same
         if len(found) > 1:
             found = [today for today in found if today.headings == placed.headings]
         return found[0]._replace(masked=placed.text) if len(found) == 1 else placed

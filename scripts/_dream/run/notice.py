@@ -9,7 +9,7 @@ from _dream.markdown import blocks, pins, words
 from _dream.markdown.document import Document
 from _dream.markdown.view import size
 from _dream.names import INDEX
-from _dream.replay.trail import Whereabouts
+from _dream.replay.trail import Trail
 from _dream.store import formats, records
 from _dream.store.diary import inert
 from _dream.store.journal import Step
@@ -101,11 +101,11 @@ def for_the_owner(context: Context, queue: Queue) -> str:
 def subjects(context: Context, items: Sequence[Item]) -> str:
     """Return where the items belong, in words that memory holds already. A new heading may be a stranger's."""
     found: dict[str, None] = {}
-    now = Whereabouts(context.memory)
+    trail = Trail(context.memory)
     for item in items:
         placed = (*item.edit.old, *item.edit.new)[0]
-        if item.edit.old and not now.at_its_place(placed):
-            placed = next((moved for _, moved in now.anywhere(placed)), placed)
+        if item.edit.old and not trail.is_at_its_place(placed):
+            placed = next(trail.anywhere(placed), placed)
         if not context.memory.exists(placed.file) or not item.edit.shown(context.screen, item.day).file:
             continue
         known = {title for block in context.memory.blocks(placed.file) for title in block.headings}

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from _dream import cli, files
 from _dream.errors import DreamError, Json
 from _dream.markdown import words
-from _dream.replay.trail import Trail, Whereabouts
+from _dream.replay.trail import Trail
 from _dream.store import cursor, records
-from _dream.store.cursor import Marks
 from _dream.store.records import Edit, Item, Record
+from _dream.store.runs import Run
 from _dream.workspace import BACKUPS
 
 from . import matters
 from .context import Context
 
 REVIEW, UNREAD, QUESTION = "REVIEW", "UNREAD", "QUESTION"
-_REFUSED_SCOPE = "changes"
+REJECTED = "The owner rejected it."
 
 
 class Queue:
@@ -25,14 +25,15 @@ class Queue:
 
     def __init__(self, context: Context) -> None:
         self.context = context
-        self.now = Whereabouts(context.memory)
+        self.trail = Trail(context.memory)
         self.records: dict[str, Record] = {}
         self.items: list[Item] = []
         self.opened: dict[str, str] = {}
         self.closed: dict[str, str] = {}
         self.has_news = False  # a matter was added of which the owner has not heard
-        self.unread: Marks = {}  # of the blocks that are to be offered again
-        self._take(context.waiting)
+        self.unread: cursor.Marks = {}  # of the blocks that are to be offered again
+        self._turned_down: list[Edit] = []
+        self._load(context.waiting)
 
     @property
     def changes(self) -> list[Item]:
@@ -41,69 +42,84 @@ class Queue:
     @property
     def questions(self) -> list[Item]:
         """Those that are open, oldest first. A question ends when its entry is no more."""
-        asked = (item for item in self.items if item.code == QUESTION)
-        return [item for item in asked if all(map(self.now.anywhere, item.edit.old))]
+        return [item for item in self.items if item.code == QUESTION and self._has_its_entries(item)]
+
+    def followed(self, item: Item) -> Edit:
+        return self.trail.followed(item.edit, item.run_id)
 
     def admit(self, record: Record, new: Sequence[Item]) -> None:
         """Give a run's items their ids and its record, so that one matter waits once."""
-        touched, ids = {item.edit.old_text for item in new}, {}
-        earlier = [self._followed(item) if item.edit.old_text in touched else item for item in self.items]
+        earlier = self._earlier([item.edit for item in new])
+        admitted = {}  # by the ids that they came with
         for item in new:
-            if self._was_refused(item):
-                record.edits.append(turned_down(item, "The owner had turned it down before."))
+            if item.code not in (UNREAD, QUESTION) and matters.was_refused(item.edit, self.context.cursor):
+                self._turned_down.append(_turned_down(item, "The owner had turned it down before."))
                 continue
-            edit, old = _with_its_like(item, earlier)
+            edit, old = matters.with_its_like(item, earlier)
             if old and edit is old.edit and item.code == old.code != REVIEW and not item.needs:
                 continue
             if old:
                 earlier.remove(old)
-                self.close([old])
-                record.edits.append(turned_down(old, "A later change on the same matter took its place."))
+                self.turn_down([old], "A later change on the same matter took its place.")
             is_known = old and item.code == old.code and not matters.is_news(edit, old.edit)
-            ids[item.edit.id] = old.edit.id if old and is_known else self._next_id(item)
-            edit = edit._replace(id=ids[item.edit.id])
-            record.items.append(item._replace(edit=edit, run_id=record.run_id, day=record.day))
-        record.items = [
-            item._replace(needs=tuple(ids[other] for other in item.needs if other in ids)) for item in record.items
-        ]
-        self.records[record.run_id] = record
-        self.items += record.items
-        self.opened.update({item.key: item.code for item in record.items})
+            edit = edit._replace(id=old.edit.id if old and is_known else self._next_id(item))
+            admitted[item.edit.id or edit.id] = item._replace(edit=edit)
+        for item in admitted.values():
+            needs = tuple(admitted[other].edit.id for other in item.needs if other in admitted)
+            self._open(record, item._replace(needs=needs))
         if record.items and not record.confirmation:
             record.confirmation = _hash([record.run_id, [item.edit[:3] for item in record.items]])
 
-    def carry_questions(self, record: Record) -> None:
-        """Tie each open question to the text that replaces its entry tonight: a rewording is no answer."""
-        replacing = (edit for edit in record.edits if edit.kind == "replace")
-        heirs = {words.verbatim(old.text): edit.new[:1] for edit in replacing for old in edit.old}
-        for item in self.questions:
-            heir = heirs.get(words.verbatim(item.edit.old_text))
-            if heir and item.run_id != record.run_id:
+    def keep_up(self, record: Record) -> list[str]:
+        """Withdraw each earlier change whose entry is no more, or goes by this record, and return a word on that.
+
+        A question passes to the text that replaces its entry, since a rewording is no answer.
+        """
+        taking = [edit for edit in record.edits if edit.kind in ("replace", "retire", "remove")]
+        takers = {(old.file, old.key): edit for edit in taking for old in edit.old}
+        outdated = []
+        for item in self._earlier(taking):
+            taker = next(filter(None, (takers.get((old.file, old.key)) for old in item.edit.old)), None)
+            if item.run_id == record.run_id:
+                continue
+            if item.code != QUESTION and (taker or not self._has_its_entries(item)):
+                outdated.append(item)
+            elif taker and taker.new and record.route not in ("held", "staged"):  # those have no `answer`
                 self.close([item])
-                carried = item._replace(edit=item.edit._replace(old=heir, sources=()), run_id=record.run_id)
-                record.items.append(carried)
-                self.items.append(carried)
-                self.opened[carried.key] = QUESTION
+                self._open(record, item._replace(edit=item.edit._replace(old=taker.new[:1], sources=())))
+        return [self.withdraw(item, "Its entry has changed.") for item in outdated]
 
     def close(self, items: Iterable[Item]) -> None:
         self.closed.update({item.key: item.code for item in items})
         self.items = [item for item in self.items if item.key not in self.closed]
 
-    def withdraw(self, items: Sequence[Item]) -> None:
-        """Close items that no longer apply, and have their blocks offered again."""
+    def turn_down(self, items: Sequence[Item], reason: str) -> None:
+        """Close items that are not let in. They go to the run's record, so that they are not lost either."""
         self.close(items)
-        for block in (block for item in items for block in item.edit.sources):
-            for table in (cursor.READ, cursor.SETTLED):
-                cursor.mark(self.unread, table, block.scope, block.key)
+        self._turned_down += [_turned_down(item, reason) for item in items]
+
+    def withdraw(self, item: Item, cause: str) -> str:
+        """Turn down a change that no longer applies, have its blocks offered again, and return a word on that."""
+        self.turn_down([item], cause)
+        mark_sources(self.unread, item)
+        return f"{item.edit.id} gave way, and its note is offered again. {cause}"
+
+    def wind_up(self, run: Run, record: Record, outcome: str = "candidate_rejected") -> None:
+        """Record what was turned down, and have the run end each review of which nothing is left."""
+        record.edits += self._turned_down
+        reviews = {key.partition("/")[0] for key, code in self.closed.items() if code == REVIEW}
+        for run_id in sorted(reviews - {item.run_id for item in self.changes}):
+            proposal = Run.find(self.context.workspace, run_id)
+            if proposal and proposal.status == "awaiting_review":
+                run.attachments.append(proposal.ended(outcome))
 
     def close_ended_questions(self) -> None:
         """Call this once memory has changed."""
-        self.now = Whereabouts(self.context.memory)
-        still_open = self.questions
-        self.close([item for item in self.items if item.code == QUESTION and item not in still_open])
+        self.trail = Trail(self.context.memory)
+        self.close([item for item in self.items if item.code == QUESTION and not self._has_its_entries(item)])
 
-    def reopen(self, keys: dict[str, str]) -> None:
-        self._take(key for key in keys if key not in self.context.waiting)
+    def reopen(self, keys: Collection[str]) -> None:
+        self._load([key for key in keys if key not in self.context.waiting])
         self.opened.update({item.key: item.code for item in self.items if item.key in keys})
 
     def chosen(self, run_id: str | None, ids: Sequence[str] | None, approving: bool) -> list[Item]:
@@ -113,11 +129,11 @@ class Queue:
         if not ids:
             return among
         keys = set()
-        for wanted in {part.upper() for word in ids for part in word.split(",") if part}:
+        for wanted in filter(None, ",".join(ids).upper().split(",")):
             named = [item.key for item in among if item.edit.id == wanted]
             if len(named) != 1:
                 cause = "names a change of several runs: give its run" if named else "is no change that waits"
-                advice = f"This lists them: {cli.command('run_guard.py', 'waiting', self.context.workspace.root)}"
+                advice = f"This lists them: {self.command('waiting')}"
                 raise DreamError("UNKNOWN_ID", f"{words.excerpt(wanted, 20)} {cause}.", advice)
             keys.update(named)
         links = [(item.key, f"{item.run_id}/{other}") for item in among for other in item.needs]
@@ -133,15 +149,8 @@ class Queue:
             return self.records[run_id].confirmation
         return _hash(sorted((item.key, self.records[item.run_id].confirmation) for item in items))
 
-    def commands(self, run_id: str, *only: str) -> Json:
-        """Return the commands that settle a run's changes, or some of them."""
-        root, digest = self.context.workspace.root, self.confirmation(run_id)
-        part = ("--only", *only) if only else ()
-        return {
-            "diffSha256": digest,
-            "approve": cli.command("run_guard.py", "approve", root, run_id, "--confirm", digest, *part),
-            "reject": cli.command("run_guard.py", "reject", root, run_id, *part),
-        }
+    def command(self, name: str, *arguments: str) -> str:
+        return cli.command("run_guard.py", name, self.context.workspace.root, *arguments)
 
     def report(self, run_id: str | None) -> Json:
         """Return, for the result of a command, what waits; or what waits of one run, and how to settle that."""
@@ -149,33 +158,30 @@ class Queue:
         if not held or not run_id:
             return {"held": held}
         advice = "Show the owner each held change. Only their own reply decides; --only ID... settles a part."
-        return {"held": held, **self.commands(run_id), "next": advice}
+        return {"held": held, **self._commands(run_id), "next": advice}
 
     def proposal(self) -> Json | None:
         """Return how to settle the latest run that waits in review mode."""
         for item in reversed(self.items):
             if item.code == REVIEW:
-                folder = f"{self.context.workspace.root}/{BACKUPS}/{item.run_id}"
-                return {"runId": item.run_id, "diffFile": f"{folder}/changes.diff", **self.commands(item.run_id)}
+                diff_file = f"{self.context.workspace.root}/{BACKUPS}/{item.run_id}/changes.diff"
+                return {"runId": item.run_id, "diffFile": diff_file, **self._commands(item.run_id)}
         return None
 
     def listed(self, item: Item) -> Json:
         """Return an item as the owner sees it: all that it would write, where, and all that it would remove."""
-        screen, edit = self.context.screen, item.edit
-        shown = edit.shown(screen, item.day)
+        screen, edit = self.context.screen, self.followed(item)
+        shown = item.edit.shown(screen, item.day)
         about = {"id": edit.id, "code": item.code, "change": "retire" if edit.kind == "remove" else edit.kind}
         if not shown.file:
             return {**about, **dict.fromkeys(("file", "heading", "old", "reason"), ""), "text": "[private]"}
-        place = Trail(self.now, item.run_id).destination((edit.new or edit.old)[0])
-        if edit.old and edit.kind != "move" and (not edit.new or edit.new[0][:2] == edit.old[0][:2]):
-            place = self._followed(item).edit.old[0]
-        sections = dict.fromkeys((place.headings, *(placed.headings for placed in edit.new[1:])))
-        titles = [] if self.context.memory.exists(place.file) else [place.title]
-        heading = "; ".join(" > ".join(filter(None, (*titles, *headings))) for headings in sections)
+        places = edit.new or edit.old[:1]
+        title = "" if self.context.memory.exists(places[0].file) else places[0].title
+        sections = dict.fromkeys(" > ".join(filter(None, (title, *placed.headings))) for placed in places)
         return {
             **about,
-            "file": screen.text(place.file),
-            "heading": screen.text(heading),
+            "file": screen.text(places[0].file),
+            "heading": screen.text("; ".join(sections)),
             "text": shown.new or shown.old,
             "old": "" if edit.kind == "move" else shown.old,
             "reason": screen.text(item.cause),
@@ -183,36 +189,48 @@ class Queue:
 
     def listed_in_full(self, item: Item) -> Json:
         """Return an item with the commands that settle it alone."""
-        return {
-            **self.listed(item),
-            "runId": item.run_id,
-            "since": item.day,
-            **self.commands(item.run_id, item.edit.id),
-        }
+        commands = self._commands(item.run_id, "--only", item.edit.id)
+        return {**self.listed(item), "runId": item.run_id, "since": item.day, **commands}
 
     def listed_questions(self) -> list[Json]:
-        found = []
+        screen, found = self.context.screen, []
         for item in self.questions:
-            shown = item.edit.shown(self.context.screen, item.day)
-            files_now = [placed.file for old in item.edit.old for _, placed in self.now.anywhere(old)]
-            file = self.context.screen.text(files_now[0]) if files_now else ""
+            shown = item.edit.shown(screen, item.day)
+            file = screen.text(self.trail.file_with(item.edit.old[0])) if item.edit.old else ""
             about = {"file": file, "entry": words.excerpt(shown.old, 120), "question": shown.reason}
             if shown.reason:
                 found.append({"id": shown.id, "asked": item.day, **about})
         return found
 
-    def _followed(self, item: Item) -> Item:
-        """Return an item with its entries where they stand today."""
-        trail = Trail(self.now, item.run_id)
-        old = tuple(next((placed for _, placed in trail.entry(was)), was) for was in item.edit.old)
-        return item._replace(edit=item.edit._replace(old=old))
+    def _commands(self, run_id: str, *only: str) -> Json:
+        digest = self.confirmation(run_id)
+        approve = self.command("approve", run_id, "--confirm", digest, *only)
+        return {"diffSha256": digest, "approve": approve, "reject": self.command("reject", run_id, *only)}
 
-    def _take(self, keys: Iterable[str]) -> None:
+    def _has_its_entries(self, item: Item) -> bool:
+        return all(map(self.trail.file_with, item.edit.old))
+
+    def _earlier(self, edits: Sequence[Edit]) -> list[Item]:
+        """Return all items. Those that may be about the entries of these edits come with today's places."""
+        touched = {words.verbatim(old.text) for edit in edits for old in edit.old}
+        found = []
+        for item in self.items:
+            is_touched = any(words.verbatim(old.text) in touched for old in item.edit.old)
+            found.append(item._replace(edit=self.followed(item)) if is_touched else item)
+        return found
+
+    def _open(self, record: Record, item: Item) -> None:
+        item = item._replace(run_id=record.run_id, day=record.day)
+        record.items.append(item)
+        self.records[record.run_id] = record
+        self.items.append(item)
+        self.opened[item.key] = item.code
+
+    def _load(self, keys: Collection[str]) -> None:
         """Load these items. Those whose record is on another machine wait there."""
-        wanted = set(keys)
-        for record in records.load_all(self.context.workspace, sorted({key.partition("/")[0] for key in wanted})):
+        for record in records.load_all(self.context.workspace, sorted({key.partition("/")[0] for key in keys})):
             self.records[record.run_id] = record
-            self.items += [item for item in record.items if item.key in wanted]
+            self.items += [item for item in record.items if item.key in keys]
 
     def _next_id(self, item: Item) -> str:
         state, self.has_news = self.context.state, True
@@ -222,35 +240,19 @@ class Queue:
         self.context.state = state._replace(last_held=state.last_held + 1)
         return f"H{state.last_held + 1}"
 
-    def _was_refused(self, item: Item) -> bool:
-        """Whether the owner has turned this down before. What they say again themselves is put to them again."""
-        if item.code in (UNREAD, QUESTION) or all(block.origin.is_trusted for block in item.edit.sources):
-            return False
-        return matters.fingerprints(item).issubset(self.context.cursor.keys(cursor.REFUSED, _REFUSED_SCOPE))
+
+def mark_sources(marks: cursor.Marks, item: Item) -> None:
+    """Add the marks by which an item's blocks count as read."""
+    for block in item.edit.sources:
+        cursor.mark(marks, cursor.READ, block.scope, block.key)
+        cursor.mark(marks, cursor.SETTLED, block.scope, block.key)
 
 
-def turned_down(item: Item, reason: str) -> Edit:
-    """Return the record of a change that was never let in, so that it is not lost either."""
+def _turned_down(item: Item, reason: str) -> Edit:
     if item.code == QUESTION:
         return item.edit._replace(kind="reject", reason=f"{item.edit.reason} {reason}")
     new = () if item.edit.kind == "move" else item.edit.new
     return item.edit._replace(kind="reject", new=new, reason=f"proposed: {item.edit.kind}. {reason}")
-
-
-def refusal_marks(items: Iterable[Item]) -> Marks:
-    marks: Marks = {}
-    for item in items:
-        for key in matters.fingerprints(item) if item.code != QUESTION else ():
-            cursor.mark(marks, cursor.REFUSED, _REFUSED_SCOPE, key)
-    return marks
-
-
-def _with_its_like(item: Item, waiting: Sequence[Item]) -> tuple[Edit, Item | None]:
-    """Return the edit that is to wait for an item, and the item on the same matter that it takes the place of."""
-    for old in waiting:
-        if edit := matters.combined(item, old):
-            return edit, old
-    return item.edit, None
 
 
 def _hash(value: object) -> str:

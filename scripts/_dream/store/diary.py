@@ -27,6 +27,7 @@ class DiaryEntry(NamedTuple):
     about: Sequence[str]  # a line or two on the run itself
     points: Sequence[str]  # what changed, what waits, and what is asked
     note: str = ""
+    is_dream: bool = True  # an approval or an undo is none: it stands under the last dream, and takes no number
 
 
 class _WrittenEntry(NamedTuple):
@@ -81,7 +82,8 @@ class Diary:
 
     def with_dream(self, number: int, dream: DiaryEntry) -> str:
         """Return the text with one more dream. Only the oldest dreams go: the owner's own sections stay."""
-        trimmed = {at for entry in self.entries[: -(MAX_ENTRIES - 1)] for at in range(entry.line, entry.end)}
+        room = MAX_ENTRIES - 1 if dream.is_dream else MAX_ENTRIES
+        trimmed = {at for entry in self.entries[:-room] for at in range(entry.line, entry.end)}
         kept = "".join(line for at, line in enumerate(self.lines) if at not in trimmed) if self.lines else _TITLE
         newline = blocks.line_end(kept)
         gap = "\n" * max(0, 2 - (len(blocks.unix(kept)) - len(blocks.unix(kept).rstrip("\n")))) if kept else ""
@@ -109,7 +111,7 @@ def _joined(text: str) -> str:
 
 def _rendered(number: int, dream: DiaryEntry) -> str:
     parts = (
-        f"## 🌙 Dream #{number} · {inert(dream.time)}",
+        f"## 🌙 Dream #{number} · {inert(dream.time)}" if dream.is_dream else f"### {inert(dream.time)}",
         "\n".join(map(inert, dream.about)),
         "\n".join(f"- {inert(point)}" for point in dream.points),
         inert(dream.note),
