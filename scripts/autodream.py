@@ -24,7 +24,7 @@ from _dream.run import recovery
 from _dream.run.context import Context
 from _dream.run.plan import band
 from _dream.workspace import Workspace
-from _health import checks, page
+from _reports import health, page
 
 SAMPLE = os.path.join(cli.SCRIPTS, "sample-workspace")
 SAMPLE_TIME = "2026-12-21T03:00:00+00:00"  # the night after its last log
@@ -111,7 +111,7 @@ def demo(args: argparse.Namespace) -> Result:
         with recovery.writing(folder) as context:
             result = consolidate(Session(context, args))
         # The page outlasts the copy, so by the time it is opened there is no run to undo.
-        html = page.save(checks.Checkup(Context(Workspace(folder)), {}), f"{folder}.html", offers_undo=False)
+        html = page.save(health.Checkup(Context(Workspace(folder))), f"{folder}.html", offers_undo=False)
     logs = words.counted(result.data["phase1"]["dailyFileCount"], "daily log")
     opening = f"A temporary copy of the sample: a tea shop's {logs}, and a hand-written {INDEX} that is too long."
     closing = "To see what it would do to yours: " + cli.command("autodream.py", "WORKSPACE", "--dry-run", "--force")

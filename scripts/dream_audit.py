@@ -6,20 +6,14 @@ from __future__ import annotations
 import argparse
 
 from _dream import cli
-from _dream.cli import Parser
-from _dream.host.trust import index_trust
-from _dream.host.verdict import job_failures
 from _dream.output import Result
 from _dream.run.context import Context
 from _dream.workspace import Workspace
-from _health import page
-from _health.checks import Checkup
+from _reports import health, page
 
 
 def audit(args: argparse.Namespace) -> Result:
-    context = Context(Workspace(args.workspace))
-    asked = (index_trust(context.workspace), job_failures(context.workspace)) if args.host else ({}, [])
-    checkup = Checkup(context, *asked)
+    checkup = health.Checkup(Context(Workspace(args.workspace)), args.host)
     report, text = checkup.report(), checkup.in_words()
     if args.html is not None:
         report["html"] = page.save(checkup, args.html)
@@ -27,11 +21,9 @@ def audit(args: argparse.Namespace) -> Result:
     return Result(report, text)
 
 
-def parser() -> Parser:
-    root = Parser(prog="dream_audit.py", description=__doc__).add_workspace().handle(audit)
-    root.add_argument(
-        "--host", action="store_true", help="also ask OpenClaw whether it still loads the index, and runs the job"
-    )
+def parser() -> cli.Parser:
+    root = cli.Parser(prog="dream_audit.py", description=__doc__).add_workspace().handle(audit)
+    root.add_argument("--host", action="store_true", help="also ask whether OpenClaw loads the index and runs the job")
     root.add_argument("--html", metavar="FILE", help="also write a page to look at, which only you can read")
     return root
 

@@ -42,7 +42,7 @@ def test_the_self_test_passes():
     done = run(sys.executable, SCRIPTS / "self_test.py")
     report = json.loads(done.stdout)
     assert (done.returncode, report["failed"]) == (0, 0), done.stdout
-    assert report["passed"] == len(report["results"]) > 10
+    assert report["passed"] == len(report["results"]) == 7
 
 
 def test_the_self_test_fails_on_a_broken_copy(copy):

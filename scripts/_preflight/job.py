@@ -12,9 +12,8 @@ from _dream import files
 from _dream.cli import SCRIPTS, command
 from _dream.config import Settings
 from _dream.errors import Json
-from _dream.host.evidence import installed_version
 from _dream.host.jobs import prompt_of, same_folder
-from _dream.host.releases import MINIMUM, Release, release_of
+from _dream.host.releases import MINIMUM, Release, installed_version, release_of
 from _dream.host.replies import Command, dig
 from _dream.workspace import STATE_DIR, Workspace, read_file
 
@@ -49,15 +48,18 @@ class Job(NamedTuple):
             options |= {"--channel": self.settings.delivery_channel, "--to": self.settings.delivery_to}
         add = ["openclaw", "cron", "add", "--announce" if self.announces else "--no-deliver"]
         for option, value in options.items():
-            add += [option, value] if value else []
+            if value:
+                add += [option, value]
         if kind != GATED:
             night = ["python3", f"{SCRIPTS}/run_guard.py", "night", self.root, "--scheduled", "--text"]
             rules = ["python3", f"{SCRIPTS}/autodream.py", self.root, "--scheduled"]
             argv = json.dumps(night if kind == DIRECT else rules, ensure_ascii=False)
             return [(*add, "--timeout-seconds", "3600", "--command-argv", argv, "--command-cwd", self.root)]
         # A turn gets no --timeout-seconds: that halves the wait for a slow model, and the host ends it after an hour.
-        add += ["--light-context", "--tools", "exec,read,write" + ("" if self.release.exec_waits else ",process")]
-        add += ["--model", self.settings.model] if self.settings.model else []
+        tools = "exec,read,write" if self.release.exec_waits else "exec,read,write,process"
+        add += ["--light-context", "--tools", tools]
+        if self.settings.model:
+            add += ["--model", self.settings.model]
         add += ["--message", self._message(), "--trigger-script"]
         # The shipped script finds everything from the agent's workspace, if the skill is installed there.
         if self.agent and same_folder(SKILL, f"{self.root}/skills/signal-dreaming") and self.release.trigger_has_exec:
@@ -68,7 +70,7 @@ class Job(NamedTuple):
     def differs_from(self, existing: Json) -> bool:
         """Tell whether the host's job is unfit for this release or folder, or lacks what the settings ask for."""
         is_turn, script = kind_of(existing) == GATED, str(dig(existing, "trigger", "script"))
-        paths = [*re.findall(r"Read `(/[^\n]{0,1024}?/SKILL\.md)`", prompt_of(existing))]
+        paths = re.findall(r"Read `(/[^\n]{0,1024}?/SKILL\.md)`", prompt_of(existing))
         paths += [word for word in existing["payload"].get("argv") or [] if re.fullmatch(r"/.*\.py", word)]
         if not all(map(os.path.exists, paths)) or (self.allowlist and is_turn and _BY_PATH not in prompt_of(existing)):
             return True
@@ -90,14 +92,16 @@ class Job(NamedTuple):
         return mode == "announce" or (mode is None and bool(self.settings.delivery_channel))
 
     def _message(self) -> str:
-        """A light-context turn has no list of skills, and 2026.7 does not tell the model about NO_REPLY."""
+        """Return the prompt. A light-context turn has no list of skills, and 2026.7 does not explain NO_REPLY."""
         start = command("run_guard.py", "start", self.root, "--scheduled")
-        start, by_path = (start.removeprefix("python3 "), _BY_PATH) if self.allowlist else (start, "")
-        wait = "" if self.release.exec_waits else " Pass yieldMs 120000 with every exec call."
+        hints = "" if self.release.exec_waits else " Pass yieldMs 120000 with every exec call."
+        if self.allowlist:
+            start = start.removeprefix("python3 ")
+            hints += _BY_PATH
         return (
             "This is a scheduled signal-dreaming run. Make three calls together in your first turn: "
             f"Read `{SKILL}/SKILL.md`, read `{SKILL}/references/dream-protocol.md`, and run `{start}`. "
-            f"Follow them, and write the edits and finalize in one turn.{wait}{by_path} "
+            f"Follow them, and write the edits and finalize in one turn.{hints} "
             "If there is nothing to do, reply with exactly NO_REPLY."
         )
 

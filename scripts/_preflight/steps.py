@@ -15,9 +15,9 @@ from _dream.cli import SCRIPTS, HostOptions
 from _dream.errors import BadFileError, Finding, Json
 from _dream.files import sha256
 from _dream.host import jobs
-from _dream.host.evidence import LIST_AGENTS, PLUGIN_ID, HostFacts, agent_setting, agents, setting
 from _dream.host.releases import dream_refusal
-from _dream.host.replies import Command, Reply, ask, dig
+from _dream.host.replies import PLUGIN_ID, Command, Reply, ask, dig, setting
+from _dream.host.verdict import HostFacts
 from _dream.workspace import Workspace
 
 from .job import GATED, KINDS, MODEL_FREE, Job, kind_of
@@ -43,15 +43,16 @@ class Survey:
     def __init__(self, workspace: Workspace, options: HostOptions, allowlist: bool) -> None:
         workspace.check_layout()
         self.workspace, self.settings = workspace, config.load(workspace)
-        self.facts = facts = HostFacts(options)
-        questions = [LIST_AGENTS, *map(setting, ("cron", "tools", "channels", "commands"))]
+        self.facts = facts = HostFacts(options.saved_outputs)
+        questions = [jobs.LIST_AGENTS, *map(setting, ("cron", "tools", "channels", "commands"))]
         listed, *groups = ask(*questions) if facts.live else [Reply("", "")] * len(questions)
         self._cron, tools, self._channels, self._commands = (group.object() for group in groups)
         facts.faults += [reply.fault().finding() for reply in (listed, *groups) if reply.timed_out]
-        self.agents = agents(listed)
-        agent = ours.id if (ours := jobs.agent_of(workspace.root, self.agents)) else None
-        self._sandboxed = agent_setting(facts.agent_settings, agent, "sandbox", "mode") in ("non-main", "all")
+        self.agents = jobs.agents(listed)
+        agent = jobs.agent_of(workspace.root, self.agents)
+        self._sandboxed = jobs.agent_setting(facts.agent_settings, agent, "sandbox", "mode") in ("non-main", "all")
         self._jobs = list(jobs.of_workspace(facts.jobs or [], workspace.root, self.agents))
+        self._built_in = list(filter(jobs.is_built_in, facts.jobs or []))
         # The best job first: one that runs, then one that we declared, then one with a trigger.
         self._writers = [job for job in self._jobs if jobs.is_ours(job) or (job["enabled"] and jobs.is_writer(job))]
         self._writers.sort(key=lambda job: (not job["enabled"], not jobs.is_ours(job), "trigger" not in job))
@@ -60,56 +61,39 @@ class Survey:
         self.kind = kind_of(self.current) if self.current else GATED
         if self._sandboxed and self.kind == GATED:
             self.kind = MODEL_FREE
-        key = jobs.KEY_PREFIX + (agent or str(sha256(os.fsencode(workspace.root)))[:8])
+        key = jobs.KEY_PREFIX + (agent.id if agent else str(sha256(os.fsencode(workspace.root)))[:8])
         key = next((job["declarationKey"] for job in self._writers if jobs.is_ours(job)), key)
         zones = (self.settings.timezone, dig(facts.agent_settings, "defaults", "userTimezone"))
         allowlist = allowlist or "allowlist" in (dig(tools, "exec", "mode"), dig(tools, "exec", "security"))
         zone = next(filter(clock.zone_named, zones), None)
-        self.job = Job(workspace.root, self.settings, key, agent, facts.release, zone, allowlist)
+        self.job = Job(workspace.root, self.settings, key, agent.id if agent else None, facts.release, zone, allowlist)
         self._plugin_commands = list(self._plugin())
 
-    def steps(self, chosen: str | None = None) -> list[SetupStep]:
-        """Return what is left to do, in order: for the job that is there or, if one is chosen, for a new one."""
-        facts, current, kind = self.facts, self.current, chosen or self.kind
-        adds = bool(chosen) or not current or kind != kind_of(current)
-        adds = adds or bool(current and jobs.is_ours(current) and self.job.differs_from(current))
-        steps = []
-        built_in = list(filter(jobs.is_built_in, facts.jobs or []))
-        if facts.dreams is not False:
-            # Left to itself, a host that restarts may remove its job late, by saving an old list that lacks ours.
-            removals = [_cron("rm", job) for job in built_in if facts.release.needs_restart]
-            why = "Turn OpenClaw's built-in Dreaming off: it writes MEMORY.md too."
-            steps.append(SetupStep("dreaming-off", why, [_set(facts.dreaming_key, "false"), *removals]))
-        switch = dig(self._cron, "triggers", "enabled")
-        triggers_work = facts.release.triggers_by_default if switch is None else switch
-        if kind == GATED and (adds or "trigger" in (current or {})) and not triggers_work:
-            why = "Allow trigger scripts. Any job's trigger then runs unattended, with its agent's tools."
-            steps.append(SetupStep("triggers", why, [_set("cron.triggers.enabled")]))
-        if self._plugin_commands:
-            why = "Install or update the plugin. It keeps the index in the prompt, and reaches the model in private."
-            steps.append(SetupStep("plugin", why, self._plugin_commands))
-        if steps and facts.release.needs_restart:
-            steps.append(
-                SetupStep("restart", "Restart the gateway, to apply that.", [("openclaw", "gateway", "restart")])
-            )
-        rivals = built_in if facts.dreams is False else []  # a job that outlived its switch
-        rivals += self._writers[0 if adds and current and not jobs.is_ours(current) else 1 :]
+    def steps(self, chosen: str | None = None) -> Iterator[SetupStep]:
+        """Yield what is left to do, in order: for the job that is there or, if a kind is chosen, for a new one."""
+        current, kind = self.current, chosen or self.kind
+        if dream_refusal(self.facts.version):
+            yield SetupStep("upgrade", "Upgrade OpenClaw, then run this again: the other steps will differ.", [])
+        adds_job = bool(chosen) or not current or kind != kind_of(current)
+        if current and jobs.is_ours(current) and self.job.differs_from(current):
+            adds_job = True
+        switches = list(self._switches(kind == GATED and (adds_job or "trigger" in (current or {}))))
+        yield from switches
+        if switches and self.facts.release.needs_restart:
+            yield SetupStep("restart", "Restart the gateway, to apply that.", [("openclaw", "gateway", "restart")])
+        # A new job replaces one of ours by its key. Any other is a rival then.
+        rivals = self._writers if adds_job and current and not jobs.is_ours(current) else self._writers[1:]
+        if self.facts.dreams is False:
+            rivals = self._built_in + rivals  # a job that outlived its switch
         if commands := [_cron("disable", job) for job in rivals if job["enabled"]]:
-            steps.append(
-                SetupStep("one-writer", "Disable the other jobs that write this workspace's memory.", commands)
-            )
-        if self.job.allowlist and not self._sandboxed and (commands := self._permits(adds and kind == GATED)):
-            steps.append(SetupStep("allowlist", "Let the agent run the skill's scripts in allowlist mode.", commands))
-        commands = self.job.commands(kind) if adds else []
-        if adds or not (current and current["enabled"]):  # adding over a disabled job leaves it disabled
+            yield SetupStep("one-writer", "Disable the other jobs that write this workspace's memory.", commands)
+        if self.job.allowlist and not self._sandboxed and (commands := self._permits(adds_job and kind == GATED)):
+            yield SetupStep("allowlist", "Let the agent run the skill's scripts in allowlist mode.", commands)
+        commands = self.job.commands(kind) if adds_job else []
+        if adds_job or not (current and current["enabled"]):  # adding over a disabled job leaves it disabled
             ours = [job for job in self._writers if job.get("declarationKey") == self.job.key]
             commands += [_cron("enable", job) for job in ours if not job["enabled"]]
-            steps.append(SetupStep("job", f"Set up the nightly job. {KINDS[kind]} An idle night is free.", commands))
-        if dream_refusal(facts.version):
-            steps.insert(
-                0, SetupStep("upgrade", "Upgrade OpenClaw, then run this again: the other steps will differ.", [])
-            )
-        return steps
+            yield SetupStep("job", f"Set up the nightly job. {KINDS[kind]} An idle night is free.", commands)
 
     def alternatives(self) -> Iterator[SetupStep]:
         """Yield the other kinds of job, each with the commands that it needs beyond the steps."""
@@ -168,6 +152,22 @@ class Survey:
                 message = f"The cron job {job['name'][:80]!r} seems to edit MEMORY.md too."
                 yield Finding("POSSIBLE_WRITER", message, f"If so, run: {shlex.join(_cron('disable', job))}")
 
+    def _switches(self, needs_trigger: bool) -> Iterator[SetupStep]:
+        """Yield the steps that change the host's configuration."""
+        release = self.facts.release
+        if self.facts.dreams is not False:
+            # Left to itself, a host that restarts may remove its job late, by saving an old list that lacks ours.
+            removals = [_cron("rm", job) for job in self._built_in if release.needs_restart]
+            why = "Turn OpenClaw's built-in Dreaming off: it writes MEMORY.md too."
+            yield SetupStep("dreaming-off", why, [_set(self.facts.dreaming_key, "false"), *removals])
+        switch = dig(self._cron, "triggers", "enabled")
+        if needs_trigger and not (release.triggers_by_default if switch is None else switch):
+            why = "Allow trigger scripts. Any job's trigger then runs unattended, with its agent's tools."
+            yield SetupStep("triggers", why, [_set("cron.triggers.enabled")])
+        if self._plugin_commands:
+            why = "Install or update the plugin. It keeps the index in the prompt, and reaches the model in private."
+            yield SetupStep("plugin", why, self._plugin_commands)
+
     def _open_channels(self) -> Json:
         groups = {name: group for name, group in self._channels.items() if name not in ("defaults", "modelByChannel")}
         return {name: group for name, group in groups.items() if group and dig(group, "enabled") is not False}
@@ -189,7 +189,7 @@ class Survey:
                 yield _set(f"plugins.entries.{PLUGIN_ID}.{key}")
 
     def _permits(self, approve: bool) -> list[Command]:
-        """Approvals persist, so they come with a new job only. The executable bit can be lost by any reinstall."""
+        """Return what lets exec run our scripts. Approvals persist, but any reinstall can drop the executable bit."""
         paths = [f"{SCRIPTS}/{script}.py" for script in _AGENT_SCRIPTS]
         commands: list[Command] = [("chmod", "+x", path) for path in paths if not os.access(path, os.X_OK)]
         allow = ("openclaw", "approvals", "allowlist", "add", "--agent", self.job.agent or "main")

@@ -8,8 +8,7 @@ import pytest
 from _dream.cli import HostOptions
 from _dream.errors import DreamError
 from _dream.host import replies
-from _dream.host.trust import index_trust
-from _dream.host.verdict import job_failures, require_write
+from _dream.host.verdict import require_write
 from _dream.workspace import Workspace
 from support.fake_openclaw import AGENTS, CRON, DREAMING, NEW, OLD, PLUGINS, VERSIONS, FakeOpenClaw, capture, job
 from support.scratch import codes
@@ -245,10 +244,9 @@ def test_a_command_that_hangs_is_given_up(ws, monkeypatch):
         ({"state": {"autoDisabled": {"reason": "consecutive-failures"}}, "enabled": False}, ["JOB_DISABLED"]),
     ],
 )
-def test_a_failing_job_is_reported(ws, monkeypatch, fields, found):
+def test_a_failing_job_is_reported(ws, fields, found):
     FakeOpenClaw(ws).jobs(job(**fields), job(message="Workspace root: /elsewhere", state={"consecutiveErrors": 1}))
-    monkeypatch.setenv("PATH", ws.env["PATH"])
-    assert [finding.code for finding in job_failures(Workspace(str(ws)))] == found
+    assert codes(ws.json("dream_audit", ws, "--host"), "warnings") == found
     assert [code for code in codes(ws.json("preflight", ws), "warnings") if code.startswith("JOB")] == found
 
 
@@ -261,36 +259,34 @@ def test_no_host_asks_no_host(ws):
     ("version", "origin", "trust"),
     [(NEW, "agent", "trusted"), (NEW, "untrusted", "untrusted"), (NEW, "", "unknown"), (OLD, "", "trusted")],
 )
-def test_index_trust(ws, monkeypatch, version, origin, trust):
+def test_index_trust(ws, version, origin, trust):
     os.utime(ws.write("MEMORY.md", "# Index zebra\n"), ns=(0, INDEXED_MS * 10**6 + 500_000))
     fake = FakeOpenClaw(ws, version)
     fake.replay("config get agents", "agents_set")
     fake.respond("memory search Index zebra", capture(version, "memory_search_zebra")[0].replace("agent", origin, 1))
-    monkeypatch.setenv("PATH", ws.env["PATH"])
-    report = index_trust(Workspace(str(ws)))
+    report = ws.json("dream_audit", ws, "--host")["host"]
     assert (report["trust"], report["bootstrapMaxChars"], report["bootstrapTotalMaxChars"]) == (trust, 12000, 50000)
 
 
 @pytest.mark.parametrize(
     ("origin", "lag_ms", "trust"), [("untrusted", 0, "untrusted"), ("agent", 0, "trusted"), ("agent", 1, "unknown")]
 )
-def test_a_search_hit_from_before_the_last_edit_proves_no_trust(ws, monkeypatch, origin, lag_ms, trust):
+def test_a_search_hit_from_before_the_last_edit_proves_no_trust(ws, origin, lag_ms, trust):
     edited = INDEXED_MS + 5000
     os.utime(ws.write("MEMORY.md", "# Index zebra\n"), ns=(0, edited * 10**6))
     stale = capture(NEW, "memory_search_zebra")[0]
     answer = ws.write("answer.json", stale)
     later = ws.write("later.json", stale.replace("agent", origin, 1).replace(str(INDEXED_MS), str(edited - lag_ms)))
     FakeOpenClaw(ws).script("memory search", f"cat '{answer}'; cp '{later}' '{answer}'")
-    monkeypatch.setenv("PATH", ws.env["PATH"])
-    assert index_trust(Workspace(str(ws)))["trust"] == trust
+    assert ws.json("dream_audit", ws, "--host")["host"]["trust"] == trust
 
 
-def test_index_trust_is_unknown_when_the_host_cannot_say(ws, monkeypatch):
+def test_index_trust_is_unknown_when_the_host_cannot_say(ws):
     ws.write("MEMORY.md", "# Index\n")
     fake = FakeOpenClaw(ws)
     for path in (str(ws), ws.env["PATH"]):
-        monkeypatch.setenv("PATH", path)
-        assert index_trust(Workspace(str(ws)))["trust"] == "unknown"
+        ws.env["PATH"] = path
+        assert ws.json("dream_audit", ws, "--host")["host"]["trust"] == "unknown"
     fake.replay("memory search", "memory_search_zebra")
     fake.answer(AGENTS, [{"id": "main", "workspace": "/some/other/place"}])
-    assert index_trust(Workspace(str(ws)))["trust"] == "unknown"
+    assert ws.json("dream_audit", ws, "--host")["host"]["trust"] == "unknown"

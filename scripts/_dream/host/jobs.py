@@ -1,20 +1,25 @@
-"""Which cron jobs consolidate memory, whose they are, and whether they are failing."""
+"""The host's agents and cron jobs: which belong to a workspace, which write its memory, and which are failing."""
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import Any, NamedTuple
 
-from _dream.errors import Finding, Json
+from _dream.errors import DreamError, Finding, Json
 
-from .evidence import LIST_AGENTS, Agent, agents
-from .replies import ask, dig
+from .replies import DRIFT, Reply, ask, dig
 
+LIST_AGENTS = ("agents", "list", "--json")
+LIST_JOBS = ("cron", "list", "--all", "--json")
 KEY_PREFIX = "signal-dreaming:"
+_MAX_PAGES = 25
+_JOB_FIELDS = {"id": str, "name": str, "enabled": bool, "payload": dict}
 _PHRASES = ("signal-dreaming", "dream-protocol.md", "memory dream consolidation", "run a dream consolidation")
 _WRITING_COMMAND = re.compile(r"(?:autodream|run_guard)\.py|signal-dreaming (?:autodream|run[_-]guard)")
 _ONLY_LOOKS = re.compile(r"--(?:dry-run|stats|demo|look)\b")
@@ -24,6 +29,59 @@ _WORKSPACE = re.compile(
     r"|autodream(?:\.py)?['\"]?|run_guard\.py['\"]? (?:start|night))"
     r"(?: --scheduled)?[ \t]{0,4}`?(?=(['\"]?[/~].{0,1024}))"
 )
+
+
+class Agent(NamedTuple):
+    id: str
+    workspace: str
+    is_default: bool
+
+
+def agents(reply: Reply) -> list[Agent]:
+    """Return the agents in an answer to LIST_AGENTS, or none."""
+    with suppress(DreamError, KeyError, TypeError):
+        rows = reply.value()
+        return [Agent(row["id"], os.path.expanduser(row["workspace"]), row.get("isDefault") is True) for row in rows]
+    return []
+
+
+def agent_of(root: str, known: list[Agent]) -> Agent | None:
+    return next((agent for agent in known if same_folder(agent.workspace, root)), None)
+
+
+def agent_setting(settings: Json | None, agent: Agent | None, *keys: str) -> Any:
+    """Return an agent's own value, else the default. 2026.7 keeps agents in a list, later releases in a map."""
+    name = agent.id if agent else None
+    listed = [entry for entry in dig(settings, "list") or [] if dig(entry, "id") == name]
+    for layer in (*listed, dig(settings, "entries", name or ""), dig(settings, "defaults")):
+        if (value := dig(layer, *keys)) is not None:
+            return value
+    return None
+
+
+def all_jobs(reply: Reply, live: bool) -> list[Json]:
+    """Return every job. 2026.7 lists 200 at most, and gives the rest only through the gateway's paging call."""
+    jobs: list[Json] = []
+    page = reply.value()
+    for _ in range(_MAX_PAGES):
+        batch = dig(page, "jobs")
+        if not isinstance(batch, list) or not all(map(_is_job, batch)):
+            raise DreamError("CLI_SCHEMA", f"{reply.source} has no list of jobs with {', '.join(_JOB_FIELDS)}.", DRIFT)
+        if page.get("offset", 0) != len(jobs):
+            break
+        jobs += batch
+        if not page.get("hasMore") and not (isinstance(page.get("total"), int) and page["total"] > len(jobs)):
+            return jobs
+        query = json.dumps({"includeDisabled": True, "offset": len(jobs), "limit": 200}, separators=(",", ":"))
+        if not live or not (page := ask(("gateway", "call", "cron.list", "--params", query, "--json"))[0].object()):
+            break
+    message = f"{reply.source} holds only part of the job list, and another writer may be in the rest."
+    remedy = "Run this without evidence files, or remove jobs until at most 200 are left."
+    raise DreamError("CRON_LIST_TRUNCATED", message, remedy)
+
+
+def _is_job(job: object) -> bool:
+    return all(isinstance(dig(job, field), kind) for field, kind in _JOB_FIELDS.items())
 
 
 def is_built_in(job: Json) -> bool:
@@ -68,10 +126,6 @@ def failures(writers: Iterable[Json]) -> Iterator[Finding]:
             yield Finding("JOB_DISABLED", message, f"{remedy} Then run `openclaw cron enable {job_id}`.")
         elif job["enabled"] and count:
             yield Finding("JOB_FAILING", f"Failures in a row of the job {name!r}: {count}. Ten switch it off.", remedy)
-
-
-def agent_of(root: str, known: list[Agent]) -> Agent | None:
-    return next((agent for agent in known if same_folder(agent.workspace, root)), None)
 
 
 def same_folder(one: str, other: str) -> bool:

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import re
+from contextlib import suppress
 from typing import NamedTuple
 
-from _dream.errors import Finding
+from _dream.errors import DreamError, Finding
+
+from .replies import Reply, ask
 
 
 class Version(NamedTuple):
@@ -45,6 +49,20 @@ RELEASES = (
     Release(Version(2026, 8, 1), AT_TOOL_WRITE),
     Release(Version(2026, 9, 6), AT_TOOL_WRITE, needs_restart=False),
 )
+
+
+def parse_version(reply: Reply) -> Version:
+    found = re.search(r"(?m)^(?:OpenClaw )?v?(\d{1,9})\.(\d{1,9})\.(\d{1,9})(?:-(\d{1,9}))?", reply.output)
+    if reply.failed or not found:
+        raise reply.fault("VERSION_INVALID")
+    return Version(*map(int, found.groups("0")))
+
+
+def installed_version() -> Version | None:
+    """Return the version, or None if no `openclaw` answers."""
+    with suppress(DreamError):
+        return parse_version(*ask(("--version",)))
+    return None
 
 
 def release_of(version: Version | None) -> Release:

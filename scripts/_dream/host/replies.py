@@ -16,6 +16,8 @@ from typing import IO, Any, NamedTuple
 from _dream.errors import DreamError, Json
 
 Command = tuple[str, ...]
+PLUGIN_ID = "signal-dreaming"
+DRIFT = "Use the command's output unchanged. If it is unchanged, this OpenClaw release is not supported yet."
 TIMEOUT_SECONDS = 90  # a command takes 2 to 15 s, and several times that on a busy machine
 
 _JSON_START = re.compile(r'(?m)^(?:\{|\[(?=\s*[{\]])|(?:true|false|null|\d+|".*")[ \t\r]*$)')
@@ -83,6 +85,10 @@ def dig(value: Any, *keys: str) -> Any:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
+
+
+def setting(key: str) -> Command:
+    return ("config", "get", key, "--json")
 
 
 def ask(*commands: Command, seconds: float | None = None, stdin: str = "") -> list[Reply]:

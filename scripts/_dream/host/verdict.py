@@ -2,17 +2,74 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from _dream.cli import HostOptions, command
 from _dream.errors import DreamError, Finding, Json, as_json
-from _dream.workspace import Workspace
+from _dream.workspace import Workspace, read_file
 
 from . import jobs
-from .evidence import LIST_JOBS, HostFacts, all_jobs, installed_version
-from .releases import AT_TOOL_WRITE, dream_refusal
-from .replies import ask, dig
+from .releases import AT_TOOL_WRITE, Version, dream_refusal, installed_version, parse_version, release_of
+from .replies import DRIFT, PLUGIN_ID, Reply, ask, dig, setting
+
+_DREAMING = "plugins.entries.{}.config.dreaming.enabled"
+
+
+class HostFacts:
+    """What the host's commands, or their saved outputs, say. A fact that is missing stays None; `faults` says why."""
+
+    def __init__(self, saved_outputs: tuple[str, str, str] | None = None) -> None:
+        """Gather the facts. Raises if a named file, or `openclaw` itself, is missing."""
+        self.live = not saved_outputs  # whether further questions can be put to the host
+        self.faults: list[Finding] = []
+        self.version: Version | None = None
+        self.jobs: list[Json] | None = None
+        self.dreams: bool | None = None  # whether the host's own Dreaming is on
+        self.dreaming_key = _DREAMING.format("memory-core")
+        self.plugins: Json = {}
+        self.agent_settings: Json | None = None
+        if saved_outputs:
+            version, dreaming, cron = map(_saved, saved_outputs)
+        else:
+            sections = map(setting, (self.dreaming_key, "plugins", "agents"))
+            version, cron, dreaming, plugins, agents = ask(("--version",), jobs.LIST_JOBS, *sections)
+            self.plugins = plugins.object()
+            self.agent_settings = {} if agents.is_unset() else agents.object() or None
+        with self._noting_faults():
+            self.version = parse_version(version)
+        self.release = release_of(self.version)
+        with self._noting_faults():
+            self.dreams = self._dreams(dreaming)
+        with self._noting_faults():
+            self.jobs = jobs.all_jobs(cron, self.live)
+
+    @property
+    def has_plugin(self) -> bool:
+        """Whether our plugin is installed and nothing in the configuration keeps it from loading."""
+        is_on = dig(self.plugins, "entries", PLUGIN_ID, "enabled") is True and dig(self.plugins, "enabled") is not False
+        allowed, denied = dig(self.plugins, "allow") or [PLUGIN_ID], dig(self.plugins, "deny") or []
+        return is_on and PLUGIN_ID in allowed and PLUGIN_ID not in denied
+
+    @contextmanager
+    def _noting_faults(self) -> Iterator[None]:
+        """Keep going, so that one report names every fault."""
+        try:
+            yield
+        except DreamError as error:
+            self.faults.append(error.finding())
+
+    def _dreams(self, reply: Reply) -> bool:
+        # 2026.7 saves an empty file for a broken configuration too, but then the job list fails.
+        is_unset = reply.is_unset() or not (self.live or reply.output)
+        switch = None if is_unset else reply.value()
+        owner = dig(self.plugins, "slots", "memory")
+        if owner not in (None, "", "none", "memory-core"):  # whoever holds the memory slot holds the switch
+            self.dreaming_key = _DREAMING.format(owner)
+            switch = dig(self.plugins, "entries", owner, "config", "dreaming", "enabled")
+        if not isinstance(switch, (bool, type(None))):
+            raise DreamError("CLI_SCHEMA", f"{reply.source} is neither true nor false.", DRIFT)
+        return self.release.dreams_by_default if switch is None else switch
 
 
 class HostVerdict:
@@ -26,7 +83,7 @@ class HostVerdict:
         try:
             workspace.check_layout()
             if not options.no_host:
-                self.facts = HostFacts(options)
+                self.facts = HostFacts(options.saved_outputs)
                 self._judge(self.facts, workspace.root, options.scheduled, read_only)
         except DreamError as error:
             self.errors.append(error.finding())
@@ -78,9 +135,8 @@ def require_safe_release() -> None:
         raise DreamError(refusal.code, refusal.message, f"{refusal.next} If it does not manage WS, add --no-host.")
 
 
-def job_failures(workspace: Workspace) -> list[Finding]:
-    """Return what the host reports of this workspace's failing jobs, or nothing if it does not answer."""
-    with suppress(DreamError):
-        writers = filter(jobs.is_writer, all_jobs(ask(LIST_JOBS)[0], live=True))
-        return list(jobs.failures(jobs.of_workspace(writers, workspace.root)))
-    return []
+def _saved(path: str) -> Reply:
+    try:
+        return Reply(path, read_file(path).decode("utf-8-sig", "replace").lstrip())
+    except DreamError as error:
+        raise DreamError("EVIDENCE_MISSING", error.message, "Save the command's output there again.") from None

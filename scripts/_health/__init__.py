@@ -1,1 +1,0 @@
-"""What dream_audit.py checks, and the page that shows it."""

@@ -1,1 +1,0 @@
-"""What only self_test.py needs."""
