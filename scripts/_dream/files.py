@@ -21,7 +21,7 @@ LOCK_WAIT_SECONDS = 45
 
 
 def sha256(data: bytes | None) -> str | None:
-    """None stands for a file that is not there."""
+    """Return the hash of a file's bytes, or None for a file that is not there."""
     return None if data is None else hashlib.sha256(data).hexdigest()
 
 
@@ -82,7 +82,7 @@ def is_private(path: str) -> bool:
 
 
 def is_read_only(path: str) -> bool:
-    """Whether its mode forbids writing. A rename would replace it all the same, and root could write anyway."""
+    """Return whether its mode forbids writing, which would stop neither a rename nor root."""
     return os.path.exists(path) and not os.stat(path).st_mode & 0o222
 
 
@@ -94,7 +94,7 @@ def remove(path: str) -> None:
 
 
 def remove_tree(path: str) -> None:
-    """For scratch files only: it is not durable. Links are not followed."""
+    """Remove a scratch file or folder, without following links or waiting for the disk."""
     if os.path.isdir(path) and not os.path.islink(path):
         for name in os.listdir(path):
             remove_tree(f"{path}/{name}")
@@ -125,7 +125,7 @@ def sync_folder(path: str) -> None:
 
 @contextmanager
 def _where_supported() -> Iterator[None]:
-    """Shared folders of virtual machines and network drives may have neither modes nor a sync for folders."""
+    """Let an operation fail where the file system lacks it: a network drive may have no modes, or no folder sync."""
     try:
         yield
     except OSError as error:
@@ -146,18 +146,13 @@ def exclusive(folder: str) -> Iterator[None]:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         deadline = time.monotonic() + LOCK_WAIT_SECONDS
-        while not _try_lock(descriptor):
+        while True:
+            with suppress(BlockingIOError):
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
             if time.monotonic() > deadline:
                 raise DreamError("RUN_ACTIVE", f"Another command is working in {folder}.", "Try again when it ends.")
             time.sleep(0.02)
         yield
     finally:
         os.close(descriptor)
-
-
-def _try_lock(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True

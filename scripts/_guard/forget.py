@@ -195,9 +195,10 @@ class _Erasure:
         queue.close([item for item in queue.items if item.key in self.dropped])
         if self.live or self.kept:  # a bare `undo` goes no further back
             context.state = context.state._replace(last_run_id=run.id)
-        contents = {path: context.memory.encode(path, text) for path, text in self.live.items()}
+        contents: commit.Contents = {path: context.memory.encode(path, text) for path, text in self.live.items()}
         summary = f"Forgot a text, in {words.counted(len(contents) + len(self.kept), 'file')}."
-        commit.write(context, run, queue, record, contents, summary, self.kept)
+        run.attachments += self.kept
+        commit.write(context, run, queue, record, contents, summary)
         vars(context).pop("stat_cache", None)  # what is withheld has changed
         return run.id
 

@@ -115,7 +115,7 @@ def examine(
 
 
 def _logs_behind_index(context: Context, changes: Changes, source_blocks: Sequence[SourceBlock]) -> set[str]:
-    """The logs whose class matters: none, unless the index gains text."""
+    """Return the logs whose class matters: none, unless the index gains text."""
     gained = [new for new in changes.added if new.path == INDEX and new.citation.verb not in ("pointer", "title")]
     entering = [move.block for move in changes.moved if move.to == INDEX != move.path]
     entering += [block for new in gained for path, block in new.citation.entries if path != INDEX]
@@ -128,32 +128,33 @@ def _logs_behind_index(context: Context, changes: Changes, source_blocks: Sequen
 
 
 def _with_attributions(case: Case, waiting: Collection[Change | None]) -> dict[str, str]:
-    """A report of outside words says whose they were. No line is added, so every block keeps its number."""
+    """Return the texts with each report of outside words saying whose they were. Every block keeps its line."""
     lines: dict[str, list[str]] = {}
     for change in case.changes.added:
         if change.block.is_entry and change.origin.is_outside and change.path != INDEX and change not in waiting:
             change.block = attributed(change.block, change.origin.speaker)
             own, first = blocks.split_lines(change.block.raw), change.block.line - 1
-            lines.setdefault(change.path, blocks.split_lines(case.after[change.path]))[first : first + len(own)] = own
+            if change.path not in lines:
+                lines[change.path] = blocks.split_lines(case.after[change.path])
+            lines[change.path][first : first + len(own)] = own
     return {**case.after, **{path: "".join(own) for path, own in lines.items()}}
 
 
 def _changed_pins(case: Case) -> Iterator[str]:
     for change in case.changes.removed:
         if change.block.is_entry and case.pins[change.path].hold(change.block) and not remains(case, change):
-            heir = change.successor
-            old = case.shown.before(change.path).block(change.block)
-            new = (
-                case.shown.after(heir.path).block(heir.block) if heir else case.shown.screen.text(change.citation.body)
-            )
+            old, new = case.shown.before(change.path).block(change.block), case.shown.screen.text(change.citation.body)
+            if heir := change.successor:
+                new = case.shown.after(heir.path).block(heir.block)
             was, now = (words.excerpt(blocks.without_marker(text), 200) for text in (old, new))
             yield f'the pin "{was}" ' + (f'is now "{now}"' if now else "is gone")
 
 
 def index_room(context: Context, max_lines: int = 10**9) -> tuple[int, int]:
-    """The bytes and lines of a healthy index, less the standing line if that is yet to come."""
-    reserve = needs_standing_line(context)
-    return context.settings.soft_bytes - reserve * _STANDING_BYTES, max_lines - reserve * 2
+    """Return the bytes and lines of a healthy index, without those of the standing line if that is yet to come."""
+    if needs_standing_line(context):
+        return context.settings.soft_bytes - _STANDING_BYTES, max_lines - 2
+    return context.settings.soft_bytes, max_lines
 
 
 def fit_index(context: Context, draft: Draft, worth: Callable[[Block], float]) -> None:
@@ -170,16 +171,13 @@ def fit_index(context: Context, draft: Draft, worth: Callable[[Block], float]) -
 
 def needs_standing_line(context: Context) -> bool:
     index = context.memory.text(INDEX)
-    return (
-        not context.state.has_standing_line
-        and index is not None
-        and blocks.STANDING_LINE not in index
-        and not context.memory.is_read_only(INDEX)
-    )
+    if context.state.has_standing_line or index is None or blocks.STANDING_LINE in index:
+        return False
+    return not context.memory.is_read_only(INDEX)
 
 
 def with_standing_line(context: Context, candidate: Candidate) -> Candidate:
-    """The first commit adds it, unless that alone would break the hard limit."""
+    """Return the candidate with the line that the first commit adds, unless that alone would break the hard limit."""
     before = context.memory.text(INDEX) or ""
     index = candidate.after.get(INDEX, before) or "# Memory\n"
     crosses_limit = 0 <= context.settings.hard_bytes - size(index) < _STANDING_BYTES or candidate.irreducible

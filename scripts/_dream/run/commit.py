@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import Optional
 
 from _dream import cli, clock, files
 from _dream.encoding import decode
@@ -30,6 +31,8 @@ from .queue import QUESTION, Queue
 _OF_READING = (cursor.READ, cursor.SKIMMED, cursor.SETTLED, cursor.LAPSED)
 _DIFF_CHARS = 6000
 
+Contents = dict[str, Optional[bytes]]  # by path; None is a file that is not there
+
 
 def marking_as_read(candidate: Candidate, source_blocks: Sequence[SourceBlock], table: str = cursor.READ) -> Candidate:
     for block in source_blocks:
@@ -41,7 +44,7 @@ def new_record(context: Context, run: Run) -> Record:
     return Record(Receipt(run.id), run.manifest["route"], previous=context.state)
 
 
-def encoded(memory: Memory, texts: Mapping[str, str]) -> dict[str, bytes | None]:
+def encoded(memory: Memory, texts: Mapping[str, str]) -> Contents:
     """Return the bytes of each file, or None for a topic that is left empty, and so goes."""
     return {path: memory.encode(path, text) if text or path == INDEX else None for path, text in texts.items()}
 
@@ -121,15 +124,7 @@ def propose(context: Context, run: Run, queue: Queue, candidate: Candidate, left
     }
 
 
-def write(
-    context: Context,
-    run: Run,
-    queue: Queue,
-    record: Record,
-    contents: Mapping[str, bytes | None] | None,
-    summary: str,
-    extra: Sequence[Step] = (),
-) -> None:
+def write(context: Context, run: Run, queue: Queue, record: Record, contents: Contents | None, summary: str) -> None:
     """Write a run as one: memory's new `contents` (None if not even a notice may be written), its record and the cache.
 
     The order matters to whoever reads while it is half done: what is about to leave is in the backups and the
@@ -158,20 +153,28 @@ def write(
     receipt_step = context.enter(receipt)
     books = context.steps()
 
-    backups = {}
-    for path in old if record.route != "forget" else ():
+    backups, planned = [], []
+    for path, data in old.items():
+        backup = None
         # A rewind is final. Git would take a copy of what it deletes for a rename, and two machines' would conflict.
-        if old[path] is not None and (record.previous or new[path] is not None):
-            backups[path] = f"{run.folder}/files/{path}.bak"
+        if data is not None and record.route != "forget" and (record.previous or new[path] is not None):
+            backup = f"{run.folder}/files/{path}.bak"
+            backups.append(Step(backup, data))
+        digest = files.sha256(data)
+        planned.append({"path": path, "existed": data is not None, "originalSha256": digest, "backupPath": backup})
     is_waiting = contents is None and any(item.code != QUESTION for item in record.items)
     manifest = run.ended(
         "awaiting_review" if is_waiting else "committed",
-        **_outcome(old, new, backups),
+        plannedFiles=planned,
+        commitStartedAt=clock.stamp(),
+        committedAt=clock.stamp(),
+        appliedFiles=list(new),
+        finalFiles={path: files.sha256(data) for path, data in new.items()},
         stateSha256=files.sha256(books[-1].data),
         summary=summary,
     )
     steps = [
-        *(Step(backup, old[path]) for path, backup in backups.items() if workspace.read(backup) != old[path]),
+        *backups,
         record.step(),
         *live,
         *notice.steps(context, queue, writes_memory=contents is not None),
@@ -180,7 +183,6 @@ def write(
         *books,
         *(reader.spent_chat(context) if receipt.marks else ()),
         *run.attachments,
-        *extra,
         manifest,
         *run.release(),
     ]
@@ -209,10 +211,11 @@ def _note_night(context: Context, record: Record, candidate: Candidate) -> None:
     if candidate.reader_failed:
         context.setbacks.count("SECOND_READER_FAILED")
     else:
-        context.setbacks = Setbacks(strikes=strikes)
+        context.setbacks = Setbacks()
+        context.setbacks.strikes = strikes
 
 
-def _with_notice(context: Context, queue: Queue, contents: dict[str, bytes | None]) -> dict[str, bytes | None]:
+def _with_notice(context: Context, queue: Queue, contents: Contents) -> Contents:
     memory = context.memory
     if memory.text(INDEX) is not None and not memory.is_read_only(INDEX):
         index = decode(contents.get(INDEX, memory.data(INDEX)) or b"", INDEX)
@@ -222,25 +225,5 @@ def _with_notice(context: Context, queue: Queue, contents: dict[str, bytes | Non
 
 
 def _writing_order(path: str, data: bytes | None) -> tuple[bool, bool, bool, str]:
-    """Topics, the index, then the topics that go: a reader never meets a pointer to a file that is not there."""
+    """Sort topics, the index, then the topics that go: a reader never meets a pointer to a file that is not there."""
     return path == DIARY, data is None, path == INDEX, path
-
-
-def _outcome(old: Mapping[str, bytes | None], new: Mapping[str, bytes | None], backups: Mapping[str, str]) -> Json:
-    """Return what a manifest says of the files that its run changed."""
-    planned = [
-        {
-            "path": path,
-            "existed": data is not None,
-            "originalSha256": files.sha256(data),
-            "backupPath": backups.get(path),
-        }
-        for path, data in old.items()
-    ]
-    return {
-        "plannedFiles": planned,
-        "commitStartedAt": clock.stamp(),
-        "committedAt": clock.stamp(),
-        "appliedFiles": list(new),
-        "finalFiles": {path: files.sha256(data) for path, data in new.items()},
-    }

@@ -52,10 +52,9 @@ class EntryHistory:
         return [entry for source, _, entry in pairs if source == line]
 
     def lost_lately(self, path: str) -> int:
-        keys = (
-            key for days_ago in range(_LATELY_DAYS) for key in self._cursor.keys(cursor.LOST, clock.today(days_ago))
-        )
-        return sum(key.startswith(words.digest(path)) for key in keys)
+        """Return how many entries have lately left a file on no log's word."""
+        days = map(clock.today, range(_LATELY_DAYS))
+        return sum(key.startswith(words.digest(path)) for day in days for key in self._cursor.keys(cursor.LOST, day))
 
     @cached_property
     def origins(self) -> dict[str, str]:
@@ -66,10 +65,13 @@ class EntryHistory:
         return found
 
     def marks(self, changes: Changes, source_blocks: Sequence[SourceBlock]) -> Marks:
-        """What the cursor should record if these changes are committed."""
+        """Return what the cursor should record if these changes are committed."""
         marks: Marks = {cursor.WRITTEN: {self._typed_on: sorted(self._typed)}}
         days: dict[Citation, str] = {}
-        for block, citation in ((change.block, change.citation) for change in changes.added if change.block.is_entry):
+        for change in changes.added:
+            block, citation = change.block, change.citation
+            if not block.is_entry:
+                continue
             if citation not in days:
                 # A rewording is as old as what it rewords. That of a lapsed entry no longer looks ahead.
                 reworded = (

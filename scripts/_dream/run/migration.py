@@ -74,8 +74,8 @@ def steps(workspace: Workspace) -> list[Step]:
     converted = list(_to_utf_8(workspace))
     workspace = AsIfDone(workspace.root, converted)
     history = _History(workspace)
-    receipt = Receipt(runs.next_id(workspace), sequence=1)
-    receipt.marks = _marks(workspace)
+    receipt = Receipt(runs.next_id(workspace), marks=_marks(workspace))
+    receipt.sequence = 1
     _mark_first_cut(workspace, receipt.marks, old_state.get("firstCutUntil", clock.latest_day()))
     for fingerprint, day in _pairs(workspace, f"{_LEDGER}/forgotten.json"):
         if fingerprint.partition(":")[0].isdecimal():

@@ -47,7 +47,7 @@ def index_status(context: Context) -> IndexStatus:
 
 
 def has_lapsed_line(context: Context) -> bool:
-    """Whether the index has one that no brief has marked. The day is cached, so that an idle night parses nothing."""
+    """Return whether the index has a passed date that no brief has marked. An idle night finds the day cached."""
 
     def first_day() -> str:
         from . import deadlines
@@ -61,7 +61,7 @@ def has_lapsed_line(context: Context) -> bool:
 
 
 def has_more(context: Context, full_history: bool = False) -> bool:
-    """After a commit. It also notes which logs are done with, so that the next idle night opens none.
+    """Return whether a commit has left work, and note which logs are done with, so that an idle night opens none.
 
     The run began by checking every log, so of the finished ones it checks only this week's again.
     """
@@ -110,7 +110,7 @@ class Plan:
         return "compact-first" if self.index.band == "hard" and self.index.needs_work else "consolidate"
 
     def warnings(self) -> list[Finding]:
-        """What the owner should hear of, whether or not there is work."""
+        """Return what the owner should hear of, whether or not there is work."""
         context = self.context
         found = [*context.settings.warnings, *self.backlog.refused.values()]
         found += context.memory.findings()
@@ -127,7 +127,7 @@ class Plan:
         return found
 
     def _limits(self) -> Limits:
-        """Blocks get most of the brief, unless the index has to be shown and shrunk first."""
+        """Return the limits of a batch: most of the brief, unless the index has to be shown and shrunk first."""
         total = self.context.settings.brief_bytes - 2000  # the frame
         room = total * 3 // 5
         if self.mode == "compact-first":

@@ -7,7 +7,6 @@ brought the receipts of another machine.
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
 
 from _dream import clock, files
 from _dream.errors import Json
@@ -19,19 +18,20 @@ from .formats import RECEIPTS, RECORDS, STATE, Marks, Receipt, State
 from .journal import Step
 
 
-@dataclass
 class Setbacks:
     """What failed runs leave behind. No receipt holds it: losing it costs a night at most."""
 
-    nights: int = 0  # that failed in a row
-    cause: str = ""  # the code of the last failure
-    batch_blocks: int = 0  # how many blocks the next run may take, if there is a limit
-    strikes: dict[str, int] = field(default_factory=dict)  # for each block, the failed runs that it was in
-    last_day: str = ""
+    def __init__(self) -> None:
+        self.nights = 0  # that failed in a row
+        self.cause = ""  # the code of the last failure
+        self.batch_blocks = 0  # how many blocks the next run may take, if there is a limit
+        self.strikes: dict[str, int] = {}  # for each block, the failed runs that it was in
+        self.last_day = ""
 
     def count(self, cause: str) -> None:
         """Note a failure. One night may see several, as its batch shrinks."""
-        self.nights += self.last_day != clock.today()
+        if self.last_day != clock.today():
+            self.nights += 1
         self.cause, self.last_day = cause, clock.today()
 
     def strike(self, offered: dict[str, str]) -> None:
@@ -92,7 +92,7 @@ class Books:
             "waiting": self.waiting,
             "forgotten": self.forgotten,
             "unerased": self.unerased,
-            "setbacks": asdict(self.setbacks),
+            "setbacks": vars(self.setbacks),
         }
         data: Json = {"schema": formats.STATE_SCHEMA, **self.state.json(), **totals}
         return [*steps, Step(STATE, files.json_bytes({**data, "checksum": _checksum(data)}))]
@@ -101,7 +101,8 @@ class Books:
         data = cached(self.workspace)
         if data is None or data["receipts"] != self._receipts_hash():
             return False
-        self.state, self.setbacks = State.from_json(data), Setbacks(**data["setbacks"])
+        self.state = State.from_json(data)
+        vars(self.setbacks).update(data["setbacks"])
         self.cursor.hashes.update(data["cursor"])
         self.waiting, self.forgotten, self.unerased = data["waiting"], data["forgotten"], data["unerased"]
         self.first_run, self._sequence = data["firstRunId"], data["sequence"]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from _dream import cli
@@ -60,18 +59,17 @@ class State(NamedTuple):
         return cls(**values)
 
 
-@dataclass
 class Receipt:
     """The part of a run's record that holds no text of memory, and so may travel through git."""
 
-    run_id: str
-    sequence: int = 0  # above that of every receipt that the run knew; unlike a clock, it cannot be wrong
-    state: State | None = None
-    marks: Marks = field(default_factory=dict)  # what it added to the cursor
-    unmarks: Marks = field(default_factory=dict)
-    opens: dict[str, str] = field(default_factory=dict)  # items of the queue as RUN/ID, each with its code
-    closes: dict[str, str] = field(default_factory=dict)
-    forgotten: dict[str, str] = field(default_factory=dict)  # fingerprints, each with the day
+    def __init__(self, run_id: str, state: State | None = None, marks: Marks | None = None) -> None:
+        self.run_id, self.state = run_id, state
+        self.sequence = 0  # above that of every receipt that the run knew; unlike a clock, it cannot be wrong
+        self.marks = marks or {}  # what it added to the cursor
+        self.unmarks: Marks = {}
+        self.opens: dict[str, str] = {}  # items of the queue as RUN/ID, each with its code
+        self.closes: dict[str, str] = {}
+        self.forgotten: dict[str, str] = {}  # fingerprints, each with the day
 
     def json(self) -> Json:
         parts = {name: getattr(self, name) for name in ("marks", "unmarks", "opens", "closes", "forgotten")}
@@ -81,9 +79,8 @@ class Receipt:
     @classmethod
     def from_json(cls, data: Json) -> Receipt:
         """Return the receipt, or raise one of DAMAGE."""
-        receipt = cls(str(data["runId"]), int(data["sequence"]))
-        if "state" in data:
-            receipt.state = State.from_json(data["state"])
+        receipt = cls(str(data["runId"]), State.from_json(data["state"]) if "state" in data else None)
+        receipt.sequence = int(data["sequence"])
         for name in ("marks", "unmarks"):
             for table, scopes in data.get(name, {}).items():
                 getattr(receipt, name)[table] = {scope: list(map(str, keys)) for scope, keys in scopes.items()}

@@ -31,12 +31,8 @@ class Step(NamedTuple):
 
     @property
     def is_live(self) -> bool:
-        """People edit live memory, so it is checked before it is replaced. Our own records are not."""
+        """Whether it is memory, which people edit, and so is checked before it is replaced."""
         return not self.path.startswith((f"{STATE_DIR}/", f"{BACKUPS}/"))
-
-    @property
-    def is_curated(self) -> bool:
-        return self.path in (INDEX, DIARY, UNCONFIRMED) or is_topic(self.path)
 
 
 class Intent(NamedTuple):
@@ -49,16 +45,15 @@ class Intent(NamedTuple):
 
 
 def commit(workspace: Workspace, run_id: str, steps: Sequence[Step], scratch: Sequence[str] = ()) -> None:
-    """Raises LIVE_HASH_CHANGED, having written nothing, if live memory is not as the steps expect."""
+    """Write all the steps. Raises LIVE_HASH_CHANGED, having written nothing, if memory is not as they expect."""
+    frozen = []
     for step in steps:
         _target(workspace, step)
         if step.is_live and _current(workspace, step) != step.old:
             message = f"{step.path} changed a moment ago. Nothing was written."
             raise DreamError("LIVE_HASH_CHANGED", message, "Run the same command again.", file=step.path)
-    frozen = [
-        {"path": step.path, "old": step.old, "new": files.sha256(step.data), "data": _encoded(step.data)}
-        for step in steps
-    ]
+        encoded = None if step.data is None else base64.b64encode(step.data).decode()
+        frozen.append({"path": step.path, "old": step.old, "new": files.sha256(step.data), "data": encoded})
     record = files.json_bytes({"schema": SCHEMA, "runId": run_id, "steps": frozen, "scratch": scratch}, indent=None)
     files.write(workspace.writable_path(PATH), record, private=True)
     play(workspace, Intent(run_id, steps, scratch))
@@ -66,11 +61,13 @@ def commit(workspace: Workspace, run_id: str, steps: Sequence[Step], scratch: Se
 
 def play(workspace: Workspace, intent: Intent) -> None:
     """Bring every file to its new state, in order, unless one has been edited in the meantime."""
-    _refuse_if_edited(workspace, intent, intent.steps)
     going = [step.path for step in intent.steps if step.is_live and step.data is None]
     is_private = any(files.is_private(workspace.path(path)) for path in going)
     for step in intent.steps:
-        _refuse_if_edited(workspace, intent, [step])  # again, since the earlier steps took time
+        if edited(workspace, [step]):
+            message = f"Run {intent.run_id} was cut off while committing, and {step.path} has been edited since."
+            advice = "Run `start`; it says what to do."
+            raise DreamError("INCOMPLETE_RUN", message, advice, runId=intent.run_id, status="incomplete")
         apply(workspace, step, is_private)
     for path in intent.scratch:
         with suppress(OSError, BadFileError):  # the commit stands, whatever becomes of the tidying
@@ -84,7 +81,7 @@ def play(workspace: Workspace, intent: Intent) -> None:
 
 
 def apply(workspace: Workspace, step: Step, is_private: bool = False) -> None:
-    """A new topic is private if the index is, or a file that goes in the same commit: its text comes from there."""
+    """Write or remove one file. A new topic is private if the index is, or `is_private`: its text comes from there."""
     path = _target(workspace, step)
     if step.data is None:
         files.remove(path)
@@ -93,7 +90,7 @@ def apply(workspace: Workspace, step: Step, is_private: bool = False) -> None:
 
 
 def pending(workspace: Workspace) -> Intent | None:
-    """The commit that was begun and not finished."""
+    """Return the commit that was begun and not finished."""
     if not workspace.exists(PATH):
         return None
     try:
@@ -113,7 +110,7 @@ def pending(workspace: Workspace) -> Intent | None:
 
 
 def abandon(workspace: Workspace, intent: Intent) -> None:
-    """Leave every file as it is now."""
+    """Drop the intent, and leave every file as it is now."""
     for step in intent.steps:
         with suppress(BadFileError):
             files.remove_tree(files.temporary_name(workspace.path(step.path)))
@@ -121,17 +118,9 @@ def abandon(workspace: Workspace, intent: Intent) -> None:
 
 
 def edited(workspace: Workspace, steps: Sequence[Step]) -> list[str]:
-    """The live files that match neither their old nor their new hash."""
+    """Return the live files that match neither their old nor their new hash."""
     live = (step for step in steps if step.is_live)
     return [step.path for step in live if _current(workspace, step) not in (step.old, files.sha256(step.data))]
-
-
-def _refuse_if_edited(workspace: Workspace, intent: Intent, steps: Sequence[Step]) -> None:
-    if paths := edited(workspace, steps):
-        message = f"Run {intent.run_id} was cut off while committing, and {', '.join(paths)} has been edited since."
-        raise DreamError(
-            "INCOMPLETE_RUN", message, "Run `start`; it says what to do.", runId=intent.run_id, status="incomplete"
-        )
 
 
 def _current(workspace: Workspace, step: Step) -> str | None:
@@ -144,18 +133,14 @@ def _current(workspace: Workspace, step: Step) -> str | None:
 
 
 def _target(workspace: Workspace, step: Step) -> str:
-    """The last line of defence for the daily logs, whatever a caller or a stored intent asks for."""
-    if step.is_live and not step.is_curated:
+    """Return the path to write. This guards the daily logs, whatever a caller or a stored intent asks for."""
+    if step.is_live and not (step.path in (INDEX, DIARY, UNCONFIRMED) or is_topic(step.path)):
         raise DreamError("INVALID_WRITE_TARGET", f"{step.path} is not curated memory.", "Nothing was written.")
     path = workspace.writable_path(step.path)
     folder = os.path.dirname(path)
     if os.path.isdir(folder) and not os.access(folder, os.W_OK):
         raise DreamError("EACCES", f"The folder of {step.path} is not writable.", "Give it write permission.")
     return path
-
-
-def _encoded(data: bytes | None) -> str | None:
-    return None if data is None else base64.b64encode(data).decode()
 
 
 def _decoded(text: str | None) -> bytes | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from _dream import files
@@ -59,7 +58,7 @@ class Memory:
             raise self.faults[path]
 
     def findings(self) -> list[Finding]:
-        """About the files that were wanted and could not be used, and those that the listing set aside."""
+        """Return warnings about files that could not be used, were set aside, or hold a merge conflict."""
         faults = [fault.finding(path) for path, fault in self.faults.items()]
         return [*faults, *self.workspace.listing.findings(), *self._conflicts()]
 
@@ -75,10 +74,9 @@ class Memory:
         return size(self.text(path) or "")
 
     def large_topics(self) -> list[str]:
-        """The largest first."""
-        return sorted(
-            (path for path in self.topics if self.size(path) > LARGE_TOPIC_BYTES), key=self.size, reverse=True
-        )
+        """Return the topics that are worth splitting, the largest first."""
+        large = [path for path in self.topics if self.size(path) > LARGE_TOPIC_BYTES]
+        return sorted(large, key=self.size, reverse=True)
 
     def blocks(self, path: str) -> list[Block]:
         if path not in self._blocks:
@@ -88,13 +86,13 @@ class Memory:
         return self._blocks[path]
 
     def target(self, path: str) -> str:
-        from _dream.privacy import secrets  # nor does it screen anything
+        """Return the path at which to write a file, or raise if it may not be written."""
+        from _dream.privacy import secrets  # an idle night screens nothing
 
         if secrets.find(path):  # first, since every other message would quote the name
             raise BadFileError("SECRET_PATTERN", "A topic's name holds a credential.", "Use another name.")
-        # On macOS, a name that differs only in case or in Unicode form is the same file, so that comes first.
         if path not in self.topics:
-            path = self._by_folded_name.get(folded(path)) or self._respelled(path)
+            path = self._respelled(path)
         self.workspace.check_target(path)
         self.require(path)
         self._require_writable(path)
@@ -109,17 +107,20 @@ class Memory:
             raise BadFileError("READ_ONLY_FILE", f"{path} is read-only, and is left as it is.", advice)
 
     def _respelled(self, path: str) -> str:
-        """The topic that differs only in its hyphens, underscores and spaces, so that no twin is made beside it."""
-        key = topic_key(path)
-        return next((topic for topic in self.topics if topic_key(topic) == key), path)
+        """Return the file whose name differs only in case, hyphens or spaces, so that no twin is made beside it."""
+        for key in (folded, topic_key):  # on macOS the first kind is the very same file
+            for known in (INDEX, *self.topics):
+                if key(known) == key(path):
+                    return known
+        return path
 
     def encode(self, path: str, text: str) -> bytes:
-        """As that file is saved."""
+        """Return the bytes of a text as that file is saved."""
         self.text(path)
         return self._decoded[path].encode(text)
 
     def step(self, path: str, data: bytes | None) -> Step:
-        """Replace the file as it was read here, and no later version of it."""
+        """Return the step that replaces the file as it was read here, and no later version of it."""
         return Step(path, data, files.sha256(self.data(path)))
 
     def assume(self, path: str, text: str) -> None:
@@ -135,7 +136,3 @@ class Memory:
             self.topics.remove(path)
         elif data is not None and path not in (INDEX, DIARY, UNCONFIRMED, *self.topics):
             self.topics.append(path)
-
-    @cached_property
-    def _by_folded_name(self) -> dict[str, str]:
-        return {folded(path): path for path in (INDEX, *self.topics)}

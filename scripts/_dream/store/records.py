@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from _dream import clock, files
 from _dream.errors import BadFileError, Json
@@ -48,7 +48,7 @@ class Placed(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The same for the same words in the same section. Under another label they are another fact."""
+        """A hash of its words and its section. Under another label the same words are another fact."""
         return words.digest(repr((self.headings, self.label, words.verbatim(self.text))))
 
     @property
@@ -100,7 +100,7 @@ class Edit(NamedTuple):
         return self._replace(kind=_INVERSE.get(self.kind, self.kind), old=self.new, new=self.old)
 
     def shown(self, screen: Screen, day: str = "") -> ShownEdit:
-        """Screen it by today's settings. `day` is that of its run: what was forgotten since is withheld."""
+        """Return it screened by today's settings. `day` is that of its run: what was forgotten since is withheld."""
         places = (*self.old, *self.new)
         quotes = tuple(Quote(screen.text(block.path), block.date, _quoted(block)) for block in self.sources)
         said = [self.reason, self.old_text, self.new_text, *(quote.quote for quote in quotes)]
@@ -179,7 +179,7 @@ class Record:
 
     @classmethod
     def from_json(cls, data: Json) -> Record:
-        """Raises one of DAMAGE if the data is no record."""
+        """Return the record, or raise one of DAMAGE."""
         sources = [SourceBlock.from_stored(stored) for stored in data.get("sources", ())]
         record = cls(Receipt.from_json(data["receipt"]), data["route"], data["time"])
         record.edits = [_edit(stored, sources) for stored in data.get("edits", ())]
@@ -240,7 +240,7 @@ def text_hash(text: str) -> str:
 
 
 def without_notice(text: str) -> str:
-    """Return the index less the line that says what waits, and less the blank line that came with it."""
+    """Return the index without the line that says what waits, or the blank line that came with it."""
     leads = blocks.WAITING_LEAD, blocks.HELD_LINE
     if not any(lead in text for lead in leads):
         return text
@@ -281,5 +281,5 @@ def _edit(stored: Json, sources: list[SourceBlock]) -> Edit:
     return Edit(stored["kind"], old, new, stored.get("reason", ""), cited, stored.get("origin", ""), stored["id"])
 
 
-def _placed(stored: dict[str, Any]) -> Placed:
+def _placed(stored: Json) -> Placed:
     return Placed(**{"file": "", "text": "", **stored, "headings": tuple(stored.get("headings", ()))})

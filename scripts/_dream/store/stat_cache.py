@@ -9,7 +9,8 @@ from contextlib import suppress
 
 from _dream import files
 from _dream.errors import BadFileError, Finding
-from _dream.workspace import STATE_DIR, Workspace, log_date
+from _dream.names import log_date
+from _dream.workspace import STATE_DIR, Workspace
 
 from .journal import Step
 
@@ -24,12 +25,12 @@ REFUSED = "x"
 
 
 def signature(status: os.stat_result) -> str:
-    """The change time is there because editors and sync tools put the modification time back."""
+    """Return what changes with a file. The change time is in it, since sync tools put the modification time back."""
     return hex(status.st_ctime_ns ^ status.st_mtime_ns << 1 ^ status.st_size << 64)
 
 
 def is_racy(status: os.stat_result) -> bool:
-    """As in git: a file changed within one tick of being read could change again and look the same."""
+    """Return whether the file changed so lately that it could change again, and keep its signature."""
     tick = 2 * 10**9 if status.st_ctime_ns % 10**9 == 0 else 2 * 10**7
     return abs(time.time_ns() - status.st_ctime_ns) < tick
 
@@ -52,12 +53,12 @@ class StatCache:
                     self.reopen(list(self.entries))
 
     def verdict(self, path: str, signature: str) -> str:
-        """Empty if the file may have changed."""
+        """Return the last verdict on a file, or nothing if it may have changed."""
         entry = self.entries.get(path, "")
         return entry[0] if entry.startswith(signature + " ", 2) else ""
 
     def verdict_by_content(self, path: str, content: str) -> str:
-        """For a file that was touched, or copied with its workspace."""
+        """Return the last verdict on a file that was only touched, or copied with its workspace."""
         entry = self.entries.get(path, "")
         return entry[0] if entry.endswith(" " + content) else ""
 
@@ -71,7 +72,7 @@ class StatCache:
             self.refusals.pop(path, None)
 
     def next_lapse(self, basis: str, find: Callable[[], str]) -> str:
-        """The first day after which a line of the index is lapsed. It is sought again only if `basis` has changed."""
+        """Return the first day after which a line of the index is lapsed. `find` is called only for a new `basis`."""
         key = f"{files.sha256((basis + self.filters).encode())} "
         if not self._next_lapse.startswith(key):
             self._next_lapse, self._changed = key + find(), True
@@ -91,7 +92,7 @@ class StatCache:
         return Step(PATH, files.json_bytes({**data, "nextLapse": self._next_lapse}, indent=None))
 
     def save(self) -> None:
-        """A cache that cannot be written costs time, and must not cost the night."""
+        """Store it if it can be: a cache must not cost the night."""
         if self._changed:
             with suppress(OSError):
                 files.write(self.workspace.writable_path(PATH), self.step().data or b"", private=True, durable=False)
