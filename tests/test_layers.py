@@ -2,6 +2,7 @@
 
 import ast
 from collections import Counter
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -73,6 +74,20 @@ def test_each_module_imports_only_from_below_it():
 )
 def test_the_rule_can_be_broken(module, name):
     assert list(faults(module.split("/"), [tuple(name.split("."))]))
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    paths = {path.relative_to(SCRIPTS).with_suffix("").parts: path for path in MODULES}
+    needs = {module: set() for module in paths}
+    for module, path in paths.items():
+        for name in imported(path):
+            needs[module] |= {name, name[:-1]} & paths.keys()
+    TopologicalSorter(needs).prepare()  # raises CycleError, which names the circle
+
+
+def test_no_folder_holds_more_than_18_files():
+    files = (path for path in SCRIPTS.rglob("*.*") if not {"__pycache__", "sample-workspace"} & {*path.parts})
+    assert [folder for folder, count in Counter(path.parent for path in files).items() if count > 18] == []
 
 
 def test_no_two_classes_share_a_name():
