@@ -73,21 +73,22 @@ def statement(text: str, titles: tuple[str, ...]) -> Statement:
     values = {("day", day[0].rstrip("s")) for day in phrases.WEEKDAY.finditer(lower)}
     values.update(("month", month[0]) for month in phrases.MONTH.finditer(lower))
     values.update((number.lastgroup or "number", number[0]) for number in _NUMBER.finditer(lower))
-    rest, changes = phrases.CHANGE.subn(" ", phrases.WEEKDAY.sub(" ", _NUMBER.sub(" ", lower)))
+    rest, news = phrases.CHANGE.subn(" ", phrases.WEEKDAY.sub(" ", _NUMBER.sub(" ", lower)))
     rest, negations = phrases.NEGATION.subn(" ", phrases.MONTH.sub(" ", rest))
     subject = frozenset().union(*(phrases.title(title).naming for title in titles))
     matter = frozenset(words.stems(rest) - _SAYING) or subject
     opening = _opening(text) & matter or matter
     is_negated = negations > 0 or "no longer" in lower
     is_headless = length(text) < 3 or bool(_HEADLESS.match(lower))
-    sentences = words.sentences(text) if changes else []
+    sentences = words.sentences(text) if news else []
     parts = tuple(statement(part, titles) for part in sentences if part != text and phrases.CHANGE.search(part.lower()))
-    marks = is_negated, changes > 0, is_headless
-    return Statement(_terms(text), matter, subject, opening, frozenset(values), *marks, parts)
+    return Statement(
+        _terms(text), matter, subject, opening, frozenset(values), is_negated, news > 0, is_headless, parts
+    )
 
 
 def _opening(text: str) -> frozenset[str]:
-    """The stems of the first two content words, or of fewer before a colon or a figure."""
+    """Return the stems of the first two content words, or of fewer before a colon or a figure."""
     lead = re.split(r"[:：\d]", _REPORTING.sub("", text[:80]))[0]
     return frozenset().union(*islice(filter(None, map(_content, lead.split())), 2))
 
@@ -108,7 +109,7 @@ def entries(path: str, parsed: Iterable[Block]) -> Iterator[tuple[Block, Stateme
 
 
 def _terms(text: str) -> tuple[str, ...]:
-    """Case counts in units, flags and code, and endings count in names and in the past tense."""
+    """Return the words that carry meaning. Case counts in units, flags and code; endings in names and the past."""
     terms: list[str] = []
     for word in _TERM.findall(text):
         is_plain = word.isalpha() and (word.islower() or word.istitle() or len(word) > 4)
@@ -121,7 +122,7 @@ def _terms(text: str) -> tuple[str, ...]:
 
 
 def relation(new: Statement, old: Statement) -> Relation:
-    """What the new statement is to the old."""
+    """Return what the new statement is to the old."""
     new_words, old_words = new.stems, old.stems
     is_elsewhere = not (new.subject <= old_words or old.subject <= new_words)
     needs_subject = new.is_headless or old.is_headless
@@ -142,7 +143,8 @@ def relation(new: Statement, old: Statement) -> Relation:
             return Relation.REVISES
     if new.tells_of_change and not (new.values and new.values <= old.values):
         is_about_it = focused >= 0.5 if has_other_value else is_named and len(new.matter - old_words) <= 3
-        if shared + has_other_value > 1 and (is_about_it or covered >= 0.7 or (covered >= 0.5 and has_other_value)):
+        least_shared, least_covered = (1, 0.5) if has_other_value else (2, 0.7)
+        if shared >= least_shared and (is_about_it or covered >= least_covered):
             return Relation.REVISES
     ours, theirs = set(map(str.lower, new.terms)), set(map(str.lower, old.terms))
     common, differing = len(ours & theirs), max(len(ours - theirs), len(theirs - ours))
@@ -168,16 +170,16 @@ class Known:
             self._opened_by[stem] = min(len(said.opening), self._opened_by.get(stem, 9))
 
     def may_name(self, sentence: str, anywhere: bool) -> bool:
-        """A quick test of whether some entry holds the opening of a sentence, or two of its words from `anywhere`."""
+        """Test quickly whether some entry holds the opening of a sentence, or two of its words from `anywhere`."""
         opening, holders = _opening(sentence), self._index.holders
-        if any(self._opened_by.get(stem, 9) <= 1 + anywhere for stem in opening):
+        if any(self._opened_by.get(stem, 9) <= (2 if anywhere else 1) for stem in opening):
             return True
         stems = words.stems(sentence) if anywhere else opening
         held = list(chain.from_iterable(holders.get(stem, [])[-similarity.VISITS :] for stem in stems))
         return len(set(held)) < len(held)
 
     def related(self, new: Statement) -> dict[Block, Relation]:
-        """Those of the likeliest entries that the statement repeats or contradicts, in the order of adding."""
+        """Return those of the likeliest entries that the statement repeats or contradicts, in the order of adding."""
         equal = self._by_terms.get(new.terms, [])[-_CANDIDATES:]
         found = {}
         for position in sorted({*equal, *self._index.like(new.stems, _CANDIDATES)}):

@@ -190,7 +190,7 @@ class Placing:
         return fitting[max(fitting)]
 
     def _topics_by_subject(self) -> dict[str, str]:
-        """The owner's topics, by their files' names and by what the index calls them."""
+        """Return the owner's topics, by their files' names and by what the index calls them."""
         memory = self.scene.memory
         found: dict[str, str] = {}
         links = pointers.Links(memory)

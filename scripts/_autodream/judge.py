@@ -27,6 +27,7 @@ STAMP = re.compile(r"^(?:\[[^\]\n]{0,40}\d[:-]\d\d[^\]\n]{0,30}\]|\d\d?:\d\d(?: 
 _NESTED = re.compile(r"\n(?=[ \t]*(?:[-*+•] |\d+[.)] |```|~~~|\n))")
 # A long line that stops in mid-sentence.
 _WRAPPED = re.compile(r"(?<=[^\n]{39}[^\n.!?:。！？：])\n *(?![^:\n]{1,30}: )")
+_LIVELY = set("!?！？")
 _QUOTED = re.compile(r'`[^`\n]*`|"[^"\n]*"|[„“「][^„“”」\n]*[“”」]')
 
 
@@ -100,10 +101,12 @@ def _is_conversation(log: list[SourceBlock]) -> bool:
     """Whether named people talk to each other in it. Nothing says which of them is the owner."""
     turns: Counter[str] = Counter()
     for source in log:
-        for line in source.text.split("\n") if source.kind != "turn" and re.search("[:：]", source.text) else ():
+        if source.kind == "turn" or not re.search("[:：]", source.text):
+            continue
+        for line in source.text.split("\n"):
             name = label_of(STAMP.sub("", blocks.without_marker(line)))
-            if name and not phrases.title(name).kind:
-                turns[name] += bool(phrases.PERSONAL.search(line.lower()) or re.search("[!?！？]", line))
+            if name and not phrases.title(name).kind and (phrases.PERSONAL.search(line.lower()) or _LIVELY & set(line)):
+                turns[name] += 1
     return sum(count >= _MIN_TURNS for count in turns.values()) > 1
 
 

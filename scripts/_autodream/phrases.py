@@ -12,7 +12,7 @@ from .weights import DECISIONS, EVENTS, LESSONS, PEOPLE, PREFERENCES, PROJECTS
 
 
 def _any_of(listed: str) -> re.Pattern[str]:
-    """Matches lower-case text. Each phrase is a pattern of whole words, with `_` for a space and `*` for any ending."""
+    """Return a pattern for lower-case text. A phrase is whole words, with `_` for a space and `*` for any ending."""
     phrases = listed.replace("*", "[a-zäöüß]*").split()
     spaced = "|".join(phrase.replace("_", " ") for phrase in phrases if max(phrase) < "\u3040")
     unspaced = [phrase for phrase in phrases if max(phrase) >= "\u3040"]

@@ -25,7 +25,7 @@ _PROSE = 5  # words: fewer may all be names or jargon
 
 @lru_cache(maxsize=64)
 def signs(text: str, is_chat: bool = False) -> frozenset[str]:
-    """What the table may know of a text: its words, their pairs, beginnings and endings, and its length."""
+    """Return what the table may know of a text: its words, their pairs, beginnings and endings, and its length."""
     tokens = ["#" if token[0].isdigit() else token for token in _TOKEN.findall(text.lower())]
     found = {"@line", f"@size{min(len(text.encode('utf-8', 'replace')) // 20, 7)}", *tokens}
     found.update(map("_".join, zip(["^", *tokens], [*tokens, "$"])))
@@ -40,17 +40,17 @@ def signs(text: str, is_chat: bool = False) -> frozenset[str]:
 
 
 def points(text: str, is_chat: bool = False) -> float:
-    """The log odds that a text is worth keeping, less a margin: above 0, it is kept."""
+    """Return the log odds that a text is worth keeping, less a margin: above 0, it is kept."""
     return _total("keep", signs(text, is_chat)) / UNIT - _MARGIN
 
 
 def category(text: str) -> int:
-    """The likeliest of the six categories."""
+    """Return the likeliest of the six categories."""
     return max(range(6), key=lambda number: _total(str(number), signs(text)))
 
 
 def grounds(text: str) -> list[str]:
-    """The words or pairs that count most for keeping a text."""
+    """Return the words or pairs that count most for keeping a text."""
     table = _table()["keep"]
     plain = [sign for sign in signs(text) if table.get(sign, 0) > 0 and sign.replace("_", "").isalpha()]
     plain.sort(key=lambda sign: (-table[sign] * len(sign), sign))  # a long word tells a person more
@@ -69,7 +69,7 @@ def _total(column: str, found: frozenset[str]) -> int:
 
 @cache
 def _table() -> dict[str, dict[str, int]]:
-    """By column, the weight of each sign. The file lists the signs of one weight together."""
+    """Return, by column, the weight of each sign. The file lists the signs of one weight together."""
     table: dict[str, dict[str, int]] = {}
     for column, by_weight in json.loads(PATH.read_bytes())["columns"].items():
         table[column] = {}

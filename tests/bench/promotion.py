@@ -99,15 +99,12 @@ def replay(file):
         ]
     own = [block.text for block in blocks.entries(index) if "memory/" not in block.text]
     cited = "\n".join(source for night in nights for change in night["changes"] for source in change["sources"])
-    found = [
-        each for night in nights for path, text in night["logs"].items() for each in facts_of(Path(path).name, text)
-    ]
+    texts = [(Path(path).name, text) for night in nights for path, text in night["logs"].items()]
+    agrees = [block.text in cited for name, text in texts for block, _ in facts_of(name, text)]
     print(f"{file.name}: index {len(index.encode()):,} bytes, {len(own)} entries besides pointers", *own, sep="\n  ")
     entries = sum(len(blocks.entries(text)) for text in topics)
     print(f"  topics {sum(len(text.encode()) for text in topics):,} bytes, {entries} entries")
-    print(
-        f"  from a block that the model cited too {ratio(sum(block.text in cited for block, _ in found), len(found))}"
-    )
+    print(f"  from a block that the model cited too {ratio(sum(agrees), len(agrees))}")
 
 
 def main():
