@@ -12,18 +12,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 
-from . import assignments, sentences, shapes
-from .languages import OTHER_LABELS, ROLES, words
-from .scan import MASK, MUTED_MASK, Secret, compiled, cues_by_line
+from . import assignments, cues, sentences, shapes
+from .cues import cue_words
+from .languages import compiled
+from .values import Secret
 
 __all__ = ["MASK", "Secret", "cue_words", "find", "mask"]
+
+MASK = "[secret]"
 
 
 def find(text: str) -> list[Secret]:
     """Return the credentials in `text`, in order and without overlap."""
     lower = text.replace("İ", "I").lower()  # The one letter whose lower case is longer, and would shift the spans.
-    found = [*shapes.by_shape(text), *shapes.by_place(text, lower), *_by_cue(text, lower)]
-    found += [*shapes.card_numbers(text), *assignments.under_titles(text, lower)]
+    found = [*shapes.by_shape(text), *shapes.by_place(text, lower), *_by_cue(text, lower), *shapes.card_numbers(text)]
     merged: list[Secret] = []
     for secret in sorted(found, key=lambda secret: secret.start):
         if not merged or secret.start >= merged[-1].end:
@@ -47,15 +49,29 @@ def mask(text: str) -> str:
     return text
 
 
-def cue_words(text: str) -> list[str]:
-    """The words in `text` that could mark a value near them as a credential."""
-    return list(filter(text.lower().__contains__, (*ROLES, *OTHER_LABELS, *words("title"))))
-
-
 def _by_cue(text: str, lower: str) -> Iterator[Secret]:
-    lower = lower.replace(MASK, MUTED_MASK)
-    yield from assignments.in_other_languages(text, lower)
-    for (start, end), in_line in cues_by_line(text, lower).items():
-        found = list(assignments.in_line(text, lower, start, end, in_line))
-        yield from found
-        yield from sentences.in_line(text, lower, start, end, in_line, found)
+    lower = lower.replace(MASK, cues.MUTED_MASK)
+    lines = cues.lines_with(lower, cue_words(lower))
+    for start, end in lines:
+        if assignments.is_rule(text[end + 1 : cues.line_end(text, end + 1)]) and "|" in lower[start:end]:
+            yield from assignments.in_columns(text, lower[start:end], end)
+            continue
+        if lower[start:end].rstrip("* \t\r").endswith((":", "：")):
+            below = compiled(assignments.VALUE_BELOW).match(text, end)
+            end = below.end() if below else end
+        for kind, first, last in _in_line(text[start:end], lower[start:end]):
+            yield Secret(kind, start + first, start + last)
+    yield from assignments.under_titles(text, lower, lines)
+
+
+def _in_line(line: str, lower: str) -> Iterator[Secret]:
+    line_cues = list(cues.in_line(line, lower))
+    candidates = sentences.candidates(line, lower) if line_cues else []
+    done = 0
+    for cue in line_cues:
+        announced = assignments.announced(line, lower, cue) if cue.start >= done else None
+        if announced:
+            done = announced.end
+            yield announced
+        if not cue.may_be_verb:
+            yield from sentences.near(line, lower, cue, candidates, announced)

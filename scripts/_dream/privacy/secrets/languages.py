@@ -19,6 +19,7 @@ Not a credential
 
 from __future__ import annotations
 
+import re
 from functools import cache
 
 _LANGUAGES = {
@@ -137,10 +138,16 @@ def among(columns: str) -> frozenset[str]:
     return frozenset(words(columns))
 
 
-# German and Chinese join their compounds; English leaves a space in them.
-SPACED_CUES = frozenset(" ".join(_LANGUAGES["English"].values()).replace("+", " ").split())
-ROLES = {word: role for role in "password pin token pass key code login enter".split() for word in words(role)}
-# Other languages have only their word for a password; see `assignments.in_other_languages`.
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """Compile `pattern`, in which `{{column}}` stands for any word of that column."""
+    for columns in re.findall(r"\{\{([a-z ]+)\}\}", pattern):
+        pattern = pattern.replace("{{" + columns + "}}", f"(?:{'|'.join(words(columns))})(?:(?<![a-z])|(?![a-z]))")
+    return re.compile(pattern, re.ASCII)  # Otherwise `\w` would count the Chinese text around a key as part of it.
+
+
+ENGLISH = frozenset(word.replace("+", " ") for word in " ".join(_LANGUAGES["English"].values()).split())
+# Other languages have only their word for a password.
 OTHER_LABELS = (
     "contraseña", "contrasena", "clave de acceso", "clave del wifi", "mot de passe", "senha", "palavra-passe",
     "parola d'ordine", "wachtwoord", "lösenord", "adgangskode", "passord", "salasana", "hasło", "heslo", "jelszó",

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .scan import PLACEHOLDER, Secret, compiled, is_slug, lines_with
+from .cues import lines_with
+from .languages import compiled
+from .values import PLACEHOLDER, Secret, is_slug
 
 # Kind, trigger, pattern. Of two rows that match at one place, the first names the kind.
 _KEYS = (
@@ -63,10 +65,11 @@ _PLACES = (
     ("password-flag", "mysql", r"""mysql(?:(?!mysql).){0,200}? -p["']?""" + _ARGUMENT),
 )
 # The networks' first digits and lengths, whole or in the groups that are printed on a card.
+# It starts with a digit and then looks back, so that a search can skip to the digits.
 _CARD = (
-    r"(?=[2-6])(?<![\w./=#-])(?<![A-Z]{2}\d\d )(?<! \d{4} )"
-    r"(?:(?:4\d|5[1-5]|2[0-7]|6[0245]|35)\d\d([ \xa0\u202f.-]?)\d{4}\1\d{4}\1\d{4}"
-    r"|3[467]\d\d([ \xa0\u202f.-]?)\d{6}\2\d{4,5})(?![\w-])"
+    r"[2-6]\d{3}(?<![\w./=#-]....)(?<![A-Z]{2}\d\d ....)(?<! \d{4} ....)"
+    r"(?:(?<=(?:4\d|5[1-5]|2[0-7]|6[0245]|35)..)([ \xa0\u202f.-]?)\d{4}\1\d{4}\1\d{4}"
+    r"|(?<=3[467]..)([ \xa0\u202f.-]?)\d{6}\2\d{4,5})(?![\w-])"
 )
 
 
@@ -96,7 +99,7 @@ def by_shape(text: str) -> Iterator[Secret]:
 
 def by_place(text: str, lower: str) -> Iterator[Secret]:
     for kind, trigger, pattern in _PLACES:
-        for line in lines_with(lower, trigger):
+        for line in lines_with(lower, [trigger]):
             for match in compiled(pattern).finditer(text, *line):
                 prose = kind == "authorization-header" and is_slug(match[1])
                 if match[1].isprintable() and not prose and not compiled(PLACEHOLDER).search(match[1][:300].lower()):

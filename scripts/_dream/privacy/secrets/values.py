@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from .languages import among, words
-from .scan import PLACEHOLDER, compiled, is_slug
+from typing import NamedTuple
 
-BARE = r"[!#-_a-~¡-ɏΑ-ӿ€]+"
+from .languages import among, compiled, words
+
+PLACEHOLDER = (
+    r"^[<\[{(].*[>\]})]$|^(?:<|\$[{(]|\{[{a-z]|%\w+%)|^\$[a-z_]+$|^\$\w+_\w+$|xxxx|\*\*\*|\.\.\.|•|…|\[secret"
+    r"|^(?:your|dein)[_ -]|[_-]here$|redacted|placeholder|^(?:my|your)?[_-]?(?:pass|password|token|pw)$"
+)
 QUOTES = {"`": "`", '"': '"', "'": "'", "“": "”", "„": "“", "‘": "’", "「": "」", "«": "»", "»": "«"}
+KINDS = {"pin": "pin", "token": "token", "key": "token"}  # by the role of the cue; any other finds a "password"
 # How much a value looks like a password: "swordfish", "web01" or "red-fox-den", "otter314", "Otter#31" or "x7KqP2vRt9".
 UNLIKE, WORD, NAME, LIKELY, ODD = range(5)
 
@@ -23,6 +28,18 @@ _IDENTIFIER = (
 )
 # Slashes and dashes make a path or a slug, unless rarer signs and a digit come with them.
 _GENERATED = r"[A-Za-z\d!#$%&*+@^]+|(?=.*[!#$%&@^])(?=.*\d)[!-~]+"
+
+
+class Secret(NamedTuple):
+    kind: str
+    start: int
+    end: int
+
+
+def is_slug(value: str) -> bool:
+    """Tell words and short numbers, joined by punctuation or capitals, from random characters."""
+    parts = compiled(r"[-_./:]|(?<=[a-z]{3})(?=[A-Z][a-z]{2})").split(value)
+    return all(compiled(r"\w{0,4}|[A-Za-z][a-z]{0,14}\d{0,5}|[A-Z]{1,15}").fullmatch(part) for part in parts)
 
 
 def is_excluded(value: str) -> bool:
