@@ -1,10 +1,8 @@
 """The owner's settings, from dreaming-config.json and .autodream.json. Every key is optional."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from difflib import get_close_matches
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Optional, get_type_hints
 
 from . import clock
 from .errors import DreamError, Finding, Json
@@ -22,41 +20,9 @@ CATEGORIES = (
     "Important Events",
     "Lessons Learned",
 )
+PINS = ("⚠️", "IMPORTANT", "NEVER", "ALWAYS")
 
-
-class Settings(NamedTuple):
-    soft_bytes: int = 8192
-    hard_bytes: int = 10240
-    brief_bytes: int = 80 * 1024
-    whole_memory: bool = False
-    keep_runs: int = 30
-    backups_in_git: bool = False
-    exclude: tuple[str, ...] = ()
-    transcripts: tuple[str, ...] = ()
-    chat: bool = False
-    review: bool = False
-    second_reader: bool = True
-    reader_model: str | None = None
-    owners: tuple[str, ...] = ()
-    asks_host_origin: bool = True
-    gate_hours: float = 6
-    schedule: str | None = None
-    timezone: str | None = None
-    model: str | None = None
-    delivery_mode: str | None = None
-    delivery_channel: str | None = None
-    delivery_to: str | None = None
-    vault_enabled: bool = False
-    vault_path: str | None = None
-    max_lines: int = 200
-    lookback_days: int = 30
-    categories: tuple[str, ...] = CATEGORIES
-    pins: tuple[str, ...] = ("⚠️", "IMPORTANT", "NEVER", "ALWAYS")
-    trigger_hours: float = 24
-    trigger_files: int = 5
-    warnings: tuple[Finding, ...] = ()
-
-
+Texts = tuple[str, ...]
 _Kind = tuple[str, Callable[[Any], bool]]
 
 
@@ -76,39 +42,48 @@ _PATTERNS: _Kind = (
     f"a list of at most {MAX_PATTERNS:,} strings, none blank or over {MAX_PATTERN_CHARS:,} characters",
     lambda value: _are_texts(value) and len(value) <= MAX_PATTERNS and max(map(len, ["", *value])) <= MAX_PATTERN_CHARS,
 )
+_MODE: _Kind = '"none" or "announce"', lambda value: value in ("none", "announce")
+
+
+class Settings(NamedTuple):
+    """Each setting, with the kind of value that it takes and its keys in the file."""
+
+    soft_bytes: Annotated[int, _whole(256), "index.softBytes"] = 8192
+    hard_bytes: Annotated[int, _whole(256), "index.hardBytes"] = 10240
+    brief_bytes: Annotated[int, _whole(4096), "brief.maxBytes"] = 80 * 1024
+    whole_memory: Annotated[bool, _SWITCH, "brief.wholeMemory"] = False
+    keep_runs: Annotated[int, _whole(1), "backups.keepRuns"] = 30
+    backups_in_git: Annotated[bool, _SWITCH, "backups.inGit"] = False
+    exclude: Annotated[Texts, _PATTERNS, "exclude"] = ()
+    transcripts: Annotated[Texts, _TEXTS, "sources.transcripts"] = ()
+    chat: Annotated[bool, _SWITCH, "sources.chat"] = False
+    review: Annotated[bool, _SWITCH, "safety.requireConfirmation"] = False
+    second_reader: Annotated[bool, _SWITCH, "secondReader"] = True
+    reader_model: Annotated[Optional[str], _TEXT, "readerModel"] = None
+    owners: Annotated[Texts, _TEXTS, "trust.owners"] = ()
+    asks_host_origin: Annotated[bool, _SWITCH, "trust.hostOrigin"] = True
+    gate_hours: Annotated[float, _HOURS, "gate.minHours"] = 6
+    schedule: Annotated[Optional[str], _TEXT, "schedule"] = None
+    timezone: Annotated[Optional[str], _TEXT, "timezone"] = None
+    model: Annotated[Optional[str], _TEXT, "model"] = None
+    delivery_mode: Annotated[Optional[str], _MODE, "delivery.mode"] = None
+    delivery_channel: Annotated[Optional[str], _TEXT, "delivery.channel"] = None
+    delivery_to: Annotated[Optional[str], _TEXT, "delivery.to"] = None
+    vault_enabled: Annotated[bool, _SWITCH, "obsidian.enabled", "targets.obsidian.enabled"] = False
+    vault_path: Annotated[Optional[str], _TEXT, "obsidian.vaultPath", "targets.obsidian.vaultPath"] = None
+    max_lines: Annotated[int, _whole(20), "maxLines"] = 200
+    lookback_days: Annotated[int, _whole(1), "lookbackDays"] = 30
+    categories: Annotated[Texts, _TEXTS, "categories"] = CATEGORIES
+    pins: Annotated[Texts, _TEXTS, "preservePatterns"] = PINS
+    trigger_hours: Annotated[float, _HOURS, "triggerThreshold.minHoursSinceLastRun"] = 24
+    trigger_files: Annotated[int, _whole(0), "triggerThreshold.minNewFiles"] = 5
+    warnings: tuple[Finding, ...] = ()
+
 
 _KEYS: dict[str, tuple[str, _Kind]] = {
-    "index.softBytes": ("soft_bytes", _whole(256)),
-    "index.hardBytes": ("hard_bytes", _whole(256)),
-    "brief.maxBytes": ("brief_bytes", _whole(4096)),
-    "brief.wholeMemory": ("whole_memory", _SWITCH),
-    "backups.keepRuns": ("keep_runs", _whole(1)),
-    "backups.inGit": ("backups_in_git", _SWITCH),
-    "exclude": ("exclude", _PATTERNS),
-    "sources.transcripts": ("transcripts", _TEXTS),
-    "sources.chat": ("chat", _SWITCH),
-    "safety.requireConfirmation": ("review", _SWITCH),
-    "secondReader": ("second_reader", _SWITCH),
-    "readerModel": ("reader_model", _TEXT),
-    "trust.owners": ("owners", _TEXTS),
-    "trust.hostOrigin": ("asks_host_origin", _SWITCH),
-    "gate.minHours": ("gate_hours", _HOURS),
-    "schedule": ("schedule", _TEXT),
-    "timezone": ("timezone", _TEXT),
-    "model": ("model", _TEXT),
-    "delivery.mode": ("delivery_mode", ('"none" or "announce"', lambda value: value in ("none", "announce"))),
-    "delivery.channel": ("delivery_channel", _TEXT),
-    "delivery.to": ("delivery_to", _TEXT),
-    "obsidian.enabled": ("vault_enabled", _SWITCH),
-    "obsidian.vaultPath": ("vault_path", _TEXT),
-    "targets.obsidian.enabled": ("vault_enabled", _SWITCH),
-    "targets.obsidian.vaultPath": ("vault_path", _TEXT),
-    "maxLines": ("max_lines", _whole(20)),
-    "lookbackDays": ("lookback_days", _whole(1)),
-    "categories": ("categories", _TEXTS),
-    "preservePatterns": ("pins", _TEXTS),
-    "triggerThreshold.minHoursSinceLastRun": ("trigger_hours", _HOURS),
-    "triggerThreshold.minNewFiles": ("trigger_files", _whole(0)),
+    key: (field, annotation.__metadata__[0])
+    for field, annotation in get_type_hints(Settings, include_extras=True).items()
+    for key in getattr(annotation, "__metadata__", ())[1:]
 }
 # Peers keep these in the same files; they are no mistake of the owner's.
 _PEER_KEYS = {

@@ -16,8 +16,7 @@ from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.markdown import words
 from _dream.names import INDEX, log_date
 from _dream.output import Result
-from _dream.privacy import folding, forgotten
-from _dream.privacy.lookup import nearest_entries
+from _dream.privacy import folding
 from _dream.privacy.screen import PRIVATE, ScreenedCandidate
 from _dream.run import commit, reader, recovery
 from _dream.run.candidate import examine, policy_of
@@ -50,13 +49,13 @@ def forget(args: argparse.Namespace, search_vault: VaultSearch) -> Result:
         erasure = _Erasure(Context(Workspace(args.workspace)), text)
         report = erasure.report(search_vault)
         preview = {"ok": True, "status": "preview", "token": erasure.token}
-        if not _has_match(report):
-            return Result({**preview, "message": _NO_MATCH, "next": _TRY_AGAIN, "nearest": erasure.nearest(), **report})
+        if "nearest" in report:
+            return Result({**preview, "message": _NO_MATCH, "next": _TRY_AGAIN, **report})
         advice = f"Nothing was changed. If the owner agrees, {_how_to_confirm(erasure, text, args.from_file)}"
         return Result({**preview, "next": advice, **report}, "\n".join((advice, *_in_words(report))))
     with recovery.writing(args.workspace) as context:
         answer = recovery.answer_to_retry(context, route="forget")
-        if answer and forgotten.fingerprint(text) in context.forgotten:
+        if answer and folding.fingerprint(text) in context.forgotten:
             return Result(answer)
         recovery.clear_the_way(context)
         erasure = _Erasure(context, text)
@@ -64,8 +63,8 @@ def forget(args: argparse.Namespace, search_vault: VaultSearch) -> Result:
             message = "That token is not for this text, or memory has changed since the preview."
             raise DreamError("CONFIRMATION", message, "Run it without --confirm, and use the token that it gives.")
         report = erasure.report(search_vault)
-        if not _has_match(report):
-            raise DreamError("NOTHING_MATCHED", _NO_MATCH, _TRY_AGAIN, nearest=erasure.nearest(), **report)
+        if "nearest" in report:
+            raise DreamError("NOTHING_MATCHED", _NO_MATCH, _TRY_AGAIN, **report)
         context.establish()
         report["matches"] = [{"file": match["file"]} for match in report["matches"]]
         return Result({"ok": True, "status": "forgotten", "runId": erasure.commit(clock.today()), **report})
@@ -73,17 +72,16 @@ def forget(args: argparse.Namespace, search_vault: VaultSearch) -> Result:
 
 def catch_up(context: Context) -> None:
     """Erase forgotten texts that a merge has brought, or of which only the hash has come from another machine."""
-    for text in _found_by_hash(context):
-        day = context.forgotten[forgotten.fingerprint(text)]
-        erasure = _Erasure(context, text)
+    for fingerprint, text in sorted(folding.matching(_all_that_is_kept(context), set(context.unerased))):
+        erasure, day = _Erasure(context, text), context.forgotten[fingerprint]
         if not erasure.is_restated(day):
             erasure.commit(day)
     context.unerased = []
     journal.commit(context.workspace, "", context.steps())
 
 
-def _found_by_hash(context: Context) -> list[str]:
-    """Return those of the unerased texts that memory, a backup or a record holds."""
+def _all_that_is_kept(context: Context) -> str:
+    """Return the text of memory, the backups and the records."""
     texts = [context.memory.text(path) or "" for path in (INDEX, *context.memory.topics, DIARY)]
     for path in context.workspace.files_under(BACKUPS):
         if path.endswith((".md", ".md.bak")):
@@ -92,18 +90,7 @@ def _found_by_hash(context: Context) -> list[str]:
     for record in records.since(context.workspace):
         for edit in (*record.edits, *(item.edit for item in record.items)):
             texts += [edit.old_text, edit.new_text, *(block.text for block in edit.sources)]
-    tokens = folding.folded_words("\n".join(dict.fromkeys(texts)))
-    wanted = set(context.unerased)
-    found: set[str] = set()
-    for length in {int(fingerprint.partition(":")[0]) for fingerprint in wanted}:
-        windows = {" ".join(tokens[start : start + length]) for start in range(len(tokens))}
-        found.update(window for window in windows if f"{length}:{words.digest(window)}" in wanted)
-    return sorted(found)
-
-
-def _has_match(report: Json) -> bool:
-    """Whether anything holds the text. A file that could not be searched may."""
-    return any(report[key] for key in ("matches", "logs", "vaultNotes", "fileNames", "warnings"))
+    return "\n".join(dict.fromkeys(texts))
 
 
 def _in_words(report: Json) -> Iterator[str]:
@@ -136,7 +123,7 @@ class _Erasure:
     """What would be rewritten."""
 
     def __init__(self, context: Context, text: str) -> None:
-        self.context, self.fingerprint, self.eraser = context, forgotten.fingerprint(text), Eraser(text)
+        self.context, self.fingerprint, self.eraser = context, folding.fingerprint(text), Eraser(text)
         memory, eraser = context.memory, self.eraser
         self.shown = ScreenedCandidate(context.screen, memory, {})
         self.unsearched: list[Finding] = []
@@ -157,9 +144,6 @@ class _Erasure:
         # The live files only: our own files change with every run, and the owner has not read those.
         self.token = words.digest(repr((eraser.tokens, [(path, memory.text(path)) for path in self.live])))
 
-    def nearest(self) -> list[Json]:
-        return nearest_entries(self.shown, " ".join(self.eraser.tokens))
-
     def is_restated(self, day: str) -> bool:
         """Whether memory has the text from a source after `day`. An entry that only grew since then has not."""
         context, holds = self.context, self.eraser.holds
@@ -171,15 +155,19 @@ class _Erasure:
         return any(days.get(path, "") > day for path in self._sources() if path not in self.eraser.reworded_from)
 
     def report(self, search_vault: VaultSearch) -> Json:
+        """Return all that holds the text; a file that could not be searched may. If nothing does, add `nearest`."""
         name, holds = self.context.screen.text, self.eraser.holds
-        return {
+        found = {
             "matches": [*self._live_matches(), *({"file": name(step.path)} for step in self.kept)],
             "logs": list(map(name, self._sources())),
             "vaultNotes": list(map(name, search_vault(self.context.settings, holds))),
             "fileNames": [name(path) for path in self.context.memory.topics if holds(path[7:-3])],
             "warnings": as_json(self.unsearched),
-            "note": "logs and fileNames are the owner's to change. The next vault sync clears our part of vaultNotes.",
         }
+        if not any(found.values()):
+            found["nearest"] = self.shown.nearest(" ".join(self.eraser.tokens))
+        note = "logs and fileNames are the owner's to change. The next vault sync clears our part of vaultNotes."
+        return {**found, "note": note}
 
     def commit(self, day: str) -> str:
         """Erase it, keep it out of sources up to `day`, and return the run's id."""

@@ -13,7 +13,6 @@ from _dream.markdown import blocks, words
 from _dream.names import INDEX
 from _dream.output import Result, width
 from _dream.privacy import diffs
-from _dream.privacy.lookup import nearest_entries
 from _dream.privacy.screen import PRIVATE, Screen, ScreenedCandidate
 from _dream.run.context import Context
 from _dream.run.queue import Queue
@@ -116,7 +115,7 @@ def why(context: Context, text: str) -> Result:
     lines += [f"Now, {entry['file']} line {entry['line']}: {_quoted(entry['text'])}" for entry in current[:10]]
     history = [event.json() for event in reversed(events[-_MAX_LISTED:])]
     data = {"ok": True, "message": message, "story": story, "current": current[:_MAX_LISTED], "history": history}
-    if not (current or events) and (near := nearest_entries(shown, text)):
+    if not (current or events) and (near := shown.nearest(text)):
         data.update(nearest=near, next="`nearest` has entries with some of those words. Ask again with theirs.")
         lines += [f"Nearest, {entry['file']} line {entry['line']}: {_quoted(entry['text'])}" for entry in near]
     return Result(data, "\n".join(lines))

@@ -1,4 +1,4 @@
-"""The one normal form in which text is compared with what the owner keeps out."""
+"""The one normal form in which text is compared with what the owner keeps out, or has had forgotten."""
 
 from __future__ import annotations
 
@@ -85,3 +85,20 @@ def _runs(text: str, wanted: list[str]) -> Iterator[tuple[int, int]]:
     for at, token in enumerate(tokens):
         if token == wanted[0] and tokens[at : at + len(wanted)] == wanted:
             yield found[at][1][0], found[at + len(wanted) - 1][1][1]
+
+
+def fingerprint(text: str) -> str:
+    """Return all that is kept of a forgotten text: its number of words and their hash. It is a stored format."""
+    tokens = folded_words(text)
+    return f"{len(tokens)}:{words.digest(' '.join(tokens))}"
+
+
+def matching(text: str, fingerprints: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Yield each of these fingerprints that some words in `text` have, with those words."""
+    spellings = {tuple(folded_words(reading)) for reading in readings(text)}
+    # Release 1.0.0 hashed the words in whichever Unicode form they were typed.
+    spellings |= {tuple(words.tokens(form)) for form in {text, unicodedata.normalize("NFC", text)}}
+    for length in {int(fingerprint.partition(":")[0]) for fingerprint in fingerprints}:
+        for window in {" ".join(tokens[at : at + length]) for tokens in spellings for at in range(len(tokens))}:
+            if (hashed := f"{length}:{words.digest(window)}") in fingerprints:
+                yield hashed, window

@@ -7,37 +7,39 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import accumulate
-from sys import maxsize
+from functools import cached_property, lru_cache
 
-from _dream.markdown import blocks
+from _dream.errors import Json
+from _dream.markdown import blocks, words
 from _dream.markdown.blocks import Block
+from _dream.markdown.similarity import Index
 from _dream.markdown.view import MemoryView
+from _dream.names import INDEX
 
 from . import folding, secrets
 from .exclusion import Exclusion
-from .forgotten import forgotten_on
 
 PRIVATE = "[private]"  # stands for what is withheld
 _CUE_CHARS = 200  # of a heading, or of the line above, that may announce a credential
+_NEAREST = 5
 
 
 class Screen:
     def __init__(self, exclude: Sequence[str] = (), forgotten: Mapping[str, str] | None = None) -> None:
         self.forgotten = forgotten or {}
         self.excludes_anything = bool(exclude)
-        self._exclusion = Exclusion(exclude)
+        self._matches = lru_cache(maxsize=256)(Exclusion(exclude).matches)  # every block brings its headings again
 
     def excludes(self, *texts: str) -> bool:
-        return self.excludes_anything and any(map(self._exclusion.matches, filter(None, texts)))
+        return self.excludes_anything and any(map(self._matches, filter(None, texts)))
 
     def forgotten_on(self, *texts: str) -> str:
-        """The day on which any of this was forgotten, if it was. Only a later source may bring it back."""
-        return forgotten_on("\n".join(texts), self.forgotten)
+        """Return the day on which any of this was forgotten, if it was. Only a later source may bring it back."""
+        found = folding.matching("\n".join(texts), self.forgotten) if self.forgotten else ()
+        return max((self.forgotten[fingerprint] for fingerprint, _ in found), default="")
 
     def text(self, text: str, *context: str) -> str:
-        """`text` as it may be shown, if it stands in no file. `context` is the lines that lead up to it."""
+        """Return `text` as it may be shown, if it stands in no file. `context` is the lines that lead up to it."""
         if text and self.excludes(text, *context):
             return PRIVATE
         lead = "".join(line.rstrip("\n") + "\n" for line in context if line)
@@ -48,14 +50,17 @@ class Screen:
 
 
 class ScreenedFile:
-    """One file's text behind the screen. Lines count from 1, and nothing is worked out until it is asked for."""
+    """One file's text behind the screen. Lines count from 1, and a block is judged only when it is asked for."""
 
     def __init__(self, screen: Screen, path: str, text: str, parsed: Sequence[Block] | None) -> None:
         self._screen, self._path, self._text, self._parsed = screen, path, text, parsed
-        self._readings: dict[int, dict[int, set[str]]] = {}  # by a block's position
+        self._lines = text.split("\n")
+        self._hidden: dict[int, bool] = {}  # by the position of a block
+        self._read_plainly: set[int] = set()
 
     def hides(self, first: int, last: int = 0) -> bool:
-        return not self._hidden.isdisjoint(range(first, max(first, last) + 1))
+        """Whether `exclude` withholds any of these lines."""
+        return self._screen.excludes_anything and any(map(self._is_hidden, self._positions(first, last or first)))
 
     def forgotten_on(self, line: int) -> str:
         """As `Screen.forgotten_on`, of the whole block that holds this line."""
@@ -65,21 +70,31 @@ class ScreenedFile:
         return self._screen.forgotten_on(*block.subjects, block.table_head, block.text)
 
     def block(self, block: Block) -> str:
-        """Its text, as it may be shown."""
-        return PRIVATE if self.hides(block.line) else "\n".join(self._shown(block.line, block.last_line))
+        """Return its text, as it may be shown."""
+        return PRIVATE if self.hides(block.line) else "\n".join(map(self._line, range(block.line, block.last_line + 1)))
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Every line of the file, as it may be shown."""
+        return [PRIVATE if self.hides(line) else self._line(line) for line in range(1, len(self._lines) + 1)]
 
     def masked(self, text: str, first: int, last: int) -> str:
-        """`text`, which is taken from these lines though perhaps not word for word, without their credentials."""
+        """Return `text`, which is taken from these lines if not word for word, without their credentials."""
         for value in sorted(self.credentials(first, last), key=len, reverse=True):
             text = text.replace(value, secrets.MASK)
         return secrets.mask(text)
 
     def credentials(self, first: int, last: int) -> set[str]:
-        return _on_lines(self._found, first, last) | _on_lines(self._announced(first, last), first, last)
+        """Return the credentials on these lines: as the file is laid out, and as each block plainly reads."""
+        for position in self._positions(first, last) if self._cue_words else ():
+            if position not in self._read_plainly:
+                self._read_plainly.add(position)
+                self._add_plain_reading(position)
+        return {value for line in range(first, last + 1) for value in self._found.get(line, ())}
 
     def guarded(self) -> Iterator[tuple[Block, bool, set[str]]]:
-        """Each entry that is withheld or has credentials: whether it is withheld, and those."""
-        for block in self._blocks if self._hidden or self._found or self._announced() else ():
+        """Yield each entry that is withheld or has credentials: whether it is withheld, and those."""
+        for block in self._blocks if self._screen.excludes_anything or self._cue_words or self._found else ():
             is_hidden, values = self.hides(block.line), self.credentials(block.line, block.last_line)
             if block.is_entry and (is_hidden or values):
                 yield block, is_hidden, values
@@ -87,26 +102,12 @@ class ScreenedFile:
     @cached_property
     def kinds(self) -> dict[int, str]:
         """The lines on which credentials start, each with the kind of one."""
-        kinds, line, position = dict.fromkeys(self._announced(), "password"), 1, 0
-        for secret in secrets.find(self._text):
-            line, position = line + self._text.count("\n", position, secret.start), secret.start
-            kinds[line] = secret.kind
-        return dict(sorted(kinds.items()))
+        self.credentials(1, len(self._lines))
+        return {line: kind for line in sorted(self._found) for kind in self._found[line].values() if kind}
 
-    @cached_property
-    def lines(self) -> list[str]:
-        """Every line of the file, as it may be shown."""
-        return self._shown(1, len(self._masked_lines))
-
-    def _shown(self, first: int, last: int) -> list[str]:
-        lines = dict(enumerate(self._masked_lines[first - 1 : last], first))
-        for at in self._announced(first, last).keys() & lines.keys():
-            lines[at] = self.masked(lines[at], at, at)
-        return [PRIVATE if at in self._hidden else line for at, line in lines.items()]
-
-    @cached_property
-    def _masked_lines(self) -> list[str]:
-        return (secrets.mask(self._text) if self._found else self._text).split("\n")
+    def _line(self, line: int) -> str:
+        text = self._lines[line - 1]
+        return self.masked(text, line, line) if self.credentials(line, line) else text
 
     @cached_property
     def _blocks(self) -> list[Block]:
@@ -118,74 +119,67 @@ class ScreenedFile:
         return [block.line for block in self._blocks]
 
     @cached_property
-    def _lines_above(self) -> list[str]:
-        """For each block, the end of the text before it, unless that is a heading."""
-        found = [""]
-        for block in self._blocks:
-            above = "" if block.level else block.text.rpartition("\n")[2][-_CUE_CHARS:]
-            found.append(found[-1] if block.kind == "comment" else above)
-        return found
+    def _last_lines(self) -> list[int]:
+        return [block.last_line for block in self._blocks]
 
-    @cached_property
-    def _hidden(self) -> set[int]:
-        screen = self._screen
-        if not screen.excludes_anything:
-            return set()
-        verdicts: dict[tuple[str, ...], bool] = {}
-        hidden: set[int] = set()
-        for block, above in zip(self._blocks, self._lines_above):
-            lead = above if block.is_entry and blocks.label_of(Block("paragraph", above)) else ""
-            place = (self._path, block.table_head, lead, *block.subjects)
-            if place not in verdicts:
-                verdicts[place] = screen.excludes(*place)
-            if verdicts[place] or screen.excludes(block.text):
-                hidden.update(range(block.line, block.last_line + 1))
-        return hidden
+    def _positions(self, first: int, last: int) -> range:
+        """Return the positions of the blocks that hold any of these lines."""
+        return range(bisect_right(self._last_lines, first - 1), bisect_right(self._first_lines, last))
 
-    @cached_property
-    def _found(self) -> dict[int, set[str]]:
-        """By line: the credentials that the file shows as it is laid out."""
-        found: dict[int, set[str]] = {}
-        for line, value in _by_line(self._text):
-            found.setdefault(line + 1, set()).add(value)
-        return found
+    def _above(self, position: int) -> str:
+        """Return the end of the text before an entry, unless that is a heading."""
+        for earlier in range(position - 1, -1, -1):
+            block = self._blocks[earlier]
+            if block.kind != "comment":
+                return "" if block.level else block.text.rpartition("\n")[2][-_CUE_CHARS:]
+        return ""
+
+    def _is_hidden(self, position: int) -> bool:
+        if position not in self._hidden:
+            block = self._blocks[position]
+            above = self._above(position) if block.is_entry else ""
+            lead = above if blocks.label_of(Block("paragraph", above)) else ""
+            self._hidden[position] = self._screen.excludes(
+                self._path, block.table_head, lead, *block.subjects, block.text
+            )
+        return self._hidden[position]
 
     @cached_property
     def _cue_words(self) -> list[str]:
         return secrets.cue_words(folding.tidied(self._text))
 
-    def _announced(self, first: int = 1, last: int = maxsize) -> dict[int, set[str]]:
-        """By line, in the blocks that hold these lines: those that show only in a block's plain reading."""
-        found: dict[int, set[str]] = {}
-        if self._cue_words:
-            for at in range(max(bisect_right(self._first_lines, first) - 1, 0), bisect_right(self._first_lines, last)):
-                if at not in self._readings:
-                    self._readings[at] = self._in_plain_reading(self._blocks[at], self._lines_above[at])
-                found.update(self._readings[at])
+    @cached_property
+    def _found(self) -> dict[int, dict[str, str]]:
+        """By line: each credential that is known so far, with its kind."""
+        found: dict[int, dict[str, str]] = {}
+        for line, value, kind in _by_line(self._text):
+            found.setdefault(line, {})[value] = kind
         return found
 
-    def _in_plain_reading(self, block: Block, above: str) -> dict[int, set[str]]:
-        """By line: the credentials of a block once it is unwrapped, and put below its headings and the line above."""
+    def _add_plain_reading(self, position: int) -> None:
+        """Find the credentials of an entry once it is unwrapped, and put below its headings and the line above."""
+        block = self._blocks[position]
         if not block.is_entry:
-            return {}
+            return
         titles = [title[-_CUE_CHARS:].rstrip("*:：") + ":" for title in block.subjects]
-        lead = "\n".join(filter(None, (*titles, above.strip("*_ "), block.table_head.rstrip())))
+        lead = "\n".join(filter(None, (*titles, self._above(position).strip("*_ "), block.table_head.rstrip())))
         reading = folding.tidied(f"{lead}\n{_unwrapped(block)}")
         if not any(map(reading.lower().__contains__, self._cue_words)):
-            return {}
-        values = {value for line, value in _by_line(reading) if line > lead.count("\n")}
-        values -= _on_lines(self._found, block.line, block.last_line)
-        lines = enumerate(block.text.split("\n"), block.line) if values else ()
-        return {number: held for number, line in lines if (held := {value for value in values if value in line})}
+            return
+        values = {value for line, value, _ in _by_line(reading) if line > lead.count("\n") + 1}
+        for value in values - self.credentials(block.line, block.last_line):
+            for line in range(block.line, block.last_line + 1):
+                if value in self._lines[line - 1]:
+                    self._found.setdefault(line, {})[value] = "password"
 
 
 class ScreenedCandidate:
     """Memory behind the screen, as it is and as it would be with `changed` written over it."""
 
     def __init__(self, screen: Screen, memory: MemoryView, changed: Mapping[str, str]) -> None:
-        self.screen, self.memory, self._changed = screen, memory, changed
+        self.screen, self.memory = screen, memory
         self._before: dict[str, ScreenedFile] = {}
-        self._after: dict[str, ScreenedFile] = {}
+        self._after = {path: screen.file(path, text) for path, text in changed.items()}
 
     def before(self, path: str) -> ScreenedFile:
         if path not in self._before:
@@ -193,18 +187,21 @@ class ScreenedCandidate:
         return self._before[path]
 
     def after(self, path: str) -> ScreenedFile:
-        if path not in self._after:
-            is_changed = path in self._changed
-            self._after[path] = self.screen.file(path, self._changed[path]) if is_changed else self.before(path)
-        return self._after[path]
+        return self._after.get(path) or self.before(path)
 
-
-def _on_lines(found: dict[int, set[str]], first: int, last: int) -> set[str]:
-    return {value for line in range(first, last + 1) for value in found.get(line, ())}
+    def nearest(self, text: str) -> list[Json]:
+        """Return the entries that share the rarest words with a text, and no private one."""
+        found: list[Json] = []
+        for path in (INDEX, *self.memory.topics):
+            for block in self.memory.blocks(path):
+                if block.is_entry and (entry := self.before(path).block(block)) != PRIVATE:
+                    found.append({"file": path, "line": block.line, "text": words.excerpt(entry, 200)})
+        index = Index(words.stems(folding.folded(entry["text"])) for entry in found)
+        return [found[position] for position in index.like(words.stems(folding.folded(text)), _NEAREST, near=0)]
 
 
 def _unwrapped(block: Block) -> str:
-    """Without bullets, quote marks and fences, and with each wrapped sentence on one line."""
+    """Return its text without bullets, quote marks and fences, and with each wrapped sentence on one line."""
     pieces = []
     for line in (quoted.lstrip("> \t") for quoted in block.text.split("\n")):
         bare = blocks.without_marker(line)
@@ -213,11 +210,13 @@ def _unwrapped(block: Block) -> str:
     return "".join(pieces[1:])
 
 
-def _by_line(text: str) -> Iterator[tuple[int, str]]:
-    """Each credential's part on each line that it covers, with the index of that line."""
-    found = secrets.find(text)
-    ends = list(accumulate(len(line) + 1 for line in text.split("\n"))) if found else []
-    for _, start, end in found:
-        for line, part in enumerate(text[start:end].split("\n"), bisect_right(ends, start)):
+def _by_line(text: str) -> Iterator[tuple[int, str, str]]:
+    """Yield each credential's part on each line that it covers: the line, the part and, on its first line, the kind."""
+    line, done = 1, 0
+    for kind, start, end in secrets.find(text):
+        line, done = line + text.count("\n", done, start), start
+        first, *rest = text[start:end].split("\n")
+        yield line, first.rstrip(), kind
+        for below, part in enumerate(rest, line + 1):
             if part.strip(" \t>"):
-                yield line, part.strip(" \t>")
+                yield below, part.strip(" \t>"), ""

@@ -10,10 +10,12 @@ from _dream.markdown import blocks, words
 from _dream.markdown.source_block import MAX_BLOCK_CHARS, SourceBlock
 from _dream.privacy import secrets
 
-_TAG = r"private(?: \w+=[^<>\n]{0,80})? ?\\?>"  # an editor may escape the bracket
-_OPENS = rf"(?!(?<=`)<private>`)< ?{_TAG}"
+# An editor may escape a bracket, or write it as an HTML entity.
+_LESS, _GREATER = "(?:<|&lt;|&#60;|&#x3c;)", "(?:>|&gt;|&#62;|&#x3e;)"
+_TAG = rf"private(?: \w+=[^<>\n]{{0,80}}?)? ?\\?{_GREATER}"
+_OPENS = rf"{_LESS}(?!(?<=`<)private>`) ?{_TAG}"
 _TO_NEXT_HEADING = r"\s*(?:```.*?```|.)*?(?=\n#{1,6} |\Z)"
-_PRIVATE = re.compile(rf"(?is){_OPENS}(?:(?:(?!{_OPENS}).)*?</ ?{_TAG}|{_TO_NEXT_HEADING})")
+_PRIVATE = re.compile(rf"(?is){_OPENS}(?:(?:(?!{_OPENS}).)*?{_LESS}/ ?{_TAG}|{_TO_NEXT_HEADING})")
 
 
 def without_private(text: str, left_out: Counter[str]) -> str:

@@ -112,6 +112,8 @@ def test_a_direct_chat_is_the_owners_if_nobody_is_listed():
     ("text", "shown"),
     [
         ("- One. <private>Two.</private>\n- Three.\n", [(1, "- One."), (2, "- Three.")]),
+        ("- One. &lt;private&gt;Two.&lt;/private&gt; Three.\n", [(1, "- One.  Three.")]),
+        ("- One.\n- &#60;private>Two.\n## Next\n- Three.\n", [(1, "- One."), (4, "- Three.")]),
         ("<PRIVATE>\n## Two\n- Two.\n</PRIVATE>\n- Three.\n", [(5, "- Three.")]),
         ("- One.\n- <private>Two.\n- Two.\n## Next\n- Three.\n", [(1, "- One."), (5, "- Three.")]),
         ("- `One`<private why='x'>Two.</private >\n- Three.\n", [(1, "- `One`"), (2, "- Three.")]),
