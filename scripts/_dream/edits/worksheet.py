@@ -132,17 +132,14 @@ class Worksheet:
 
     def leave_pointers(self) -> None:
         """Point to each topic from the section that its entries left. One that is now empty always gets a pointer."""
-        for headings, path in dict.fromkeys(self.pointers_due):
+        for headings, path in sorted(dict.fromkeys(self.pointers_due), key=lambda due: due[0] == POINTERS_HEADING):
             index = self.document(INDEX)
             titles = titles_below_title(headings, index)
-            if is_passing(titles) or _is_empty(index.tree(titles)):
+            if is_passing(titles) or not any(slot.block.is_entry for slot in index.tree(titles)):
                 titles = POINTERS_HEADING if is_passing(titles[:1]) else titles[:1]
-            self.point_to(path, titles, even_again=_is_empty(index.tree(titles)))
+            tree = index.tree(titles)
+            self.point_to(path, titles, even_again=bool(tree) and not any(slot.block.is_entry for slot in tree))
         self.pointers_due = []
-
-
-def _is_empty(tree: Sequence[Slot]) -> bool:
-    return bool(tree) and not any(slot.block.is_entry for slot in tree)
 
 
 def subject_of(origin: Document, to: Document) -> tuple[str, ...]:
