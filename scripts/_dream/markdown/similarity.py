@@ -5,6 +5,7 @@ from __future__ import annotations
 import heapq
 import math
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 VISITS = 500  # texts scored for one query; the bound keeps time linear in both texts and queries
@@ -15,7 +16,7 @@ class Index:
 
     def __init__(self, texts: Iterable[Collection[str]] = ()) -> None:
         self.texts: list[Collection[str]] = []
-        self.holders: dict[str, list[int]] = {}  # the positions of the texts that hold each stem, ascending
+        self.holders: dict[str, list[int]] = defaultdict(list)  # by stem: the positions of its texts, ascending
         for stems in texts:
             self.add(stems)
 
@@ -23,7 +24,7 @@ class Index:
         position = len(self.texts)
         self.texts.append(stems)
         for stem in stems:
-            self.holders.setdefault(stem, []).append(position)
+            self.holders[stem].append(position)
 
     def scores(
         self, stems: Iterable[str], weights: Mapping[str, float] | None = None, near: int | None = None

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import filterfalse
 
 from .blocks import without_comments, without_marker
 
@@ -23,13 +24,15 @@ _FUNCTION_WORDS = frozenset(
 _ENDING = re.compile(r"(?<=...)(?:ie[sd]?|(?<![aeou])y(?:ing)?|ings?|e[sd]|[es])$")
 _STEM_LETTERS = 6
 # Code and quotations are matched only to be stepped over.
-_SENTENCE_END = re.compile(
+_SENTENCE_END = (
     r'`[^`\n]{1,300}`|"[^"\n]{0,600}[^"\n.!?]"|[„“][^„“”\n]{0,600}[^„“”\n.!?。！？][“”]'
     r"""|(?P<end>[.!?]["'”’“)*]{0,3}[ \t]+|[。！？][”’）」*]{0,3}[ \t]*|\n)"""
 )
 # What ends in a full stop and goes on: an initial, "e.g.", "Dr.", a list number; an ordinal as in "am 3. Mai".
-_SHORT_FORM = re.compile(r"(?:(?<![^\s(.])(?:[^\W\d]|[A-Z][bcdfghj-np-tv-z]{1,2}|Prof|vs|ca)|^\s*\d+)\.$")
-_ORDINAL = re.compile(r"(?i)\b(?:am|vom|zum|bis|ab|de[mnr]|im) \d\d?\.$")
+_SHORT_FORM = (
+    r"(?:(?<![^\s(.])(?:[^\W\d]|[A-Z][bcdfghj-np-tv-z]{1,2}|Prof|vs|ca)|^\s*\d+"
+    r"|(?i:\b(?:am|vom|zum|bis|ab|de[mnr]|im) \d\d?))\.$"
+)
 
 
 def tokens(text: str) -> list[str]:
@@ -42,22 +45,27 @@ def tokens(text: str) -> list[str]:
 
 def terms(text: str) -> set[str]:
     """What a text is about: its content words, with unspaced scripts as pairs of characters."""
+    return set(_content_words(text))
+
+
+def _content_words(text: str) -> Iterator[str]:
     words = tokens(text)
-    if text.isascii() or "".join(words).isascii() or max(words) < "\u3040":
-        return set(words) - _FUNCTION_WORDS
-    pairs = {left + right for left, right in zip(words, words[1:]) if _is_unspaced(left) and _is_unspaced(right)}
-    return (pairs | {word for word in words if not (pairs and _is_unspaced(word))}) - _FUNCTION_WORDS
+    if not (text.isascii() or "".join(words).isascii() or max(words) < "\u3040"):
+        pairs = [left + right for left, right in zip(words, words[1:]) if _is_unspaced(left) and _is_unspaced(right)]
+        words = pairs + [word for word in words if not (pairs and _is_unspaced(word))]
+    return filterfalse(_FUNCTION_WORDS.__contains__, words)
 
 
 def uninflected(word: str) -> str:
     """A lower-case word less its ending: "stop" for stops, stopped and stopping. It is always a prefix of the word."""
     if not word.isalpha():
         return word
-    root = _ENDING.sub("", word) if len(word) < 40 and word[-1] in "degsy" else word
+    ending = _ENDING.search(word, len(word) - 4)
+    root = word[: ending.start()] if ending else word
     return root[:-1] if len(root) > 3 and root[-1] == root[-2] else root
 
 
-@lru_cache(maxsize=1 << 16)
+@cache
 def stem(word: str) -> str:
     """The same for most forms of a lower-case word. Cutting it short serves languages with other endings."""
     return uninflected(word)[:_STEM_LETTERS] if word.isalpha() else word
@@ -65,16 +73,16 @@ def stem(word: str) -> str:
 
 def stems(text: str) -> set[str]:
     """What a text is about, whatever the endings of its words."""
-    return set(map(stem, terms(text)))
+    return set(map(stem, _content_words(text)))
 
 
 def sentences(text: str) -> list[str]:
     """The sentences of a text, without the space between them. A line end ends one too."""
     found = []
     start = 0
-    for match in _SENTENCE_END.finditer(text):
+    for match in re.finditer(_SENTENCE_END, text):
         before = text[max(start, match.start() - 12) : match.start() + 1]
-        if match["end"] and not (before[-1] == "." and (_SHORT_FORM.search(before) or _ORDINAL.search(before))):
+        if match["end"] and not (before[-1] == "." and re.search(_SHORT_FORM, before)):
             found.append(text[start : match.end()].strip())
             start = match.end()
     found.append(text[start:].strip())
