@@ -31,9 +31,8 @@ class Question(NamedTuple):
 
 
 class Draft(Worksheet):
-    def __init__(self, memory: MemoryView, needs_sources: bool = True) -> None:
+    def __init__(self, memory: MemoryView) -> None:
         super().__init__(memory)
-        self.needs_sources = needs_sources
         self.questions: list[Question] = []
         self.wants_fit = False
         self.kept: set[Block] = set()  # what `fit` was asked to move last
@@ -67,9 +66,7 @@ class Draft(Worksheet):
                     report("LAYOUT_DAMAGED", cause, "Take its list too, or keep the label.", why.line)
         # Renames come last, so that they carry along what the other commands wrote under either name.
         apply_all(command for command in commands if command.verb == "rename")
-        for document in list(self.documents.values()):
-            document.drop_emptied_headings()
-            rename.drop_if_emptied(self, document, Citation("rename", reason="its file was left empty"))
+        rename.drop_emptied(self)
 
     def _apply(self, command: Command, source_blocks: Mapping[str, SourceBlock], locate: Locate) -> None:
         named = command.ids + command.sources
@@ -92,13 +89,12 @@ class Draft(Worksheet):
             rename.apply(self, command, why)
         elif command.ids and command.verb != "answer":  # which changes no memory
             targets = [self._target(name, *places[name]) for name in command.ids]
-            grounds = replace(why, entries=tuple(entries[name] for name in command.sources if name in entries))
+            cited_entries = tuple(entries[name] for name in command.sources if name in entries)
             if command.verb == "move":
-                self._move(command, targets, grounds)
+                self._move(command, targets, replace(why, entries=cited_entries))
             elif command.verb in ("close", "reopen"):
                 for document, slot in targets:
-                    own = ((document.path, slot.block), *grounds.entries)
-                    body = _continued(slot.block, command)
+                    own, body = ((document.path, slot.block), *cited_entries), _continued(slot.block, command)
                     self._replace(command, [(document, slot)], replace(why, verb="replace", entries=own, body=body))
             else:
                 self._replace(command, targets, why)
@@ -112,7 +108,7 @@ class Draft(Worksheet):
     def _add(self, command: Command, why: Citation) -> None:
         new = _with_projects(body_blocks(command.body), why.source_blocks)
         document = self.addressed(command.path, command.headings)
-        if self.needs_sources and not command.sources and not all(any(pointers.find(block.text)) for block in new):
+        if not command.sources and not all(any(pointers.find(block.text)) for block in new):
             fix = "End the line with `from` and the ids it rests on."
             raise DreamError("SOURCE_MISSING", "`add` cites nothing.", fix)
         fresh = [block for block in _once(new) if not (block.is_entry and document.holds(command.headings, block))]
@@ -126,19 +122,20 @@ class Draft(Worksheet):
 
     def _replace(self, command: Command, targets: list[_Target], why: Citation) -> None:
         """Take entries out. A replacement's text goes where the command says, or else in the first one's place."""
-        (document, first), to = targets[0], None
         if why.verb == "replace":
-            to = self.addressed(command.path, command.headings) if command.path else None
+            to, first = targets[0]
             new = _with_projects(_once(body_blocks(_with_host_comments(why.body, first.block))), why.source_blocks)
-            if first.block.table_head and not any(block.table_head for block in new):
-                new = _as_rows(new, first.block.table_head)
-            if to:
+            if not any(block.table_head for block in new):  # a bare row belongs to the old one's table
+                head = first.block.table_head
+                new = [block._replace(table_head=head) if block.kind == "row" else block for block in new]
+            if command.path:
+                to = self.addressed(command.path, command.headings)
                 to.append(command.headings, new)
                 self.claim_headings(to, command.headings, why)
                 self.note_leaving(targets, to.path)
             else:
-                document.replace(first, new)
-            self.claim((to or document).path, new, why)
+                to.replace(first, new)
+            self.claim(to.path, new, why)
         for document, slot in targets:
             slot.removed = True
             self.departures[document.path, words.verbatim(slot.block.text)] = why
@@ -172,10 +169,6 @@ def _continued(old: Block, command: Command) -> str:
     return f"{sentence.rstrip('.。')}; {outcome}{text[len(sentence) :]}"
 
 
-def _as_rows(new: list[Block], table_head: str) -> list[Block]:
-    return [block._replace(table_head=table_head) if block.kind == "row" else block for block in new]
-
-
 def _once(new: list[Block]) -> list[Block]:
     """Return the blocks without the entries that repeat an earlier one under the same heading and label."""
     first: dict[object, Block] = {}
@@ -191,7 +184,7 @@ def _with_host_comments(body: str, old: Block) -> str:
     if "<!--" not in text or "<!--" in body or old.kind == "fence" or body.endswith("```"):
         return body
     lines = text.split("\n")
-    first = next(at for at, line in enumerate(lines) if blocks.without_comments(line).strip() or at == len(lines) - 1)
+    first = next((at for at, line in enumerate(lines) if blocks.without_comments(line).strip()), len(lines) - 1)
     inline = re.findall(r"<!-- (?:trigger|importance|project):[^>\n]{0,500}-->", "\n".join(lines[first:]))
     return "\n".join([*(line for line in lines[:first] if line.endswith("-->")), " ".join([body, *inline])])
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -18,63 +18,66 @@ from _dream.privacy import secrets
 from .syntax import Command
 from .worksheet import Citation, Worksheet, subject_of
 
-_Redirect = Callable[[str], "tuple[str, str] | None"]  # from an anchor to the new file, and the new heading if any
+_NewPlace = Callable[[str], "tuple[str, str] | None"]  # from an anchor to the new file, and the new heading if any
 
 
 def apply(draft: Worksheet, command: Command, citation: Citation) -> None:
     path = draft.memory.target(command.old_path)
     if not draft.memory.text(path) and path not in draft.documents:
         raise DreamError("MISSING_PATH", f"there is no {path} to rename.", "Name a file that the brief lists.")
-    origin = draft.addressed(path, command.old_headings)
-    if not any(origin.live()):
-        raise DreamError("MISSING_PATH", f"an earlier command already renamed {path}.", "Rename each file once.")
-    why = replace(citation, reason=citation.reason or "renamed")
+    origin, why = _opened(draft, path, command.old_headings), replace(citation, reason=citation.reason or "renamed")
     if command.old_headings:
         _rename_section(draft, origin, command, why)
     else:
-        _rename_file(draft, origin, command.path, why)
+        _rename_file(draft, origin, draft.memory.target(command.path), why)
 
 
-def drop_if_emptied(draft: Worksheet, document: Document, why: Citation) -> None:
-    """Delete a topic that lost its last entry. It stays if a pointer to it says more, and has nowhere else to lead."""
-    if document.path == INDEX or not document.is_emptied:
-        return
-    heirs = draft.heirs.get(document.path, set()) - {INDEX, document.path}
-    naming = list(_naming(draft, document.path))
-    if len(heirs) == 1:
-        _redirect_file(draft, document.path, min(heirs), why)
-    elif all(_is_spare(holder, slot) for holder, slot in naming):
-        for holder, slot in naming:
-            _remove(draft, holder, slot, why)
-    else:
-        if not any(document.live()):  # a file with no text would be deleted
-            draft.entitle(document)
-        return
-    document.clear()
-    for holder in dict.fromkeys(holder for holder, _ in naming):
-        holder.drop_emptied_headings()
+def drop_emptied(draft: Worksheet) -> None:
+    """Delete each heading and topic that lost its last entry. Pointers follow a topic's entries, or go with it."""
+    why = Citation("rename", reason="its file was left empty")
+    for document in list(draft.documents.values()):
+        document.drop_emptied_headings()
+        if document.path == INDEX or not document.is_emptied:
+            continue
+        heirs = draft.heirs.get(document.path, set()) - {INDEX, document.path}
+        naming = _naming(draft, document.path)
+        if len(heirs) == 1:
+            _redirect_file(draft, document.path, min(heirs), why)
+        elif all(_is_spare(holder, slot) for holder, slot in naming):
+            for holder, slot in naming:
+                _remove(draft, holder, slot, why)
+        else:  # a pointer says more, and has nowhere else to lead
+            if not any(document.live()):  # a file with no text would be deleted
+                draft.entitle(document)
+            continue
+        document.clear()
+        for holder in {holder for holder, _ in naming}:
+            holder.drop_emptied_headings()
+
+
+def _opened(draft: Worksheet, path: str, titles: Sequence[str]) -> Document:
+    document = draft.addressed(path, titles)
+    if not any(document.live()):
+        raise DreamError("MISSING_PATH", f"an earlier command already renamed or emptied {path}.", "Use its new name.")
+    return document
 
 
 def _rename_file(draft: Worksheet, origin: Document, path: str, why: Citation) -> None:
-    typed, path = path, draft.memory.target(path)
-    if path == origin.path and folded(typed) != folded(path):  # only its hyphens change, so any edit would go to it
-        message = f"`{words.excerpt(typed)}` and {path} count as one topic."
-        raise DreamError("EDIT_SYNTAX", message, "Keep the name, or choose one that differs in a letter.")
+    if folded(path) == folded(origin.path):
+        fix = "Choose a name that differs in more than case, hyphens and spaces."
+        raise DreamError("EDIT_SYNTAX", f"the new name and {origin.path} count as one topic.", fix)
     if INDEX in (origin.path, path):
         raise DreamError("INVALID_WRITE_TARGET", f"{INDEX} is neither renamed nor merged into.", "Use `move`.")
-    if folded(path) == folded(origin.path):
-        raise _same_place()
     is_new = not draft.memory.text(path) and path not in draft.documents
     to = draft.document(path)
     if not is_new:
         _require_settled(origin.slots)
     _redirect_file(draft, origin.path, to.path, why)  # first, so that its pointers to itself go along mended
     origin.drop_emptied_headings()
-    live = list(origin.live())
     if is_new or not any(to.live()):
         _hand_over(draft, origin, to, why)
     else:
-        subject = subject_of(origin, to)
+        subject, live = subject_of(origin, to), list(origin.live())
         _merge(draft, origin, live, to, lambda titles: (*subject, *titles_below_title(titles, origin)), why)
     origin.clear()
     for heirs in draft.heirs.values():
@@ -101,16 +104,14 @@ def _rename_section(draft: Worksheet, origin: Document, command: Command, why: C
     if not tree:
         message = f"{origin.path} has no section `{words.excerpt(secrets.mask(' > '.join(command.old_headings)))}`."
         raise DreamError("MISSING_PATH", message, f"`page --file {origin.path}` shows its headings.")
-    to, old = draft.addressed(command.path, command.headings), tree[0].block.headings
-    if to.slots and not any(to.live()):
-        raise DreamError("MISSING_PATH", f"an earlier command already renamed {to.path}.", "Use its new name.")
+    to, old = _opened(draft, command.path, command.headings), tree[0].block.headings
     there = to.tree(command.headings)[:1]
     title = there[0].block.headings[-1] if there and there[0] is not tree[0] else command.headings[-1]
     parent = to.tree(command.headings[:-1])[:1] if command.headings[:-1] else []
     stays = to is origin and (not command.headings[:-1] or [slot.block.headings for slot in parent] == [old[:-1]])
     is_within = any(slot in tree[1:] for slot in there) or any(slot in tree for slot in parent)
     if is_within or (there == tree[:1] and title == old[-1]):
-        raise _same_place()
+        raise DreamError("EDIT_SYNTAX", "the new name is the old one, or lies within it.", "Give another name.")
     _require_settled(tree)
     # By the words of each heading to which a link must be mended: its new title, or nothing if it keeps its own.
     inner = [slot.block.headings[-1] for slot in tree if slot.block.level and to is not origin]
@@ -179,7 +180,7 @@ def _remove(draft: Worksheet, document: Document, slot: Slot, why: Citation) -> 
 def _redirect_file(draft: Worksheet, old: str, new: str, why: Citation) -> None:
     """Mend the pointers to a file. Of two bare ones that would now lead to the same file, one goes."""
     leading = {holder for holder, _ in _naming(draft, new)}
-    for holder, slot in list(_naming(draft, old)):
+    for holder, slot in _naming(draft, old):
         if holder in leading and _is_spare(holder, slot):
             _remove(draft, holder, slot, why)
         elif blocks.without_marker(slot.block.text) == f"{title_of(old)}: {pointers.written(old)}":
@@ -187,9 +188,9 @@ def _redirect_file(draft: Worksheet, old: str, new: str, why: Citation) -> None:
     _redirect(draft, old, lambda _: (new, ""), why)
 
 
-def _redirect(draft: Worksheet, old: str, new_place: _Redirect, why: Citation) -> None:
+def _redirect(draft: Worksheet, old: str, new_place: _NewPlace, why: Citation) -> None:
     links = draft.links()
-    for holder, slot in list(_naming(draft, old)):
+    for holder, slot in _naming(draft, old):
 
         def place(pointer: Pointer, anchor: str, origin: str = holder.path) -> tuple[str, str] | None:
             return new_place(anchor) if links.resolve(pointer, origin) == old else None
@@ -198,23 +199,24 @@ def _redirect(draft: Worksheet, old: str, new_place: _Redirect, why: Citation) -
 
 
 def _mend(draft: Worksheet, document: Document, slot: Slot, raw: str, why: Citation) -> None:
-    old, new = slot.block, slot.block._replace(raw=raw)
-    if raw != old.raw:
-        key = document.path, words.verbatim(old.text)
-        grounds = draft.arrivals.get(key)  # what was written tonight keeps its own
-        if grounds is None:
-            body = new.text if new.is_entry else ""
-            grounds = replace(why, source_blocks=(), entries=((document.path, old),), body=body)
-            for path in (document.path, *(source for source, heirs in draft.heirs.items() if document.path in heirs)):
-                if path == document.path or (path, key[1]) in draft.departures:  # it may have moved here tonight
-                    draft.departures[path, key[1]] = grounds
-        draft.arrivals[document.path, words.verbatim(new.text)] = grounds
-        document.rewrite(slot, new)
+    """Give a block new text, with grounds by which the audit sees the old text carried on."""
+    old, new, text = slot.block, slot.block._replace(raw=raw), words.verbatim(slot.block.text)
+    if raw == old.raw:
+        return
+    grounds = draft.arrivals.get((document.path, text))  # what was written tonight keeps its own
+    if grounds is None:
+        grounds = replace(why, source_blocks=(), entries=((document.path, old),), body=new.text if new.is_entry else "")
+        draft.departures[document.path, text] = grounds
+        for source, heirs in draft.heirs.items():
+            if document.path in heirs and (source, text) in draft.departures:  # it moved here tonight
+                draft.departures[source, text] = grounds
+    draft.arrivals[document.path, words.verbatim(new.text)] = grounds
+    document.rewrite(slot, new)
 
 
-def _naming(draft: Worksheet, path: str) -> Iterator[tuple[Document, Slot]]:
-    """Yield every block that points to a file. A merge conflict is the owner's, and is left as it is."""
-    links, name = draft.links(), folded(posixpath.basename(path)[:-3])
+def _naming(draft: Worksheet, path: str) -> list[tuple[Document, Slot]]:
+    """Return every block that points to a file. A merge conflict is the owner's, and is left as it is."""
+    links, name, found = draft.links(), folded(posixpath.basename(path)[:-3]), []
 
     def names_it(text: str, origin: str) -> bool:
         may = name in folded(text) or "%" in text
@@ -223,8 +225,10 @@ def _naming(draft: Worksheet, path: str) -> Iterator[tuple[Document, Slot]]:
     for origin in dict.fromkeys((INDEX, *draft.memory.topics, *draft.documents)):
         if origin in draft.documents or names_it(draft.memory.text(origin) or "", origin):
             holder = draft.document(origin)
-            live = (slot for slot in holder.live() if slot.block.kind != "conflict")
-            yield from ((holder, slot) for slot in live if names_it(slot.block.raw, origin))
+            for slot in holder.live():
+                if slot.block.kind != "conflict" and names_it(slot.block.raw, origin):
+                    found.append((holder, slot))
+    return found
 
 
 def _is_spare(holder: Document, slot: Slot) -> bool:
@@ -238,7 +242,3 @@ def _is_spare(holder: Document, slot: Slot) -> bool:
 def _require_settled(slots: Sequence[Slot]) -> None:
     if any(slot.block.kind == "conflict" for slot in slots):
         raise DreamError("LAYOUT_DAMAGED", "it holds a merge conflict.", "The owner settles that first.")
-
-
-def _same_place() -> DreamError:
-    return DreamError("EDIT_SYNTAX", "the new name is the old one, or lies within it.", "Give another name.")

@@ -100,7 +100,8 @@ def _respelled(path: str, old: Pointer, lead: str, origin: str) -> str:
         name = path if "/" in old.target else posixpath.basename(path)
         return name if old.target.endswith(".md") else name[:-3]
     if not old.target.startswith("memory/") and (is_link or path.count("/") == 1):
-        path = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(origin) or ('' if is_link else 'memory')}")
+        top = "" if is_link else "memory"  # a bare name in the index means a topic
+        path = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(origin) or top}")
     if is_link:
         return re.sub(r"[ ()%]", lambda letter: f"%{ord(letter[0]):02X}", path)
     return path if lead.endswith(("`", '"')) else written(path)

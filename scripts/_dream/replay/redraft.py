@@ -39,7 +39,7 @@ def redraft(memory: Memory, edits: Sequence[Edit], is_undo: bool = False) -> tup
 class _Maker:
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
-        self.draft = Draft(memory, needs_sources=False)
+        self.draft = Draft(memory)
         self._arrivals: list[tuple[Placed, Citation]] = []
         self._slots: dict[str, dict[str, list[Slot]]] = {}  # by file and `Placed.key`
 
@@ -134,9 +134,7 @@ def _drop_dead_pointers(draft: Draft) -> None:
 
 def _tidy(draft: Draft, memory: Memory) -> None:
     """Drop the headings and files that were left empty, and point to each topic that would be out of reach."""
-    for document in list(draft.documents.values()):
-        document.drop_emptied_headings()
-        rename.drop_if_emptied(draft, document, Citation("rename", reason="its file was left empty"))
+    rename.drop_emptied(draft)
     links = pointers.Links(memory, draft.texts())
     was_lost = pointers.Links(memory).unreachable(memory.topics)
     for path in links.unreachable(links.topics.difference(was_lost)):
