@@ -17,29 +17,24 @@ from _dream.output import Result
 from _guard import start as starting
 
 
-def _in(module: str, function: str) -> Handler:
-    """Return a command of `_guard` that is loaded when it runs, so that an idle night does not load them all."""
-
-    def run(args: Namespace) -> Result:
-        handler: Handler = getattr(import_module(f"_guard.{module}"), function)
-        return handler(args)
-
-    return run
+def _later(name: str) -> Handler:
+    """Return the command "module.function" of `_guard`. It is loaded when it runs, so that an idle night is quick."""
+    module, function = name.split(".")
+    return lambda args: getattr(import_module(f"_guard.{module}"), function)(args)
 
 
 def start(args: Namespace) -> Result:
-    return _in("brief", "look")(args) if args.look else starting.start(args)
+    return _later("brief.look")(args) if args.look else starting.start(args)
 
 
 def night(args: Namespace) -> Result:
     started = starting.start(args, starting.DIRECT_BRIEF_BYTES)
-    if started.data["noop"]:
-        args.success_form = "text"
-        is_quiet = args.scheduled and "summary" not in started.data  # which it has if the reader caught up
-        return started._replace(text="NO_REPLY") if is_quiet else started
-    from _guard import direct
-
-    return direct.dream(args, started.data["runId"])
+    if not started.data["noop"]:
+        args.run = started.data["runId"]
+        return _later("direct.dream")(args)
+    args.success_form = "text"
+    is_quiet = args.scheduled and "summary" not in started.data  # which it has if the reader caught up
+    return started._replace(text="NO_REPLY") if is_quiet else started
 
 
 def forget(args: Namespace) -> Result:
@@ -54,9 +49,7 @@ def _add_night_options(options: Parser) -> None:
     options.add_argument("--full-history", action="store_true", help="also logs from before the first run's week")
     options.add_argument("--tidy", action="store_true", help="open a run although no block is new")
     options.add_argument("--review", action="store_true", help="put the result to the owner instead of committing")
-    options.add_argument(
-        "--second-reader", action="store_true", help="ask the reader, even if the settings switch it off"
-    )
+    options.add_argument("--second-reader", action="store_true", help="ask the reader, even if it is switched off")
     options.add_argument("--recall-file", metavar="F", help="short-term-recall.json, or saved `memory promote --json`")
 
 
@@ -64,70 +57,57 @@ def parser() -> Parser:
     root = Parser(prog="run_guard.py", description=__doc__)
     commands = root.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(name: str, about: str, handler: Handler, output: str = "json", run: bool = True) -> Parser:
-        options = commands.add_parser(name, help=about, description=about).add_workspace().handle(handler, output)
-        if run:
-            options.add_argument("run", metavar="RUN", help="the run's id")
+    def command(name: str, handler: Handler | str, about: str, output: str = "json") -> Parser:
+        options = commands.add_parser(name, help=about, description=about).add_workspace()
+        return options.handle(_later(handler) if isinstance(handler, str) else handler, output)
+
+    def on_run(name: str, handler: str, about: str, output: str = "json") -> Parser:
+        options = command(name, handler, about, output)
+        options.add_argument("run", metavar="RUN", help="the run's id")
         return options
 
-    options = command("start", "open a run and print page 1 of its brief", start, "text", run=False)
+    def on_changes(name: str, handler: str, about: str) -> Parser:
+        options = command(name, handler, about)
+        options.add_argument("run", metavar="RUN", nargs="?")
+        options.add_argument("--only", nargs="+", metavar="ID", help="only the changes with these ids")
+        return options
+
+    options = command("start", start, "open a run and print page 1 of its brief", "text")
     _add_night_options(options)
     options.add_argument("--look", action="store_true", help="only show the recent days; open and change nothing")
-    options.add_argument(
-        "--days", type=cli.whole_number(1), default=7, metavar="N", help="how far --look goes back (7)"
-    )
+    options.add_argument("--days", type=cli.whole_number(1), default=7, metavar="N", help="the days of --look (7)")
     options.add_argument("--page", type=int, default=1, metavar="N", help="which page of --look")
 
-    _add_night_options(command("night", "a whole night through the host's model, with no agent", night, run=False))
+    _add_night_options(command("night", night, "a whole night through the host's model, with no agent"))
 
-    options = command("page", "print a page of the brief, or more of memory", _in("night", "page"), "text")
+    options = on_run("page", "night.page", "print a page of the brief, or more of memory", "text")
     options.add_argument("number", metavar="N", type=int, nargs="?", default=1)
     query = options.add_mutually_exclusive_group()
     query.add_argument("--file", metavar="F", help="a whole memory file, with ids")
     query.add_argument("--find", metavar="TEXT", help="the entries that hold all these words")
 
-    options = command("finalize", "audit the run's edits and commit them", _in("night", "finalize"))
+    options = on_run("finalize", "night.finalize", "audit the run's edits and commit them")
     options.add_argument("entry", metavar="ENTRY_JSON", nargs="?", help="after `begin`: the diary entry")
     options.add_argument("--semantic-review-confirmed", action="store_true", help="after `begin`: topics were reread")
     options.add_argument("--review", action="store_true", help="put the result to the owner instead of committing")
 
-    command("create-run-id", "print a new run id", _in("staged", "create_run_id"), "text", run=False)
-    options = command("begin", "stage copies of memory to edit by hand", _in("staged", "begin"))
+    command("create-run-id", "staged.create_run_id", "print a new run id", "text")
+    options = on_run("begin", "staged.begin", "stage copies of memory to edit by hand")
     options.add_argument("plan", metavar="PLAN_FILE", help="from `delta_state.py plan`")
     options.add_argument("files", metavar="FILE", nargs="*", help="the diary, and each file to be edited")
     options.add_argument("--no-host", action="store_true", help="the owner's word that no OpenClaw manages WS")
-    command("verify-before-write", "check that nothing changed since `begin`", _in("staged", "verify"))
-    command("fail", "give up an open run", _in("staged", "fail")).add_argument("reason", nargs="*")
-    command(
-        "ack-incomplete", "record that a half-finished commit was reviewed", _in("staged", "acknowledge")
-    ).add_argument("--confirm", metavar="RUN")
+    on_run("verify-before-write", "staged.verify", "check that nothing changed since `begin`")
+    on_run("fail", "staged.fail", "give up an open run").add_argument("reason", nargs="*")
+    options = on_run("ack-incomplete", "staged.acknowledge", "record that a half-finished commit was reviewed")
+    options.add_argument("--confirm", metavar="RUN")
 
-    command(
-        "waiting",
-        "list what waits for the owner, with the commands that settle it",
-        _in("review", "waiting"),
-        run=False,
-    )
-    options = command(
-        "approve", "commit the changes that wait: all, or those of one run", _in("review", "approve"), run=False
-    )
-    options.add_argument("run", metavar="RUN", nargs="?")
-    options.add_argument("--only", nargs="+", metavar="ID", help="these of them")
+    command("waiting", "review.waiting", "list what waits for the owner, with the commands that settle it")
+    options = on_changes("approve", "review.approve", "commit the changes that wait: all, or those of one run")
     options.add_argument("--confirm", metavar="DIFF_SHA256", help="the hash of the changes that were shown")
     options.add_argument("--no-host", action="store_true", help="the owner's word that no OpenClaw manages WS")
-    options = command(
-        "reject", "turn down the changes that wait, or a question by its id", _in("review", "reject"), run=False
-    )
-    options.add_argument("run", metavar="RUN", nargs="?")
-    options.add_argument("--only", nargs="+", metavar="ID", help="these of them")
-    options = command(
-        "undo", "take back the last run, or an earlier one and leave later work", _in("undo", "undo"), run=False
-    )
-    options.add_argument("run", metavar="RUN", nargs="?")
-    options.add_argument(
-        "--only", nargs="+", metavar="ID", help="these of its changes, as transaction_list.py names them"
-    )
-    options = command("forget", "erase a text from everything we keep; previews first", forget, run=False)
+    on_changes("reject", "review.reject", "turn down the changes that wait, or a question by its id")
+    on_changes("undo", "undo.undo", "take back the last run, or an earlier one; transaction_list.py gives the ids")
+    options = command("forget", forget, "erase a text from everything we keep; previews first")
     options.add_argument("words", metavar="TEXT", nargs="?")
     options.add_argument("--from-file", metavar="F", help="take TEXT from this file")
     options.add_argument("--confirm", metavar="TOKEN", help="from the preview")

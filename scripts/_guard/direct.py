@@ -43,8 +43,9 @@ _ACTS = re.compile(rf"(?im)^(?!note|done)(?:{'|'.join(VERBS)})\b")  # a note may
 _COMMAND = re.compile(rf"(?im)\b[LMQ]\d+\b.*\n\s+- |^\W*(?:{'|'.join(VERBS)})\W*(?:$|[LMQ]\d|\S+\.md\b)")
 
 
-def dream(args: argparse.Namespace, run_id: str) -> Result:
+def dream(args: argparse.Namespace) -> Result:
     """Carry an open run to its end. If a request may have failed by its size, begin again with half the brief."""
+    run_id = args.run
     asked: list[str] = []
     for sizes_left in reversed(range(_SIZES)):
         with recovery.writing(args.workspace) as context:

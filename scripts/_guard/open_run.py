@@ -116,10 +116,9 @@ class OpenRun:
         try:
             if not workspace.exists(file):
                 raise BadFileError("EDITS_MISSING", f"{file} is not there.", "Write your edits to that file.")
-            commands, errors = syntax.parse(workspace.text(file), file)
+            return syntax.parse(workspace.text(file), file)
         except BadFileError as error:
             return [], [error.finding(file)]
-        return [self.ids.skipping_private(command) for command in commands], errors
 
     def _await_edits(self) -> None:
         """Wait a moment for edits that we have not read yet: the host runs a turn's calls at once."""

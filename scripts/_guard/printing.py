@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
@@ -96,7 +95,7 @@ def block_parts(news: Iterable[SourceBlock]) -> list[str]:
 
 def file_parts(ids: EntryIds, path: str, lines: set[int] | None = None) -> list[str]:
     """Return a file's entries with their ids: all, or those on `lines`, and then how much of each section that is."""
-    entries, file = list(ids.numbered(path)), ids.shown.before(path)
+    entries, file = ids.numbered(path), ids.shown.before(path)
     wanted = {block.line for _, block in entries if lines is None or block.line in lines}
     is_whole = len(wanted) == len(entries)
     parts = [f"== {_one_line(path)}" if is_whole else f"== {_one_line(path)} (in part)"]
@@ -155,16 +154,12 @@ def search(ids: EntryIds, text: str) -> list[str]:
 
 def _outline(ids: EntryIds, path: str, lines: set[int], room: int) -> list[str]:
     """Return the headings of a file's other sections with their ids, to add to or to move, while they fit."""
-    sections: dict[tuple[str, ...], dict[int, int]] = defaultdict(dict)  # the entries' numbers, by line
-    for name, block in ids.numbered(path):
-        sections[block.headings][block.line] = int(name[1:])
     parts = []
-    for titles, numbers in sections.items():
-        if room < len("also M1-M1 | x") or (path != INDEX and not lines.isdisjoint(numbers)):
+    for titles, run in groupby(ids.numbered(path), lambda entry: entry[1].headings):
+        section = list(run)
+        if room < len("also M1-M1 | x") or (path != INDEX and any(block.line in lines for _, block in section)):
             continue
-        first, last = min(numbers.values()), max(numbers.values())
-        named = f"M{first}-M{last}" if last - first + 1 == len(numbers) else f"M{first}..."
-        part = f"also {named} | {_heading(titles[-1:])}"
+        part = f"also {section[0][0]}-{section[-1][0]} | {_heading(titles[-1:])}"
         if cost([part]) <= room:
             parts.append(part)
             room -= cost([part])

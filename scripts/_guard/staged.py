@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 from _dream import clock, files
 from _dream.edits.draft import Draft
@@ -18,13 +18,14 @@ from _dream.output import Result
 from _dream.replay.recording import places
 from _dream.run import commit, deadlines, recovery, telling
 from _dream.run.backlog import Backlog, offered
-from _dream.run.candidate import Candidate, examine, policy_of
+from _dream.run.candidate import examine, policy_of
 from _dream.run.context import Context
 from _dream.run.plan import PLAN_SCHEMA, has_more, index_status
 from _dream.run.queue import REVIEW, Queue
 from _dream.sources.recalls import Recalls
 from _dream.store import runs
-from _dream.store.diary import Diary, DiaryEntry
+from _dream.store.diary import Diary
+from _dream.store.memory import Memory
 from _dream.store.records import Edit, Item
 from _dream.store.runs import Run
 from _dream.workspace import DIARY, Workspace, parse_json, read_file
@@ -48,40 +49,29 @@ def begin(args: argparse.Namespace) -> Result:
         plan = _read_plan(args.plan, workspace)
         recovery.clear_the_way(context)
         memory.require(INDEX)
-        planned = _planned(context, args.files)
+        planned = dict.fromkeys(path if path == DIARY else memory.target(path) for path in args.files)
+        if DIARY not in planned:
+            code = "DIARY_NOT_PLANNED" if planned else "WRITE_PLAN_EMPTY"
+            raise DreamError(code, f"{DIARY} is not planned.", "Name it, and each file that you will edit.")
         # Without `openclaw`, preflight lets a run begin only on the owner's word that there is no host.
         run = Run.new(workspace, args.run, "staged", {"noHost": args.no_host or not shutil.which("openclaw")})
         if workspace.exists(run.folder):
             raise DreamError("RUN_EXISTS", f"Run {run.id} exists already.", "Get a new id from `create-run-id`.")
-        _check_logs(context, plan["selectedLogs"])
-        selected = _selected_blocks(context, plan["selectedLogs"])
-        scope = _scope(context)
+        logs, scope = plan["selectedLogs"], _scope(memory)
+        _check_logs(workspace, logs)
+        selected = _selected_blocks(context, logs)
 
         context.establish()
         run.renew_lease()
         for path in (*scope, DIARY):
             if (data := memory.data(path)) is not None:
                 run.write(f"candidate/{path}", data, durable=False)
-                if path in planned:
-                    run.write(f"files/{path}.bak", data)
-        for path in planned:
-            files.make_folder(os.path.dirname(workspace.path(f"{run.folder}/candidate/{path}")), private=True)
-        stored = [block.stored() for block in selected]
-        kept = {"schema": SCHEMA, "scope": scope, "logs": plan["selectedLogs"], "blocks": stored}
+        kept = {"schema": SCHEMA, "scope": scope, "logs": logs, "blocks": [block.stored() for block in selected]}
         run.write("work.json", files.json_bytes(kept, indent=None))
-        run.save(
-            {
-                "plan": plan,
-                "scopeSnapshot": scope,
-                "candidateBaseSnapshot": scope,
-                "backedUpAt": clock.stamp(),
-                "stagedAt": clock.stamp(),
-                "candidateRoot": f"{run.folder}/candidate",
-                "plannedFiles": [_planned_file(context, run, path) for path in planned],
-                "offered": offered(selected),
-            }
-        )
-        return _manifest(run)
+        run.manifest.update(plan=plan, scopeSnapshot=scope, candidateBaseSnapshot=scope, offered=offered(selected))
+        run.manifest["plannedFiles"] = [_backed_up(run, path, memory.data(path)) for path in planned]
+        run.save({"backedUpAt": clock.stamp(), "stagedAt": clock.stamp(), "candidateRoot": f"{run.folder}/candidate"})
+        return Result({"ok": True, **run.outline()})
 
 
 def verify(args: argparse.Namespace) -> Result:
@@ -89,7 +79,7 @@ def verify(args: argparse.Namespace) -> Result:
         run = Run.load(context.workspace, args.run)
         _resume(context, run)
         run.save({"writeCheckAt": clock.stamp()})
-        return _manifest(run)
+        return Result({"ok": True, **run.outline()})
 
 
 def fail(args: argparse.Namespace) -> Result:
@@ -126,114 +116,91 @@ def finalize(context: Context, run: Run, entry_file: str | None, confirmed: bool
     errors += verdict.errors
     if is_maintenance and not after and not verdict.candidate.irreducible:
         errors.append(Finding("NO_COMPACTION_PROGRESS", f"{INDEX} did not shrink.", "Move detail to topics.", INDEX))
-    needs_review = any(path != INDEX for path in after)
-    audit = {
+    audit: Json = {
         "ok": not errors,
         "errors": as_json(errors),
         "warnings": as_json(warnings + verdict.warnings),
         "memoryBytes": verdict.candidate.index_size(context),
-        "semanticReviewRequired": needs_review,
+        "semanticReviewRequired": any(path != INDEX for path in after),
     }
     if errors:
         run.manifest["rejectionAudit"] = {**audit, "errors": _places(errors), "warnings": _places(verdict.warnings)}
-        fault = Finding("CANDIDATE_AUDIT_FAILED", errors[0].message, errors[0].next)
-        raise _rejection(context, run, fault, audit=audit, errors=audit["errors"])
+        raise _rejection(context, run, errors[0]._replace(code="CANDIDATE_AUDIT_FAILED"), audit)
     number = max(context.state.last_dream, Diary(context.memory.text(DIARY) or "").last_number) + 1
-    if entry_fault := _entry_fault(entry, entry_file, number):
-        raise _rejection(context, run, entry_fault)
-    if needs_review and not confirmed:
+    if fault := _entry_fault(entry, entry_file, number):
+        raise _rejection(context, run, fault)
+    if audit["semanticReviewRequired"] and not confirmed:
         message = "Topic files changed, and only a reader can judge whether they still say what is true."
-        advice = "Reread them, then finalize again with --semantic-review-confirmed."
-        raise _refusal(run, Finding("SEMANTIC_REVIEW_REQUIRED", message, advice), status="needs_changes", audit=audit)
+        fault = Finding("SEMANTIC_REVIEW_REQUIRED", message, "Reread them, and add --semantic-review-confirmed.")
+        details = {**_refusal(run, fault), "status": "needs_changes", "audit": audit}
+        raise DreamError(
+            fault.code, "1 to fix: see `errors`.", "Do what its `next` says, and finalize again.", **details
+        )
 
     judgement = judging.judge(context, run, verdict, host, may_send_back=False)
     candidate = judging.judged(context, verdict, judgement, review, read)
-    lapsed = deadlines.lapsed_in_index(context)[: deadlines.IN_A_PLAN]
-    deadlines.mark(candidate.marks, (dated.key for dated in lapsed))
+    deadlines.mark(candidate.marks, (dated.key for dated in deadlines.lapsed_in_index(context)[: deadlines.IN_A_PLAN]))
     hashes = {path: files.sha256(context.memory.encode(path, text)) for path, text in candidate.after.items()}
     run.manifest.update(audit={**audit, "warnings": _places(verdict.warnings)}, candidateFiles=hashes)
     if review:
         if not verdict.traced:
-            candidate = candidate._replace(held=_rearrangements(context, candidate.after))
+            candidate = candidate._replace(held=_rearrangements(context.memory, candidate.after))
         result = commit.propose(context, run, Queue(context), candidate)
     else:
-        is_whole = not (judgement.holds or candidate.has_outside_words)
-        dream = _diary_entry(context, entry, candidate, read, is_whole)
+        screened = context.screen.text
+        about = [f"**Trigger**: {entry['trigger']}", f"**Duration**: ~{entry['durationMinutes']:g} minutes"]
+        dream = telling.diary_entry(context.screen, candidate, read)
+        dream = dream._replace(time=screened(entry["timestamp"]), about=about)
+        # Otherwise the agent's own words might tell of what did not commit, or repeat a stranger.
+        if not (judgement.holds or candidate.has_outside_words):
+            points = [*map(screened, entry["changes"][:40]), *candidate.remarks]
+            dream = dream._replace(points=points, note=screened(entry["note"]))
         result = commit.commit(context, run, Queue(context), candidate, dream)
     audit.update(memoryBytes=context.memory.size(INDEX), warnings=as_json(warnings + judgement.warnings))
-    outcome = {"read": judgement.read, "errors": [], "warnings": audit["warnings"]}
-    more = not judgement.reader_failed and has_more(context)
-    about = {"manifest": _manifest(run).data, "audit": audit, "state": context.state.json()}
-    return {**result, **outcome, "more": more, **about}
+    result.update(read=judgement.read, errors=[], warnings=audit["warnings"], audit=audit, state=context.state.json())
+    result.update(manifest={"ok": True, **run.outline()}, more=not judgement.reader_failed and has_more(context))
+    return result
 
 
-def _rearrangements(context: Context, after: Mapping[str, str]) -> list[Item]:
+def _rearrangements(memory: Memory, paths: Iterable[str]) -> list[Item]:
     """Return an item for each file in which only order or spacing differs, so that the owner has one to approve."""
     items = []
-    for path in after:
-        first = tuple(places(path, context.memory.blocks(path)).values())[:1]
-        if first:
-            edit = Edit("layout", first, first, id=path)
-            items.append(Item(edit, REVIEW, "Only the order or the spacing of this file changes. See the diff."))
+    for path in paths:
+        if first := tuple(places(path, memory.blocks(path)).values())[:1]:
+            cause = "Only the order or the spacing of this file changes. See the diff."
+            items.append(Item(Edit("layout", first, first, id=path), REVIEW, cause))
     return items
-
-
-def _diary_entry(
-    context: Context, entry: Json, candidate: Candidate, read: list[SourceBlock], is_whole: bool
-) -> DiaryEntry:
-    """Return the agent's own entry; but ours if it may tell of what did not commit, or repeat a stranger."""
-    screened = context.screen.text
-    about = [f"**Trigger**: {entry['trigger']}", f"**Duration**: ~{entry['durationMinutes']:g} minutes"]
-    dream = telling.diary_entry(context.screen, candidate, read)
-    dream = dream._replace(time=screened(entry["timestamp"]), about=about)
-    if not is_whole:
-        return dream
-    points = [*map(screened, entry["changes"][:40]), *candidate.remarks]
-    return dream._replace(points=points, note=screened(entry["note"]))
 
 
 def _read_plan(path: str, workspace: Workspace) -> Json:
     plan = parse_json(read_file(path), path)
     logs = plan.get("selectedLogs")
-    if plan.get("schema") != PLAN_SCHEMA or not isinstance(logs, list) or not all(map(_is_log, logs)):
-        cause = "is not a plan"
-    elif plan.get("root") != workspace.root:
-        cause = "is the plan of another workspace"
-    elif plan.get("noop"):
-        cause = "says that there is nothing to do"
-    else:
-        return plan
-    raise DreamError("PLAN_INVALID", f"{path} {cause}.", "Make one with `delta_state.py plan WS --out FILE`.")
+    is_ours = plan.get("schema") == PLAN_SCHEMA and plan.get("root") == workspace.root
+    if not is_ours or plan.get("noop") or not isinstance(logs, list) or not all(map(_is_log, logs)):
+        message = f"{path} is no plan of this workspace, or says that there is nothing to do."
+        raise DreamError("PLAN_INVALID", message, "Make one with `delta_state.py plan WS --out FILE`.")
+    return plan
 
 
 def _is_log(log: object) -> bool:
     if not isinstance(log, dict) or not isinstance(log.get("path"), str):
         return False
-    return all(isinstance(log.get(key, 0), int) for key in ("size", "selectedBytes", "fromLine", "toLine"))
+    return all(isinstance(log.get(key, 0), int) for key in ("fromLine", "toLine"))
 
 
-def _planned(context: Context, named: list[str]) -> list[str]:
-    if not named:
-        raise DreamError("WRITE_PLAN_EMPTY", "No file is planned.", f"Name {DIARY} and each file that you will edit.")
-    planned = list(dict.fromkeys(path if path == DIARY else context.memory.target(path) for path in named))
-    if DIARY not in planned:
-        raise DreamError("DIARY_NOT_PLANNED", f"{DIARY} is not among the planned files.", "Name it too.")
+def _backed_up(run: Run, path: str, data: bytes | None) -> Json:
+    """Back up a planned file, make the folder of its copy, and return its part of the manifest."""
+    copy = f"{run.folder}/candidate/{path}"
+    files.make_folder(os.path.dirname(run.workspace.path(copy)), private=True)
+    planned = {"path": path, "existed": False, "originalSha256": None, "backupPath": None, "candidatePath": copy}
+    if data is not None:
+        run.write(f"files/{path}.bak", data)
+        planned.update(existed=True, originalSha256=files.sha256(data), backupPath=f"{run.folder}/files/{path}.bak")
     return planned
 
 
-def _planned_file(context: Context, run: Run, path: str) -> Json:
-    data = context.memory.data(path)
-    return {
-        "path": path,
-        "existed": data is not None,
-        "originalSha256": files.sha256(data),
-        "backupPath": None if data is None else f"{run.folder}/files/{path}.bak",
-        "candidatePath": f"{run.folder}/candidate/{path}",
-    }
-
-
-def _scope(context: Context) -> dict[str, str | None]:
-    return {path: files.sha256(context.memory.data(path)) for path in (INDEX, *context.memory.topics)}
+def _scope(memory: Memory) -> dict[str, str | None]:
+    return {path: files.sha256(memory.data(path)) for path in (INDEX, *memory.topics)}
 
 
 def _selected_blocks(context: Context, logs: list[Json]) -> list[SourceBlock]:
@@ -249,14 +216,14 @@ def _selected_blocks(context: Context, logs: list[Json]) -> list[SourceBlock]:
     return selected
 
 
-def _check_logs(context: Context, logs: list[Json]) -> None:
+def _check_logs(workspace: Workspace, logs: list[Json]) -> None:
     for log in logs:
-        if log.get("sha256") and files.sha256(context.workspace.read(log["path"])) != log["sha256"]:
+        if log.get("sha256") and files.sha256(workspace.read(log["path"])) != log["sha256"]:
             raise DreamError("DAILY_INPUT_CHANGED", f"{log['path']} changed after the plan was made.", "Plan again.")
 
 
 def _resume(context: Context, run: Run) -> Json:
-    """A hand-edited copy cannot be laid over newer text, so any change underneath ends the run."""
+    """Return the run's work.json. A copy cannot be laid over newer text, so any change underneath ends the run."""
     run.require(runs.OPEN, "staged")
     workspace = context.workspace
     try:
@@ -270,8 +237,8 @@ def _resume(context: Context, run: Run) -> Json:
                 raise DreamError(code, f"{path} changed after the run began; that edit is kept.", "")
             if file["existed"] and files.sha256(workspace.read(file["backupPath"] or "")) != expected:
                 raise DreamError("BACKUP_HASH", f"The backup of {path} is damaged.", "")
-        _check_logs(context, kept["logs"])
-        if changed := sorted(path for path, _ in _scope(context).items() ^ kept["scope"].items()):
+        _check_logs(workspace, kept["logs"])
+        if changed := sorted(path for path, _ in _scope(context.memory).items() ^ kept["scope"].items()):
             raise DreamError("LIVE_SCOPE_CHANGED", f"{changed[0]} changed after the run began; that edit is kept.", "")
     except DreamError as error:
         raise _rejection(context, run, error.finding(), failed=False) from None
@@ -339,18 +306,19 @@ def _places(findings: list[Finding]) -> list[Json]:
     return [{"code": finding.code, "file": finding.file} for finding in findings[:20]]
 
 
-def _rejection(context: Context, run: Run, fault: Finding, failed: bool = True, **details: object) -> DreamError:
+def _rejection(
+    context: Context, run: Run, fault: Finding, audit: Json | None = None, failed: bool = True
+) -> DreamError:
+    """Close the run, and return the error that says so."""
     recovery.close(context, run, fault.code, failed, fault.code)
-    advice = f"{fault.next} Live memory is unchanged and the run is closed: plan again and begin a new one."
-    return _refusal(run, fault._replace(next=advice.strip()), status=run.status, candidateRejected=True, **details)
+    advice = f"{fault.next} Live memory is unchanged and the run is closed: plan again and begin a new one.".strip()
+    details = _refusal(run, fault._replace(next=advice))
+    if audit:
+        details.update(audit=audit, errors=audit["errors"])
+    return DreamError(fault.code, fault.message, advice, status=run.status, candidateRejected=True, **details)
 
 
-def _refusal(run: Run, fault: Finding, **details: object) -> DreamError:
-    """With the keys that `finalize` gives on either route."""
+def _refusal(run: Run, fault: Finding) -> Json:
+    """Return the keys that a refusal has on either route."""
     about = {"runId": run.id, "error": {"code": fault.code}, "errors": [fault.json()], "warnings": []}
-    outcome = {**about, "summary": "Nothing was committed.", "more": True, **details}
-    return DreamError(fault.code, fault.message, fault.next, **outcome)
-
-
-def _manifest(run: Run) -> Result:
-    return Result({"ok": True, **run.outline()})
+    return {**about, "summary": "Nothing was committed.", "more": True}

@@ -100,7 +100,7 @@ def test_an_ambiguous_edits_file_is_named(ws):
     night = ws.open()
     night.edits_file.write_bytes("add MEMORY.md  from L2\n  - 水泵每周一检查\ndone\n".encode("gbk"))
     result = ws.guard("finalize", night.id)
-    assert codes(result) == ["ENCODING_AMBIGUOUS"] and "edits.txt line 2" in result["message"]
+    assert codes(result) == ["ENCODING_AMBIGUOUS"] and "edits.txt line 2" in result["errors"][0]["message"]
 
 
 @pytest.mark.parametrize("locale", ["C", "zh_CN.GBK"])

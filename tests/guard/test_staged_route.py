@@ -56,7 +56,7 @@ def test_the_whole_route_through_the_real_scripts(tmp_path):
     (tmp_path / "entry.json").write_text(json.dumps({**entry, "changes": ["Leeks"], "note": "Quiet.", "extra": 0}))
     asked = ws.guard("finalize", run_id, tmp_path / "entry.json")
     assert (asked["code"], asked["audit"]["semanticReviewRequired"]) == ("SEMANTIC_REVIEW_REQUIRED", True)
-    assert ws.memory() == live
+    assert ws.memory() == live and json.dumps(asked).count("Topic files changed") == 1
 
     done = ws.guard("finalize", run_id, tmp_path / "entry.json", "--semantic-review-confirmed")
     assert done["status"] == done["manifest"]["status"] == "committed" and done["state"]["lastDreamNumber"] == 1

@@ -155,12 +155,12 @@ def test_a_value_is_masked_although_its_cue_was_read_last_night(ws):
     assert offered(ws.open().brief) == ["[secret]"]
 
 
-def test_a_range_skips_a_private_entry_and_its_id_is_unknown(ws):
+def test_a_private_entry_has_no_id_and_so_a_range_skips_it(ws):
     ws.configure(exclude=["salary"])
     ws.write("MEMORY.md", "- Van.\n- Salary is high.\n- Shed.\n- Gate.\n")
     night = ws.open("--tidy")
-    assert codes(night.finalize("flag M2\n  What is this?\ndone\n")) == ["UNKNOWN_ID"]
-    assert night.finalize("retire M1-M3  because old\ndone\n")["status"] == "committed"
+    assert codes(night.finalize("flag M4\n  What is this?\ndone\n")) == ["UNKNOWN_ID"]
+    assert night.finalize("retire M1-M2  because old\ndone\n")["status"] == "committed"
     assert ws.read("MEMORY.md").endswith("\n- Salary is high.\n- Gate.\n")
 
 
