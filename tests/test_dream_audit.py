@@ -54,13 +54,6 @@ def test_the_hosts_cut_off_counts_utf16_units_and_the_other_files(ws):
     assert result["health"]["index"]["hostCutoffUnits"] == 2000 and codes(result, "warnings") == ["HOST_TRUNCATION"]
 
 
-def test_runs_that_never_commit_show_as_backlog(ws):
-    ws.log("- One.\n- Two.\n")
-    ws.open()
-    health = audit(ws)["health"]
-    assert (health["lastCommit"], health["backlog"]["logs"], health["backlog"]["blocks"]) == (None, 1, 2)
-
-
 def test_deleted_logs_are_named_and_archived_ones_are_not(ws):
     logs = [ws.log(f"- Note {day}.\n", f"2026-03-0{day}") for day in range(1, 10)]
     ws.dream("done\n", "--full-history")
@@ -75,10 +68,13 @@ def test_deleted_logs_are_named_and_archived_ones_are_not(ws):
     assert "(6)" in ws.start()["message"]
 
 
-def test_a_question_is_open_until_its_entry_changes(ws):
+def test_notes_are_backlog_until_the_commit_and_a_question_is_open_until_its_entry_changes(ws):
     ws.write("MEMORY.md", "- The pump is broken.\n")
-    ws.log("- The pump ran all day.\n")
-    ws.dream("flag M1  from L1\n  Close it?\ndone\n")
+    ws.log("- The pump ran all day.\n- It hummed.\n")
+    night = ws.open()
+    health = audit(ws)["health"]
+    assert (health["lastCommit"], health["backlog"]["logs"], health["backlog"]["blocks"]) == (None, 1, 2)
+    night.finalize("flag M1  from L1\n  Close it?\ndone\n")
     assert [item["question"] for item in audit(ws)["health"]["openQuestions"]] == ["Close it?"]
     ws.write("MEMORY.md", "- The pump works.\n")
     assert audit(ws)["health"]["openQuestions"] == []

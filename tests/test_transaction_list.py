@@ -33,12 +33,8 @@ def test_every_status_of_v2_and_v3(ws):
     listed = inventory(ws)
     assert listed["ok"] and listed["legacySnapshots"] == ["20250101-0700"]
     assert {run["runId"]: run["recovery"] for run in listed["transactions"]} == wanted
-    assert {run["runId"] for run in listed["unfinished"]} == {
-        "v2.planned",
-        "v2.committing",
-        "v3.staged",
-        "v3.incomplete",
-    }
+    unfinished = {run["runId"] for run in listed["unfinished"]}
+    assert unfinished == {"v2.planned", "v2.committing", "v3.staged", "v3.incomplete"}
     assert all(("command" in run) == (run["format"] == "v2") for run in listed["transactions"])
 
 

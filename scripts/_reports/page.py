@@ -136,7 +136,7 @@ def _size_chart(index: Json, past: list[Record]) -> Markup:
     if not measured:
         advice = f"Healthy is up to {soft:,} bytes. The chart begins with the next dream that changes memory."
         return tag("section", title, tag("p.quiet", advice))
-    sizes = [measured[0].index_bytes[0], *(record.index_bytes[-1] for record in measured), now]
+    sizes = [size for record in measured for size in record.index_bytes] + [now]
     top, width = int(1.15 * max(hard, *sizes)), len(sizes) - 1
     line = " ".join(f"{step},{top - size}" for step, size in enumerate(sizes))
     shapes = tag("polygon", points=f"0,{top} {line} {width},{top}"), tag("polyline", points=line)

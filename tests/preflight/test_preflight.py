@@ -1,19 +1,20 @@
-"""Preflight's verdicts, on the captured output of both releases."""
+"""What preflight and health make of the host, on the captured output of its releases."""
 
 import json
 import os
+import shlex
 
 import pytest
 
-from _dream.cli import HostOptions
-from _dream.errors import DreamError
 from _dream.host import replies
-from _dream.host.verdict import require_write
-from _dream.workspace import Workspace
 from support.fake_openclaw import AGENTS, CRON, DREAMING, NEW, OLD, PLUGINS, VERSIONS, FakeOpenClaw, capture, job
+from support.ready_host import OURS, ready, running, setup
 from support.scratch import codes
 
 NATIVE, SEVERAL, NONE, SCHEMA = "NATIVE_DREAMING_ENABLED", "MULTIPLE_WRITERS", "NO_SCHEDULED_WRITER", "CLI_SCHEMA"
+DROPS = "OPENCLAW_DROPS_INDEX"
+RULE = "- Decided to use drip irrigation in the orchard from now on.\n"
+EDITS = "add MEMORY.md > Home  from L1\n  - Decided to use drip irrigation in the orchard from now on.\ndone\n"
 INDEXED_MS = 1798188171046  # the time of MEMORY.md in the captured search
 # Each capture's errors in a scheduled run, on the old release and on the new one.
 DREAMING_CASES = {
@@ -110,46 +111,37 @@ def test_the_memory_slots_owner_holds_the_switch(ws, version, case):
 
 
 @pytest.mark.parametrize(
-    ("message", "counts"),
+    ("payload", "counts"),
     [
-        ("Workspace root: {ws}. Run preflight.", True),
-        ("Workspace root: {ws}/", True),
-        ("Workspace root: `{link}`, then stop", True),
-        ("Workspace root: {ws} two. Run preflight.", False),
-        ("Workspace root: {ws}-other. Read {ws}/skills/signal-dreaming/SKILL.md", False),
+        ({"message": "Run a Dream Consolidation now"}, True),
+        ({"text": "Follow dream-protocol.md"}, True),
+        ({"message": "Tell me about my dreams"}, False),
+        ({"argv": ["python3", "/my skill/autodream.py", "@WS", "--scheduled"]}, True),
+        ({"argv": ["sh", "-lc", "signal-dreaming autodream ."]}, True),
+        ({"argv": ["python3", "/my skill/autodream.py", "/some other/place"]}, False),
+        ({"argv": ["python3", "/signal-dreaming/autodream.py", "@WS", "--dry-run"]}, False),
+        ({"argv": ["python3", "/signal-dreaming/vault_sync.py", "@WS", "--apply"]}, False),
+        ({"message": None, "argv": 7}, False),
+        ("Workspace root: @WS. Run preflight.", True),
+        ("Workspace root: @WS/", True),
+        ("Workspace root: `@WS-link`, then stop", True),
+        ("Workspace root: @WS two. Run preflight.", False),
+        ("Workspace root: @WS-other. Read @WS/skills/signal-dreaming/SKILL.md", False),
         ("Workspace root: /no/such/folder.", False),
-        ("python3 run_guard.py start '{ws} two' --scheduled", False),
-        ("Workspace root: /no/such/folder, and then workspace: {ws}", True),
+        ("python3 run_guard.py start '@WS two' --scheduled", False),
+        ("Workspace root: /no/such/folder, and then workspace: @WS", True),
         ("Workspace root: <WORKSPACE_ROOT>", True),
         ("Workspace root: /Users/$USER/clawd", True),
         ("Workspace root: '/never closed", True),
         ("Workspace root: .", True),
     ],
 )
-def test_a_job_is_placed_by_the_workspace_that_it_names(ws, message, counts):
+def test_a_job_counts_if_it_writes_and_names_no_other_workspace(ws, payload, counts):
+    """A text is the prompt of a job that has our name."""
     os.mkdir(f"{ws} two")
-    os.symlink(ws.root, link := ws.root.parent / "link")
-    cron = listing(job(message=message.format(ws=ws, link=link)))
-    assert len(ws.json("preflight", ws, *files(ws, cron=cron))["writers"]) == counts
-
-
-@pytest.mark.parametrize(
-    ("payload", "counts"),
-    [
-        ({"message": "Run a Dream Consolidation now"}, True),
-        ({"text": "Follow dream-protocol.md"}, True),
-        ({"message": "Tell me about my dreams"}, False),
-        ({"argv": ["python3", "/my skill/autodream.py", "WS", "--scheduled"]}, True),
-        ({"argv": ["sh", "-lc", "signal-dreaming autodream ."]}, True),
-        ({"argv": ["python3", "/my skill/autodream.py", "/some other/place"]}, False),
-        ({"argv": ["python3", "/signal-dreaming/autodream.py", "WS", "--dry-run"]}, False),
-        ({"argv": ["python3", "/signal-dreaming/vault_sync.py", "WS", "--apply"]}, False),
-        ({"message": None, "argv": 7}, False),
-    ],
-)
-def test_what_makes_a_writer(ws, payload, counts):
-    cron = listing(job("nightly", payload=payload)).replace("WS", str(ws))
-    assert len(ws.json("preflight", ws, *files(ws, cron=cron))["writers"]) == counts
+    os.symlink(ws.root, f"{ws}-link")
+    cron = listing(job(message=payload) if isinstance(payload, str) else job("nightly", payload=payload))
+    assert len(ws.json("preflight", ws, *files(ws, cron=cron.replace("@WS", str(ws))))["writers"]) == counts
 
 
 @pytest.mark.parametrize(
@@ -202,18 +194,14 @@ def test_warns_of_an_unguarded_index(ws, version, plugins, warned):
 
 
 def test_bad_invocations(ws):
-    for flags in (
-        ["--apply"],
-        ["--no-host", "--setup"],
-        ["--no-host", "--scheduled"],
-        ["--cron-file", "x"],
-        ["--no-host", *files(ws)],
-    ):
-        assert ws.json("preflight", ws, *flags)["code"] == "USAGE"
+    for flags in ("--apply", "--no-host --setup", "--no-host --scheduled", "--cron-file x"):
+        assert ws.json("preflight", ws, *flags.split())["code"] == "USAGE"
+    assert ws.json("preflight", ws, "--no-host", *files(ws))["code"] == "USAGE"
     assert ws.json("preflight", ws, *files(ws)[:-1], "absent.json")["code"] == "EVIDENCE_MISSING"
+    fake = FakeOpenClaw(ws)
+    assert ws.json("preflight", ws, "--no-host")["writeAllowed"] and not (fake.folder / "calls").exists()
     ws.env["PATH"] = str(ws)
     assert "--no-host" in ws.json("preflight", ws)["next"]
-    assert ws.json("preflight", ws, "--no-host")["writeAllowed"]
     os.symlink(ws.root.parent, ws.root / "memory")
     assert ws.json("preflight", ws, "--no-host")["code"] == "SYMLINK_ESCAPE"
 
@@ -228,11 +216,8 @@ def test_commands_run_side_by_side(ws):
 
 def test_a_command_that_hangs_is_given_up(ws, monkeypatch):
     FakeOpenClaw(ws).script(CRON, "sleep 600")
-    monkeypatch.setenv("PATH", ws.env["PATH"])
     monkeypatch.setattr(replies, "TIMEOUT_SECONDS", 0.3)
-    with pytest.raises(DreamError) as refusal:
-        require_write(Workspace(str(ws)), HostOptions())
-    assert "cron list --all --json` did not answer" in refusal.value.details["errors"][-1]["message"]
+    assert "cron list --all --json` did not answer" in ws.json("preflight", ws)["errors"][-1]["message"]
 
 
 @pytest.mark.parametrize(
@@ -250,35 +235,27 @@ def test_a_failing_job_is_reported(ws, fields, found):
     assert [code for code in codes(ws.json("preflight", ws), "warnings") if code.startswith("JOB")] == found
 
 
-def test_no_host_asks_no_host(ws):
-    fake = FakeOpenClaw(ws)
-    assert ws.json("preflight", ws, "--no-host")["writeAllowed"] and not (fake.folder / "calls").exists()
-
-
 @pytest.mark.parametrize(
-    ("version", "origin", "trust"),
-    [(NEW, "agent", "trusted"), (NEW, "untrusted", "untrusted"), (NEW, "", "unknown"), (OLD, "", "trusted")],
+    ("version", "origin", "lag_ms", "trust"),
+    [
+        (NEW, "agent", 0, "trusted"),
+        (NEW, "untrusted", 0, "untrusted"),
+        (NEW, "agent", 1, "unknown"),
+        (NEW, "", 0, "unknown"),
+        (OLD, "", 0, "trusted"),
+    ],
 )
-def test_index_trust(ws, version, origin, trust):
-    os.utime(ws.write("MEMORY.md", "# Index zebra\n"), ns=(0, INDEXED_MS * 10**6 + 500_000))
-    fake = FakeOpenClaw(ws, version)
-    fake.replay("config get agents", "agents_set")
-    fake.respond("memory search Index zebra", capture(version, "memory_search_zebra")[0].replace("agent", origin, 1))
-    report = ws.json("dream_audit", ws, "--host")["host"]
-    assert (report["trust"], report["bootstrapMaxChars"], report["bootstrapTotalMaxChars"]) == (trust, 12000, 50000)
-
-
-@pytest.mark.parametrize(
-    ("origin", "lag_ms", "trust"), [("untrusted", 0, "untrusted"), ("agent", 0, "trusted"), ("agent", 1, "unknown")]
-)
-def test_a_search_hit_from_before_the_last_edit_proves_no_trust(ws, origin, lag_ms, trust):
+def test_the_hosts_trust_is_read_from_a_search_hit_as_new_as_the_index(ws, version, origin, lag_ms, trust):
     edited = INDEXED_MS + 5000
-    os.utime(ws.write("MEMORY.md", "# Index zebra\n"), ns=(0, edited * 10**6))
-    stale = capture(NEW, "memory_search_zebra")[0]
+    os.utime(ws.write("MEMORY.md", "# Index zebra\n"), ns=(0, edited * 10**6 + 500_000))
+    stale = capture(version, "memory_search_zebra")[0]
     answer = ws.write("answer.json", stale)
     later = ws.write("later.json", stale.replace("agent", origin, 1).replace(str(INDEXED_MS), str(edited - lag_ms)))
-    FakeOpenClaw(ws).script("memory search", f"cat '{answer}'; cp '{later}' '{answer}'")
-    assert ws.json("dream_audit", ws, "--host")["host"]["trust"] == trust
+    fake = FakeOpenClaw(ws, version)
+    fake.replay("config get agents", "agents_set")
+    fake.script("memory search Index zebra", f"cat '{answer}'; cp '{later}' '{answer}'")
+    report = ws.json("dream_audit", ws, "--host")["host"]
+    assert (report["trust"], report["bootstrapMaxChars"], report["bootstrapTotalMaxChars"]) == (trust, 12000, 50000)
 
 
 def test_index_trust_is_unknown_when_the_host_cannot_say(ws):
@@ -290,3 +267,42 @@ def test_index_trust_is_unknown_when_the_host_cannot_say(ws):
     fake.replay("memory search", "memory_search_zebra")
     fake.answer(AGENTS, [{"id": "main", "workspace": "/some/other/place"}])
     assert ws.json("dream_audit", ws, "--host")["host"]["trust"] == "unknown"
+
+
+@pytest.mark.parametrize("version", ["2026.7.33", "2026.7.36-1"])
+def test_no_route_dreams_where_that_would_drop_the_index(ws, version):
+    ws.write("MEMORY.md", "# Memory\n")
+    ws.log(RULE)
+    running(ready(ws, OURS), version).replay(DREAMING, "dreaming_true")
+    before = ws.memory()
+    for answer in (
+        ws.guard("start"),
+        ws.guard("start", "--scheduled"),
+        ws.json("autodream", ws, "--force"),
+        ws.json("preflight", ws),
+        ws.json("dream_audit", ws, "--host"),
+        ws.json("preflight", ws, "--setup")["warnings"][0],
+    ):
+        assert answer["code"] == DROPS and version in answer["message"] and "2026.8.1 or later" in answer["next"]
+    assert ws.memory() == before
+    assert next(iter(setup(ws))) == "upgrade"
+    assert DROPS in codes(ws.json("preflight", ws, "--read-only"), "warnings")
+
+
+def test_a_proposal_waits_for_the_upgrade(ws):
+    ws.log(RULE)
+    approve = shlex.split(ws.open("--review").finalize(EDITS)["approve"])[2:]
+    fake = running(FakeOpenClaw(ws), "2026.7.35")
+    assert ws.json("run_guard", *approve)["code"] == DROPS
+    assert not (ws.root / "MEMORY.md").exists()
+    running(fake, "2026.8.1")
+    assert ws.json("run_guard", *approve)["status"] == "committed"
+
+
+def test_undo_and_forget_work_where_dreams_do_not(ws):
+    ws.write("MEMORY.md", "# Memory\n\n## Home\n- The shed is painted vermilion.\n")
+    ws.log(RULE)
+    ws.dream(EDITS)
+    running(FakeOpenClaw(ws), "2026.7.35")
+    assert ws.guard("undo")["ok"] and ws.forget("painted vermilion")["ok"]
+    assert "drip" not in ws.read("MEMORY.md") and "vermilion" not in ws.read("MEMORY.md")

@@ -10,6 +10,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 
@@ -38,9 +39,8 @@ def test_a_fresh_host_gets_the_steps_of_its_release(ws, version, steps):
     assert list(found) == steps and changes(fake) == [] and ws.tree() == {}
     install, access = found["plugin"]
     assert ("--accept-capabilities" in install) != ("triggers" in steps) and "allowConversationAccess" in access
-    assert (
-        ("process" in option(found["job"][-1], "--tools")) == ("yieldMs" in found["job"][-1]) == ("triggers" in steps)
-    )
+    add = found["job"][-1]
+    assert ("process" in option(add, "--tools")) == ("yieldMs" in add) == ("triggers" in steps)
     text = ws.run("preflight", ws, "--setup", "--text").stdout
     assert "gateway is not reachable" in text and all(line in text for lines in found.values() for line in lines)
 
@@ -138,10 +138,8 @@ def test_the_plugin_gets_only_the_permissions_that_it_needs(ws):
     fake = ready(ws, OURS)
     ws.configure(readerModel="opus")
     fake.answer(AGENTS, [{"id": "main", "workspace": str(ws)}, {"id": "ops", "workspace": "/ops"}])
-    assert [line.split(".")[-1] for line in setup(ws)["plugin"]] == [
-        "allowModelOverride true",
-        "allowAgentIdOverride true",
-    ]
+    permissions = [line.split(".")[-1] for line in setup(ws)["plugin"]]
+    assert permissions == ["allowModelOverride true", "allowAgentIdOverride true"]
     assert ws.json("preflight", "--setup")["code"] == "USAGE"
 
 
@@ -157,12 +155,6 @@ def test_only_what_is_left_is_printed(ws):
     assert setup(ws) == {"job": ["openclaw cron enable signal-dreaming"]}
 
 
-def test_a_job_without_a_trigger_is_offered_one(ws):
-    ready(ws, job("signal-dreaming-old"))
-    assert setup(ws) == {}
-    assert setup(ws, key="alternatives")["gated-job"][0] == "openclaw cron disable signal-dreaming-old"
-
-
 @pytest.mark.parametrize(("key", "step"), [("steps", "job"), ("alternatives", "model-free-job")])
 def test_awkward_names_reach_the_host_unchanged(tmp_path, key, step):
     ws = Scratch(tmp_path / 'Ada\'s "记忆" $HOME `id`; x')
@@ -171,16 +163,13 @@ def test_awkward_names_reach_the_host_unchanged(tmp_path, key, step):
     fake = ready(ws)
     command = setup(ws, key=key)[step][-1]
     fake.script("cron add", "printf '%s\\0' \"$@\"")
-    words = subprocess.check_output(command, shell=True, env=ws.environment(), encoding="utf-8", timeout=300).split(
-        "\0"
-    )
+    words = subprocess.check_output(command, shell=True, env=ws.environment(), timeout=300).decode().split("\0")
     given = dict(zip(words, words[1:]))
     assert [given[name] for name in ("--cron", "--tz", "--to")] == ["0 */8 * * *", "Asia/Shanghai", "$(id) 'me'"]
     if step == "job":
         assert given["--model"] == "local/small"
-        assert all(
-            part in given["--message"] for part in (f"{shlex.quote(str(ws))} --scheduled", "/SKILL.md", "NO_REPLY")
-        )
+        for part in (f"{shlex.quote(str(ws))} --scheduled", "/SKILL.md", "NO_REPLY"):
+            assert part in given["--message"]
         payload = {"message": given["--message"]}
     else:
         payload = {"argv": json.loads(given["--command-argv"])}
@@ -194,21 +183,14 @@ def test_awkward_names_reach_the_host_unchanged(tmp_path, key, step):
     assert neighbour.json("preflight", neighbour)["writers"] == []
 
 
-def test_allowlist_mode(ws):
-    fake = ready(ws)
-    asked_for = setup(ws, "--allowlist")
-    fake.answer("config get tools", {"exec": {"mode": "allowlist"}})
-    assert setup(ws) == asked_for
-    assert str(SCRIPTS / "run_guard.py") in "".join(asked_for["allowlist"])
-    assert "`python3" not in option(asked_for["job"][-1], "--message")
-
-
-def test_allowlist_mode_switched_on_after_the_job_was_added(ws):
+def test_allowlist_mode_is_asked_for_or_found_and_renews_the_job(ws):
     fake = ready(ws)
     fake.jobs(as_added(setup(ws)["job"][-1]))
+    steps = setup(ws, "--allowlist")
     fake.answer("config get tools", {"exec": {"mode": "allowlist"}})
-    steps = setup(ws)
-    assert list(steps) == ["allowlist", "job"]
+    assert setup(ws) == steps and list(steps) == ["allowlist", "job"]
+    assert str(SCRIPTS / "run_guard.py") in "".join(steps["allowlist"])
+    assert "`python3" not in option(steps["job"][-1], "--message")
     named = set(re.findall(r"`(\w+\.py) ", (SCRIPTS.parent / "SKILL.md").read_text(encoding="utf-8")))
     assert named and named <= {Path(shlex.split(command)[-1]).name for command in steps["allowlist"]}
     fake.jobs(as_added(steps["job"][-1]))
@@ -233,10 +215,92 @@ def test_each_kind_of_job_is_offered_in_place_of_the_other(ws):
     [(name, commands), _] = setup(ws, key="alternatives").items()
     assert name == "gated-job" and option(commands[-1], "--declaration-key") == OURS["declarationKey"]
     fake.jobs(job("signal-dreaming-old"))
-    assert setup(ws, key="alternatives")["model-free-job"] == ["openclaw cron disable signal-dreaming-old", model_free]
+    others, disable = setup(ws, key="alternatives"), "openclaw cron disable signal-dreaming-old"
+    assert setup(ws) == {} and others["model-free-job"] == [disable, model_free]
+    assert others["gated-job"][0] == disable  # the old job has no trigger, and is offered one
 
 
-@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+@pytest.mark.parametrize(
+    ("agents", "sandboxed"),
+    [
+        ({"defaults": {"sandbox": {"mode": "non-main"}}}, True),
+        ({"entries": {"main": {"sandbox": {"mode": "all"}}}}, True),
+        ({"list": [{"id": "main", "sandbox": {"mode": "all"}}]}, True),
+        ({"defaults": {"sandbox": {"mode": "all"}}, "entries": {"main": {"sandbox": {"mode": "off"}}}}, False),
+        ({"entries": {"ops": {"sandbox": {"mode": "all"}}}}, False),
+    ],
+)
+def test_a_sandboxed_agent_gets_the_job_that_can_work(ws, agents, sandboxed):
+    fake = ready(ws, OURS)
+    fake.answer("config get agents", agents)
+    result = ws.json("preflight", ws, "--setup")
+    assert (codes(result, "warnings"), result["done"]) == (["AGENT_SANDBOXED"] * sandboxed, not sandboxed)
+    if sandboxed:
+        [command] = setup(ws)["job"]
+        assert "autodream.py" in option(command, "--command-argv")
+        fake.jobs(as_added(command))
+        assert setup(ws) == {} and list(setup(ws, key="alternatives")) == ["direct-job"]
+
+
+@pytest.mark.parametrize("version", [OLD, NEW])
+@pytest.mark.parametrize("outdate", [lambda file: file.write_text("// old\n"), lambda file: file.unlink()])
+def test_an_outdated_plugin_is_installed_again(ws, version, outdate):
+    copy = shutil.copytree(SCRIPTS / "openclaw-plugin", ws.root.parent / "extension")
+    running(ready(ws, OURS), version).answer("plugins inspect", {"plugin": {"rootDir": str(copy)}})
+    assert "plugin" not in setup(ws)
+    outdate(copy / "guard.js")
+    [install] = setup(ws)["plugin"]
+    assert "--force" in install and ("--accept-capabilities" in install) == (version == NEW)
+
+
+def test_other_upkeep_of_the_index_is_named_and_stops_nothing(ws):
+    review = job("review", "Go through this week's notes and update MEMORY.md.")
+    ready(ws, OURS, review, job("news", "Read MEMORY.md, then send the news."))
+    ws.write("AGENTS.md", "# Agents\n\nEvery few days, fold the daily notes into `MEMORY.md`.\n")
+    orders, rival = ws.json("preflight", ws, "--setup")["warnings"]
+    assert (orders["code"], rival["code"]) == ("AGENTS_MD_CONFLICT", "POSSIBLE_WRITER")
+    assert rival["next"].endswith("openclaw cron disable review")
+    assert ws.json("preflight", ws, "--scheduled")["writeAllowed"]
+    ws.write("AGENTS.md", orders["next"].partition(": ")[2])
+    assert codes(ws.json("preflight", ws, "--setup"), "warnings") == ["POSSIBLE_WRITER"]
+
+
+def saved_trigger(ws):
+    assert ws.json("preflight", ws, "--save-trigger")["ok"]
+    return ws.read("logs/signal-dreaming/cron-trigger.js")
+
+
+@pytest.mark.parametrize(("before", "after"), [(OLD, NEW), (NEW, OLD)])
+def test_a_trigger_for_another_release_is_replaced(ws, before, after):
+    fake = running(ready(ws), before)
+    fake.jobs({**OURS, "trigger": {"script": saved_trigger(ws)}})
+    assert "job" not in setup(ws)
+    running(fake, after)
+    assert "job" in setup(ws)
+    assert ("tools" in saved_trigger(ws)) == (after == OLD)
+
+
+def run_trigger(ws, outputs, host):
+    """Return the saved trigger's answer, with its commands. `host` offers it `run`, which gives the next output."""
+    program = f"""
+        const outputs = {json.dumps(outputs)}, commands = [];
+        const run = async (args) => (commands.push(args.command), {{ aggregated: outputs.shift().trim() }});
+        const json = (answer) => console.log(JSON.stringify({{ ...answer, commands }}));
+        {host}
+        {ws.read("logs/signal-dreaming/cron-trigger.js")}
+    """
+    node = shutil.which("node") or pytest.skip("needs Node.js")
+    return json.loads(subprocess.check_output([node, "--input-type=module", "-e", program], timeout=300))
+
+
+def test_the_trigger_of_2026_7_outlasts_an_upgrade(ws):
+    FakeOpenClaw(ws, OLD)
+    saved_trigger(ws)
+    old = "const tools = { call: async (name, args) => ({ result: { details: await run(args) } }) };"
+    for host in (old, "const exec = run;"):
+        assert run_trigger(ws, ['{"ok": true, "noop": true}'], host) == {"fire": False, "commands": ANY}
+
+
 @pytest.mark.parametrize(
     ("outputs", "fires", "complains"),
     [
@@ -253,14 +317,6 @@ def test_the_trigger_is_quiet_only_on_a_clear_noop(tmp_path, outputs, fires, com
     save, add = setup(ws)["job"]
     saved = ws.json("preflight", *shlex.split(save)[2:])["trigger"]
     assert saved == option(add, "--trigger-script")
-    program = f"""
-        const outputs = {json.dumps(outputs)}, commands = [];
-        const exec = async (args) => (commands.push(args.command), {{ aggregated: outputs.shift().trim() }});
-        const json = (answer) => console.log(JSON.stringify({{ ...answer, commands }}));
-        {ws.read("logs/signal-dreaming/cron-trigger.js")}
-    """
-    answer = json.loads(
-        subprocess.check_output([shutil.which("node"), "--input-type=module", "-e", program], timeout=300)
-    )
+    answer = run_trigger(ws, outputs, "const exec = run;")
     assert (answer["fire"], "message" in answer) == (fires, complains)
     assert shlex.split(answer["commands"][0]) == [str(SCRIPTS / "delta_state.py"), "plan", str(ws), "--scheduled"]
