@@ -85,8 +85,13 @@ def inventory(workspace: Workspace, screen: Screen, page: int) -> Result:
 
 
 def _lock(lease: runs.Lease) -> Json:
-    lock = {"format": "v2" if lease.path == runs.V2_LOCK else "v3", "runId": lease.run_id, "acquiredAt": lease.taken_at}
-    return {**lock, "recovery": lease.is_for_recovery, "expired": not lease.is_live}
+    return {
+        "format": "v2" if lease.path == runs.V2_LOCK else "v3",
+        "runId": lease.run_id,
+        "acquiredAt": lease.taken_at,
+        "recovery": lease.is_for_recovery,
+        "expired": not lease.is_live,
+    }
 
 
 def _item(run: Run, screen: Screen, is_locked: bool, is_interrupted: bool) -> Json:

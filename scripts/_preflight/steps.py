@@ -51,6 +51,7 @@ class Survey:
         self.agents = jobs.agents(listed)
         agent = jobs.agent_of(workspace.root, self.agents)
         self._sandboxed = jobs.agent_setting(facts.agent_settings, agent, "sandbox", "mode") in ("non-main", "all")
+
         self._jobs = list(jobs.of_workspace(facts.jobs or [], workspace.root, self.agents))
         self._built_in = list(filter(jobs.is_built_in, facts.jobs or []))
         # The best job first: one that runs, then one that we declared, then one with a trigger.
@@ -61,6 +62,7 @@ class Survey:
         self.kind = kind_of(self.current) if self.current else GATED
         if self._sandboxed and self.kind == GATED:
             self.kind = MODEL_FREE
+
         key = jobs.KEY_PREFIX + (agent.id if agent else str(sha256(os.fsencode(workspace.root)))[:8])
         key = next((job["declarationKey"] for job in self._writers if jobs.is_ours(job)), key)
         zones = (self.settings.timezone, dig(facts.agent_settings, "defaults", "userTimezone"))

@@ -139,10 +139,11 @@ class Checkup:
     def _check_host(self) -> Json:
         """Note failing jobs. Returns whether the host still puts the index in the prompt, and its size limits."""
         try:
-            facts, host = HostFacts(), Questions(self.context.workspace)
-            trust = _index_trust(host, facts)
+            facts = HostFacts()
         except DreamError as error:
             return _trust("unknown", error.message, error.next_step)
+        host = Questions(self.context.workspace)
+        trust = _index_trust(host, facts, self.context.memory.text(INDEX) or "")
         if "refusal" in trust:
             self.errors.append(Finding(trust["refusal"], trust["explanation"], trust["next"]))
         if trust["trust"] == "untrusted":
@@ -163,7 +164,8 @@ class Checkup:
         for name in _OTHER_BOOTSTRAP_FILES:
             with suppress(BadFileError):
                 others += min(per_file, output.width(context.workspace.text(name).rstrip()))
-        units, cutoff = output.width((context.memory.text(INDEX) or "").rstrip()), max(0, min(per_file, total - others))
+        units = output.width((context.memory.text(INDEX) or "").rstrip())
+        cutoff = max(0, min(per_file, total - others))
         if band == "hard":
             message = f"{INDEX} is {size:,} bytes; the hard limit is {hard:,}."
             self.errors.append(Finding("MEMORY_HARD_LIMIT", message, "The next dream compacts it.", INDEX))
@@ -174,8 +176,15 @@ class Checkup:
             message = f"The host truncates {INDEX}: it loads about {cutoff:,} UTF-16 units of it."
             advice = "Shrink the index or the other bootstrap files. --host reads the real limits."
             self.warnings.append(Finding("HOST_TRUNCATION", message, advice, INDEX))
-        ours = {"bytes": size, "band": band, "softBytes": soft, "hardBytes": hard}
-        return {**ours, "utf16Units": units, "hostCutoffUnits": cutoff, "otherBootstrapUnits": others}
+        return {
+            "bytes": size,
+            "band": band,
+            "softBytes": soft,
+            "hardBytes": hard,
+            "utf16Units": units,
+            "hostCutoffUnits": cutoff,
+            "otherBootstrapUnits": others,
+        }
 
     def _check_memory(self) -> None:
         memory = self.context.memory
@@ -227,7 +236,7 @@ def _last_remarks(context: Context) -> list[str]:
     return [context.screen.text(remark) for remark in remarks if not context.screen.forgotten_on(remark)]
 
 
-def _index_trust(host: Questions, facts: HostFacts) -> Json:
+def _index_trust(host: Questions, facts: HostFacts, index: str) -> Json:
     """Return what the host's search results show of its trust in the index. The record itself is never read."""
     if host.agents and not host.agent:
         return _trust("unknown", "No agent of this OpenClaw has this workspace.", "See `openclaw agents list`.")
@@ -238,7 +247,7 @@ def _index_trust(host: Questions, facts: HostFacts) -> Json:
     if facts.release.checks_index == releases.NEVER:
         return _trust("trusted", "This OpenClaw release keeps no trust record.")
     # The first few words fall in one chunk, and few other files hold them all.
-    opening = re.findall(r"[^\W_]+", host.workspace.text(INDEX)[:2000])
+    opening = re.findall(r"[^\W_]+", index[:2000])
     query = " ".join([word for word in opening if word.isalpha() and len(word) <= 20][:6])
     if not query:
         return _trust("unknown", "MEMORY.md has no words to search for yet.", "Check again after the first dream.")

@@ -78,7 +78,8 @@ def since(workspace: Workspace, screen: Screen, day: str, number: int) -> Result
 def _changes(record: Record, screen: Screen) -> Iterator[Json]:
     edits = (edit.shown(screen, record.day) for edit in record.edits)
     for (change, file, to), alike in groupby(edits, lambda edit: (edit.change, edit.file, edit.to)):
-        own, about = list(alike), {"date": record.day, "runId": record.run_id, "change": change, "file": _short(file)}
+        own = list(alike)
+        about = {"date": record.day, "runId": record.run_id, "change": change, "file": _short(file)}
         if change == "move" and len(own) > _MOVES_LISTED:
             said = f"moved {len(own):,} entries word for word from {_short(file)} to {_short(to)}."
             yield {**about, "id": f"{own[0].id}-{own[-1].id}", "said": said}

@@ -50,7 +50,7 @@ def test_an_outdated_hit_is_marked_and_ranked_last(moved, wrapped):
 def test_a_mark_follows_its_entry(moved):
     moved.append(NEW, "- The gate was oiled.\n")
     moved.dream(f"move {{M:bay 5}} to {TOPIC}\nretire {{M:gate}}  from L1  because it was oiled\ndone\n", "--tidy")
-    assert [each.get("currentAt", "")[:13] or each["retiredOn"] for each in marks(moved)[OLD]] == [TOPIC, "2026-03-10"]
+    assert [mark.get("currentAt", "")[:13] or mark["retiredOn"] for mark in marks(moved)[OLD]] == [TOPIC, "2026-03-10"]
     moved.log("- The van is in bay 9.\n", "2026-03-10")
     moved.dream("replace {M:bay 5}  from L1\n  - The van is in bay 9.\ndone\n")
     assert [found[0]["current"] for found in marks(moved).values()] == ["- The van is in bay 9."] * 2
