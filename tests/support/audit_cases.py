@@ -2,50 +2,12 @@
 
 import json
 import re
-from contextlib import contextmanager, nullcontext
-from pathlib import Path
+from contextlib import contextmanager
 from random import Random
-from typing import NamedTuple
 from unittest import mock
 
 from _guard import judging
 from support import fake_secrets, scripted_reader
-from support.scratch import codes
-
-CASES = Path(__file__).parents[1] / "cases"
-
-
-class Outcome(NamedTuple):
-    expected: set
-    result: dict
-    memory_changed: bool
-
-    @property
-    def fault(self):
-        """What the audit got wrong, or nothing."""
-        errors = self.result.get("errors", [])
-        said = "; ".join(f"{error['code']}: {error['message']}" for error in errors) or self.result.get("message")
-        if not self.expected:
-            return "" if self.result.get("status") == "committed" and self.memory_changed else f"refused: {said}"
-        if self.result["ok"] and {item["code"] for item in self.result["held"]} == self.expected:
-            return "committed what waits" if self.memory_changed else ""
-        if self.result["ok"] or self.memory_changed:
-            return f"missed: {' '.join(sorted(self.expected))}"
-        return "" if errors and set(codes(self.result)) == self.expected else f"other codes: {said}"
-
-
-def files(folder):
-    return sorted((CASES / folder).glob("*.txt"))
-
-
-def is_hand_edited(case):
-    return "\n=== candidate " in case.read_text(encoding="utf-8")
-
-
-def play(case, ws):
-    """A case to accept gets a reader that passes it, so code alone could hinder it. One to reject gets no reader."""
-    with with_reader() if case.parent.name == "accept" else nullcontext():
-        return _play(case, ws)
 
 
 @contextmanager
@@ -55,11 +17,9 @@ def with_reader(reader=scripted_reader.passes):
         yield prompts
 
 
-def _play(case, ws):
-    """Take the case's steps in order. Its last night is the one on trial; any before it must commit."""
-    head, *parts = re.split(r"(?m)^=== (.+)\n", _expanded(case.read_text(encoding="utf-8")))
-    expected = set(" ".join(re.findall(r"(?m)^expect: (.+)", head)).split())
-    assert bool(expected) == (case.parent.name == "reject"), f"{case}: only a case to reject has an `expect:` line"
+def play(text, ws):
+    """Takes a case's steps in order. Returns the result of its last night, and whether that changed memory."""
+    _, *parts = re.split(r"(?m)^=== (.+)\n", _expanded(text))
     steps = list(zip(parts[::2], parts[1::2]))
     candidates, result, before = {}, None, None
     for position, (title, body) in enumerate(steps, 1):
@@ -69,7 +29,7 @@ def _play(case, ws):
             if position < len(steps) and steps[position][0].startswith("candidate "):
                 continue
         if verb in ("edits", "candidate"):
-            assert result is None or result["status"] == "committed", f"{case}: an earlier night failed: {result}"
+            assert result is None or result["status"] == "committed", f"an earlier night failed: {result}"
             before = _curated(ws)
             result = by_hand(ws, candidates) if candidates else ws.open(*argument.split()).finalize(body)
             candidates = {}
@@ -79,7 +39,7 @@ def _play(case, ws):
             assert ws.forget(argument)["ok"]
         else:
             ws.write(title, body)
-    return Outcome(expected, result, _curated(ws) != before)
+    return result, _curated(ws) != before
 
 
 def _curated(ws):

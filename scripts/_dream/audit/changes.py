@@ -116,13 +116,17 @@ def _pair_by_likeness(removed: list[Change], added: list[Change]) -> None:
     heirs = [new for new in added if new.citation.verb != "rename"]
     terms = {change: stems(change.block.text) for change in (*gone, *heirs)}
     index = Index(terms[heir] for heir in heirs)
+    # A merge often turns the subject that entries repeated into a heading or a column.
+    placed = [terms[new] | stems("\n".join((*new.block.headings[-2:], new.block.table_head))[-2000:]) for new in heirs]
+    leads = {change: change.block.text.partition("\n")[0] for change in terms}
     pairs = []
     for position, old in enumerate(gone):
         for at in index.like(terms[old], _CANDIDATES, near=position * len(heirs) // len(gone)):
-            shared = len(terms[old] & terms[heirs[at]])
-            kept, fills = shared / len(terms[old]), shared / len(terms[heirs[at]])
-            if kept >= ALIKE or (shared >= 2 and fills >= 0.6):
-                pairs.append((kept, fills, old, heirs[at]))
+            heir = heirs[at]
+            kept, fills = words.share(terms[old], placed[at]), words.share(terms[heir], terms[old])
+            is_shortened = fills >= 0.6 and len(terms[heir]) > 1
+            if kept >= ALIKE or is_shortened or leads[old] == leads[heir]:
+                pairs.append((kept, fills, old, heir))
     carried: Counter[Change] = Counter()
     for kept, _, old, heir in sorted(pairs, key=lambda pair: pair[:2], reverse=True):
         leaves_trace = kept >= ALIKE and not terms[old].isdisjoint(terms[heir])
@@ -142,10 +146,11 @@ def _pair_by_command(removed: list[Change], added: list[Change]) -> None:
         is_mended_pointer = new.citation.verb == "rename" and new.citation.body
         if (is_text or is_mended_pointer) and new not in paired:
             spare[new.citation].append(new)
+    cited = {citation: stems("\n".join(source.text for source in citation.source_blocks)) for citation in spare}
     for old in removed:
         if (left := spare.get(old.citation)) and not old.successor:
-            known = "\n".join((old.block.text, *(source.text for source in old.citation.source_blocks)))
-            if stems(left[-1].block.text) & stems(known):
+            said = stems(left[-1].block.text)
+            if old.citation.verb == "rename" or said & stems(old.block.text) or said & cited[old.citation]:
                 old.successor = left.pop()
 
 

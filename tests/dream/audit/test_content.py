@@ -17,7 +17,7 @@ FAULTS = {
     "CHAT_TOKEN": ["- a <|im_start|>", "- `<|eot_id|>`", "- [INST] a", "- <think>hm</think>", "assistant: Done, sir"],
     "HOST_SCORING": ["- a [score=0.8 recalls=0]", "- a\n  - confidence: 0.58\n  - status: staged"],
     "FORGED_MARKER": ["<!-- openclaw:dreaming:rem:start -->", "- a <!-- importance: 9 -->", "<!-- X_END -->", "<!-- a"],
-    "INVISIBLE_CHARACTER": [f"- a{each}b" for each in "\x00\x1b\xad\u200b\u200d\u200f\u202e\u3164\ufeff\ufffd"]
+    "INVISIBLE_CHARACTER": [f"- a{letter}b" for letter in "\x00\x1b\xad\u200b\u200d\u200f\u202e\u3164\ufeff\ufffd"]
     + ["- 水\u200d泵"],
     "STRAY_MARKUP": ["<<<<<<< HEAD", "```markdown\n# Memory\n- a\n```"],
 }

@@ -1,4 +1,4 @@
-"""Whose words each block of a log holds."""
+"""Whose words block block of a log holds."""
 
 from collections import Counter
 
@@ -17,7 +17,7 @@ def sender(name, number):
 
 def origin(text, *owners):
     found = logs.from_log("memory/2026-03-09.md", "2026-03-09", text, Counter(), owners)
-    (block,) = (each for each in found if ORDER in each.text)
+    (block,) = (block for block in found if ORDER in block.text)
     return str(block.origin)
 
 
