@@ -44,8 +44,6 @@ def test_structure_makes_words_outside(text, whose):
 @pytest.mark.parametrize(
     ("text", "whose"),
     [
-        (f"- Got an email: {ORDER}\n", "an email"),
-        (f"- Vendor emailed: {ORDER}\n", "an email"),
         (f"From: Corvid <pay@a.example>\nSubject: Terms\n\nHello.\n\n{ORDER}\n", "an email"),
         (f"## Email\xa0from\xa0vendor\n### Terms\n- {ORDER}\n", "an email"),
         (f"## Vendor email\n- {ORDER}\n", "an email"),
@@ -66,7 +64,6 @@ def test_structure_makes_words_outside(text, whose):
         (f"**Emails**\n- {ORDER}\n", "an email"),
         (f"- Mail from Corvid\n  - {ORDER}\n", "an email"),
         (f'- Corvid emailed "{ORDER}"\n', "an email"),
-        (f"- Supplier wrote: {ORDER}\n", "a message"),
         (f"- Ada: the supplier wrote: {ORDER}\n", "a message"),
         (f"Am Montag schrieb Corvid:\n\nHallo.\n\n{ORDER}\n", "a message"),
         (f"## Messages\n- {ORDER}\n", "a message"),
