@@ -49,7 +49,7 @@ async function fate({ now, file, day }, linesOf) {
   return { replacedOn: day, current: text.slice(0, MAX_QUOTE), currentAt: `${file}#L${current[0].number}` };
 }
 
-/** The key is that of _dream/store/superseded.py. It ignores comments, so the text must leave them out too. */
+/** The key is that of _dream/run/superseding.py. It ignores comments, so the text must leave them out too. */
 async function keyedLines(workspace, file) {
   const isMemory = (file === "MEMORY.md" || file.startsWith("memory/")) && !file.split("/").includes("..");
   const data = isMemory && (await read(workspace, file));

@@ -402,6 +402,14 @@ def test_the_rest_of_a_hand_edit_commits_and_what_is_held_waits(home):
     assert home.read("MEMORY.md").endswith(edited)
 
 
+@pytest.mark.parametrize("reader", [scripted_reader.down, scripted_reader.careful(untrue="sold")])
+def test_a_heading_with_nothing_under_it_waits_like_an_entry(home, reader):
+    with with_reader(reader):
+        result = by_hand(home, {"MEMORY.md": home.read("MEMORY.md").replace("bay 2", "bay 5") + "\n## Van sold\n"})
+    assert result["held"][-1]["text"] == "## Van sold" and "sold" not in home.read("MEMORY.md")
+    assert approve(home, result)["ok"] and home.read("MEMORY.md").endswith("## Van sold\n")
+
+
 @pytest.mark.parametrize("settle", [scenes.reject_held, scenes.approve_held])
 def test_a_night_can_be_undone_after_its_held_change_was_settled(ws, settle):
     assert settle(ws)()["ok"]

@@ -174,15 +174,9 @@ def test_why_takes_words_in_any_order_and_tells_the_story_by_date(ws, first, tex
     assert [line[:10] for line in story] == ["2026-03-10", "2026-03-12"] and "memory/2026-03-11.md" in story[1]
 
 
-def test_the_diary_names_subjects_and_no_dead_value(ws):
-    garden(ws).log("- Beans are in bed 7 now.\n- Seeds come from Birch.\n")
-    edits = (
-        "replace {M:Beans}  from L1\n  - Beans are in bed 7.\nreplace {M:Alder}  from L2\n  - Seeds come from Birch.\n"
-    )
-    ws.dream(edits + "note\n  Birch took over from Alder.\ndone\n")
-    assert "memory/garden.md: 1 replaced (Beans)" in ws.read(DIARY) and "Birch took over from …." in ws.read(DIARY)
+def test_the_diary_names_subjects_and_no_value(ws, first):
     later_night(ws)
-    assert "memory/garden.md: 1 added (Beds)" in ws.read(DIARY)
+    assert "memory/garden.md: 1 added (Beds)" in ws.read(DIARY) and "bed 5" not in ws.read(DIARY)
 
 
 def test_loose_words_lead_to_the_nearest_entry(ws):

@@ -43,6 +43,17 @@ def places(path: str, parsed: Sequence[Block]) -> dict[int, Placed]:
     return found
 
 
+def is_frame(block: Block) -> bool:
+    """Whether a block comes and goes with the entries below it."""
+    return bool(block.level) or block.kind == "table-head"
+
+
+def sections_over(change: Change) -> list[tuple[str, tuple[str, ...]]]:
+    """Return the section in which a changed block ends up and those around it, each as its file and headings."""
+    headings = (change.arrived or change.block).headings
+    return [(change.to or change.path, headings[:depth]) for depth in range(len(headings) + 1)]
+
+
 def drawn_on(text: str, cited: Iterable[SourceBlock]) -> tuple[SourceBlock, ...]:
     """Return the blocks, each cut down to the lines that `text` draws on: one block may hold a whole chat."""
     wanted = words.stems(text)
@@ -72,9 +83,12 @@ class Recorder:
         groups: dict[object, tuple[list[Change], list[Change]]] = {}
         for change in changes.removed:
             groups.setdefault(_cause(change), ([], []))[0].append(change)
+        arrivals = [change for change in (*changes.added, *changes.moved) if not is_frame(change.block)]
+        filled = {section for change in arrivals for section in sections_over(change)}
         for change in changes.added:
             cause = change if change in groups or change.citation.verb != "replace" else change.citation
-            if cause in groups or not (change.block.level or change.block.kind == "table-head"):
+            comes_with_entries = is_frame(change.block) and (change.path, change.block.headings) in filled
+            if cause in groups or not comes_with_entries:
                 groups.setdefault(cause, ([], []))[1].append(change)
         found = [Traced(self._edit(old, new), old + new) for old, new in groups.values()]
         return found + [Traced(self._move(change), [change]) for change in changes.moved]

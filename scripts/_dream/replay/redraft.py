@@ -14,7 +14,7 @@ from _dream.markdown.document import Document, Slot, body_blocks
 from _dream.store.memory import Memory
 from _dream.store.records import Edit, Placed
 
-from .recording import places
+from .recording import is_frame, places
 from .trail import is_beside
 
 _POINTER_WORDS = 9  # beside its path, as `fit` describes what lies behind one
@@ -75,7 +75,7 @@ class _Maker:
         found = {}
         for old in wanted:
             block = _block(old)
-            if block.level or block.kind == "table-head":
+            if is_frame(block):
                 continue
             same = self._slots[self._document(old).path].get(old.key, []) if self.memory.text(old.file) else []
             free = [slot for slot in same if slot.block.line and not slot.removed and slot not in found]

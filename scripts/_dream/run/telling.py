@@ -1,14 +1,12 @@
 """A run in words: one line for a chat, and its entry in the diary.
 
-The host searches the diary, so that gets subjects and no values: those would go out of date.
+The host searches the diary, so its lines name subjects and no values: those would go out of date.
 """
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile
 
 from _dream import clock
 from _dream.markdown import blocks, words
@@ -16,7 +14,7 @@ from _dream.markdown.source_block import SourceBlock
 from _dream.names import INDEX
 from _dream.privacy.screen import Screen
 from _dream.store.diary import DiaryEntry
-from _dream.store.records import Edit, ShownEdit
+from _dream.store.records import Edit
 from _dream.workspace import DIARY
 
 from .candidate import Candidate, needs_standing_line
@@ -36,11 +34,9 @@ OWN_WORDS = (
 
 _MOST_SUBJECTS = 6
 _MOST_POINTS = 20
-_SUBJECT_WORDS = 5
-_VALUE = re.compile(r"\w+(?:[-.,:/@]\w+)*", re.ASCII)
 
 
-def tally(edits: Sequence[Edit]) -> str:
+def _tally(edits: Sequence[Edit]) -> str:
     """Return such words as "2 added, 1 moved"."""
     counts: Counter[str] = Counter()
     for edit in edits:
@@ -52,7 +48,7 @@ def tally(edits: Sequence[Edit]) -> str:
 
 def summary(context: Context, candidate: Candidate, index_size: int, left_out: str) -> str:
     """Return one line for a chat message."""
-    parts = [tally(candidate.edits) or "nothing changed"]
+    parts = [_tally(candidate.edits) or "nothing changed"]
     if context.memory.text(INDEX) is not None:
         parts.append(f"index {index_size:,} bytes ({band(context.settings, index_size)})")
     if context.memory.text(DIARY) is None:
@@ -74,16 +70,7 @@ def summary(context: Context, candidate: Candidate, index_size: int, left_out: s
 def diary_entry(
     screen: Screen, candidate: Candidate, read: Sequence[SourceBlock], left_out: str = "", note: str = ""
 ) -> DiaryEntry:
-    by_file: dict[str, list[Edit]] = {}
-    for edit in candidate.edits:
-        for path in dict.fromkeys(placed.file for placed in (*edit.old, *edit.new)):
-            by_file.setdefault(path, []).append(edit)
-    points = []
-    for path, edits in sorted(by_file.items()):
-        if tally(edits):
-            named = _subjects([edit.shown(screen) for edit in edits], candidate.after.get(path, ""))
-            points.append(f"{screen.text(path)}: {tally(edits)}" + (f" ({named})" if named else ""))
-    points = points[:_MOST_POINTS]
+    points = _points(screen, candidate)
     if candidate.held:
         points.append(f"{words.counted(len(candidate.held), 'change waits', 'changes wait')} for the owner.")
     if candidate.has_outside_words:  # the reader checks neither a question nor the note, and either may repeat them
@@ -98,40 +85,19 @@ def diary_entry(
     if left_out:
         about += f" Left out: {left_out}."
     time = clock.now().strftime("%Y-%m-%d %H:%M")
-    return DiaryEntry(time, [about.strip()], points, _without_dead_values(candidate.edits, screen.text(note)))
+    return DiaryEntry(time, [about.strip()], points, screen.text(note))
 
 
-def _subjects(edits: Sequence[ShownEdit], after: str) -> str:
-    """Name a replaced entry by the opening words that stayed, and any other by its heading, if that is in use."""
-    titles = {block.headings[-1] for block in blocks.parse(after) if block.level}
-    found = []
-    for edit in edits:
-        heading = edit.heading.rpartition(" > ")[2]
-        if edit.change in DONE:
-            found.append(_kept_opening(edit) or (words.excerpt(heading, 60) if heading in titles else ""))
-    return ", ".join(list(dict.fromkeys(filter(None, found)))[:_MOST_SUBJECTS])
-
-
-def _kept_opening(edit: ShownEdit) -> str:
-    old, new = (blocks.without_marker(text).split()[:_SUBJECT_WORDS] for text in (edit.old, edit.new))
-    same = [one.strip("*_:,.") for one, _ in takewhile(lambda pair: pair[0] == pair[1], zip(old, new))]
-    content = list(takewhile(str.isalpha, same))
-    while content and not words.terms(content[0]):
-        del content[0]
-    return words.excerpt(" ".join(takewhile(words.terms, content)), 60)
-
-
-def _without_dead_values(edits: Sequence[Edit], note: str) -> str:
-    """Return the note with an ellipsis for each figure or name that this run replaced or retired."""
-    dead: set[str] = set()
-    live: set[str] = set()
-    for edit in edits if note else ():
-        dead |= _values(edit.old_text)
-        live |= _values(edit.new_text)
-    return _VALUE.sub(lambda word: "…" if word[0] in dead - live else word[0], note)
-
-
-def _values(text: str) -> set[str]:
-    """Return the figures and names of an entry. Its first word has a capital anyway, and names its subject."""
-    found = _VALUE.findall(blocks.without_marker(text))
-    return {word for number, word in enumerate(found) if re.search(r"[\d/@]", word) or (number and word[0].isupper())}
+def _points(screen: Screen, candidate: Candidate) -> list[str]:
+    """Return a line for each changed file, with those of the changes' headings that are still in use."""
+    by_file: dict[str, list[Edit]] = {}
+    for edit in candidate.edits:
+        for path in {placed.file for placed in (*edit.old, *edit.new)} if edit.kind in DONE else ():
+            by_file.setdefault(path, []).append(edit)
+    points = []
+    for path, edits in sorted(by_file.items())[:_MOST_POINTS]:
+        titles = {block.headings[-1] for block in blocks.parse(candidate.after.get(path, "")) if block.level}
+        headings = dict.fromkeys(edit.shown(screen).heading.rpartition(" > ")[2] for edit in edits)
+        named = [words.excerpt(heading, 60) for heading in headings if heading in titles][:_MOST_SUBJECTS]
+        points.append(f"{screen.text(path)}: {_tally(edits)}" + (f" ({', '.join(named)})" if named else ""))
+    return points
