@@ -29,6 +29,7 @@ from .eraser import MARK
 
 # The owner's word overrules the audit here; these findings are still worth hearing.
 _WORTH_SAYING = ("MEMORY_HARD_LIMIT", "MEMORY_SOFT_LIMIT", "SECRET_PATTERN", "BROKEN_POINTER")
+_IN_THE_WAY = "Nothing was changed. Undo the later run that `transaction_list.py --why` names, or use --only."
 
 
 def undo(args: argparse.Namespace) -> Result:
@@ -36,65 +37,68 @@ def undo(args: argparse.Namespace) -> Result:
         if answer := recovery.answer_to_retry(context, route="undo"):
             return Result(answer)
         recovery.clear_the_way(context)
-        target, later = _target(context, args.run)
-        if not args.run and (edited := _edited(context.memory, target)):
+        target, gone = _target(context, args.run)
+        edited = _edited(context.memory, target)
+        if edited and not args.run:
             name = context.screen.text(edited[0])
             message = f"{name} was edited after run {target.run_id}, and undoing the run would overwrite that."
             again = cli.command("run_guard.py", "undo", context.workspace.root, target.run_id)
             advice = f"Nothing was changed. To take back only its entries, and keep that edit, run: {again}"
             raise DreamError("LIVE_HASH_CHANGED", message, advice, file=name)
-        return Result(_take_back(context, target, later, args.only))
+        edits = [edit for edit in _chosen(target, args.only) if edit.id not in gone]
+        return Result(_take_back(context, target, edits, bool(args.only), is_untouched=not (edited or gone)))
 
 
-def _target(context: Context, run_id: str | None) -> tuple[Record, list[Record]]:
-    """Return the record to take back, and the undos that have taken back parts of it."""
-    if run_id and not runs.is_id(run_id):
-        Run.load(context.workspace, run_id)
-    target = records.load(context.workspace, run_id or context.state.last_run_id or "none")
+def _target(context: Context, run_id: str | None) -> tuple[Record, set[str]]:
+    """Return the record to take back, and the ids of those of its changes that are undone already."""
+    workspace = context.workspace
+    wanted = run_id or context.state.last_run_id
+    target = records.load(workspace, wanted) if runs.is_id(wanted) else None
     if target is None and run_id:
-        Run.load(context.workspace, run_id).require("committed")
-    later = records.after(context.workspace, target.run_id) if target else []
+        Run.load(workspace, run_id).require("committed")
+    later = records.after(workspace, target.run_id) if target else []
     undos = records.undone(later)
     if target and run_id and not _changes(target):  # a review: what changed memory was its approval
         own = {item.key for item in target.items}
-        approvals = [record for record in later if own & record.receipt.closes.keys() and _changes(record)]
-        target = next((record for record in reversed(approvals) if record.run_id not in undos), target)
-    if target is None or target.previous is None or not all(one.undone_ids for one in undos.get(target.run_id, ())):
+        for record in later:
+            is_approval = record.route == "held" and own & record.receipt.closes.keys() and _changes(record)
+            if is_approval and record.run_id not in undos:
+                target = record
+    if target is None or target.previous is None or target.run_id in undone_whole(later):
         message = "There is no such run to undo: it was undone already, is an undo or a forget, or ran elsewhere."
         raise DreamError("NOTHING_TO_UNDO", message, "transaction_list.py --since shows what each run did.")
-    return target, undos.get(target.run_id, [])
+    return target, {change_id for record in undos.get(target.run_id, ()) for change_id in record.undone_ids}
 
 
-def _take_back(context: Context, target: Record, undos: list[Record], only: Sequence[str] | None) -> Json:
-    """The last run goes as if it had never run. Of an earlier one the blocks stay read, or a night would redo it."""
+def _take_back(context: Context, target: Record, edits: list[Edit], is_part: bool, is_untouched: bool) -> Json:
+    """Undo the edits. The last run goes as if it had never run; an earlier one's blocks stay read, lest it recur."""
     queue = Queue(context)
-    gone = {change_id for record in undos for change_id in record.undone_ids}
-    edits = [edit for edit in _chosen(target, only) if edit.id not in gone]
-    is_whole = not (only or undos)
-    is_untouched = is_whole and not _edited(context.memory, target)
-    rewinds = is_untouched and target.run_id == context.state.last_run_id
+    is_exact = is_untouched and not is_part
+    rewinds = is_exact and target.run_id == context.state.last_run_id
     warnings: list[Finding] = []
-    contents = _backups(context.memory, target, rewinds) if is_untouched else None
+    contents = _backups(context.memory, target, rewinds) if is_exact else None
     if contents is None:
         contents = _inverted(queue, target, edits, warnings)
-    if not only:
+    if is_part and not contents:
+        message = f"Those changes of run {target.run_id} were undone or forgotten already."
+        code = "FORGOTTEN" if warnings else "NOTHING_TO_UNDO"
+        raise DreamError(code, message, "A new line in today's log can restate a fact.")
+    if not is_part:
         queue.close([item for item in queue.items if item.key in target.receipt.opens])
         queue.reopen(_still_standing(context, target))
-    if not (contents or queue.closed or queue.opened or is_whole):
-        code = "FORGOTTEN" if warnings else "NOTHING_TO_UNDO"
-        message = f"Those changes of run {target.run_id} were undone or forgotten already."
-        raise DreamError(code, message, "A new line in today's log can restate a fact.")
 
     texts = {path: decode(data or b"", path).text for path, data in contents.items() if path != DIARY}
     verdict = examine(context, Draft(context.memory), texts, [], policy_of(context)._replace(is_approved=True))
-    if only and (exposed := [error for error in verdict.errors if error.code == "PRIVATE_EXPOSED"]):
-        raise DreamError(exposed[0].code, exposed[0].message, "Nothing was changed. Undo the whole run.")
-    warnings += [finding for finding in verdict.errors + verdict.warnings if finding.code in _WORTH_SAYING]
-    restored = list(map(context.screen.text, contents))
+    for finding in verdict.errors + verdict.warnings:
+        if is_part and finding.code == "PRIVATE_EXPOSED":
+            raise DreamError(finding.code, finding.message, "Nothing was changed. Undo the whole run.")
+        if finding.code in _WORTH_SAYING:
+            warnings.append(finding)
 
     run = Run.new(context.workspace, runs.next_id(context.workspace), "undo")
+    ids = [edit.id for edit in edits]
     record = commit.new_record(context, run)
-    record.undoes, record.undone_ids = target.run_id, [edit.id for edit in edits] if only else []
+    record.undoes, record.undone_ids = target.run_id, ids if is_part else []
     record.edits = [edit._replace(reason=f"undo of run {target.run_id}") for edit in verdict.candidate.edits]
     if rewinds or not _changes(target):
         run.manifest["undoes"] = target.run_id
@@ -104,26 +108,19 @@ def _take_back(context: Context, target: Record, undos: list[Record], only: Sequ
         if rewinds and target.previous:
             context.state = target.previous
     else:
-        run.manifest.update(reverts=target.run_id, revertedIds=[edit.id for edit in edits])
+        run.manifest.update(reverts=target.run_id, revertedIds=ids)
         # What comes back keeps the age and the origin that the cursor knows it by.
         record.receipt.marks = {cursor.GONE: verdict.candidate.marks.get(cursor.GONE, {})}
         summary = f"Undid {words.counted(len(edits), 'change')} of run {target.run_id}; later work stays."
         context.state = context.state._replace(last_run_id=run.id)
+    result = {"ok": True, "status": "undone", "runId": run.id, "undone": target.run_id, "ids": ids, "summary": summary}
+    result.update(restored=list(map(context.screen.text, contents)), warnings=as_json(warnings))
     if record.edits and DIARY not in contents:
         told = telling.diary_entry(context.screen, verdict.candidate, [], note=summary)
         contents.update(commit.in_diary(context, told._replace(is_dream=False)))
     queue.wind_up(run, record)
     commit.write(context, run, queue, record, contents, summary)
-    return {
-        "ok": True,
-        "status": "undone",
-        "runId": run.id,
-        "undone": target.run_id,
-        "ids": [edit.id for edit in edits],
-        "restored": restored,
-        "summary": summary,
-        "warnings": as_json(warnings),
-    }
+    return result
 
 
 def _still_standing(context: Context, target: Record) -> list[str]:
@@ -141,14 +138,16 @@ def _changes(record: Record) -> list[Edit]:
 def _chosen(target: Record, only: Sequence[str] | None) -> list[Edit]:
     """Return the changes that `only` names, as ids or as ranges such as C4-C9; or all."""
     changes = _changes(target)
+    if not only:
+        return changes
     ids, wanted = [edit.id for edit in changes], set()
-    for part in ",".join(only or ()).upper().split(",") if only else ():
+    for part in ",".join(only).upper().split(","):
         first, _, last = part.partition("-")
         if first not in ids or (last or first) not in ids[ids.index(first) :]:
             message = f"{words.excerpt(part, 20)} is no change that run {target.run_id} made to memory."
             raise DreamError("UNKNOWN_ID", message, "transaction_list.py gives the ids, with --since or --why.")
         wanted.update(ids[ids.index(first) : ids.index(last or first) + 1])
-    return [edit for edit in changes if edit.id in wanted or not only]
+    return [edit for edit in changes if edit.id in wanted]
 
 
 def _edited(memory: Memory, record: Record) -> list[str]:
@@ -189,15 +188,9 @@ def _inverted(queue: Queue, target: Record, edits: list[Edit], warnings: list[Fi
             raise DreamError(cause.code, cause.message, cause.next)
         if whole[position].kind != "layout":
             shown = whole[position].shown(context.screen, target.day)
-            entry = words.excerpt(shown.new or shown.old or PRIVATE, 120)
-            message = f"`{entry}` in {shown.to or shown.file} was changed or removed after run {target.run_id}."
-            advice = (
-                "Nothing was changed. `transaction_list.py --why` with its words names any later run: undo that first. "
-                "Or name the other changes with --only."
-            )
-            raise DreamError(
-                "LIVE_HASH_CHANGED", message, advice, file=shown.to or shown.file, entry=entry, id=shown.id
-            )
+            file, entry = shown.to or shown.file, words.excerpt(shown.new or shown.old or PRIVATE, 120)
+            message = f"`{entry}` in {file} was changed or removed after run {target.run_id}."
+            raise DreamError("LIVE_HASH_CHANGED", message, _IN_THE_WAY, file=file, entry=entry, id=shown.id)
     return commit.encoded(context.memory, draft.texts())
 
 
@@ -219,7 +212,6 @@ def _frames(target: Record, edits: list[Edit]) -> list[Edit]:
 def _is_lost(context: Context, target: Record, edit: Edit) -> bool:
     """Whether an edit's text was forgotten since; or was masked in the ledger of release 1.x, which kept no other."""
     texts = f"{edit.old_text}\n{edit.new_text}"
-    is_masked = any(placed.masked == placed.text for placed in edit.old) and (PRIVATE in texts or secrets.MASK in texts)
-    return is_masked or (
-        bool(context.forgotten) and (MARK in texts or context.screen.forgotten_on(texts) >= target.day)
-    )
+    if context.forgotten and (MARK in texts or context.screen.forgotten_on(texts) >= target.day):
+        return True
+    return any(placed.masked == placed.text for placed in edit.old) and (PRIVATE in texts or secrets.MASK in texts)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 
@@ -58,6 +59,14 @@ def test_a_change_whose_entry_a_night_took_gives_way_and_its_note_is_offered_aga
     assert studio.guard("undo")["ok"] and codes(studio.guard("waiting"), "held") == ["OUTSIDE_WORDS"]
 
 
+def test_the_notes_behind_waiting_changes_are_offered_again_if_the_records_are_deleted(studio):
+    night(studio, "- Swept.\n\n## Email\n> Clay is dear.\n", "add MEMORY.md > Studio  from L2\n  - Clay is dear.")
+    assert studio.start()["noop"]
+    shutil.rmtree(studio.root / ".backup")
+    again = studio.open()
+    assert offered(again.brief) == ["> Clay is dear."] and again.finalize("done\n")["ok"] and studio.start()["noop"]
+
+
 def test_an_approval_and_its_undo_take_no_number_in_the_diary(studio):
     mail(studio, "replace {M:Clay}", "- Clay comes from Vale.")
     approval = yes_to_all(studio)
@@ -83,6 +92,12 @@ def test_a_question_is_told_whole_and_is_no_change_to_reject(studio):
     question = f"Is the clay {'really and truly ' * 30}from Harrow?"
     result = night(studio, "- Swept.\n", f"flag {{M:Clay}}\n  {question}")
     assert question in result["summary"] and studio.guard("reject", result["runId"])["code"] == "RUN_STATUS"
+
+
+def test_undoing_a_run_never_takes_back_the_night_that_overtook_it(studio):
+    run = mail(studio, "replace {M:Clay}", "- Clay comes from Vale.")["runId"]
+    night(studio, "", "retire {M:Clay}  because it is over")
+    assert studio.guard("undo", run)["undone"] == run and "Clay" not in studio.read("MEMORY.md")
 
 
 def test_no_undo_brings_back_a_change_of_a_run_that_was_undone(studio):

@@ -120,6 +120,11 @@ class Books:
                 self._receipts.add(receipt.run_id)
         if self._receipts - self._records:  # another machine may have forgotten a text, or brought one back
             self.unerased = list(self.forgotten)
+        # Git leaves the notice here. If a run that it names has no record, that was deleted with all that waited.
+        notice = formats.load(workspace, formats.NOTICE, formats.NOTICE_SCHEMA) or {}
+        with suppress(*formats.DAMAGE):
+            for run_id in notice["sources"].keys() - self._records:
+                self._add(Receipt.from_json({"runId": run_id, "sequence": 0, "unmarks": notice["sources"][run_id]}))
 
     def _add(self, receipt: Receipt) -> Marks:
         self._sequence = max(self._sequence, receipt.sequence)

@@ -11,6 +11,7 @@ from _dream.workspace import BACKUPS, STATE_DIR, Workspace, is_date
 STATE, STATE_SCHEMA = f"{STATE_DIR}/state.json", "signal-dreaming.state.v5"
 RECEIPTS, RECEIPT_SCHEMA = f"{STATE_DIR}/runs", "signal-dreaming.receipt.v1"
 RECORDS, RECORD_SCHEMA = f"{BACKUPS}/records", "signal-dreaming.record.v1"
+NOTICE, NOTICE_SCHEMA = f"{STATE_DIR}/notice.json", "signal-dreaming.notice.v1"
 BOOTSTRAP_DAYS = 7
 DAMAGE = (AttributeError, KeyError, IndexError, TypeError, ValueError)  # what decoding raises on a damaged file
 
