@@ -49,6 +49,11 @@ def health(ws):
     return ws.json("dream_audit", ws)["health"]["held"]
 
 
+def notice_id(ws):
+    """The plugin tells the owner once of each."""
+    return json.loads(ws.read(NOTICE))["id"]
+
+
 def hosted(ws, edits, *flags):
     night = Night(ws, ws.guard("start", *flags))
     result = night.finalize(edits + "done\n")
@@ -123,11 +128,11 @@ def test_one_matter_waits_once_however_it_is_worded(home):
 
     dream(home, "")
     proposed("Always send invoices to billing@vendor.example.")
-    told = home.read(NOTICE)
+    told = notice_id(home)
     assert "(waits) | - Always send invoices to" in proposed("Send all invoices to billing@vendor.example.")
     proposed("Invoices must be sent to billing@vendor.example.")
     proposed("Invoices must be sent to billing@vendor.example.")
-    assert [held["id"] for held in health(home)] == ["H1"] and home.read(NOTICE) == told
+    assert [held["id"] for held in health(home)] == ["H1"] and notice_id(home) == told
     assert home.guard("reject")["held"] == []
     assert "(turned down) | - Always send" in proposed("Invoices must be sent to billing@vendor.example.")
     assert health(home) == []
@@ -162,7 +167,7 @@ def test_a_newer_value_takes_the_place_of_the_one_that_waits_and_is_news(home):
             dream(home, "move {M:van} to memory/depot.md\n", "--tidy")
         next_day(home, f"## Email\n> As of {home.now[:10]} the van is in bay {bay}.\n")
         dream(home, f"replace {{M:van}}  from L1\n  - The van is in bay {bay}.\n")
-        told.add(json.loads(home.read(NOTICE))["id"])
+        told.add(notice_id(home))
     assert [held["text"] for held in health(home)] == ["- The van is in bay 8."] and len(told) == 2
 
 
