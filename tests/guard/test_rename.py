@@ -109,9 +109,7 @@ def test_a_section_goes_to_another_file_with_its_subsections(home):
     home.dream("rename memory/falcon.md > Hosts to memory/work.md > Servers\ndone\n")
     assert home.read("memory/falcon.md") == "# Falcon\n\n## Team\n- Ines leads it.\n"
     assert "## Servers\n* It runs on port 8081.\n\n### Spare\n" in home.read("memory/work.md")
-    assert "(memory/work.md#servers)" in home.read("MEMORY.md") and "- Falcon: memory/falcon.md" in home.read(
-        "MEMORY.md"
-    )
+    assert all(text in home.read("MEMORY.md") for text in ("(memory/work.md#servers)", "- Falcon: memory/falcon.md"))
 
 
 @pytest.mark.parametrize("name", ["falcon", "osprey"])
@@ -152,21 +150,14 @@ def test_a_file_that_only_the_owner_may_read_stays_so(home):
     assert home.guard("undo")["ok"] and not (home.root / "memory/falcon.md").stat().st_mode & 0o077
 
 
-def test_a_rename_can_be_reviewed(home):
-    proposal = home.open("--review").finalize("rename memory/falcon.md to memory/osprey.md\ndone\n")
+@pytest.mark.parametrize("turned_down", ["", "add MEMORY.md > Projects  from L1\n  - Falcon is Osprey.\n"])
+def test_a_rename_can_be_reviewed_and_approved_alone(home, turned_down):
+    proposal = home.open("--review").finalize(f"rename memory/falcon.md to memory/osprey.md\n{turned_down}done\n")
     assert "memory/falcon.md" in home.memory()
-    assert home.guard("approve", proposal["runId"], "--confirm", proposal["diffSha256"], "--no-host")["ok"]
+    only = ["--only", *(item["id"] for item in proposal["held"] if item["change"] == "move")] if turned_down else []
+    assert home.guard("approve", proposal["runId"], "--confirm", proposal["diffSha256"], *only, "--no-host")["ok"]
     assert "memory/falcon.md" not in home.memory() and "8081" in home.read("memory/osprey.md")
-
-
-def test_a_rename_is_approved_while_another_change_is_turned_down(home):
-    edits = "rename memory/falcon.md to memory/osprey.md\nadd MEMORY.md > Projects  from L1\n  - Falcon is Osprey.\n"
-    proposal = home.open("--review").finalize(edits + "done\n")
-    moves = [each["id"] for each in proposal["held"] if each["change"] == "move"]
-    assert home.guard("approve", proposal["runId"], "--confirm", proposal["diffSha256"], "--only", *moves, "--no-host")[
-        "ok"
-    ]
-    assert "memory/falcon.md" not in home.memory() and "falcon" not in home.read("MEMORY.md").lower()
+    assert "falcon" not in home.read("MEMORY.md").lower()
 
 
 def test_an_emptied_heading_goes_and_one_that_was_always_empty_stays(home):

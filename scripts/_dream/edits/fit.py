@@ -27,6 +27,7 @@ MAX_POINTER_BYTES = 200  # a longer entry is detail that happens to name a file
 _PROMOTED, _DATED, _LOOSE, _OTHER, _CORE, _RULE = range(6)
 _KINDS = {_PROMOTED: "; the host's own promotions", _DATED: "; a dated section", _LOOSE: "; others rank higher"}
 _MAX_DATED_TOPICS = 8  # more would fill the index with their pointers
+_SHARED_POINTER_BYTES = 56  # with the heading above it
 _REMAINDER = 8  # a section goes whole unless more than one part in this many of the budget could stay
 
 
@@ -71,19 +72,20 @@ def fit(
     if max(over_bytes, over_lines) <= 0:
         return
     groups = list(_groups(draft, pins, worth, is_loose))
-    shared, has_room_for_gists = _shared_topics(groups, budget, over_bytes)
+    shared, spare_bytes = _shared_topics(groups, budget, over_bytes)
     waiting = _in_order(groups)
+    behind: dict[str, list[Block]] = {}  # for as many topics as there is room to describe
     while waiting and max(excess := budget.excess(index.text())) > 0:
         going = _take(waiting, shared, budget, *excess)
-        behind: defaultdict[str, list[Block]] = defaultdict(list)
-        for group in going if has_room_for_gists else ():
-            behind[shared.get(group.rank, group.section)] += filter(may_quote, (slot.block for slot in group.slots))
+        for group in going:
+            topic = shared.get(group.rank, group.section)
+            if topic in behind or len(behind) < spare_bytes // GIST_BYTES:
+                behind.setdefault(topic, []).extend(slot.block for slot in group.slots if may_quote(slot.block))
         for (rank, section, titles), run in groupby(going, lambda group: (group.rank, group.section, group.titles)):
             slots, topic = [slot for group in run for slot in group.slots], shared.get(rank, section)
-            draft.move(
-                index, slots, overflow.topic(topic), titles, Citation("fit", reason=_REASON + _KINDS.get(rank, ""))
-            )
-            overflow.link(topic, () if rank in shared or is_passing(titles[:1]) else titles[:1], behind[topic])
+            why = Citation("fit", reason=_REASON + _KINDS.get(rank, ""))
+            draft.move(index, slots, overflow.topic(topic), titles, why)
+            overflow.link(topic, () if rank in shared or is_passing(titles[:1]) else titles[:1], behind.get(topic, ()))
         index.drop_emptied_headings()
     if max(budget.excess(index.text())) > 0:
         bare = _drop_all_empty_headings(index, pins)
@@ -161,8 +163,8 @@ def _outstanding(slots: list[Slot], pinned: Pins) -> Iterator[Slot]:
             yield from odd
 
 
-def _shared_topics(groups: list[_Group], budget: Budget, over_bytes: int) -> tuple[dict[int, str], bool]:
-    """Return by rank the file that sections share for want of room for pointers, and if pointers can be described."""
+def _shared_topics(groups: list[_Group], budget: Budget, over_bytes: int) -> tuple[dict[int, str], int]:
+    """Return by rank the file that sections share for want of room for pointers, and the bytes that pointers leave."""
     slugs = {section: slug(section) for section in {group.section for group in groups}}
     dated = {slugs[group.section] for group in groups if group.rank == _DATED}
     shared = {_DATED: "History"} if len(dated) > _MAX_DATED_TOPICS else {}
@@ -170,8 +172,8 @@ def _shared_topics(groups: list[_Group], budget: Budget, over_bytes: int) -> tup
     room = sum(group.bytes for group in groups) - over_bytes
     needed = sum(3 * size(name) + 24 for name in names)  # a heading and a pointer for each
     if len(names) > 3 and (needed > room or 4 * len(names) > budget.lines - 4):
-        return dict.fromkeys(range(_RULE + 1), _OVERFLOW), room >= 2 * GIST_BYTES
-    return shared, room >= needed + GIST_BYTES * (len(names) + len(shared))
+        return dict.fromkeys(range(_RULE + 1), _OVERFLOW), room - _SHARED_POINTER_BYTES
+    return shared, room - needed - _SHARED_POINTER_BYTES * len(shared)
 
 
 def _in_order(groups: list[_Group]) -> list[list[_Group]]:

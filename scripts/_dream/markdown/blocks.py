@@ -1,7 +1,7 @@
 """The lossless Markdown parser: the blocks' `raw` texts, joined, are the input.
 
-It serves logs and memory alike, and is lenient where CommonMark would hide text: an unclosed fence or
-comment ends with its paragraph. The way it cuts a log is a stored format: see `parse`.
+It serves logs and memory alike. Unlike in CommonMark, a chat turn, a top-level item and a row are each one block,
+and an unclosed fence or comment ends with its paragraph, so that it hides nothing. Its cuts are a stored format.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""No sequence of edits loses an entry: each is in place, moved word for word, or in the run's record."""
+"""Commands applied to memory. Each entry stays in place, moves word for word, or is in the run's record."""
 
 from itertools import count
 from random import Random
@@ -9,9 +9,11 @@ from _dream.edits.draft import Draft
 from _dream.edits.syntax import Command
 from _dream.markdown import blocks, words
 from _dream.markdown.source_block import SourceBlock
+from _dream.names import topic_key
 from _dream.run.candidate import examine, fit_index, policy_of
 from _dream.run.context import Context
 from _dream.workspace import Workspace
+from support.by_rules import curated
 
 FILES = ["MEMORY.md", "memory/a.md", "memory/b.md"]
 SHAPES = [
@@ -97,3 +99,41 @@ def test_a_to_do_is_closed_and_reopened_with_its_history(ws, todo, closed):
     ws.open("--review").finalize("reopen {M:gate} to MEMORY.md > Open  from L1\n  broken again 2026-03-10\ndone\n")
     assert ws.guard("approve", "--confirm", ws.guard("waiting")["diffSha256"], "--no-host")["ok"]
     assert closed.replace("[x]", "[ ]").replace("03-09", "03-09; broken again 2026-03-10") in ws.read("MEMORY.md")
+
+
+@pytest.mark.parametrize(
+    ("there", "asked"),
+    [("homelab", "home-lab"), ("Home Lab", "home_lab"), ("cafe\u0301-lab", "CaféLab"), ("it/home_lab", "IT/homelab")],
+)
+def test_an_addition_goes_to_the_topic_that_exists(ws, there, asked):
+    ws.write("MEMORY.md", f"# Memory\n\n- Lab: `memory/{there}.md`\n")
+    ws.write(f"memory/{there}.md", "# Lab\n\n- The rack is in the cellar.\n")
+    ws.log("- The switch has 8 ports.\n")
+    ws.dream(f"add memory/{asked}.md  from L1\n  - The switch has 8 ports.\ndone\n")
+    assert len(curated(ws)) == 2 and "8 ports" in ws.read(f"memory/{there}.md")
+
+
+def test_twins_that_both_exist_stay_apart(ws):
+    ws.write("MEMORY.md", "# Memory\n\n- Labs: memory/home-lab.md, memory/homelab.md\n")
+    for name in ("home-lab", "homelab"):
+        ws.write(f"memory/{name}.md", "# Lab\n")
+    ws.log("- The switch has 8 ports.\n")
+    ws.dream("add memory/homelab.md  from L1\n  - The switch has 8 ports.\ndone\n")
+    assert "8 ports" in ws.read("memory/homelab.md") and "8 ports" not in ws.read("memory/home-lab.md")
+
+
+def test_a_gap_between_digits_counts():
+    assert topic_key("room-1-12") == topic_key("Room1_12") != topic_key("room-11-2")
+
+
+def test_a_table_that_moves_leaves_a_pointer_and_no_empty_head(ws):
+    ws.write("MEMORY.md", "## Beds\n\n| Bed | Crop |\n|---|---|\n| 1 | leeks |\n")
+    ws.dream("move M1 to memory/beds.md\ndone\n", "--tidy")
+    assert ws.read("MEMORY.md").endswith("## Beds\n\n- Beds: memory/beds.md\n")
+
+
+def test_an_addition_does_not_join_a_list_whose_first_entry_was_just_replaced(ws):
+    ws.write("MEMORY.md", "## People\nAlice:\n- born in May\n\nBob:\n- born in May\n")
+    ws.log("- Bob was born in June.\n- Carla is new.\n")
+    ws.dream("replace M4  from L1\n  - born in June\nadd MEMORY.md > People  from L2\n  - Carla is new.\ndone\n")
+    assert "## People\n- Carla is new.\n" in ws.read("MEMORY.md")

@@ -8,34 +8,11 @@ from support.scratch import codes, offered
 CONFLICT = "<<<<<<< HEAD\n- The van is in bay 2.\n\n## Shed\n=======\n- The van is in bay 5.\n>>>>>>> laptop\n"
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        (
-            "- Decided on Postgres, but\nonly for staging.\n- Next\n",
-            ["- Decided on Postgres, but\nonly for staging.", "- Next"],
-        ),
-        ("1. Ask\nAda first.\n  - then Ben\n", ["1. Ask\nAda first.\n  - then Ben"]),
-        ("- a\n**Ben**\n- b\nStaging:\n- c\n", ["- a", "**Ben**", "- b", "Staging:", "- c"]),
-        ("- a\nSalary\n---\n- b\n", ["- a", "- b"]),
-        ("We sold the van.\n---\n- b\n", ["We sold the van.", "- b"]),
-        ("Run:\n\n    # stop first\n\n    stop\nDone.\n", ["Run:", "    # stop first\n\n    stop", "Done."]),
-        (f"- a\n{CONFLICT}- b\n", ["- a", "- b"]),
-        ("---\n\nFirst words.\n\n---\n", ["First words."]),
-    ],
-)
-def test_entries(text, expected):
-    assert [block.text for block in blocks.entries(text)] == expected
-
-
 def test_dated_headings_keep_their_subjects(ws):
     ws.log("# 2026-03-09 Monday\n## 2026-03-09 Anna\n- Prefers mornings.\n## 2026-03-09 Ben\n- Prefers mornings.\n")
     brief = ws.open().brief
-    assert (
-        offered(brief) == ["- Prefers mornings."] * 2
-        and "# | 2026-03-09 Anna\n" in brief
-        and "# | 2026-03-09 Ben\n" in brief
-    )
+    assert offered(brief) == ["- Prefers mornings."] * 2
+    assert "# | 2026-03-09 Anna\n" in brief and "# | 2026-03-09 Ben\n" in brief
 
 
 @pytest.mark.parametrize(
@@ -85,10 +62,8 @@ def test_a_log_offers_its_front_matter_a_titled_statement_and_comments_in_code(w
         "```\n<!-- y -->\n```\n# We sold the old van\n"
     )
     brief = ws.open().brief
-    assert (
-        all(text in brief for text in ("stays shut", "`<!-- x -->`", "<!-- y -->", "| # We sold"))
-        and "aside" not in brief
-    )
+    assert all(text in brief for text in ("stays shut", "`<!-- x -->`", "<!-- y -->", "| # We sold"))
+    assert "aside" not in brief
 
 
 def test_both_sides_of_a_conflict_in_a_log_are_offered(ws):
@@ -115,6 +90,5 @@ def test_a_project_tag_stays_with_its_entry(ws, writer):
         ws.dream("add MEMORY.md  from L1 L2\n  - Always run the linter before a commit.\n  - The gate sticks.\ndone\n")
     else:
         ws.json("autodream", ws, "--force", "--no-host")
-    assert [line.endswith(tag) for line in ws.read("MEMORY.md").split("\n") if "linter" in line or tag in line] == [
-        True
-    ]
+    (line,) = (line for line in ws.read("MEMORY.md").split("\n") if "linter" in line or tag in line)
+    assert line.endswith(tag)

@@ -5,8 +5,10 @@ import pytest
 
 from _dream.encoding import decode
 from _dream.errors import BadFileError
-from _dream.markdown import blocks
+from _dream.markdown import blocks, words
+from _dream.markdown.document import Document
 
+PROMOTED = "<!-- openclaw-memory-promotion:k -->\n- a\n<!-- trigger: t -->"
 PIECES = [
     *("# ", "## ", "- ", "1. ", "  ", "\t", "> ", "| a | b |", "|---|---|", "```", "~~~", "---", "===", "<!--", "-->"),
     *("<!-- trigger: x -->", "<!-- openclaw-memory-promotion:x -->", "user: ", "## Conversation Summary", "a: b"),
@@ -14,11 +16,14 @@ PIECES = [
 ]
 
 
-def test_any_text_round_trips():
-    rng = Random(1)
+def test_any_text_round_trips_and_is_cut_as_it_always_was():
+    rng, cuts = Random(1), []
     for _ in range(3000):
         text = "".join(rng.choices(PIECES, k=rng.randrange(40)))
-        assert blocks.render(blocks.parse(text)) == text
+        parsed = blocks.parse(text)
+        assert blocks.render(parsed) == text
+        cuts += [(block.kind, block.line, block.subjects) for block in parsed]
+    assert words.digest(ascii(cuts)) == "248021655086099a"  # a stored format
 
 
 def test_any_bytes_round_trip_or_are_refused():
@@ -45,13 +50,22 @@ def test_any_bytes_round_trip_or_are_refused():
         ("```\ncode\n\n- a fact\n", [("fence", "```\ncode"), ("item", "- a fact")]),
         ("<!-- open\n\n- a fact\n", [("paragraph", "<!-- open"), ("item", "- a fact")]),
         ("---\ntitle: x\n---\n- a\n", [("item", "- a")]),
+        ("- Use it, but\nonly here.\n- Next\n", [("item", "- Use it, but\nonly here."), ("item", "- Next")]),
+        ("1. Ask\nAda first.\n  - then Ben\n", [("item", "1. Ask\nAda first.\n  - then Ben")]),
+        ("- a\n**Ben**\n- b\n", [("item", "- a"), ("paragraph", "**Ben**"), ("item", "- b")]),
+        ("- b\nStaging:\n- c\n", [("item", "- b"), ("paragraph", "Staging:"), ("item", "- c")]),
+        ("- a\nSalary\n---\n- b\n", [("item", "- a"), ("item", "- b")]),
+        ("We sold the van.\n---\n- b\n", [("paragraph", "We sold the van."), ("item", "- b")]),
         (
-            "<!-- openclaw-memory-promotion:k -->\n- a\n<!-- trigger: t -->\n",
-            [("item", "<!-- openclaw-memory-promotion:k -->\n- a\n<!-- trigger: t -->")],
+            "Run:\n\n    # a\n\n    b\nOk.\n",
+            [("paragraph", "Run:"), ("fence", "    # a\n\n    b"), ("paragraph", "Ok.")],
         ),
+        ("- a\n<<<<<<< HEAD\n- x\n\n## Shed\n=======\n- y\n>>>>>>> b\n- b\n", [("item", "- a"), ("item", "- b")]),
+        ("---\n\nFirst words.\n\n---\n", [("paragraph", "First words.")]),
+        (f"{PROMOTED}\n", [("item", PROMOTED)]),
         (
-            "## Conversation Summary\nuser: hi\nassistant: ## Options\n- jute\n",
-            [("turn", "user: hi"), ("turn", "assistant: ## Options\n- jute")],
+            "## Conversation Summary\nuser: a\nassistant: # B\n- c\n",
+            [("turn", "user: a"), ("turn", "assistant: # B\n- c")],
         ),
     ],
 )
@@ -71,3 +85,31 @@ def test_a_notice_is_no_entry_whatever_follows_its_lead():
 
 def test_nesting_has_no_limit():
     assert len(blocks.entries("".join(f"{' ' * depth}- deep\n" for depth in range(3000)))) == 1
+
+
+def without(text, word):
+    document = Document("MEMORY.md", blocks.parse(text))
+    for slot in document.slots:
+        slot.removed = word in slot.block.raw
+    return document.text()
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("- a\n\n## gone\n\n- gone\n\n## B\n", "- a\n\n## B\n"),
+        ("- a\n\n\n## gone\n\n- gone\n\n\n## B\n", "- a\n\n## B\n"),
+        ("- a\n\n\n\n## gone\n- gone\n", "- a\n\n"),
+        ("- a\n- gone\n\n\n## B\n\n\n- gone\n- b\n\n\n", "- a\n\n\n## B\n\n\n- b\n\n\n"),
+    ],
+)
+def test_only_a_gap_that_a_removal_joins_or_leaves_at_the_end_is_closed_up(before, after, newline):
+    assert without(before.replace("\n", newline), "gone") == after.replace("\n", newline)
+
+
+def test_sections_that_come_and_go_leave_no_pile_of_blank_lines():
+    text = "# Memory\n\n- a\n"
+    for _ in range(20):
+        text = without(text + "\n## gone\n\n- gone\n", "gone")
+    assert text == "# Memory\n\n- a\n\n"
