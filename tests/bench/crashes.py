@@ -6,6 +6,7 @@ Name scenes as arguments to take only those.
 
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent.parent
@@ -22,7 +23,7 @@ def main():
         with tempfile.TemporaryDirectory() as folder, repeatable():
             proof = Proof(Scratch(Path(folder).resolve() / "workspace"), scenes[name])
             points = range(len(proof.operations))
-            endings = {fault: proof.sweep(fault, points) for fault in FAULTS}
+            endings = {fault: Counter(proof.crash(fault, point) for point in points) for fault in FAULTS}
         told = "; ".join(f"{fault} {count['old']} old, {count['new']} new" for fault, count in endings.items())
         print(f"{name:24}{len(points):4} points: {told}", flush=True)
         total += len(points)

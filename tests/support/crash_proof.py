@@ -5,7 +5,6 @@ The quick tests sample it. `python3 tests/bench/crashes.py` takes every point wi
 
 import os
 import shutil
-from collections import Counter
 from unittest import mock
 
 from support import scenes
@@ -111,10 +110,6 @@ class Proof:
         shutil.copytree(self.saved, self.ws.root)
         self.ws.now = self.now
 
-    def sweep(self, fault, points):
-        """How often it ended in the old tree, and how often in the new."""
-        return Counter(self.crash(fault, point) for point in points)
-
     def crash(self, fault, point):
         self.reset()
         result = interrupted(self.command, fault, at_point(point)).result
@@ -128,7 +123,9 @@ class Proof:
             self.verdicts[left] = "new" if recovered == self.new else "old"
             if self.whole not in self.went_on:
                 self.went_on.add(self.whole)
-                self._go_on()
+                if proposal := self.started.get("proposal"):
+                    assert scenes.approving(self.ws, proposal)()["ok"]
+                scenes.next_night(self.ws)
         if result is not None and result["ok"]:
             assert self.verdicts[left] == "new", where
         elif result is not None:
@@ -148,11 +145,6 @@ class Proof:
         tree = _lasting(self.ws.tree())
         self.whole = frozenset(tree.items())
         return {path: data for path, data in tree.items() if not path.endswith(".tmp") or path.startswith((".M", "m"))}
-
-    def _go_on(self):
-        if proposal := self.started.get("proposal"):
-            assert self.ws.guard("approve", proposal["runId"], "--confirm", proposal["diffSha256"])["ok"]
-        scenes.next_night(self.ws)
 
 
 def _lasting(tree):

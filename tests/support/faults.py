@@ -2,11 +2,11 @@
 
 import errno
 import gc
+import multiprocessing
 import os
-import pickle
 import signal
 import sys
-import traceback
+from contextlib import suppress
 from typing import NamedTuple
 
 from _dream import files
@@ -63,16 +63,11 @@ class _Disk:
         return self._act(name, *arguments)
 
     def _by_descriptor(self, name, descriptor, *arguments):
-        if name == "write":  # always short, so that there is a point in the middle of every file
-            arguments = (
-                arguments[0][: max(1, len(arguments[0]) // 2)] if self._is_first(descriptor) else arguments[0],
-            )
+        if name == "write" and self.operations[-1] != ("write", self.paths[descriptor]):
+            arguments = [arguments[0][: max(1, len(arguments[0]) // 2)]]  # so that every file has a point in its middle
         if name != "close" or descriptor in self.written:
             self._step(name, self.paths[descriptor])
         return self._act(name, descriptor, *arguments)
-
-    def _is_first(self, descriptor):
-        return self.operations[-1] != ("write", self.paths[descriptor])
 
     def _act(self, name, *arguments):
         self.is_acting = True
@@ -103,30 +98,22 @@ def before(operation, ending):
 
 def interrupted(command, fault=None, is_due=lambda *_: False):
     """Call `command`, which runs a script in process, in a child whose disk has that fault."""
-    reading, writing = os.pipe()
-    child = os.fork()
-    if child == 0:
-        try:
-            gc.disable()  # a collection would copy every page of the parent
-            sys.dont_write_bytecode = True
-            files.os = disk = _Disk(fault, is_due)
-            sys.addaudithook(disk.watch)
-            report = Outcome(command(), disk.operations)
-        except BaseException:
-            report = traceback.format_exc()
-        try:
-            data = memoryview(pickle.dumps(report))
-            while data:
-                data = data[os.write(writing, data) :]
-        finally:
-            os._exit(0)
-    os.close(writing)
-    with open(reading, "rb") as pipe:
-        data = pipe.read()
-    _, status = os.waitpid(child, 0)
-    if fault == KILL:
-        assert os.WIFSIGNALED(status), f"The command never came to that point: {pickle.loads(data)}"
-        return Outcome(None, [])
-    report = pickle.loads(data)
-    assert isinstance(report, Outcome), report
-    return report
+    forking = multiprocessing.get_context("fork")
+    receiving, sending = forking.Pipe(duplex=False)
+
+    def with_the_fault():
+        gc.disable()  # a collection would copy every page of the parent
+        sys.dont_write_bytecode = True
+        files.os = disk = _Disk(fault, is_due)
+        sys.addaudithook(disk.watch)
+        sending.send(Outcome(command(), disk.operations))
+
+    child = forking.Process(target=with_the_fault)
+    child.start()
+    sending.close()
+    outcome = Outcome(None, [])
+    with receiving, suppress(EOFError):
+        outcome = receiving.recv()
+    child.join()
+    assert child.exitcode == (-signal.SIGKILL if fault == KILL else 0), outcome.result
+    return outcome

@@ -28,7 +28,6 @@ from .candidate import Candidate, with_standing_line
 from .context import Context
 from .queue import QUESTION, Queue
 
-_OF_READING = (cursor.READ, cursor.SKIMMED, cursor.SETTLED, cursor.LAPSED)
 _DIFF_CHARS = 6000
 
 Contents = dict[str, Optional[bytes]]  # by path; None is a file that is not there
@@ -97,7 +96,7 @@ def propose(context: Context, run: Run, queue: Queue, candidate: Candidate, left
     diff = diffs.diff(candidate.before, candidate.after, context.screen)
     record.confirmation = files.sha256(diff.encode("utf-8", "replace")) or ""
     record.texts = {path: records.text_hash(text) for path, text in candidate.before.items()}
-    record.receipt.marks = {table: scopes for table, scopes in candidate.marks.items() if table in _OF_READING}
+    record.receipt.marks = {table: scopes for table, scopes in candidate.marks.items() if table in cursor.OF_READING}
     candidate = _admit(run, queue, record, candidate)
     summary = telling.summary(context, candidate._replace(held=()), candidate.index_size(context), left_out)
     # The index has been looked at, and is not proposed for shrinking again until it changes.

@@ -35,7 +35,6 @@ from _dream.workspace import BACKUPS, DIARY, Workspace
 
 _LEDGER, _HELD = f"{BACKUPS}/ledger", f"{BACKUPS}/held"
 _LEDGER_FIELDS = ("change", "file", "heading", "to", "reason", "old", "new", "sources", "origin")
-_OF_READING = (cursor.READ, cursor.SKIMMED, cursor.SETTLED, cursor.LAPSED)
 _UNKNOWN = ("?",)  # the ledger did not say under which heading a moved entry arrived
 _HASHED_RUNS = 30  # so many can still be undone byte for byte, one after another
 _LONGEST_BLOCK = 40  # lines, in the search for what release 1.0.0 read
@@ -208,7 +207,7 @@ class _History:
             if run.status == "awaiting_review":
                 with suppress(BadFileError, *DAMAGE):
                     self._take_proposal(run).previous = old_state
-        last_held = max((int(item.edit.id[1:]) for one in self.records.values() for item in one.items), default=0)
+        last_held = max((int(item.edit.id[1:]) for record in self.records.values() for item in record.items), default=0)
         questions = self._open_questions()
         for number, (record, flag) in enumerate(questions, 1):
             about = tuple(map(self._unmasked, flag.old))
@@ -269,7 +268,7 @@ class _History:
         record.items = [item._replace(code="REVIEW") for item in items]
         record.confirmation = run.manifest["diffSha256"]
         record.texts = {path: records.text_hash(text) for path, text in kept["before"].items()}
-        record.receipt.marks = {table: scopes for table, scopes in kept["marks"].items() if table in _OF_READING}
+        record.receipt.marks = {table: scopes for table, scopes in kept["marks"].items() if table in cursor.OF_READING}
         self.steps += [Step(f"{run.folder}/proposed/{path}", text.encode()) for path, text in kept["after"].items()]
         return record
 

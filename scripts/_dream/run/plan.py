@@ -54,8 +54,6 @@ def has_lapsed_line(context: Context) -> bool:
 
         return next((entry.last_day for entry in deadlines.unmarked(context, [INDEX])), "")
 
-    if not any(map(str.isdigit, set(context.memory.text(INDEX) or ""))):
-        return False
     basis = f"{files.sha256(context.memory.data(INDEX))} {context.state.last_run_id} {context.state.last_run_at}"
     return "" < context.stat_cache.next_lapse(basis, first_day) < clock.today()
 

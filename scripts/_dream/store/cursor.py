@@ -30,6 +30,7 @@ ORIGIN = "origin"  # entries, by their kind of origin in place of a date
 LAPSED = "lapsed"  # entries that a brief has marked so
 LOST = "lost"  # entries that left on no log's word, each with its file, by the day of the run
 REFUSED = "refused"  # changes that the owner turned down
+OF_READING = (READ, SKIMMED, SETTLED, LAPSED)  # the tables that hold although a run's changes still wait
 _UNDATED = "sources"
 
 _Shard = dict[str, dict[str, str]]  # table, then scope, then its keys joined by spaces

@@ -195,6 +195,8 @@ def readable(workspace: Workspace) -> Iterator[Run]:
 def prune(workspace: Workspace, keep: int, first: str, latest: str) -> None:
     """Remove the folders of finished runs from `first` on, but for the newest `keep` that committed."""
     names = [name for name in folders(workspace) if name >= first and is_id(name) and name != latest]
+    if len(names) < keep:
+        return
     kept = 1  # the latest, wherever a wrong clock has sorted it
     for name in reversed(names):
         with suppress(BadFileError):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from _dream import files
-from _dream.errors import BadFileError, Finding
+from _dream.errors import BadFileError
 from _dream.names import log_date
 from _dream.workspace import STATE_DIR, Workspace
 
@@ -21,7 +21,6 @@ DONE = "d"
 SKIMMED = "s"  # nothing is left but what the rules passed over
 OLDER = "o"  # before the bootstrap cutoff, and no recalled block is left
 PENDING = "p"
-REFUSED = "x"
 
 
 def signature(status: os.stat_result) -> str:
@@ -41,16 +40,14 @@ class StatCache:
         self.workspace, self.filters = workspace, filters
         # Each is "verdict signature content-hash", as one string because that loads fastest.
         self.entries: dict[str, str] = {}
-        self.refusals: dict[str, Finding] = {}
         self._next_lapse = ""  # "basis day"
         self._changed = False
         with suppress(BadFileError, KeyError, TypeError, AttributeError):
             data = workspace.json(PATH) or {}
             if data["schema"] == SCHEMA and set(map(type, data["files"].values())) <= {str}:
-                self.refusals = {path: Finding(*parts) for path, parts in data["refusals"].items()}
                 self.entries, self._next_lapse = data["files"], str(data.get("nextLapse"))
                 if data["filters"] != filters:
-                    self.reopen(list(self.entries))
+                    self._reopen(list(self.entries))
 
     def verdict(self, path: str, signature: str) -> str:
         """Return the last verdict on a file, or nothing if it may have changed."""
@@ -62,14 +59,10 @@ class StatCache:
         entry = self.entries.get(path, "")
         return entry[0] if entry.endswith(" " + content) else ""
 
-    def record(self, path: str, verdict: str, signature: str, content: str, refusal: Finding | None = None) -> None:
+    def record(self, path: str, verdict: str, signature: str, content: str) -> None:
         entry = f"{verdict} {signature or '-'} {content or '-'}"
         self._changed |= self.entries.get(path) != entry
         self.entries[path] = entry
-        if refusal:
-            self.refusals[path] = refusal
-        elif verdict != REFUSED:
-            self.refusals.pop(path, None)
 
     def next_lapse(self, basis: str, find: Callable[[], str]) -> str:
         """Return the first day after which a line of the index is lapsed. `find` is called only for a new `basis`."""
@@ -81,15 +74,15 @@ class StatCache:
     def reopen_scopes(self, scopes: set[str]) -> None:
         """Have the logs of these dates looked at again, and every other source."""
         if scopes:
-            self.reopen([path for path in self.entries if log_date(path) in (None, *scopes)])
+            self._reopen([path for path in self.entries if log_date(path) in (None, *scopes)])
 
-    def reopen(self, paths: list[str]) -> None:
+    def _reopen(self, paths: list[str]) -> None:
         for path in paths:
             self.record(path, PENDING, "", self.entries[path].rpartition(" ")[2])
 
     def step(self) -> Step:
-        data = {"schema": SCHEMA, "filters": self.filters, "files": self.entries, "refusals": self.refusals}
-        return Step(PATH, files.json_bytes({**data, "nextLapse": self._next_lapse}, indent=None))
+        data = {"schema": SCHEMA, "filters": self.filters, "files": self.entries, "nextLapse": self._next_lapse}
+        return Step(PATH, files.json_bytes(data, indent=None))
 
     def save(self) -> None:
         """Store it if it can be: a cache must not cost the night."""

@@ -1,6 +1,5 @@
 """What happens to a workspace between and during runs. Each ends with a night that needs no help."""
 
-import json
 import os
 import re
 import shutil
@@ -14,10 +13,12 @@ from support.faults import FULL, at_point, interrupted
 from support.scenes import DIARY, EDITS, LEEKS, LOCK, LOG, NEW, PUMP, TOPIC, Staged, next_night
 from support.scratch import Processes, Scratch, codes, offered
 
+CHORES = [f"- Chore number {number} is done." for number in range(8)]
+
 
 @pytest.fixture
-def ws(tmp_path):
-    return scenes.garden(Scratch(tmp_path / "workspace"))
+def ws(ws):
+    return scenes.garden(ws)
 
 
 def mode(ws, path):
@@ -73,17 +74,12 @@ def test_a_damaged_lock_is_cleared(ws, lock):
     assert "runId" in lock or scenes.manifest(ws, night.id)["status"] == "candidate_rejected"
 
 
-def _archive(ws):
-    (ws.root / "memory/archive").mkdir()
-    (ws.root / LOG).rename(ws.root / "memory/archive/2026-03-09.md")
-
-
 LOG_CHANGES = {
     "appended": (lambda ws: ws.append(LOG, "- Frost is due.\n"), ["- Frost is due."]),
     "rewritten": (lambda ws: ws.write(LOG, f"# 2026-03-09\n\n- Frost is due.\n{LEEKS}\n{PUMP}\n"), ["- Frost is due."]),
     "emptied": (lambda ws: ws.write(LOG, ""), []),
     "renamed": (lambda ws: (ws.root / LOG).rename(ws.root / "memory/2026-03-09_garden.md"), []),
-    "archived": (_archive, []),
+    "archived": (lambda ws: os.renames(ws.root / LOG, ws.root / "memory/archive/2026-03-09.md"), []),
     "deleted": (lambda ws: (ws.root / LOG).unlink(), []),
 }
 
@@ -272,31 +268,26 @@ def test_old_backups_are_pruned_and_their_runs_can_still_be_undone(ws):
 
 
 def test_each_failure_halves_the_batch_and_three_send_a_block_to_the_back(ws):
-    blocks = [f"- Chore number {number} is done." for number in range(8)]
-    ws.log("\n".join(blocks))
-    assert [abandon(ws) for _ in range(3)] == [blocks, blocks[:4], blocks[:2]]
-    read = []
-    while not (ws.plan()["noop"]):
+    ws.log("\n".join(CHORES))
+    assert [abandon(ws) for _ in range(3)] == [CHORES, CHORES[:4], CHORES[:2]]
+    for batch in (CHORES[2:3], CHORES[3:], CHORES[:2]):
         night = ws.open()
-        assert read or "BLOCKS_SET_BACK" in codes(ws.plan(), "warnings")
-        read.append(offered(night.brief))
-        night.finalize("done\n")
-    assert read == [blocks[2:3], blocks[3:], blocks[:2]]
-    assert ws.plan()["warnings"] == []
+        assert batch != CHORES[2:3] or "BLOCKS_SET_BACK" in codes(ws.plan(), "warnings")
+        assert offered(night.brief) == batch and night.finalize("done\n")["ok"]
+    assert ws.plan()["noop"] and ws.plan()["warnings"] == []
 
 
 def test_one_block_that_sinks_every_run_starves_no_other(ws):
-    blocks = [f"- Chore number {number} is done." for number in range(8)]
-    ws.log("\n".join(blocks))
+    ws.log("\n".join(CHORES))
     read = []
     for _ in range(14):
         night = ws.open()
-        if blocks[0] in offered(night.brief):
+        if CHORES[0] in offered(night.brief):
             ws.guard("fail", night.id)
         else:
             read += offered(night.brief)
             night.finalize("done\n")
-    assert sorted(read) == blocks[1:]
+    assert sorted(read) == CHORES[1:]
 
 
 def test_three_refusals_count_as_a_failure(ws):
@@ -311,5 +302,4 @@ def test_failed_nights_do_not_slide_the_bootstrap_cutoff(ws):
     abandon(ws)
     ws.now = "2026-03-25T07:00:00Z"
     assert offered(next_night(ws)) == ["- Just inside.", PUMP, LEEKS, NEW]
-    assert json.loads(ws.read("logs/signal-dreaming/state.json"))["bootstrapCutoff"] == "2026-03-04"
-    assert ws.start()["olderLogs"] == 1
+    assert ws.plan()["bootstrapCutoff"] == "2026-03-04" and ws.start()["olderLogs"] == 1

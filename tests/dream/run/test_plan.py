@@ -8,7 +8,6 @@ import pytest
 
 from support import scenes
 from support.scenes import DIARY, Staged
-from support.scratch import Scratch
 
 
 def logs(ws, count):
@@ -25,14 +24,10 @@ def selected(plan):
 
 def index_of(ws, size):
     entries = "# Memory\n\n" + "".join(f"- Bed {number} holds beans.\n" for number in range(300))
-    ws.write(
-        "MEMORY.md",
-        entries + "- " + "ab " * ((size - len(entries) - 3) // 3) + "c" * ((size - len(entries)) % 3) + "\n",
-    )
+    ws.write("MEMORY.md", f"{entries}- {'ab ' * size}"[: size - 1] + "\n")
 
 
-def test_the_first_plan_takes_seven_days_and_writes_nothing(tmp_path):
-    ws = Scratch(tmp_path)
+def test_the_first_plan_takes_seven_days_and_writes_nothing(ws):
     paths, before = logs(ws, 30), ws.tree()
     plan = json.loads(ws.run("delta_state", "plan", ws).stdout)
     assert selected(plan) == paths[-7:] and ws.tree() == before

@@ -36,9 +36,8 @@ def assert_each_write_is_durable_before_the_next(operations, first, last):
         elif file not in ("work.json", "edits.txt") and "/candidate/" not in path:
             assert operations[at + 1] == ("fsync", folder)
             if operation == "replace":
-                assert operations[at - 3 : at] == [
-                    (step, f"{folder}/.{file}.tmp") for step in ("write", "fsync", "close")
-                ]
+                draft = f"{folder}/.{file}.tmp"
+                assert operations[at - 3 : at] == [("write", draft), ("fsync", draft), ("close", draft)]
 
 
 def test_the_proof_fails_without_recovery(ws, monkeypatch):
@@ -85,17 +84,9 @@ def test_commands_that_only_read_leave_a_half_done_commit_alone(ws):
     assert ws.tree() == left
 
 
-@pytest.mark.parametrize(
-    ("name", "ending"),
-    [
-        ("short route", "/state.json"),
-        ("staged route", "/MEMORY.md"),
-        ("approve", "/state.json"),
-        ("undo", "/MEMORY.md"),
-    ],
-)
-def test_files_edited_since_wait_for_the_owner_who_is_told_what_to_do(ws, name, ending):
-    command, owner = COMMITS[name](ws), Scratch(ws.root)
+@pytest.mark.parametrize("name", ["short route", "staged route", "approve", "undo"])
+def test_files_edited_since_wait_for_the_owner_who_is_told_what_to_do(ws, name):
+    command, ending = COMMITS[name](ws), "/state.json" if name in ("short route", "approve") else "/MEMORY.md"
     index = ws.read("MEMORY.md")
     interrupted(command, KILL, before("replace", ending))
     ws.append("MEMORY.md", "- Typed after the crash.\n")
@@ -110,7 +101,7 @@ def test_files_edited_since_wait_for_the_owner_who_is_told_what_to_do(ws, name, 
     assert ws.start() == refusal
     assert ws.json("transaction_list", ws)["unfinished"][0]["recovery"] == "manual-reconciliation"
 
-    assert owner.shell(refusal["command"]).returncode == 0
+    assert ws.shell(refusal["command"]).returncode == 0
     assert ws.read("MEMORY.md") == edited
     assert not [path for path in ws.memory() if path.endswith(".tmp")] and not (ws.root / ".MEMORY.md.tmp").exists()
     if name == "approve":  # its changes wait still
@@ -136,7 +127,7 @@ def test_a_forget_whose_files_were_edited_since_is_given_again(ws):
     ws.append("memory/people.md", "- Typed after the crash.\n")
     refusal = ws.start()
     assert "`forget` again" in refusal["next"]
-    assert Scratch(ws.root).shell(refusal["command"]).returncode == 0
+    assert ws.shell(refusal["command"]).returncode == 0
     assert ws.forget("spare key")["ok"]
     assert [path for path, data in ws.tree().items() if b"spare key" in data] == []
 

@@ -3,13 +3,16 @@
 import json
 import os
 from datetime import datetime
+from unittest import mock
 
 import pytest
 
+from _dream.sources import logs
+from _dream.workspace import Workspace
 from support import scenes
 from support.earlier_releases import BACKUPS, STATE, V2_LOCK, V3_LOCK, dream, v2_lock, v2_run, v3_lock, v3_run, v3_state
 from support.scenes import DIARY, next_night
-from support.scratch import Scratch, offered
+from support.scratch import offered
 
 DAYS = ("01-20", "02-10", "02-20", "03-06", "03-08")
 INTENDED = {"memory/leeks.md": "# Leeks\n\n- In bed 4.\n", "MEMORY.md": scenes.INDEX + "- Leeks: memory/leeks.md\n"}
@@ -17,8 +20,7 @@ RELEASES = {"V2": (v2_run, v2_lock, "planned", "committing"), "V3": (v3_run, v3_
 
 
 @pytest.fixture
-def ws(tmp_path):
-    ws = Scratch(tmp_path / "workspace")
+def ws(ws):
     ws.write("MEMORY.md", scenes.INDEX)
     ws.write("memory/garden.md", "# Garden\n\n- Beans are in bed 2.\n")
     for day in DAYS:
@@ -73,8 +75,7 @@ def test_v3_resumes_from_its_hashes(ws):
 
 def test_v3_that_is_up_to_date_has_nothing_to_do(ws):
     v3_state(ws, *map(log, DAYS))
-    real = Scratch(ws.root)
-    assert real.plan()["noop"] and real.plan()["mode"] == "incremental" and real.start()["noop"]
+    assert ws.plan()["noop"] and ws.plan()["mode"] == "incremental" and ws.start()["noop"]
     ws.append(log("01-20"), "- Entry before the cutoff\n")
     assert offered(next_night(ws))[0] == "- Entry before the cutoff"
 
@@ -95,6 +96,17 @@ def test_v4_and_v5_resume_from_their_mark(ws, diary, wanted):
     assert resumed(ws) == wanted and "Dream #32" in ws.read(DIARY)
 
 
+def test_each_log_is_parsed_once_and_no_night_reads_all_their_marks_again(ws):
+    ws.write(DIARY, dream(31, "2026-03-09 07:00", "2026-03-08"))
+    with mock.patch.object(logs, "prepared", wraps=logs.prepared) as parsing:
+        assert ws.start()["noop"] and parsing.call_count == len(DAYS)
+    (first,) = ws.tree(f"{BACKUPS}/records")
+    with mock.patch.object(Workspace, "read", autospec=True, side_effect=Workspace.read) as reading:
+        scenes.garden(ws).dream(scenes.EDITS)
+    opened = {call.args[1] for call in reading.call_args_list}
+    assert STATE in opened and first not in opened
+
+
 def test_v5_with_the_state_that_v3_left_behind(ws):
     v3_state(ws, log("02-10"))
     ws.write(DIARY, dream(40, "2026-03-07 07:00 CST", "2026-03-06"))
@@ -111,17 +123,11 @@ def test_autodream_resumes_from_its_list(ws):
 
 
 def test_built_in_dreaming_keeps_its_promotions_and_its_notes_are_not_offered(ws):
-    ws.append(
-        "MEMORY.md",
-        "\n## Promoted From Short-Term Memory (2026-03-07)\n"
-        "<!-- openclaw-memory-promotion:memory:memory/2026-01-02.md:1:1 -->\n"
-        "- The hose is green. [score=0.700 recalls=2 avg=1.000 source=memory/2026-01-02.md:1-1]\n",
-    )
-    ws.append(
-        log("03-06"),
-        "\n## Light Sleep\n<!-- openclaw:dreaming:light:start -->\n- Candidate: hose\n"
-        "<!-- openclaw:dreaming:light:end -->\n",
-    )
+    ws.append("MEMORY.md", "\n## Promoted From Short-Term Memory (2026-03-07)\n")
+    ws.append("MEMORY.md", "<!-- openclaw-memory-promotion:memory:memory/2026-01-02.md:1:1 -->\n")
+    ws.append("MEMORY.md", "- The hose is green. [score=0.700 recalls=2 avg=1.000 source=memory/2026-01-02.md:1-1]\n")
+    notes = "<!-- openclaw:dreaming:light:start -->\n- Candidate: hose\n<!-- openclaw:dreaming:light:end -->\n"
+    ws.append(log("03-06"), f"\n## Light Sleep\n{notes}")
     ws.write("DREAMS.md", "# Dreams\n")
     ws.write("memory/dreaming/light/2026-03-07.md", "- Candidate: hose\n")
     assert resumed(ws) == ["03-06", "03-08"]
@@ -153,7 +159,7 @@ def test_one_whose_files_have_changed_waits_for_the_owner(ws, release):
     ws.append("MEMORY.md", "- Typed by the owner.\n")
     refusal = ws.start()
     assert refusal["code"] == "INCOMPLETE_RUN" and ws.start() == refusal
-    assert Scratch(ws.root).shell(refusal["command"]).returncode == 0
+    assert ws.shell(refusal["command"]).returncode == 0
     assert not (ws.root / V2_LOCK).exists() and not (ws.root / V3_LOCK).exists()
     next_night(ws)
     assert "Typed by the owner" in ws.read("MEMORY.md")
