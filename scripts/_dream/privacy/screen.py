@@ -71,12 +71,12 @@ class ScreenedFile:
 
     def block(self, block: Block) -> str:
         """Return its text, as it may be shown."""
-        return PRIVATE if self.hides(block.line) else "\n".join(map(self._line, range(block.line, block.last_line + 1)))
+        return PRIVATE if self.hides(block.line) else "\n".join(self._shown(block.line, block.last_line))
 
     @cached_property
     def lines(self) -> list[str]:
         """Every line of the file, as it may be shown."""
-        return [PRIVATE if self.hides(line) else self._line(line) for line in range(1, len(self._lines) + 1)]
+        return [PRIVATE if self.hides(line) else text for line, text in enumerate(self._shown(1, len(self._lines)), 1)]
 
     def masked(self, text: str, first: int, last: int) -> str:
         """Return `text`, which is taken from these lines if not word for word, without their credentials."""
@@ -105,9 +105,10 @@ class ScreenedFile:
         self.credentials(1, len(self._lines))
         return {line: kind for line in sorted(self._found) for kind in self._found[line].values() if kind}
 
-    def _line(self, line: int) -> str:
-        text = self._lines[line - 1]
-        return self.masked(text, line, line) if self.credentials(line, line) else text
+    def _shown(self, first: int, last: int) -> Iterator[str]:
+        self.credentials(first, last)
+        for line, text in enumerate(self._lines[first - 1 : last], first):
+            yield self.masked(text, line, line) if line in self._found else text
 
     @cached_property
     def _blocks(self) -> list[Block]:
@@ -118,13 +119,12 @@ class ScreenedFile:
     def _first_lines(self) -> list[int]:
         return [block.line for block in self._blocks]
 
-    @cached_property
-    def _last_lines(self) -> list[int]:
-        return [block.last_line for block in self._blocks]
-
     def _positions(self, first: int, last: int) -> range:
         """Return the positions of the blocks that hold any of these lines."""
-        return range(bisect_right(self._last_lines, first - 1), bisect_right(self._first_lines, last))
+        start = bisect_right(self._first_lines, first)
+        if start and self._blocks[start - 1].last_line >= first:
+            start -= 1
+        return range(start, bisect_right(self._first_lines, last))
 
     def _above(self, position: int) -> str:
         """Return the end of the text before an entry, unless that is a heading."""

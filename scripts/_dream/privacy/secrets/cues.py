@@ -19,6 +19,7 @@ _LOCK_CODE = r"\b{{lock}}[ -]?code|(?:(?<![a-z] )\b|\b{{again}} )code {{about}} 
 # Whoever finds no "pass" need not look for "password".
 _STEMS = ("pass", "key", "code", "pin", "secret", "log", "sign", "schlüssel", "zug", "kennw", "unlock", "decrypt")
 _TRIGGERS = (*_STEMS, *(word for word in (*ROLES, *words("title")) if not any(stem in word for stem in _STEMS)))
+_RAREST_LETTERS = {trigger: max(trigger) for trigger in _TRIGGERS}  # One letter is far quicker to seek than a word.
 
 
 class Cue(NamedTuple):
@@ -31,7 +32,7 @@ class Cue(NamedTuple):
 def cue_words(text: str) -> list[str]:
     """Return parts of words that `text` holds in some case. A text that holds none has no cue."""
     lower = text.lower()
-    return [trigger for trigger in _TRIGGERS if trigger in lower]
+    return [trigger for trigger, letter in _RAREST_LETTERS.items() if letter in lower and trigger in lower]
 
 
 def lines_with(text: str, wanted: Iterable[str]) -> list[tuple[int, int]]:

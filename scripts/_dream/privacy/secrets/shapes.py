@@ -99,7 +99,7 @@ def by_shape(text: str) -> Iterator[Secret]:
 
 def by_place(text: str, lower: str) -> Iterator[Secret]:
     for kind, trigger, pattern in _PLACES:
-        for line in lines_with(lower, [trigger]):
+        for line in lines_with(lower, [trigger]) if trigger in lower else ():
             for match in compiled(pattern).finditer(text, *line):
                 prose = kind == "authorization-header" and is_slug(match[1])
                 if match[1].isprintable() and not prose and not compiled(PLACEHOLDER).search(match[1][:300].lower()):
