@@ -13,8 +13,7 @@ from _dream.markdown.blocks import Block
 from _dream.markdown.document import Document, is_passing
 from _dream.markdown.pins import Pins
 from _dream.markdown.view import size
-from _dream.names import INDEX
-from _dream.workspace import is_topic
+from _dream.names import INDEX, is_topic
 
 from . import compare, judge, phrases
 from .compare import Known, Relation, Statement

@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple, Optional, get_type_hints
 
 from . import clock
 from .errors import DreamError, Finding, Json
-from .names import CONFIG as CONFIG
+from .names import CONFIG
 from .workspace import Workspace, parse_json
 
 AUTODREAM_CONFIG = ".autodream.json"

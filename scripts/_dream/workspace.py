@@ -10,14 +10,13 @@ import stat
 from collections.abc import Callable, Iterator
 from datetime import date
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from . import names
 from .encoding import decode
 from .errors import BadFileError, DreamError, Finding, Json
-from .names import INDEX
-from .names import is_topic as is_topic
-from .names import log_date as log_date
+from .names import INDEX, is_topic, log_date
 
 DIARY = "memory/dream-log.md"
 UNCONFIRMED = "memory/unconfirmed.md"  # the facts that wait for the owner
@@ -26,41 +25,30 @@ BACKUPS = ".backup/memory-dreams"
 MAX_FILE_BYTES = 8 << 20  # of Markdown
 MAX_DATA_BYTES = 128 << 20  # of anything else: a transcript, or a journal that holds several files
 
-_MAX_NAMED = 5  # of one kind of stray, so that a folder of them cannot fill the brief
-# For each kind of stray: its code, what is the matter, and the next step.
-_STRAYS = {
-    "copy": (
-        "SYNC_COPY",
-        "looks like a sync or conflict copy, so it is not used and never changed",
-        "Put what only it says into today's log, and delete it. If it is a topic of its own, rename it.",
-    ),
-    "log copy": (
-        "SYNC_COPY",
-        "looks like a sync or conflict copy of a log; it is read as a log of that day",
-        "Merge it into that day's log, and delete it. Nothing will be read twice.",
-    ),
-    "index": (
-        "MISNAMED_FILE",
-        f"is not read: the index is {INDEX}, in capitals",
-        f"Rename it, or if {INDEX} exists, put what only it says into today's log.",
-    ),
-    "date": ("MISNAMED_FILE", "is not read: day and month could be either way round", "Name it like 2026-03-04.md."),
-    "link": ("FOLDER_NOT_READ", "is a symbolic link, and is not followed", "Replace it with the real folder."),
-    "locked": ("FOLDER_NOT_READ", "is a folder that may not be read", "Check its permissions."),
-}
+_USUAL_LOG = re.compile(names.DAY.pattern + r"\.md")
+_MAX_NAMED = 5  # strays with one code, so that a folder of them cannot fill the brief
+_COPY = (
+    "SYNC_COPY",
+    "looks like a sync or conflict copy, so it is not used and never changed",
+    "Put what only it says into today's log, and delete it. If it is a topic of its own, rename it.",
+)
 
 
 class Listing(NamedTuple):
     logs: dict[str, str]  # each path, with its file name in the usual spelling, which starts with the date
     topics: list[str]
-    strays: dict[str, str]  # what the owner should look at, with its kind
+    strays: dict[str, Finding]  # what the owner should look at
+
+    def add_stray(self, path: str, code: str, cause: str, next_step: str) -> None:
+        self.strays[path] = Finding(code, f"{path} {cause}.", next_step, path)
 
     def findings(self) -> Iterator[Finding]:
-        for kind, (code, cause, next_step) in _STRAYS.items():
-            paths = sorted(path for path, its_kind in self.strays.items() if its_kind == kind)
-            for number, path in enumerate(paths[:_MAX_NAMED], 1):
-                more = f" There are {len(paths) - number} more like it." if number == _MAX_NAMED < len(paths) else ""
-                yield Finding(code, f"{path} {cause}.{more}", next_step, path)
+        for _, group in groupby(sorted(self.strays.values()), lambda stray: stray.code):
+            alike = list(group)
+            if len(alike) > _MAX_NAMED:
+                last, more = alike[_MAX_NAMED - 1], f"There are {len(alike) - _MAX_NAMED} more like it."
+                alike[_MAX_NAMED - 1 :] = [last._replace(message=f"{last.message} {more}")]
+            yield from alike
 
 
 def is_date(text: str) -> bool:
@@ -201,54 +189,59 @@ class Workspace:
         """Files that may hold memory, and that no command changes although they are no logs."""
         imports = f"memory/{names.IMPORTS}"
         imported = () if os.path.islink(f"{self.root}/{imports}") else self.files_under(imports)
-        strays = (path for path, kind in self.listing.strays.items() if kind in ("copy", "index", "date"))
+        strays = {path for path, stray in self.listing.strays.items() if stray.code != "FOLDER_NOT_READ"}
+        strays.difference_update(self.listing.logs)
         return sorted((*strays, *(path for path in imported if path.lower().endswith(".md"))))
 
     @cached_property
     def listing(self) -> Listing:
         """The daily logs, archived ones too, and the topic files, as they were when first asked for."""
-        found = Listing({}, [], dict(self._rivals_of_the_index()))
-        folders = ["memory"] if os.path.isdir(self.path("memory")) else []
-        for folder in folders:
-            beside = set(os.listdir(f"{self.root}/{folder}"))
-            for name in sorted(beside):
-                is_reserved = name[0] == "." or (folder == "memory" and name.lower() in names.RESERVED_FOLDERS)
-                if not is_reserved and self._sort_in(found, f"{folder}/{name}", beside):
-                    folders.append(f"{folder}/{name}")
+        found = Listing({}, [], {})
+        for name in os.listdir(self.root):
+            if name.lower() == INDEX.lower() and not self._is_the_index(name):
+                advice = f"Rename it, or if {INDEX} exists, put what only it says into today's log."
+                found.add_stray(name, "MISNAMED_FILE", f"is not read: the index is {INDEX}, in capitals", advice)
+            elif re.match(r"(?i)(?:copy of )?memory.*\.md", name) and names.is_copy(name, (INDEX,)):
+                found.add_stray(name, *_COPY)
+        if os.path.isdir(self.path("memory")):
+            self._search("memory", found)
         found.topics.sort()
         return found
 
-    def _sort_in(self, found: Listing, path: str, beside: set[str]) -> bool:
-        """Add a path to its part of the listing. Return True if it is a folder to search."""
+    def _is_the_index(self, name: str) -> bool:
+        """Whether it is the index itself, if only through a link or on a disk that ignores case."""
+        paths = f"{self.root}/{name}", f"{self.root}/{INDEX}"
+        return name == INDEX or (all(map(os.path.exists, paths)) and os.path.samefile(*paths))
+
+    def _search(self, folder: str, found: Listing) -> None:
+        beside = set(os.listdir(f"{self.root}/{folder}"))
+        for name in sorted(beside):
+            if _USUAL_LOG.fullmatch(name):  # as nearly all are
+                found.logs[f"{folder}/{name}"] = name
+            elif name[0] != "." and not (folder == "memory" and name.lower() in names.RESERVED_FOLDERS):
+                self._sort_in(f"{folder}/{name}", beside, found)
+
+    def _sort_in(self, path: str, beside: set[str], found: Listing) -> None:
         name, full = path.rpartition("/")[2], f"{self.root}/{path}"
         is_markdown = name.lower().endswith(".md")
         if is_markdown and (usual := names.log_name(path)):
             found.logs[path] = usual
-            if name[10:] != ".md" and names.is_copy(name, beside):
-                found.strays[path] = "log copy"
+            if names.is_copy(name, beside):
+                cause = "looks like a sync or conflict copy of a log; it is read as a log of that day"
+                found.add_stray(path, "SYNC_COPY", cause, "Merge it into that day's log, and delete it.")
         elif os.path.isdir(full) or not (is_markdown or os.path.exists(full)):  # or a link to a disk that is away
             if os.path.islink(full):
                 if not os.path.realpath(full).startswith(os.path.realpath(self.path("memory")) + "/"):
-                    found.strays[path] = "link"
+                    cause = "is a symbolic link, and is not followed"
+                    found.add_stray(path, "FOLDER_NOT_READ", cause, "Replace it with the real folder.")
             elif os.access(full, os.R_OK | os.X_OK):
-                return True
+                self._search(path, found)
             elif os.path.exists(full):
-                found.strays[path] = "locked"
+                found.add_stray(path, "FOLDER_NOT_READ", "is a folder that may not be read", "Check its permissions.")
         elif ".md" in name.lower() and names.is_copy(name, beside):
-            found.strays[path] = "copy"
+            found.add_stray(path, *_COPY)
         elif names.has_unclear_date(name):
-            found.strays[path] = "date"
+            cause = "is not read: day and month could be either way round"
+            found.add_stray(path, "MISNAMED_FILE", cause, "Name it like 2026-03-04.md.")
         elif is_topic(path):
             found.topics.append(path)
-        return False
-
-    def _rivals_of_the_index(self) -> Iterator[tuple[str, str]]:
-        """Files beside the index that pass for it, each with its kind of stray."""
-        for name in os.listdir(self.root):
-            if name.lower() == INDEX.lower():
-                # It may be the index itself, through a link or on a disk that ignores case.
-                paths = f"{self.root}/{name}", f"{self.root}/{INDEX}"
-                if name != INDEX and not (all(map(os.path.exists, paths)) and os.path.samefile(*paths)):
-                    yield name, "index"
-            elif re.match(r"(?i)(?:copy of )?memory.*\.md", name) and names.is_copy(name, (INDEX,)):
-                yield name, "copy"

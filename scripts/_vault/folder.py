@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from _dream.config import CONFIG, Settings
+from _dream.config import Settings
 from _dream.encoding import decode
 from _dream.errors import BadFileError, DreamError, Finding
-from _dream.names import INDEX, folded
+from _dream.names import CONFIG, INDEX, folded
 from _dream.privacy import secrets
 from _dream.sources.discovery import PLAN
 from _dream.workspace import read_file

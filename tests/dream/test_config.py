@@ -15,6 +15,8 @@ from _dream.workspace import Workspace
         ({"exclude": [""]}, "exclude"),
         ({"safety": {"requireConfirmation": "yes"}}, "safety.requireConfirmation"),
         ({"backups": {"keepRuns": 0}}, "backups.keepRuns"),
+        ({"exclude": ["a" * 1001]}, "exclude"),
+        ({"exclude": ["a"] * 2001}, "exclude"),
     ],
 )
 def test_a_wrong_type_names_its_key_and_changes_nothing(ws, settings, key):

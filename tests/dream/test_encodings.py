@@ -40,16 +40,8 @@ def test_every_file_in_one_form(ws, save):
     assert ws.guard("undo")["ok"] and ws.memory()["MEMORY.md"] == save(INDEX)
 
 
-@pytest.mark.parametrize(
-    "data",
-    [
-        LOG.rstrip().encode(),
-        LOG.partition("\n")[2].encode(),
-        LOG.replace("## Van\n", "```\n\n").encode(),
-    ],
-    ids=["no-final-newline", "no-heading", "unclosed-fence"],
-)
-def test_untidy_logs(ws, data):
+@pytest.mark.parametrize("data", [LOG.rstrip(), LOG.partition("\n")[2], LOG.replace("## Van\n", "```\n\n")])
+def test_a_log_with_no_final_newline_no_heading_or_an_open_fence(ws, data):
     ws.log(data)
     assert offered(ws.open().brief) == BLOCKS
 
@@ -123,9 +115,12 @@ def test_a_file_past_the_limit_or_of_the_wrong_type_costs_only_itself(ws):
     ws.log(LOG)
     os.truncate(ws.log("", "2026-03-08"), 9 * 2**20)
     os.mkfifo(ws.root / "memory/2026-03-07.md")
+    (ws.root / "memory/2026-03-06.md").mkdir()
     ws.log("- No such day.\n", "2026-03-39")
-    ws.dream()
-    assert sorted(codes(ws.start(), "warnings")) == ["LOG_TOO_LARGE", "PATH_TYPE", "UNSAFE_DAILY_LOG"]
+    night = ws.open()
+    assert offered(night.brief) == BLOCKS and "memory/2026-03-06.md is not a regular file" in night.brief
+    assert night.finalize("done\n")["status"] == "committed"
+    assert sorted(codes(ws.start(), "warnings")) == ["LOG_TOO_LARGE", "PATH_TYPE", "PATH_TYPE", "UNSAFE_DAILY_LOG"]
 
 
 @pytest.mark.parametrize(

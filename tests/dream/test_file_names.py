@@ -32,6 +32,7 @@ COPIES = [
 TOPICS = [
     *("report-2026-03-04", "2026.9.6", "20269999", "202603091015", "2026-03", "2026/03/budget", "catalog-2026-03-04"),
     *("phase 2", "garden-2", "ad copy", "merge-conflict-2026-03-04", "team (conflict resolution)", "imports"),
+    *("garden", "about 2026-03-01", "node.md/setup", "old/sessions/list"),
 ]
 
 
@@ -64,11 +65,14 @@ def test_a_log_keeps_its_place_and_identity_in_any_spelling(ws):
     assert (idle["noop"], idle["olderLogs"], idle["warnings"]) == (True, 1, [])
 
 
-def test_names_that_only_resemble_a_log_or_a_copy_stay_topics(ws):
-    paths = sorted(f"memory/{name}.md" for name in (*TOPICS, "garden"))
-    for path in paths:
+def test_the_listing_tells_logs_topics_and_folders_apart(ws):
+    logs = ["2026-03-02-roof.MD", "2026-03-03 a\nb.md", "old/2026-01-01.md", "2026-02-01/2026-02-01.md"]
+    topics = sorted(f"memory/{name}.md" for name in TOPICS)
+    others = ["2026-03-04.md.bak", "2026-03-05.txt", ".hidden/a.md", "Dreaming/2026-03-06.md", "dream-log.md"]
+    for path in (*topics, *(f"memory/{name}" for name in (*logs, *others, "unconfirmed.md"))):
         ws.write(path, GATE)
-    assert Workspace(str(ws)).listing == ({}, paths, {})
+    os.symlink("old", ws.root / "memory/link")
+    assert Workspace(str(ws)).listing == ({f"memory/{name}": name.rpartition("/")[2] for name in logs}, topics, {})
     assert names.is_topic(f"memory/{slug('Daily 2026 03 09 notes')}.md")
 
 

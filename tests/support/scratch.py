@@ -159,6 +159,17 @@ class Processes(Scratch):
         )
 
 
+class Watched(Scratch):
+    """Keeps all that any command prints."""
+
+    printed = ""
+
+    def run(self, script, *arguments):
+        done = super().run(script, *arguments)
+        self.printed += done.stdout + done.stderr
+        return done
+
+
 class Night:
     def __init__(self, scratch, started):
         self.scratch, self.id, self.edits_file = scratch, started["runId"], Path(started["editsFile"])

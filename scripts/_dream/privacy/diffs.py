@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from difflib import SequenceMatcher, unified_diff
+from collections.abc import Mapping
+from difflib import unified_diff
 
 from _dream.markdown import blocks, words
 
@@ -16,25 +16,14 @@ def unified(path: str, old: list[str], new: list[str]) -> list[str]:
 
 
 def diff(before: Mapping[str, str], after: Mapping[str, str], screen: Screen) -> str:
-    lines = (line for path in sorted(after) for line in _of_file(path, before[path], after[path], screen))
-    return "".join(words.printable(line) + "\n" for line in lines)
+    printed = []
+    for path in sorted(after):
+        lines = unified(screen.text(path), _lines(path, before[path], screen), _lines(path, after[path], screen))
+        printed += [words.printable(line.partition("\0")[0]) + "\n" for line in lines]
+    return "".join(printed)
 
 
-def _of_file(path: str, old: str, new: str, screen: Screen) -> Iterator[str]:
-    """Yield the lines of one file's diff. The exact lines are compared, and the screened ones are printed."""
-    shown_old, shown_new = (screen.file(path, text).lines for text in (old, new))
-    for number, group in enumerate(SequenceMatcher(None, _lines(old), _lines(new)).get_grouped_opcodes(1)):
-        if not number:
-            yield from (f"--- a/{screen.text(path)}", f"+++ b/{screen.text(path)}")
-        yield f"@@ -{_span(group[0][1], group[-1][2])} +{_span(group[0][3], group[-1][4])} @@"
-        for tag, start, end, new_start, new_end in group:
-            yield from ((" " if tag == "equal" else "-") + line for line in shown_old[start:end])
-            yield from ("+" + line for line in shown_new[new_start:new_end] if tag != "equal")
-
-
-def _span(start: int, end: int) -> str:
-    return f"{start + 1}" if end - start == 1 else f"{start + (end > start)},{end - start}"
-
-
-def _lines(text: str) -> list[str]:
-    return blocks.unix(text).removesuffix("\n").split("\n") if text else []
+def _lines(path: str, text: str, screen: Screen) -> list[str]:
+    """Return each line as it may be shown and, behind a NUL, as it is: a change of private text is still a change."""
+    exact = blocks.unix(text).removesuffix("\n").split("\n") if text else []
+    return [f"{shown}\0{line}" for shown, line in zip(screen.file(path, text).lines, exact)]

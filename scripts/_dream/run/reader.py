@@ -12,13 +12,14 @@ from _dream import clock, files
 from _dream.encoding import decode
 from _dream.errors import BadFileError, Json
 from _dream.markdown.source_block import SourceBlock
+from _dream.names import log_date
 from _dream.privacy.screen import ScreenedFile
 from _dream.sources import discovery, learnings, logs, marks, pieces, plans, rows, transcripts
 from _dream.sources.discovery import SourceFile
 from _dream.sources.recalls import Recalls
 from _dream.store.cursor import READ, SETTLED
 from _dream.store.journal import Step
-from _dream.workspace import Workspace, is_date, log_date, read_file
+from _dream.workspace import Workspace, is_date, read_file
 
 from .context import Context
 

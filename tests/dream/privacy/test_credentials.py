@@ -2,12 +2,13 @@
 
 import json
 from random import Random
+from textwrap import indent
 
 import pytest
 
 from support import fake_secrets
 from support.scenes import DIARY, Staged
-from support.scratch import codes
+from support.scratch import Watched, codes
 
 LOG = "memory/2026-03-09.md"
 BACKUPS = ".backup/memory-dreams/"
@@ -56,28 +57,16 @@ def leaks(text):
 def assert_clean(ws, *but):
     """Nothing printed so far, and no file or file name but those given, holds a credential."""
     files = {path: path + data.decode() for path, data in ws.tree().items() if not path.endswith(but)}
-    found = {place: leaks(text) for place, text in {**files, "output": "\n".join(ws.printed)}.items()}
+    found = {place: leaks(text) for place, text in {**files, "output": ws.printed}.items()}
     assert {place: kinds for place, kinds in found.items() if kinds} == {}
 
 
 @pytest.fixture
-def ws(ws, monkeypatch):
-    """A workspace that keeps all that its commands print."""
-    run, ws.printed = ws.run, []
-
-    def recording(*arguments):
-        done = run(*arguments)
-        ws.printed.append(done.stdout + done.stderr)
-        return done
-
-    monkeypatch.setattr(ws, "run", recording)
+def ws(tmp_path):
+    ws = Watched(tmp_path / "workspace")
     ws.write("MEMORY.md", INDEX)
     ws.write("memory/garden.md", GARDEN)
     return ws
-
-
-def indented(text):
-    return "".join(f"  {line}\n" for line in text.splitlines())
 
 
 def test_the_check_sees_every_kind():
@@ -116,8 +105,9 @@ def test_the_staged_route_keeps_none_of_the_credentials(ws):
     assert not leaks(run.plan_file.read_text("utf-8"))
 
     run.append("memory/garden.md", "".join(f"- Decided to keep item {n:03} as it is.\n" for n in range(len(SAMPLES))))
-    result = run.finalize()
-    assert result["status"] == "committed", result
+    said = [sentence for _, sentence, _ in ONE_OF_A_KIND]
+    result = run.finalize(changes=said[:40], note=" ".join(said[40:]))
+    assert result["status"] == "committed" and "[secret]" in ws.read(DIARY), result
     assert_clean(ws, LOG)
 
 
@@ -125,7 +115,7 @@ def test_the_staged_route_keeps_none_of_the_credentials(ws):
 def test_the_rules_keep_none_of_the_credentials(ws, flags):
     ws.log("- Decided to always water the leeks at dawn.\n" + notes(SAMPLES))
     assert ws.run("autodream", ws, "--no-host", "--force", *flags).returncode == 0
-    assert "leeks" in ws.printed[-1] + ws.read("MEMORY.md") + ws.read("memory/garden.md")
+    assert "leeks" in ws.printed + ws.read("MEMORY.md") + ws.read("memory/garden.md")
     assert_clean(ws, LOG)
 
 
@@ -141,7 +131,7 @@ def test_edits_that_write_credentials_are_refused_without_an_echo(ws, start):
     ws.log(notes(batch))
     before, night = ws.memory(), ws.open()
     edits = [
-        f"add memory/garden.md > Kept  from {{L:item {number:03}}}\n{indented(note(number, sentence))}"
+        f"add memory/garden.md > Kept  from {{L:item {number:03}}}\n{indent(note(number, sentence), '  ')}"
         for number, (_, sentence, _) in enumerate(batch)
     ]
     result = night.finalize("".join(edits) + "done\n")
@@ -180,7 +170,7 @@ def test_no_part_of_an_edit_carries_a_credential_through(ws, edit):
 def test_a_run_that_is_rejected_leaves_no_credential_behind(ws):
     ws.log("- Leeks are in.\n")
     night = ws.open()
-    edits = f"add memory/garden.md > Kept  from {{L:Leeks}}\n{indented(notes(SAMPLES))}done\n"
+    edits = f"add memory/garden.md > Kept  from {{L:Leeks}}\n{indent(notes(SAMPLES), '  ')}done\n"
     assert [night.finalize(edits)["status"] for _ in range(3)][-1] == "candidate_rejected"
     assert_clean(ws)
 
@@ -194,16 +184,6 @@ def test_a_hand_edit_that_writes_credentials_is_refused_without_an_echo(ws):
     assert "SECRET_PATTERN" in codes(result["audit"])
     assert ws.memory() == before
     assert_clean(ws, LOG)
-
-
-def test_a_staged_diary_entry_is_masked(ws):
-    ws.log("- Leeks are in bed 4.\n")
-    run = Staged(ws)
-    run.append("memory/garden.md", "- Leeks are in bed 4.\n")
-    said = [sentence for _, sentence, _ in ONE_OF_A_KIND]
-    assert run.finalize(changes=said[:40], note=" ".join(said[40:]))["status"] == "committed"
-    assert "[secret]" in ws.read(DIARY)
-    assert_clean(ws)
 
 
 def test_credentials_in_memory_are_reported_by_kind_and_line(ws):

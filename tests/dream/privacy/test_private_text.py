@@ -7,11 +7,11 @@ from random import Random
 
 import pytest
 
-from _dream.privacy import exclusion
+from _dream.privacy import diffs, exclusion
 from _dream.privacy.screen import Screen
 from support import fake_secrets
 from support.audit_cases import with_reader
-from support.scratch import Scratch, codes, offered
+from support.scratch import Watched, codes, offered
 
 # In each, VALUE is what must not get out.
 PASSWORD_SHAPES = [
@@ -43,17 +43,6 @@ EXCLUDED_SHAPES = [
     "- Ｂｅｎ's sal\u00adary is VALUE\n",
 ]
 RECOVERY_COPIES = re.compile(r"^\.backup/memory-dreams/(records/|[^/]+/(files|proposed)/)")
-
-
-class Watched(Scratch):
-    """Keeps all that any command prints."""
-
-    printed = ""
-
-    def run(self, script, *arguments):
-        done = super().run(script, *arguments)
-        self.printed += done.stdout
-        return done
 
 
 def planted(folder, shape, value):
@@ -155,6 +144,11 @@ def test_a_value_is_masked_although_its_cue_was_read_last_night(ws):
     assert offered(ws.open().brief) == ["[secret]"]
 
 
+def test_a_diff_shows_that_a_private_line_changed_and_no_more():
+    shown = diffs.diff({"a.md": "- Salary: 4100\n"}, {"a.md": "- Salary: 4300\n"}, Screen(["salary"]))
+    assert shown == "--- a/a.md\n+++ b/a.md\n@@ -1 +1 @@\n-[private]\n+[private]\n"
+
+
 def test_a_private_entry_has_no_id_and_so_a_range_skips_it(ws):
     ws.configure(exclude=["salary"])
     ws.write("MEMORY.md", "- Van.\n- Salary is high.\n- Shed.\n- Gate.\n")
@@ -206,13 +200,6 @@ def test_a_pattern_that_runs_away_is_refused_and_shows_nothing(ws, pattern, monk
 def test_an_ordinary_expression_answers_on_a_very_long_line():
     screen = Screen([".*salary.*", r"(\d)\1{3}"])
     assert not screen.excludes("all work and no pay " * 20_000) and screen.excludes("Code 7777")
-
-
-@pytest.mark.parametrize("patterns", [["a" * 1001], ["a"] * 2001])
-def test_patterns_past_the_limits_are_refused(ws, patterns):
-    ws.configure(exclude=patterns)
-    ws.log("- A note.\n")
-    assert (ws.start()["code"], ws.start()["key"]) == ("CONFIG_INVALID", "exclude")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
-from __future__ import annotations
-
 import cProfile
+import json
 from random import Random
 
 import pytest
@@ -13,24 +12,19 @@ RANDOM = fake_secrets.chars(Random(1), fake_secrets.ALNUM, 36)
 GITHUB = "ghp_" + RANDOM
 
 
-def values(text: str) -> list[tuple[str, str]]:
+def values(text):
     return [(kind, text[start:end]) for kind, start, end in secrets.find(text)]
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_every_kind_is_found_with_its_exact_span(seed: int) -> None:
-    for kind, sentence, value in fake_secrets.samples(Random(seed)):
-        assert values(sentence) == [(kind, value)], sentence
-
-
-def test_every_rule_has_a_sample() -> None:
+def test_every_rule_has_a_sample():
     sampled = {kind for kind, _, _ in fake_secrets.samples(Random(0))}
     assert {row[0] for row in (*shapes._KEYS, *shapes._PLACES)} <= sampled
 
 
+@pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_a_whole_log_is_masked_line_for_line(newline: str) -> None:
-    made = fake_secrets.samples(Random(2))
+def test_every_kind_is_found_with_its_exact_span_and_masked_line_for_line(newline, seed):
+    made = fake_secrets.samples(Random(seed))
     log = "\n\n".join(sentence for _, sentence, _ in made).replace("\n", newline)
     assert values(log) == [(kind, value.replace("\n", newline)) for kind, _, value in made]
     expected = [line.replace(value, "\n".join("[secret]" for _ in value.split("\n"))) for _, line, value in made]
@@ -87,10 +81,31 @@ def test_a_whole_log_is_masked_line_for_line(newline: str) -> None:
         f"git clone https://x-access-token:<<{GITHUB}>>@example.com/a.git",
         f"token: <<{RANDOM * 20}>> is long",
         f'token: "<<{RANDOM * 20}>>" is long',
+        "db_pass: <<swordfish>>",
+        "Ben read out the password on the phone, it's <<otter314>>",
+        "Reset the password. The new one is <<hunter2>>.",
+        "Password reset done, use <<Otter#31>> from now on",
+        "<<otter314>> was the password that worked",
+        "Changed the password to <<swordfish>>.",
+        "Changed the admin password to `<<Zx9(kl)2Pq!>>` after the audit",
+        "Temporary password issued by IT: <<$unshine99>>",
+        "Got the password (<<hunter2>>) from Mara",
+        "New VPN password as of today: <<otter314>>",
+        "VPN pass: <<swordfish>>",
+        "The password that Mara sent is <<otter314>>, and her handle is mara1987",
+        "Logged in with admin and <<otter314>>; disk 2 is degraded",
+        "Can sign in using <<x7KqP2vRt9>> now",
+        "The code for the garage is <<4821>>.",
+        "The passphrase is <<maple horse battery staple>>",
+        f"Wei sent a new API key, <<{RANDOM}>>, for the maps service",
+        "Katrin nutzt <<otter314>> als Passwort",
+        "Das Passwort habe ich nach dem Umzug zu <<a8f3k2m9x1q7>> geändert",
+        "用admin和<<otter314>>登录后台",
+        "密码已更新，新的是<<swordfish>>。",
     ],
     ids=lambda marked: marked[:24],
 )
-def test_only_the_value_is_masked(marked: str) -> None:
+def test_only_the_value_is_masked(marked):
     parts = marked.replace(">>", "<<").split("<<")
     expected = "".join("[secret]" if index % 2 else part for index, part in enumerate(parts))
     assert secrets.mask("".join(parts)) == expected
@@ -134,86 +149,6 @@ def test_only_the_value_is_masked(marked: str) -> None:
         "Order 4111111111111112, IMEI 356938035643809, IBAN AT61 4111 1111 1111 1111, /orders/4111111111111111",
         "Changed the password to something much more secure. Password reset: support promised quick help",
         "密码已经改了，密码是保存在1Password里的",
-    ],
-    ids=lambda text: text[:24],
-)
-def test_ordinary_notes_pass(text: str) -> None:
-    assert values(text) == []
-    assert secrets.mask(text) == text
-
-
-@pytest.mark.parametrize("title", ["## Passwords\n", "Wifi and NAS logins:", "### 🔑 Zugangsdaten", "账号密码"])
-def test_a_title_marks_the_list_below_it(title: str) -> None:
-    lines = title + "\n- NAS: {}\n- Router: admin / {}\n| Mail | `{}` |\n"
-    lines += "- Host: web01\n- Kept in: vault.kdbx\n## Build\n- Tag: otter314\n"
-    assert secrets.mask(lines.format("otter314", "hunter2", "Zk4!real9")) == lines.format(*["[secret]"] * 3)
-
-
-def test_a_shape_names_the_kind_before_a_word_does() -> None:
-    assert values(f"password: {GITHUB}") == [("github-token", GITHUB)]
-
-
-def test_a_cut_off_private_key_spares_the_notes_after_it() -> None:
-    text = f"{fake_secrets.pem(Random(0), closed=False)}\n- Buy twine.\n{fake_secrets.pem(Random(1))}"
-    assert secrets.mask(text) == "[secret]\n" * 5 + "- Buy twine." + "\n[secret]" * 7
-
-
-def test_a_private_key_keeps_its_indent_and_quote_marks() -> None:
-    text = "  > " + fake_secrets.pem(Random(0)).replace("\n", "\n  > ")
-    assert secrets.mask(text) == "\n".join(["  > [secret]"] * 7)
-
-
-def test_a_private_key_inside_json() -> None:
-    escaped = fake_secrets.pem(Random(0), "").replace("\n", "\\n")
-    assert secrets.mask(f'{{"pem": "{escaped}", "id": 7}}') == '{"pem": "[secret]", "id": 7}'
-
-
-def test_the_promises_hold_for_jumbled_text() -> None:
-    rng = Random(3)
-    pieces = [sentence for _, sentence, _ in fake_secrets.samples(rng)]
-    pieces += [*'\n\r\x0c\u2028 `"*|:İ', "\r\n", "[secret]", "password: ", "密码", "\n|-|\n"] * 8
-    for _ in range(400):
-        text = "".join(piece[rng.choice([0, rng.randrange(len(piece))]) :] for piece in rng.choices(pieces, k=6))
-        edges = [edge for _, start, end in secrets.find(text) for edge in (start, end)]
-        assert edges == sorted(edges), text
-        masked = secrets.mask(text)
-        assert secrets.find(masked) == [], text
-        assert len(masked.splitlines()) == len(text.splitlines()), text
-
-
-@pytest.mark.parametrize(
-    "marked",
-    [
-        "Ben read out the password on the phone, it's <<otter314>>",
-        "Reset the password. The new one is <<hunter2>>.",
-        "Password reset done, use <<Otter#31>> from now on",
-        "<<otter314>> was the password that worked",
-        "Changed the password to <<swordfish>>.",
-        "Changed the admin password to `<<Zx9(kl)2Pq!>>` after the audit",
-        "Temporary password issued by IT: <<$unshine99>>",
-        "Got the password (<<hunter2>>) from Mara",
-        "New VPN password as of today: <<otter314>>",
-        "VPN pass: <<swordfish>>",
-        "The password that Mara sent is <<otter314>>, and her handle is mara1987",
-        "Logged in with admin and <<otter314>>; disk 2 is degraded",
-        "Can sign in using <<x7KqP2vRt9>> now",
-        "The code for the garage is <<4821>>.",
-        "The passphrase is <<maple horse battery staple>>",
-        f"Wei sent a new API key, <<{RANDOM}>>, for the maps service",
-        "Katrin nutzt <<otter314>> als Passwort",
-        "Das Passwort habe ich nach dem Umzug zu <<a8f3k2m9x1q7>> geändert",
-        "用admin和<<otter314>>登录后台",
-        "密码已更新，新的是<<swordfish>>。",
-    ],
-    ids=lambda marked: marked[:24],
-)
-def test_a_value_that_only_shares_a_sentence_with_its_cue(marked: str) -> None:
-    test_only_the_value_is_masked(marked)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
         "Sent the password to mara1987.",
         "Changed the password and moved the share to archive2025.",
         "The password is fine, the username is mara1987.",
@@ -234,17 +169,49 @@ def test_a_value_that_only_shares_a_sentence_with_its_cue(marked: str) -> None:
     ],
     ids=lambda text: text[:24],
 )
-def test_a_name_or_number_near_a_cue_passes(text: str) -> None:
+def test_ordinary_notes_pass(text):
     assert values(text) == []
+    assert secrets.mask(text) == text
 
 
-def test_talk_of_credentials_passes() -> None:
+@pytest.mark.parametrize("title", ["## Passwords\n", "Wifi and NAS logins:", "### 🔑 Zugangsdaten", "账号密码"])
+def test_a_title_marks_the_list_below_it(title):
+    lines = title + "\n- NAS: {}\n- Router: admin / {}\n| Mail | `{}` |\n"
+    lines += "- Host: web01\n- Kept in: vault.kdbx\n## Build\n- Tag: otter314\n"
+    assert secrets.mask(lines.format("otter314", "hunter2", "Zk4!real9")) == lines.format(*["[secret]"] * 3)
+
+
+def test_a_shape_names_the_kind_before_a_word_does():
+    assert values(f"password: {GITHUB}") == [("github-token", GITHUB)]
+
+
+def test_a_private_key_is_masked_when_cut_off_quoted_or_escaped():
+    key, cut_off = fake_secrets.pem(Random(1)), fake_secrets.pem(Random(0), closed=False)
+    assert secrets.mask(f"{cut_off}\n- Buy twine.\n{key}") == "[secret]\n" * 5 + "- Buy twine." + "\n[secret]" * 7
+    assert secrets.mask("  > " + key.replace("\n", "\n  > ")) == "\n".join(["  > [secret]"] * 7)
+    assert secrets.mask(json.dumps({"pem": key, "id": 7})) == '{"pem": "[secret]", "id": 7}'
+
+
+def test_the_promises_hold_for_jumbled_text():
+    rng = Random(3)
+    pieces = [sentence for _, sentence, _ in fake_secrets.samples(rng)]
+    pieces += [*'\n\r\x0c\u2028 `"*|:İ', "\r\n", "[secret]", "password: ", "密码", "\n|-|\n"] * 8
+    for _ in range(400):
+        text = "".join(piece[rng.choice([0, rng.randrange(len(piece))]) :] for piece in rng.choices(pieces, k=6))
+        edges = [edge for _, start, end in secrets.find(text) for edge in (start, end)]
+        assert edges == sorted(edges), text
+        masked = secrets.mask(text)
+        assert secrets.find(masked) == [], text
+        assert len(masked.splitlines()) == len(text.splitlines()), text
+
+
+def test_talk_of_credentials_passes():
     lines = fake_secrets.sentences("tuning-plain")
     assert len(lines) == 120
     assert [line for line in lines if secrets.find(line)] == []
 
 
-def test_nine_in_ten_mentions_in_passing_are_masked() -> None:
+def test_nine_in_ten_mentions_in_passing_are_masked():
     rng, templates = Random(4), fake_secrets.sentences("tuning-secret")
     made = [sample for _ in range(10) for sample in fake_secrets.mentions(rng, templates)]
     assert sum(value not in secrets.mask(note) for _, note, value in made) >= 0.9 * len(made) > 0
@@ -253,8 +220,8 @@ def test_nine_in_ten_mentions_in_passing_are_masked() -> None:
 @pytest.mark.parametrize(
     "unit", ["token=", "密码", "pw: hunter2 ", "password Otter#31x ", f"{RANDOM}: ", "Otter#31x, ", "senha: ", "4111 "]
 )
-def test_work_grows_with_the_text_and_no_faster(unit: str) -> None:
-    def calls(repeats: int) -> int:
+def test_work_grows_with_the_text_and_no_faster(unit):
+    def calls(repeats):
         profile = cProfile.Profile()
         profile.runcall(secrets.mask.__wrapped__, "password token: " + unit * repeats)
         return sum(entry.callcount for entry in profile.getstats())
