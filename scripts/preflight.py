@@ -19,6 +19,7 @@ from _dream.host.questions import Questions
 from _dream.host.replies import ask
 from _dream.host.verdict import HostVerdict
 from _dream.markdown.source_block import SourceBlock
+from _dream.names import CONFIG
 from _dream.output import Result
 from _dream.workspace import Workspace, parse_json
 from _guard.reader import ModelReader
@@ -164,9 +165,9 @@ def _run(step: SetupStep) -> None:
 
 
 def _save_settings(workspace: Workspace, group: str, values: Json) -> None:
-    settings = parse_json(workspace.read(config.CONFIG) or b"{}", config.CONFIG)
+    settings = parse_json(workspace.read(CONFIG) or b"{}", CONFIG)
     settings[group] = {**(settings.get(group) or {}), **values}
-    files.write(workspace.writable_path(config.CONFIG), files.json_bytes(settings))
+    files.write(workspace.writable_path(CONFIG), files.json_bytes(settings))
 
 
 def parser() -> cli.Parser:

@@ -10,7 +10,7 @@ from _dream import cli, config, files
 from _dream.encoding import decode
 from _dream.errors import BadFileError, DreamError, Finding, Json, as_json
 from _dream.markdown import blocks, pointers, words
-from _dream.names import INDEX, folded
+from _dream.names import CONFIG, INDEX, folded
 from _dream.privacy import diffs, secrets
 from _dream.privacy.screen import Screen
 from _dream.run.context import Context
@@ -39,7 +39,7 @@ def run(workspace: Workspace, apply: bool) -> Json:
     result.update(conflicts=[], warnings=as_json(list(settings.warnings)), diff="")
     if not settings.vault_enabled or not (configured := (settings.vault_path or "").strip()):
         lacking = "obsidian.vaultPath is not set" if settings.vault_enabled else "obsidian.enabled is not true"
-        return {**result, "summary": f"Vault sync is off: {lacking} in {config.CONFIG}. Nothing was written."}
+        return {**result, "summary": f"Vault sync is off: {lacking} in {CONFIG}. Nothing was written."}
     root = folder.locate(configured)
     shown = []
     # Held to the end, or a slow sync could write back what `forget` has just removed.

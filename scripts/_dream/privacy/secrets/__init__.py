@@ -53,25 +53,25 @@ def _by_cue(text: str, lower: str) -> Iterator[Secret]:
     lower = lower.replace(MASK, cues.MUTED_MASK)
     lines = cues.lines_with(lower, cue_words(lower))
     for start, end in lines:
-        if assignments.is_rule(text[end + 1 : cues.line_end(text, end + 1)]) and "|" in lower[start:end]:
+        is_head = "|" in lower[start:end] and assignments.is_rule(text[end + 1 : cues.line_end(text, end + 1)])
+        if is_head:
             yield from assignments.in_columns(text, lower[start:end], end)
-            continue
-        if lower[start:end].rstrip("* \t\r").endswith((":", "：")):
+        elif lower[start:end].rstrip("* \t\r").endswith((":", "：")):
             below = compiled(assignments.VALUE_BELOW).match(text, end)
             end = below.end() if below else end
-        for kind, first, last in _in_line(text[start:end], lower[start:end]):
+        for kind, first, last in _in_line(text[start:end], lower[start:end], is_head):
             yield Secret(kind, start + first, start + last)
     yield from assignments.under_titles(text, lower, lines)
 
 
-def _in_line(line: str, lower: str) -> Iterator[Secret]:
+def _in_line(line: str, lower: str, is_table_head: bool) -> Iterator[Secret]:
     line_cues = list(cues.in_line(line, lower))
     candidates = sentences.candidates(line, lower) if line_cues else []
     done = 0
     for cue in line_cues:
-        announced = assignments.announced(line, lower, cue) if cue.start >= done else None
+        announced = assignments.announced(line, lower, cue) if cue.start >= done and not is_table_head else None
         if announced:
             done = announced.end
             yield announced
         if not cue.may_be_verb:
-            yield from sentences.near(line, lower, cue, candidates, announced)
+            yield from sentences.near(line, lower, cue, candidates, bool(announced))

@@ -62,7 +62,7 @@ def _after_link(line: str, lower: str, cue: Cue) -> Secret | None:
         tie = _NEAR
         if link[0] == "=" and not aside:
             tie = _ASSIGNED
-        elif "\n" not in link[0] and compiled(r"[:=：|>→]|{{says change}}").search(link[0]):
+        elif cue.role != "pass" and "\n" not in link[0] and compiled(r"[:=：|>→]|{{says change}}").search(link[0]):
             tie = _SAID
         is_event = compiled(r"{{change}}\W*$").search(link[0])  # "Password reset: support promised quick help"
         if tie > _NEAR and cue.role == "password" and not is_event and (phrase := _phrase(line, link.end())):

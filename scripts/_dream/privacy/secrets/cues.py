@@ -14,7 +14,7 @@ MUTED_MASK = "[------]"  # A mask is no cue, or each round of masking could star
 AFTER_A_USER = r"{{user}}[*:=：\s]{0,5}[^\s/,;]+ ?(?:[/,;|，]| {{also}})[\s*]*$"
 
 _CUE = "(?<![a-z])(?:" + "|".join(OTHER_LABELS) + ")(?![a-z]{3})|{{" + _COLUMNS + "}}"
-_BEFORE_PASS = AFTER_A_USER + r'|^[-\s*>]*$|\b{{guarded}} $|[_"]$'
+_BEFORE_PASS = AFTER_A_USER + r"|^[-\s*>]*$|\b{{guarded}}[ _]$"
 _LOCK_CODE = r"\b{{lock}}[ -]?code|(?:(?<![a-z] )\b|\b{{again}} )code {{about}} (?:\w+ ){0,3}{{lock}}"
 # Whoever finds no "pass" need not look for "password".
 _STEMS = ("pass", "key", "code", "pin", "secret", "log", "sign", "schlüssel", "zug", "kennw", "unlock", "decrypt")
@@ -25,7 +25,7 @@ _RAREST_LETTERS = {trigger: max(trigger) for trigger in _TRIGGERS}  # One letter
 class Cue(NamedTuple):
     start: int
     end: int
-    role: str  # "password", "pin", "token", "key", "login", "enter" or "foreign"
+    role: str  # "password", "pass", "pin", "token", "key", "login", "enter" or "foreign"
     may_be_verb: bool  # "Pin 2024 first", "Pass --force"
 
 
@@ -60,8 +60,10 @@ def in_line(line: str, lower: str) -> Iterator[Cue]:
             continue
         if role not in ("password", "foreign") and before.rstrip(" _-").endswith(NOT_SECRET):
             continue
-        if role == "pass" and (lower.startswith("=", end) or compiled(_BEFORE_PASS).search(before)):
+        if role == "pass" and compiled(_BEFORE_PASS).search(before):
             yield Cue(start, end, "password", may_be_verb=True)
+        elif role == "pass" and (before.endswith(("_", '"')) or lower.startswith("=", end)):  # It may count tests.
+            yield Cue(start, end, "pass", may_be_verb=True)
         elif role == "code" and compiled(_LOCK_CODE).search(before[-20:] + lower[start : end + 40]):
             yield Cue(start, end, "pin", may_be_verb=False)
         elif role not in ("pass", "code"):

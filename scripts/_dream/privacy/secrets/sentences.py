@@ -71,22 +71,18 @@ def _words(line: str) -> Iterator[tuple[int, str]]:
                 yield word.start(), word[0]
 
 
-def near(line: str, lower: str, cue: Cue, found: list[Candidate], announced: Secret | None) -> Iterator[Secret]:
+def near(line: str, lower: str, cue: Cue, found: list[Candidate], has_value: bool) -> Iterator[Secret]:
     """Yield those of a line's candidates that a cue makes a credential."""
     reach = 200 if cue.role == "foreign" else _REACH
-    taken = announced.start if announced else len(line)
     for value in found[bisect_left(found, (cue.start - reach - 200,)) : bisect_left(found, (cue.end + reach + 1,))]:
         follows = value.start >= cue.end
         if not follows and not 0 <= cue.start - value.end <= reach:
             continue
         between = lower[cue.end : value.start] if follows else lower[value.end : cue.start]
-        if value.grade != ODD and follows and (value.start > taken or MUTED_MASK in between):  # A cue has one value.
-            continue
-        hold = _hold(cue, value, between, follows)
-        if cue.role not in ("login", "enter", "foreign") and _is_topic(line, cue):
-            hold = _NAMED if value.text.isalnum() else min(hold, _LOOSE)
+        hold = _hold(line, cue, value, between)
+        if follows and cue.role != "foreign" and (has_value or MUTED_MASK in between):  # A cue has one value.
+            hold = min(hold, _LOOSE)
         if hold >= _hold_needed(cue.role, value, follows):
-            taken = min(taken, value.start) if follows else taken
             yield Secret(values.KINDS.get(cue.role, "password"), value.start, value.end)
 
 
@@ -99,6 +95,7 @@ def _is_topic(line: str, cue: Cue) -> bool:
 
 
 def _hold_needed(role: str, value: Candidate, follows_cue: bool) -> int:
+    """Return the least hold by which a value that looks like this one is a credential."""
     text = value.text
     if role in ("token", "key"):
         if not values.is_token(text, role, _SHORTEST_TOKEN) or not compiled(r"(?=.*\d)[\w+/=]+").fullmatch(text):
@@ -124,14 +121,20 @@ def _hold_needed(role: str, value: Candidate, follows_cue: bool) -> int:
     return _OFFERED if is_new or _is_quoted(value) else _NEVER
 
 
-def _hold(cue: Cue, value: Candidate, between: str, follows_cue: bool) -> int:
+def _hold(line: str, cue: Cue, value: Candidate, between: str) -> int:
+    """Return how plainly the sentence offers a value as the cue's."""
+    follows_cue = value.start >= cue.end
     is_one_sentence = not compiled(r"[.!?](?<!\d\.)\s|[。！？]").search(between)
     if cue.role == "foreign":
         return _OFFERED if follows_cue and is_one_sentence else _NAMED
     if cue.role in ("login", "enter"):
         return _hold_in_a_login(cue, value) if is_one_sentence else _NAMED
     hold = _hold_after_cue(value, between) if follows_cue else _hold_before_cue(value, between)
-    return hold if is_one_sentence or hold == _OFFERED else _NAMED  # "Reset the PIN. It is now ..."
+    if not is_one_sentence and hold != _OFFERED:  # As it is in "Reset the PIN. It is now ..."
+        return _NAMED
+    if _is_topic(line, cue):
+        return _NAMED if value.text.isalnum() else min(hold, _LOOSE)
+    return hold
 
 
 def _hold_after_cue(value: Candidate, between: str) -> int:
