@@ -53,7 +53,7 @@ def removals(scene: Scene) -> Iterator[Removal]:
         twin = _repeated(block, said, earlier)
         if twin and words.verbatim(twin.text) == words.verbatim(block.text):
             yield Removal(position, "exact", "an exact duplicate")
-        elif pins.hold(block):
+        elif pins.is_pinned(block):
             earlier.add(block, said[block])
         elif twin and all(day in twin.raw for day in re.findall(words.ISO_DATE, block.raw)):
             yield Removal(position, "fuzzy", f"it repeats: {words.excerpt(shown.block(twin), 100)}")

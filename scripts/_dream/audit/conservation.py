@@ -65,7 +65,7 @@ def steady_loss(case: Case) -> Iterator[Objection]:
 
 def pin_changed(case: Case) -> Iterator[Objection]:
     """Whether the log overrules the pin is for the reader to say. With none, only a pin may take a pin's place."""
-    pinned = [old for old in case.changes.removed if old.block.is_entry and case.pins[old.path].hold(old.block)]
+    pinned = [old for old in case.changes.removed if old.block.is_entry and case.pins[old.path].is_pinned(old.block)]
     new_texts = [new.block.text for new in case.changes.added if pinned]
     new_words = "".join(map(wording, new_texts))
     new_pins = "".join(wording(text) for text in new_texts if case.has_pin_marker(blocks.without_comments(text)))
@@ -85,8 +85,8 @@ def pin_left_behind(case: Case) -> Iterator[Objection]:
     """A moved entry must stay pinned, or it could be retired tomorrow."""
     pins_after = {path: Pins(case.policy.pins, parsed) for path, parsed in case.parsed.items()}
     for move in case.changes.moved:
-        was_pinned = move.block.is_entry and case.pins[move.path].hold(move.block)
-        if was_pinned and move.arrived and not pins_after[move.to].hold(move.arrived):
+        was_pinned = move.block.is_entry and case.pins[move.path].is_pinned(move.block)
+        if was_pinned and move.arrived and not pins_after[move.to].is_pinned(move.arrived):
             fix = "Keep that heading or label with it; `move` does so if it names no heading."
             yield case.objection("refuse", "PINNED", move, "would lose the heading or label that pins it", fix)
 
@@ -162,4 +162,4 @@ def _has_pinned_heir(case: Case, change: Change) -> bool:
     old = "\n".join(block.text for _, block in change.citation.entries)
     before = sum(map(case.has_pin_marker, old.split("\n")))
     after = sum(map(case.has_pin_marker, change.citation.body.split("\n")))
-    return change.successor is not None and case.pins[change.path].hold(change.successor.block) and after >= before
+    return change.successor is not None and case.pins[change.path].is_pinned(change.successor.block) and after >= before

@@ -148,7 +148,8 @@ class Draft(Worksheet):
         mixes_files = len({document for document, _ in targets}) > 1 or (not titles and self.memory.text(to.path))
         for (origin, headings), run in groupby(targets, lambda target: (target[0], target[1].block.headings)):
             own = subject_of(origin, to) if mixes_files else ()
-            own += titles_below_title(headings, origin) if is_mixed or not titles else ()
+            if is_mixed or not titles:
+                own += titles_below_title(headings, origin)
             self.move(origin, [slot for _, slot in run], to, own if own[:1] == titles else (*titles, *own), why)
 
 
@@ -171,11 +172,13 @@ def _continued(old: Block, command: Command) -> str:
 
 def _once(new: list[Block]) -> list[Block]:
     """Return the blocks without the entries that repeat an earlier one under the same heading and label."""
-    first: dict[object, Block] = {}
-    for at, block in enumerate(new):
-        is_step = block.raw[:1].isdigit()  # a numbered list may well say "Rinse" twice
-        first.setdefault((block.subjects, words.verbatim(block.text)) if block.is_entry and not is_step else at, block)
-    return list(first.values())
+    seen, kept = set(), []
+    for block in new:
+        key = block.subjects, words.verbatim(block.text)
+        if key not in seen or not block.is_entry or block.raw[:1].isdigit():  # steps may well say "Rinse" twice
+            kept.append(block)
+        seen.add(key)
+    return kept
 
 
 def _with_host_comments(body: str, old: Block) -> str:

@@ -105,7 +105,7 @@ def _groups(
     def stays(block: Block) -> bool:
         is_part = block.kind == "row" or _is_step(block)  # of a table or a procedure, and goes with it
         is_pointer = not is_part and size(block.raw) <= MAX_POINTER_BYTES and links.topics_named(block.raw, INDEX)
-        return pinned.hold(block) or bool(is_pointer)
+        return pinned.is_pinned(block) or bool(is_pointer)
 
     for run in runs:
         first, movable = run[0].block, [slot for slot in run if not stays(slot.block)]
@@ -157,14 +157,14 @@ def _outstanding(slots: list[Slot], pinned: Pins) -> Iterator[Slot]:
         stems = {slot: words.stems(slot.block.raw) for slot in run if slot.position is not None}
         counts = Counter(stem for own in stems.values() for stem in own)
         odd = [slot for slot, own in stems.items() if all(counts[stem] < max(4, len(stems) / 10) for stem in own)]
-        if 3 * sum(pinned.hold(slot.block) for slot in stems) > len(stems):
+        if 3 * sum(pinned.is_pinned(slot.block) for slot in stems) > len(stems):
             yield from stems
         elif 10 * len(odd) <= len(stems):
             yield from odd
 
 
 def _shared_topics(groups: list[_Group], budget: Budget, over_bytes: int) -> tuple[dict[int, str], int]:
-    """Return by rank the file that sections share for want of room for pointers, and the bytes that pointers leave."""
+    """Return by rank the topic that sections share if their own pointers would not fit, and the bytes to spare."""
     slugs = {section: slug(section) for section in {group.section for group in groups}}
     dated = {slugs[group.section] for group in groups if group.rank == _DATED}
     shared = {_DATED: "History"} if len(dated) > _MAX_DATED_TOPICS else {}
@@ -177,7 +177,7 @@ def _shared_topics(groups: list[_Group], budget: Budget, over_bytes: int) -> tup
 
 
 def _in_order(groups: list[_Group]) -> list[list[_Group]]:
-    """Return the sections, last the first to go: by rank, worth and then size. Loose entries count as one."""
+    """Return the sections as a stack: by rank, then worth, then the largest on top. Loose entries count as one."""
     sections: dict[tuple[int, bool, tuple[str, ...]], list[_Group]] = defaultdict(list)
     for group in groups:
         sections[group.rank, group.worth == math.inf, () if group.rank == _LOOSE else group.titles].append(group)
@@ -193,7 +193,7 @@ def _in_order(groups: list[_Group]) -> list[list[_Group]]:
 def _take(
     waiting: list[list[_Group]], shared: Container[int], budget: Budget, over_bytes: int, over_lines: int
 ) -> list[_Group]:
-    """Take from `waiting` what may be enough, by a hopeful sum: rendering after each move would be quadratic."""
+    """Take from `waiting` what may be enough, by an estimate: rendering after each move would be quadratic."""
     taken: list[_Group] = []
     while waiting and max(over_bytes, over_lines) > 0:
         lot = waiting.pop()
@@ -201,7 +201,8 @@ def _take(
         pointer = 0 if rank == _LOOSE else 2 * size(slug(lot[0].section)) + 15
         saves_bytes = over_bytes > 0 and sum(group.bytes for group in lot) > pointer
         saves_lines = over_lines > 0 and sum(group.lines for group in lot) > 1
-        if saves_bytes or saves_lines or rank < _OTHER or rank in shared or len(titles) > 1:  # those lose a heading
+        needs_own_pointer = rank >= _OTHER and rank not in shared and len(titles) <= 1
+        if saves_bytes or saves_lines or not needs_own_pointer:
             going, staying = _split(lot, budget, over_bytes + pointer, over_lines + 1)
             taken += going
             waiting += [staying] if staying else []
@@ -236,5 +237,6 @@ def _drop_all_empty_headings(index: Document, pins: Sequence[str]) -> list[Slot]
     for slot in reversed(slots):
         is_free = slot not in foreign and not words.has_whole_word(slot.block.raw, pins)
         slot.removed = is_free and slot.block.level > 1 and 0 < level_below <= slot.block.level
-        level_below = level_below if slot.removed else slot.block.level
+        if not slot.removed:
+            level_below = slot.block.level
     return [slot for slot in slots if slot.removed]

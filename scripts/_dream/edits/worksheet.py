@@ -43,7 +43,7 @@ class Worksheet:
         self.arrivals: dict[tuple[str, str], Citation] = {}
         self.departures: dict[tuple[str, str], Citation] = {}
         self.heirs: dict[str, set[str]] = {}  # by file: the files that its entries went to
-        self.pointers_due: list[tuple[tuple[str, ...], str]] = []  # the index's headings that entries left, and whither
+        self.pointers_due: list[tuple[tuple[str, ...], str]] = []  # headings of the index, and a topic to point to
 
     def texts(self) -> dict[str, str]:
         """Return the files that would change. A topic whose text is empty is deleted."""

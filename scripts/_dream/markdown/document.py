@@ -157,7 +157,8 @@ class Document:
         for slot in self.slots:
             block = slot.block
             if slot.removed:
-                lost = slot if blocks.label_of(block) and in_force else lost
+                if in_force and blocks.label_of(block):
+                    lost = slot
             elif block.kind in ("paragraph", "heading", "rule") and not block.label:
                 in_force, lost = blocks.label_of(block), None
             elif lost and block.line and block.is_entry and block.label == blocks.label_of(lost.block) != in_force:

@@ -21,10 +21,7 @@ class Pins:
         tops = [block.headings for block in parsed if block.level == 1]
         self._title = tops[0] if len(tops) == 1 else ()
 
-    def hold(self, block: Block) -> bool:
-        return words.has_whole_word(block.raw, self.markers) or self.stand_over(block)
-
-    def stand_over(self, block: Block) -> bool:
-        """Whether a heading or label pins it. The file's title does not, or nothing in it could ever change."""
+    def is_pinned(self, block: Block) -> bool:
+        """Whether its text, a heading or its label pins it. The file's title does not, or nothing could change."""
         subjects = block.subjects[1:] if self._title and block.headings[:1] == self._title else block.subjects
-        return words.has_whole_word("\n".join(subjects), self.markers)
+        return words.has_whole_word("\n".join((*subjects, block.raw)), self.markers)

@@ -142,7 +142,7 @@ def _with_attributions(case: Case, waiting: Collection[Change | None]) -> dict[s
 
 def _changed_pins(case: Case) -> Iterator[str]:
     for change in case.changes.removed:
-        if change.block.is_entry and case.pins[change.path].hold(change.block) and not remains(case, change):
+        if change.block.is_entry and case.pins[change.path].is_pinned(change.block) and not remains(case, change):
             old, new = case.shown.before(change.path).block(change.block), case.shown.screen.text(change.citation.body)
             if heir := change.successor:
                 new = case.shown.after(heir.path).block(heir.block)
