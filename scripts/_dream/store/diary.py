@@ -67,9 +67,8 @@ class Diary:
                 yield Finding(code, message, "Nothing to do: numbering goes on from the highest.", path, entry.line + 1)
             previous = entry.number or previous
         if len(self.entries) > MAX_ENTRIES:
-            yield Finding(
-                "DIARY_TOO_LONG", f"{path} has {len(self.entries)} entries.", "The next dream trims it.", path
-            )
+            message = f"{path} has {len(self.entries)} entries."
+            yield Finding("DIARY_TOO_LONG", message, "The next dream trims it.", path)
         if gaps := self.gaps():
             yield Finding("DIARY_GAPS", f"{path} skips numbers after #{gaps[0]['previous']}.", "Nothing to do.", path)
 
@@ -83,11 +82,14 @@ class Diary:
     def with_dream(self, number: int, dream: DiaryEntry) -> str:
         """Return the text with one more dream. Only the oldest dreams go: the owner's own sections stay."""
         room = MAX_ENTRIES - 1 if dream.is_dream else MAX_ENTRIES
-        trimmed = {at for entry in self.entries[:-room] for at in range(entry.line, entry.end)}
-        kept = "".join(line for at, line in enumerate(self.lines) if at not in trimmed) if self.lines else _TITLE
+        lines = list(self.lines)
+        for entry in reversed(self.entries[:-room]):
+            del lines[entry.line : entry.end]
+        kept = "".join(lines) or _TITLE
         newline = blocks.line_end(kept)
-        gap = "\n" * max(0, 2 - (len(blocks.unix(kept)) - len(blocks.unix(kept).rstrip("\n")))) if kept else ""
-        return kept + (gap + _rendered(number, dream)).replace("\n", newline)
+        while not blocks.unix(kept).endswith("\n\n"):
+            kept += newline
+        return kept + _rendered(number, dream).replace("\n", newline)
 
 
 def _joined(text: str) -> str:
