@@ -73,7 +73,7 @@ class Eraser:
         return self.speaks_of_it(edit.new_text, alone=False) and any(self.holds(block.text) for block in edit.sources)
 
     def plain(self, text: str) -> str:
-        """The words give way to a mark. Line ends among them stay."""
+        """Return a text with the mark in place of the words. Line ends among them stay."""
         pieces, position = [], 0
         for start, end in folding.occurrences(text, self.tokens):
             pieces += [text[position:start], MARK, *(letter for letter in text[start:end] if letter in "\r\n")]
@@ -81,11 +81,11 @@ class Eraser:
         return "".join(pieces) + text[position:]
 
     def memory(self, text: str) -> str:
-        """For live memory, where what goes leaves no trace."""
+        """Return live memory without the words. A line that goes leaves no mark."""
         return self.record(text, leaves_marks=False)
 
     def record(self, text: str, leaves_marks: bool = True) -> str:
-        """For a copy or a quotation, where a mark shows what went."""
+        """Return a copy or a quotation without the words. A mark shows what went."""
         if not self.holds(text):
             return text
         # The words may also run from one block into the next.
@@ -145,7 +145,7 @@ class Eraser:
 
 
 def _without_list_lines(raw: str, erased: str, leaves_marks: bool) -> Iterator[str]:
-    """Less each list line, with the lines that it wraps onto, that differs in `erased`."""
+    """Yield the lines of a list item, except each list line that differs in `erased`, and those that it wraps onto."""
     old, new = blocks.split_lines(raw), blocks.split_lines(erased)
     new += [""] * (len(old) - len(new))
     starts = sorted({0, *(at for at, line in enumerate(old) if blocks.without_marker(line.rstrip()) != line.rstrip())})
@@ -160,7 +160,7 @@ def _without_list_lines(raw: str, erased: str, leaves_marks: bool) -> Iterator[s
 
 
 def _marked(lines: list[str]) -> str:
-    """The mark in place of the text of each line."""
+    """Return the lines with the mark in place of their text."""
     marked = []
     for line in lines:
         text = line.rstrip("\r\n")

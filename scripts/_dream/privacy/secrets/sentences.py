@@ -32,7 +32,7 @@ _NOUN = r" (?!{{says lists filler about again into also joins grammar}}|{{change
 _SIGNS = {":", "：", "→", "->", "=>"}
 
 
-class Candidate(NamedTuple):
+class PossibleValue(NamedTuple):
     start: int
     end: int
     text: str
@@ -41,7 +41,7 @@ class Candidate(NamedTuple):
     after: str
 
 
-def candidates(line: str, lower: str) -> list[Candidate]:
+def candidates(line: str, lower: str) -> list[PossibleValue]:
     """Return the words of a line that could be a credential."""
     found = []
     for start, word in _words(line):
@@ -58,7 +58,7 @@ def candidates(line: str, lower: str) -> list[Candidate]:
             grade = WORD if among(_LINKING).isdisjoint(word.split()) else values.UNLIKE
         if "://" not in word and len(word) >= 4 and (grade or word.isdigit() or len(word) >= _SHORTEST_TOKEN):
             before = lower[max(0, start - 2 * _REACH) : start]
-            found.append(Candidate(start, end, word, grade, before, lower[end : end + 30]))
+            found.append(PossibleValue(start, end, word, grade, before, lower[end : end + 30]))
     return found
 
 
@@ -71,7 +71,7 @@ def _words(line: str) -> Iterator[tuple[int, str]]:
                 yield word.start(), word[0]
 
 
-def near(line: str, lower: str, cue: Cue, found: list[Candidate], has_value: bool) -> Iterator[Secret]:
+def near(line: str, lower: str, cue: Cue, found: list[PossibleValue], has_value: bool) -> Iterator[Secret]:
     """Yield those of a line's candidates that a cue makes a credential."""
     reach = 200 if cue.role == "foreign" else _REACH
     for value in found[bisect_left(found, (cue.start - reach - 200,)) : bisect_left(found, (cue.end + reach + 1,))]:
@@ -94,7 +94,7 @@ def _is_topic(line: str, cue: Cue) -> bool:
     return bool(compiled(r"{{topic}}|[-_][A-Za-z]").match(line, cue.end))
 
 
-def _hold_needed(role: str, value: Candidate, follows_cue: bool) -> int:
+def _hold_needed(role: str, value: PossibleValue, follows_cue: bool) -> int:
     """Return the least hold by which a value that looks like this one is a credential."""
     text = value.text
     if role in ("token", "key"):
@@ -121,7 +121,7 @@ def _hold_needed(role: str, value: Candidate, follows_cue: bool) -> int:
     return _OFFERED if is_new or _is_quoted(value) else _NEVER
 
 
-def _hold(line: str, cue: Cue, value: Candidate, between: str) -> int:
+def _hold(line: str, cue: Cue, value: PossibleValue, between: str) -> int:
     """Return how plainly the sentence offers a value as the cue's."""
     follows_cue = value.start >= cue.end
     is_one_sentence = not compiled(r"[.!?](?<!\d\.)\s|[。！？]").search(between)
@@ -137,7 +137,7 @@ def _hold(line: str, cue: Cue, value: Candidate, between: str) -> int:
     return hold
 
 
-def _hold_after_cue(value: Candidate, between: str) -> int:
+def _hold_after_cue(value: PossibleValue, between: str) -> int:
     pieces = [piece for piece in _pieces(between) if piece not in among("filler")]
     said, lead = pieces[:-1], "".join(pieces[-1:])
     clause = _last_clause(said)
@@ -164,7 +164,7 @@ def _hold_after_cue(value: Candidate, between: str) -> int:
     return _BESIDE if is_set_off and compiled(_ENDS_CLAUSE).match(value.after) else _LOOSE
 
 
-def _hold_before_cue(value: Candidate, between: str) -> int:
+def _hold_before_cue(value: PossibleValue, between: str) -> int:
     if _last_pieces(value)[-1] in among("label"):
         return _NAMED
     naming = compiled(r"[*`\"”“' ]{0,4}{{names}}").match(between)
@@ -174,7 +174,7 @@ def _hold_before_cue(value: Candidate, between: str) -> int:
     return _LOOSE
 
 
-def _hold_in_a_login(cue: Cue, value: Candidate) -> int:
+def _hold_in_a_login(cue: Cue, value: PossibleValue) -> int:
     """A login takes a name too, so a value must be the second of a pair, or look like nothing but a password."""
     opener, name, lead = _last_pieces(value)
     is_name = name[:1].isascii() and name[:1].isalnum() and name not in ROLES and name not in among(_LINKING)
@@ -187,7 +187,7 @@ def _hold_in_a_login(cue: Cue, value: Candidate) -> int:
     return _BESIDE if takes_no_name and value.grade >= LIKELY else _LOOSE
 
 
-def _is_quoted(value: Candidate) -> bool:
+def _is_quoted(value: PossibleValue) -> bool:
     return values.QUOTES.get(value.before[-1:]) == value.after[:1]
 
 
@@ -196,7 +196,7 @@ def _pieces(text: str) -> list[str]:
     return found
 
 
-def _last_pieces(value: Candidate) -> list[str]:
+def _last_pieces(value: PossibleValue) -> list[str]:
     """Return the three pieces before a value."""
     return ["", "", "", *_pieces(value.before[-60:])][-3:]
 
