@@ -159,9 +159,10 @@ class Survey:
         release = self.facts.release
         if self.facts.dreams is not False:
             # Left to itself, a host that restarts may remove its job late, by saving an old list that lacks ours.
+            # Or it may do so at once, and then our removal would fail: hence that comes before the switch.
             removals = [_cron("rm", job) for job in self._built_in if release.needs_restart]
             why = "Turn OpenClaw's built-in Dreaming off: it writes MEMORY.md too."
-            yield SetupStep("dreaming-off", why, [_set(self.facts.dreaming_key, "false"), *removals])
+            yield SetupStep("dreaming-off", why, [*removals, _set(self.facts.dreaming_key, "false")])
         switch = dig(self._cron, "triggers", "enabled")
         if needs_trigger and not (release.triggers_by_default if switch is None else switch):
             why = "Allow trigger scripts. Any job's trigger then runs unattended, with its agent's tools."

@@ -46,11 +46,11 @@ def test_a_fresh_host_gets_the_steps_of_its_release(ws, version, steps):
 
 
 @pytest.mark.parametrize("version", [OLD, NEW])
-def test_the_built_in_job_is_removed_before_a_restart(ws, version):
+def test_the_built_in_job_is_removed_before_the_switch_can_restart_the_host(ws, version):
     fake = FakeOpenClaw(ws, version)
     fake.replay(DREAMING, "dreaming_true")
     fake.replay(CRON, "cron_multi_agent_builtin_on")
-    assert ("cron rm" in setup(ws)["dreaming-off"][-1]) == (version == OLD)
+    assert ("cron rm" in setup(ws)["dreaming-off"][0]) == (version == OLD)
 
 
 def changes(fake):
