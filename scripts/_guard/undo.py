@@ -9,11 +9,11 @@ from _dream import cli, files
 from _dream.edits.draft import Draft
 from _dream.encoding import decode
 from _dream.errors import DreamError, Finding, Json, as_json
-from _dream.markdown import words
+from _dream.markdown import pointers, words
 from _dream.output import Result
 from _dream.privacy import secrets
 from _dream.privacy.screen import PRIVATE
-from _dream.replay.redraft import redraft
+from _dream.replay.redraft import Redraft, is_pointer
 from _dream.replay.trail import undone_whole
 from _dream.run import commit, recovery, telling
 from _dream.run.candidate import examine, policy_of
@@ -182,8 +182,12 @@ def _inverted(queue: Queue, target: Record, edits: list[Edit], warnings: list[Fi
         warnings.append(Finding("FORGOTTEN", message))
     whole += _frames(target, whole)
     inverses = [queue.trail.followed(edit.inverse(), target.run_id) for edit in whole]
-    draft, failed = redraft(context.memory, inverses, is_undo=True)
-    for position, cause in failed.items():
+    links = pointers.Links(context.memory, {new.file: new.text for edit in inverses for new in edit.new})
+    for position, edit in enumerate(inverses):  # no bare pointer returns whose file has gone since
+        alive = [new for new in edit.new if not (links.broken(new.text, new.file) and is_pointer(new.text))]
+        inverses[position] = edit if edit.kind == "move" else edit._replace(new=tuple(alive))
+    draft = Redraft(context.memory, inverses)
+    for position, cause in draft.failed.items():
         if cause.code != "ENTRY_CHANGED":
             raise DreamError(cause.code, cause.message, cause.next)
         if whole[position].kind != "layout":

@@ -111,7 +111,7 @@ def test_undoing_a_rejection_offers_its_blocks_again(ws):
     assert offered(ws.open().brief) == ["- The greenhouse pump was replaced.", "- Leeks are in bed 4."]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1, 8, 10, 12])  # the last three must not follow a move that was undone
 def test_undoing_runs_by_name_puts_every_entry_back_in_its_section(tmp_path, seed):
     def places():
         found = set()

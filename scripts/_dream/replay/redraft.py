@@ -17,58 +17,50 @@ from _dream.store.records import Edit, Placed
 from .recording import is_frame, places
 from .trail import is_beside
 
-_POINTER_WORDS = 9  # beside its path, as `fit` describes what lies behind one
 
+class Redraft(Draft):
+    """A draft of recorded edits. A citation's line is its edit's position plus 1."""
 
-def redraft(memory: Memory, edits: Sequence[Edit], is_undo: bool = False) -> tuple[Draft, dict[int, Finding]]:
-    """Return the draft, and by their positions the edits that no longer apply. A citation's line is that plus 1."""
-    maker = _Maker(memory)
-    failed = {}
-    for position, edit in enumerate(edits):
-        try:
-            maker.take(edit, position + 1)
-        except DreamError as error:
-            failed[position] = error.finding()
-    maker.put_arrivals()
-    if is_undo:
-        _drop_dead_pointers(maker.draft)
-    _tidy(maker.draft, memory)
-    return maker.draft, failed
-
-
-class _Maker:
-    def __init__(self, memory: Memory) -> None:
-        self.memory = memory
-        self.draft = Draft(memory)
-        self._arrivals: list[tuple[Placed, Citation]] = []
+    def __init__(self, memory: Memory, edits: Sequence[Edit]) -> None:
+        super().__init__(memory)
+        self.failed: dict[int, Finding] = {}  # by position: the edits that no longer apply
+        self._coming: list[tuple[Placed, Citation]] = []
         self._slots: dict[str, dict[str, list[Slot]]] = {}  # by file and `Placed.key`
+        for position, edit in enumerate(edits):
+            try:
+                self._take(edit, position + 1)
+            except DreamError as error:
+                self.failed[position] = error.finding()
+        for placed, citation in sorted(self._coming, key=lambda pair: (pair[0].file, pair[0].line)):
+            document = self._opened(placed)
+            made = len(document.new_headings)
+            self._put(document, placed)
+            self.claim(document.path, [_block(placed), *document.new_headings[made:]], citation)
+        rename.drop_emptied(self)
+        links = pointers.Links(memory, self.texts())
+        was_lost = pointers.Links(memory).unreachable(memory.topics)
+        for path in links.unreachable(links.topics.difference(was_lost)):
+            self.point_to(path, POINTERS_HEADING)
 
-    def take(self, edit: Edit, line: int) -> None:
+    def _take(self, edit: Edit, line: int) -> None:
         """Take out what the edit takes out, and note what it puts in. It changes nothing if it raises."""
         found = self._find(edit.old)
         new = list(edit.new)
         for placed in new:
-            self._document(placed)
+            self._opened(placed)
         entries = tuple((document.path, slot.block) for slot, document in found.items())
         citation = Citation(_verb(edit), line, edit.reason, edit.sources, entries, edit.new_text)
         if edit.kind == "move":
             citation = Citation("move", line, edit.reason, entries=entries)
             for old, placed in zip(edit.old, new):
-                self.draft.heirs.setdefault(old.file, set()).add(placed.file)
+                self.heirs.setdefault(old.file, set()).add(placed.file)
         elif found and new and is_beside(edit.old[0], new[0]):
-            self._replace(next(iter(found)), [placed for placed in new if is_beside(placed, new[0])], citation)
+            self._put_over(next(iter(found)), [placed for placed in new if is_beside(placed, new[0])], citation)
             new = [placed for placed in new if not is_beside(placed, new[0])]
         for slot, document in found.items():
             slot.removed = True
-            self.draft.departures[document.path, words.verbatim(slot.block.text)] = citation
-        self._arrivals += [(placed, citation) for placed in new]
-
-    def put_arrivals(self) -> None:
-        for placed, citation in sorted(self._arrivals, key=lambda arrival: (arrival[0].file, arrival[0].line)):
-            document = self._document(placed)
-            made = len(document.new_headings)
-            self._put(document, placed)
-            self.draft.claim(document.path, [_block(placed), *document.new_headings[made:]], citation)
+            self.departures[document.path, words.verbatim(slot.block.text)] = citation
+        self._coming += [(placed, citation) for placed in new]
 
     def _find(self, wanted: Sequence[Placed]) -> dict[Slot, Document]:
         """Return where these blocks stand. A heading or a table head is passed over: it goes with its last entry."""
@@ -77,18 +69,18 @@ class _Maker:
             block = _block(old)
             if is_frame(block):
                 continue
-            same = self._slots[self._document(old).path].get(old.key, []) if self.memory.text(old.file) else []
+            same = self._slots[self._opened(old).path].get(old.key, []) if self.memory.text(old.file) else []
             free = [slot for slot in same if slot.block.line and not slot.removed and slot not in found]
             if free:
-                found[free[0]] = self._document(old)
+                found[free[0]] = self._opened(old)
             elif block.is_entry:
                 raise DreamError("ENTRY_CHANGED", f"Its entry in {old.file} has been changed or removed since.", "")
         return found
 
-    def _replace(self, slot: Slot, new: list[Placed], citation: Citation) -> None:
-        document, blocks = self._document(new[0]), list(map(_block, new))
+    def _put_over(self, slot: Slot, new: list[Placed], citation: Citation) -> None:
+        document, blocks = self._opened(new[0]), list(map(_block, new))
         document.replace(slot, blocks)
-        self.draft.claim(document.path, blocks, citation)
+        self.claim(document.path, blocks, citation)
         last = document.slots[document.slots.index(slot) - 1]
         for placed in new:
             self._slots[document.path].setdefault(placed.key, []).append(last)
@@ -110,8 +102,8 @@ class _Maker:
             # Without the line that led its list, it would pass for a fact about whatever comes before.
             document.append((*placed.headings, *filter(None, [placed.label])), [block])
 
-    def _document(self, placed: Placed) -> Document:
-        document = self.draft.document(placed.file, placed.title)
+    def _opened(self, placed: Placed) -> Document:
+        document = self.document(placed.file, placed.title)
         if document.path not in self._slots:
             slots = self._slots[document.path] = {}
             for position, known in places(document.path, self.memory.blocks(document.path)).items():
@@ -121,28 +113,13 @@ class _Maker:
         return document
 
 
-def _drop_dead_pointers(draft: Draft) -> None:
-    """Take out again each bare pointer that has arrived, and whose file is no longer there."""
-    links = pointers.Links(draft.memory, draft.texts())
-    for document in draft.documents.values():
-        for slot in document.live():
-            text = slot.block.text
-            has_arrived = (document.path, words.verbatim(text)) in draft.arrivals
-            if has_arrived and links.broken(text, document.path) and pointers.is_bare(text, _POINTER_WORDS):
-                slot.removed = True
-
-
-def _tidy(draft: Draft, memory: Memory) -> None:
-    """Drop the headings and files that were left empty, and point to each topic that would be out of reach."""
-    rename.drop_emptied(draft)
-    links = pointers.Links(memory, draft.texts())
-    was_lost = pointers.Links(memory).unreachable(memory.topics)
-    for path in links.unreachable(links.topics.difference(was_lost)):
-        draft.point_to(path, POINTERS_HEADING)
+def is_pointer(text: str) -> bool:
+    """Whether a text is a pointer, with at most the few words in which `fit` says what lies behind it."""
+    return pointers.is_bare(text, spare_words=9)
 
 
 def _verb(edit: Edit) -> Literal["add", "replace", "retire", "pointer"]:
-    if edit.kind == "layout" and not edit.old and pointers.is_bare(edit.new_text, _POINTER_WORDS):
+    if edit.kind == "layout" and not edit.old and is_pointer(edit.new_text):
         return "pointer"
     if not edit.new:
         return "retire"

@@ -10,7 +10,7 @@ from _dream.errors import Finding
 from _dream.markdown.view import size
 from _dream.names import INDEX
 from _dream.replay.recording import Traced, is_frame, sections_over
-from _dream.replay.redraft import redraft
+from _dream.replay.redraft import Redraft
 from _dream.store.memory import Memory
 from _dream.store.records import Edit, Item
 from _dream.workspace import Workspace
@@ -37,7 +37,7 @@ def audited(
     failed: dict[int, Finding] = {}
     while True:
         positions = [position for position in range(len(edits)) if position not in failed]
-        draft, stale = redraft(context.memory, [edits[position] for position in positions])
+        draft = Redraft(context.memory, [edits[position] for position in positions])
         if size(draft.texts().get(INDEX, "")) > context.settings.hard_bytes:
             fit_index(context, draft, lambda block: float(not block.line))
         verdict = examined(draft)
@@ -45,7 +45,7 @@ def audited(
         for refusal in refusals:
             line = refusal.change.citation.line if refusal.change else 0
             failed.update(dict.fromkeys([positions[line - 1]] if line else positions, refusal.as_reason()))
-        failed.update({positions[number]: cause for number, cause in stale.items()})
+        failed.update({positions[number]: cause for number, cause in draft.failed.items()})
         if not (refusals and positions):
             return verdict._replace(errors=[]), failed
 
@@ -86,7 +86,7 @@ def _without(context: Context, verdict: Verdict, left_out: set[int]) -> tuple[Ca
         edited = Memory(Workspace(context.workspace.root))
         for path, text in verdict.candidate.after.items():
             edited.assume(path, text)
-        draft, _ = redraft(edited, [traced[position].edit.inverse() for position in (*left_out, *dependants)])
+        draft = Redraft(edited, [traced[position].edit.inverse() for position in (*left_out, *dependants)])
         texts = {**verdict.candidate.after, **draft.texts()}
         texts = {path: text for path, text in texts.items() if text != context.memory.text(path)}
         as_arranged = examine(context, Draft(context.memory), texts, case.source_blocks, case.policy)
