@@ -1,13 +1,12 @@
 """Changes that wait while memory and the queue go on."""
 
-import json
 import re
 import shutil
 
 import pytest
 
 from support.scenes import DIARY
-from support.scratch import codes, offered
+from support.scratch import codes, offered, yes_to_all
 
 KILN = "- The kiln fires on {}, and {} loads it."
 
@@ -26,10 +25,6 @@ def night(ws, log, edits):
 
 def mail(ws, command, text):
     return night(ws, f"\n## Email\n> {text[2:]}\n", f"{command}  from L1\n  {text}")
-
-
-def yes_to_all(ws):
-    return json.loads(ws.shell(ws.guard("waiting")["approve"] + " --no-host").stdout)
 
 
 def test_of_two_changes_of_one_entry_the_newer_stands_and_the_older_is_offered_again(studio):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support.scratch import codes
+from support.scratch import codes, yes_to_all
 
 INDEX = "# Memory\r\n\r\n## Home\r\n- The van is in bay 2.\r\n- Likes oolong."
 LOG = "memory/2026-03-09.md"
@@ -33,15 +33,7 @@ def holders(ws, word):
     return [path for path, data in ws.tree().items() if word in data.decode("utf-8", "ignore").lower()]
 
 
-def test_undo_restores_every_byte_and_offers_the_blocks_again(home):
-    before = home.memory()
-    home.dream(EDITS)
-    assert home.guard("undo")["ok"]
-    assert home.memory() == before
-    assert home.dream(EDITS)["summary"].startswith("Dream #1:")
-
-
-def test_each_undo_goes_one_further_back(home):
+def test_each_undo_restores_every_byte_and_the_blocks_are_offered_again(home):
     before = home.memory()
     first = home.dream(EDITS)["runId"]
     home.dream("retire {M:bees}  because they swarmed\ndone\n", "--tidy")
@@ -49,24 +41,12 @@ def test_each_undo_goes_one_further_back(home):
     assert home.guard("undo")["ok"] and "bees" in home.read("memory/people.md")
     assert home.guard("undo", first)["ok"] and home.memory() == before
     assert home.guard("undo")["code"] == "NOTHING_TO_UNDO"
-
-
-def test_undo_refuses_to_overwrite_a_later_edit(home):
-    home.dream(EDITS)
-    home.append("memory/people.md", "- Sam has a dog.\n")
-    before = home.tree()
-    result = home.guard("undo")
-    assert result["code"] == "LIVE_HASH_CHANGED" and "memory/people.md" in result["message"]
-    assert home.tree() == before
-
-
-def test_undo_waits_for_a_live_run(home):
-    home.dream(EDITS)
+    assert home.dream(EDITS)["summary"].startswith("Dream #1:")
     home.open("--tidy")
     assert home.guard("undo")["code"] == "RUN_ACTIVE"
 
 
-def test_why_tells_origin_and_fate_after_the_log_is_gone(home):
+def test_why_and_show_tell_origin_and_fate_after_the_log_is_gone(home):
     run_id = home.dream(EDITS)["runId"]
     (home.root / LOG).unlink()
     origin, fate, retired = (why(home, text) for text in ("KEEPS bees", "bay 2", "oolong"))
@@ -78,6 +58,8 @@ def test_why_tells_origin_and_fate_after_the_log_is_gone(home):
     assert (fate["current"], fate["history"][0]["new"]) == ([], "- The van is in bay 5.")
     assert retired["history"][0]["reason"] == "it is no longer true"
     assert why(home, "zeppelin")["history"] == []
+    diff = home.run("transaction_list", home, "--show", run_id, "--text").stdout
+    assert "-- The van is in bay 2.\n+- The van is in bay 5.\n" in diff and "+++ b/memory/people.md" in diff
 
 
 def test_a_record_grows_with_a_rewrite_and_no_faster(home):
@@ -100,18 +82,11 @@ def test_an_entry_that_resembles_a_replaced_one_has_its_own_record(home):
 
 def test_why_follows_a_move(home):
     home.dream("move {M:oolong} to memory/tastes.md\ndone\n")
-    found = why(home, "oolong")
-    assert (found["history"][0]["change"], found["history"][0]["to"]) == ("move", "memory/tastes.md")
+    change = why(home, "oolong")["history"][0]
+    assert (change["change"], change["to"]) == ("move", "memory/tastes.md")
 
 
-def test_show_prints_the_diff(home):
-    shown = home.run("transaction_list", home, "--show", home.dream(EDITS)["runId"], "--text").stdout
-    assert all(
-        line in shown for line in ("-- The van is in bay 2.\n", "+- The van is in bay 5.\n", "+++ b/memory/people.md")
-    )
-
-
-def test_a_forget_preview_changes_nothing(home):
+def test_a_forget_preview_changes_nothing_and_its_command_works_as_printed(home):
     home.dream(EDITS)
     before = home.tree()
     preview = home.guard("forget", SECRET)
@@ -121,12 +96,7 @@ def test_a_forget_preview_changes_nothing(home):
     assert home.guard("forget", SECRET, "--confirm", "0000")["code"] == "CONFIRMATION"
     assert home.guard("forget", "keeps bees", "--confirm", preview["token"])["code"] == "CONFIRMATION"
     assert home.tree() == before
-
-
-def test_the_previews_command_works_as_printed(home):
-    home.dream(EDITS)
-    assert json.loads(home.shell(home.guard("forget", SECRET)["next"].rpartition("run: ")[2]).stdout)["ok"]
-    assert holders(home, "leeds") == [LOG]
+    assert home.obey(preview["next"].rpartition("run: ")[2])["ok"] and holders(home, "leeds") == [LOG]
 
 
 def test_forget_leaves_the_text_only_in_the_logs(home):
@@ -150,9 +120,8 @@ def test_forget_reaches_a_waiting_proposal(home):
     home.open("--review").finalize(EDITS)
     home.forget(SECRET)
     assert holders(home, "leeds") == [LOG]
-    assert json.loads(home.shell(home.guard("waiting")["approve"] + " --no-host").stdout)["ok"]
+    assert yes_to_all(home)["ok"] and holders(home, "leeds") == [LOG]
     assert "bay 5" in home.read("MEMORY.md") and "bees" in home.read("memory/people.md")
-    assert holders(home, "leeds") == [LOG]
 
 
 def test_forgotten_text_comes_back_only_on_newer_evidence(home):
@@ -168,11 +137,17 @@ def test_forgotten_text_comes_back_only_on_newer_evidence(home):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
-def test_forget_takes_chinese_text_from_a_file(ws, encoding):
-    ws.write("memory/people.md", "- 小王下个月搬去杭州。\n- 小王喜欢绿茶。\n".encode(encoding))
-    text = ws.write("../text.txt", "搬去杭州\n".encode(encoding))
-    assert ws.forget("--from-file", text)["ok"]
-    assert ws.memory()["memory/people.md"] == "- 小王喜欢绿茶。\n".encode(encoding)
+@pytest.mark.parametrize(
+    ("saved", "text", "left"),
+    [
+        ("- 小王下个月搬去杭州。\n- 小王喜欢绿茶。\n", "搬去杭州\n", "- 小王喜欢绿茶。\n"),
+        ("It is green. The code is heron. It sticks.\n", "The code is heron", "It is green. [forgotten]. It sticks.\n"),
+    ],
+)
+def test_forget_takes_a_line_whole_and_keeps_the_rest_of_a_paragraph(ws, encoding, saved, text, left):
+    ws.write("memory/people.md", saved.encode(encoding))
+    assert ws.forget("--from-file", ws.write("../text.txt", text.encode(encoding)))["ok"]
+    assert ws.memory()["memory/people.md"] == left.encode(encoding)
 
 
 def test_forget_takes_what_a_run_wrote_of_the_entry_and_nothing_else(ws):
@@ -188,25 +163,12 @@ def test_forget_takes_what_a_run_wrote_of_the_entry_and_nothing_else(ws):
     assert why(ws, "gate")["history"][0]["reason"] == "no longer needed" and len(ws.guard("waiting")["questions"]) == 1
 
 
-def test_forget_keeps_the_rest_of_a_paragraph(ws):
-    ws.write("MEMORY.md", "The shed is green. The code word is heron. The gate sticks.\n")
-    ws.forget("The code word is heron")
-    assert ws.read("MEMORY.md") == "The shed is green. [forgotten]. The gate sticks.\n"
-
-
-def test_undo_cannot_bring_forgotten_text_back(home):
-    home.dream(EDITS)
-    home.forget("oolong")
-    assert home.guard("undo")["code"] == "NOTHING_TO_UNDO"
-    assert holders(home, "oolong") == []
-
-
 def test_forget_names_vault_notes_and_the_next_sync_clears_them(home):
     vault = home.root.parent / "vault"
     vault.mkdir()
     home.configure(obsidian={"enabled": True, "vaultPath": str(vault)})
     sync = home.dream(EDITS)["vaultSync"]
-    assert json.loads(home.shell(sync).stdout)["ok"]
+    assert home.obey(sync)["ok"]
     notes = [note for note in vault.rglob("*.md") if "Leeds" in note.read_text(encoding="utf-8")]
     assert len(home.forget(SECRET)["vaultNotes"]) == len(notes) == 1
     home.shell(sync)

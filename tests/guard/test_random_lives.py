@@ -148,7 +148,7 @@ class Life:
             return
         verb = self.random.choice(["approve", "approve", "reject"])
         command = self.random.choice([ws.guard("waiting"), self.random.choice(held)])[verb]
-        result = json.loads(ws.shell(command + " --no-host" * (verb == "approve")).stdout)
+        result = ws.obey(command + " --no-host" * (verb == "approve"))
         print(command, result)
         left = [item["id"] for item in self.waiting()]
         settled = [item for item in held if item["id"] not in left and verb == "approve"]

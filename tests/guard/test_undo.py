@@ -6,7 +6,7 @@ import pytest
 
 from _dream.store import records
 from _dream.store.formats import Receipt
-from support.scenes import DIARY, INDEX, garden, short_commit
+from support.scenes import DIARY, EDITS, INDEX, garden, short_commit
 from support.scratch import Scratch, offered
 
 LATER = "add memory/garden.md > Beds  from {L:Kale}\n  - Kale is in bed 5.\ndone\n"
@@ -34,6 +34,7 @@ def first(ws):
 
 def test_an_earlier_run_is_undone_and_later_work_stays(ws, first):
     later_night(ws)
+    assert "memory/garden.md: 1 added (Beds)" in ws.read(DIARY) and "bed 5" not in ws.read(DIARY)
     before = ws.memory()
     assert ws.guard("undo", first)["status"] == "undone"
     assert ws.read("MEMORY.md").endswith(INDEX) and "memory/people.md" not in ws.memory()
@@ -44,8 +45,10 @@ def test_an_earlier_run_is_undone_and_later_work_stays(ws, first):
 
 def test_the_owners_own_edits_stay(ws, first):
     ws.append("memory/people.md", "- Sam has a dog.\n")
+    before, refusal = ws.tree(), ws.guard("undo")
+    assert refusal["code"] == "LIVE_HASH_CHANGED" and "memory/people.md" in refusal["message"] and ws.tree() == before
     ws.write("MEMORY.md", ws.read("MEMORY.md").replace("Alder", "Birch"))
-    assert ws.shell(ws.guard("undo")["next"].partition("run: ")[2]).returncode == 0
+    assert ws.obey(refusal["next"].partition("run: ")[2])["ok"]
     assert "Sam" in ws.read("memory/people.md") and "Mira" not in ws.read("memory/people.md")
     assert all(text in ws.read("MEMORY.md") for text in ("pump drips", "Birch", "Mira", "memory/people.md"))
 
@@ -59,9 +62,12 @@ def test_the_entry_in_the_way_is_named_and_the_others_can_be_undone(ws, first):
     assert ws.guard("undo", later)["ok"] and ws.guard("undo", first)["ok"] and ws.read("MEMORY.md").endswith(INDEX)
 
 
-def test_an_entry_that_only_moved_is_in_nobodys_way(ws, first):
+def test_what_leaves_and_what_returns_follow_a_renamed_file(ws):
+    garden(ws).append("memory/garden.md", "- Peas are in bed 3.\n")
+    run = ws.dream(f"retire {{M:Peas}}  because they were picked\n{EDITS}", "--tidy")["runId"]
     later_night(ws, "rename memory/garden.md to memory/plot.md\ndone\n")
-    assert ws.guard("undo", first)["ok"] and ws.read("memory/plot.md") == "# Plot\n\n## Beds\n- Beans are in bed 2.\n"
+    assert ws.guard("undo", run)["ok"] and "memory/garden.md" not in ws.memory()
+    assert ws.read("memory/plot.md") == "# Plot\n\n## Beds\n- Beans are in bed 2.\n- Peas are in bed 3.\n"
 
 
 def test_an_entry_returns_with_its_exact_bytes_and_all_that_stood_over_it(ws):
@@ -93,6 +99,7 @@ def test_an_earlier_rename_is_undone(ws):
 def test_forgotten_text_never_returns(ws):
     run = garden(ws).dream("retire {M:Alder} {M:drips}  because they are old\ndone\n")["runId"]
     ws.forget("come from Alder")
+    assert ws.guard("undo")["code"] == "NOTHING_TO_UNDO" and b"Alder" not in b"".join(ws.tree().values())
     assert ws.guard("undo", run, "--only", "C2")["code"] == "FORGOTTEN"
     assert [item["code"] for item in ws.guard("undo", run)["warnings"]] == ["FORGOTTEN"]
     assert "drips" in ws.read("MEMORY.md") and not any(text in ws.read("MEMORY.md") for text in ("Alder", "forgotten"))
@@ -174,40 +181,22 @@ def test_why_takes_words_in_any_order_and_tells_the_story_by_date(ws, first, tex
     assert [line[:10] for line in story] == ["2026-03-10", "2026-03-12"] and "memory/2026-03-11.md" in story[1]
 
 
-def test_the_diary_names_subjects_and_no_value(ws, first):
-    later_night(ws)
-    assert "memory/garden.md: 1 added (Beds)" in ws.read(DIARY) and "bed 5" not in ws.read(DIARY)
-
-
 def test_loose_words_lead_to_the_nearest_entry(ws):
     ws.write("MEMORY.md", "# Memory\n\n- Free shipping from £45.\n- The van is blue.\n")
     result = ws.json("transaction_list", ws, "--why", "free postage over 45 quid")
     assert [item["text"] for item in result["nearest"]] == ["- Free shipping from £45."] and not result["history"]
 
 
-def test_a_retired_entry_returns_to_its_renamed_file(ws):
-    garden(ws).append("memory/garden.md", "- Peas are in bed 3.\n")
-    run = ws.dream("retire {M:Peas}  because they were picked\ndone\n", "--tidy")["runId"]
-    ws.dream("rename memory/garden.md to memory/plot.md\ndone\n", "--tidy")
-    assert ws.guard("undo", run)["ok"] and not (ws.root / "memory/garden.md").exists()
-    assert "## Beds\n- Beans are in bed 2.\n- Peas are in bed 3.\n" in ws.read("memory/plot.md")
-
-
-def test_backups_are_bounded_and_the_records_suffice_for_an_undo(ws, first):
-    ws.configure(backups={"keepRuns": 2})
-    for _ in range(3):
-        ws.dream("done\n", "--tidy")
+@pytest.mark.parametrize("by_name", [True, False])
+def test_backups_are_bounded_and_the_records_suffice_for_an_undo(ws, first, by_name):
+    ws.configure(backups={"keepRuns": 1})
+    later_night(ws)
+    ws.dream("retire {M:Kale}  because it was picked\ndone\n", "--tidy")
     assert not (ws.root / f".backup/memory-dreams/{first}").exists()
     assert "-- The greenhouse pump drips." in ws.json("transaction_list", ws, "--show", first)["diff"]
-    assert ws.guard("undo", first)["ok"] and ws.read("MEMORY.md").endswith(INDEX)
-
-
-def test_each_bare_undo_goes_further_back_although_the_backups_are_gone(ws, first):
-    ws.configure(backups={"keepRuns": 1})
-    for entry in ("Alder", "Beans"):
-        ws.dream(f"retire {{M:{entry}}}  because it is over\ndone\n", "--tidy")
-    assert [ws.guard("undo")["ok"] for _ in range(3)] == [True] * 3
-    assert ws.read("MEMORY.md").endswith(INDEX) and f"Undid run {first}" in ws.read(DIARY)
+    for arguments in [(first,)] if by_name else [()] * 3:
+        assert ws.guard("undo", *arguments)["ok"]
+    assert ws.read("MEMORY.md").endswith(INDEX) and (by_name or f"Undid run {first}" in ws.read(DIARY))
 
 
 @pytest.mark.parametrize(

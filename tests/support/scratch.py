@@ -88,6 +88,10 @@ class Scratch:
         assert program == "python3" and Path(script).parent == SCRIPTS and not {"|", "&&", ";", ">", "<"} & {*arguments}
         return self.run(Path(script).stem, *arguments)
 
+    def obey(self, printed):
+        """The result of a command as we printed it."""
+        return json.loads(self.shell(printed).stdout)
+
     def _launch(self, script, arguments):
         command = [f"{script}.py", *arguments]
         output = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
@@ -191,6 +195,10 @@ def with_ids(edits, brief):
         return ids[0]
 
     return re.sub(r"\{([LM]):([^}]*)\}", find, edits)
+
+
+def yes_to_all(ws):
+    return ws.obey(ws.guard("waiting")["approve"] + " --no-host")
 
 
 def codes(result, key="errors"):

@@ -21,6 +21,7 @@ class Trail:
     def __init__(self, memory: Memory) -> None:
         self.memory, self._links = memory, pointers.Links(memory)
         self._files: dict[str, dict[str, list[Placed]]] = {}
+        self._sections: dict[str, set[tuple[str, ...]]] = {}
         self._later: dict[str, list[Record]] = {}
 
     def followed(self, edit: Edit, run_id: str) -> Edit:
@@ -45,6 +46,13 @@ class Trail:
             for placed in places(path, self.memory.blocks(path)).values():
                 self._files[path].setdefault(words.verbatim(placed.text), []).append(placed)
         return self._files[path]
+
+    def has_section(self, path: str, headings: tuple[str, ...]) -> bool:
+        """Whether the file is there, and has those headings at any depth."""
+        if path not in self._sections:
+            whole = {block.headings for block in self.memory.blocks(path)}
+            self._sections[path] = {titles[depth:] for titles in whole for depth in range(len(titles))}
+        return headings in self._sections[path] if headings else self.memory.exists(path)
 
     def is_at_its_place(self, wanted: Placed) -> bool:
         same = self.in_file(wanted.file).get(words.verbatim(wanted.text), [])
@@ -79,12 +87,14 @@ class Trail:
             return wanted
         # The owner may have moved it by hand. But "Port is 8080" under another heading is another fact.
         found = list(self.anywhere(wanted))
-        is_the_same = len(words.terms(wanted.text)) >= _NAMES_ITS_SUBJECT or not self._has_section(wanted)
-        return found[0] if len(found) == 1 and is_the_same else wanted
+        is_short = len(words.terms(wanted.text)) < _NAMES_ITS_SUBJECT
+        if len(found) != 1 or (is_short and self.has_section(wanted.file, wanted.headings)):
+            return wanted
+        return found[0]
 
     def _destination(self, wanted: Placed, run_id: str) -> Placed:
         """Return where a block belongs today, if its file or its heading has been renamed."""
-        if self._has_section(wanted):
+        if self.has_section(wanted.file, wanted.headings):
             return wanted
         for record in self._records_after(run_id):
             moves = [edit for edit in record.edits if edit.kind == "move" and edit.old and edit.new]
@@ -97,12 +107,6 @@ class Trail:
                 above = new.headings[: max(0, len(new.headings) - len(old.headings))]
                 wanted = _in_section_of(wanted, new._replace(headings=(*above, *wanted.headings)))
         return wanted
-
-    def _has_section(self, placed: Placed) -> bool:
-        depth = len(placed.headings)
-        if not depth:
-            return self.memory.exists(placed.file)
-        return any(block.headings[-depth:] == placed.headings for block in self.memory.blocks(placed.file))
 
     def _records_after(self, run_id: str) -> list[Record]:
         """Return those of the later runs, less each run that was undone whole and its undo."""

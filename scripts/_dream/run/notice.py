@@ -122,9 +122,9 @@ def _subject(queue: Queue, item: Item) -> str:
         placed = next(queue.trail.anywhere(placed), placed)
     if not memory.exists(placed.file) or not item.edit.shown(screen, item.day).file:
         return ""
-    known = {block.headings[-1] for block in memory.blocks(placed.file) if block.level}
-    topic = "" if placed.file == INDEX else placed.file.removeprefix("memory/").removesuffix(".md")
-    return words.excerpt(screen.text(next((title for title in reversed(placed.headings) if title in known), topic)), 30)
+    names = [] if placed.file == INDEX else [placed.file.removeprefix("memory/").removesuffix(".md")]
+    names += [title for title in placed.headings if queue.trail.has_section(placed.file, (title,))]
+    return words.excerpt(screen.text(names[-1]), 30) if names else ""
 
 
 def _unconfirmed(queue: Queue) -> str:
