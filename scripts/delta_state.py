@@ -5,7 +5,6 @@ from __future__ import annotations
 
 import argparse
 import os
-from typing import TYPE_CHECKING
 
 from _dream import cli, clock, files
 from _dream.cli import Parser
@@ -19,16 +18,8 @@ from _dream.store import books, formats, journal, runs
 from _dream.store.diary import Diary
 from _dream.workspace import BACKUPS, DIARY, Workspace
 
-if TYPE_CHECKING:
-    from _dream.markdown.source_block import SourceBlock
-
 MAX_BYTES = 512 * 1024
 MAX_LISTED = 50
-
-_LOST_WITH = {
-    formats.STATE: "The state is rebuilt from the records of the runs.",
-    journal.PATH: f"A commit may be half done: the newest run in {BACKUPS} has the files as they were, in files/.",
-}
 
 
 def plan(args: argparse.Namespace) -> Result:
@@ -58,7 +49,7 @@ def plan(args: argparse.Namespace) -> Result:
         "olderLogs": night.backlog.older,
         "selectedLogs": selected,
         "selectedBytes": sum(log["selectedBytes"] for log in selected),
-        "deferredLogs": deferred if args.out else deferred[:MAX_LISTED],
+        "deferredLogs": deferred,
         "deferredCount": len(deferred),
         "batchCapped": bool(deferred),
         "missingLogs": night.backlog.missing()[:20],
@@ -88,17 +79,15 @@ def _lapsed(context: Context) -> list[Json]:
 
 
 def _selection(night: Plan) -> tuple[list[Json], list[str]]:
-    """Whole files, for an agent that reads them itself. One that is too large alone gets the rest, as a line range."""
+    """Return the files for an agent that reads them itself, and those that wait. A huge one goes last, and in part."""
     backlog, workspace = night.backlog, night.context.workspace
-    batch = backlog.take(Limits(4 * MAX_BYTES, blocks=night.context.setbacks.batch_blocks))
-    by_path: dict[str, list[SourceBlock]] = {}
-    for source_block in batch.source_blocks:
-        by_path.setdefault(source_block.path, []).append(source_block)
-    statuses = {path: os.stat(os.path.join(workspace.root, path)) for path in by_path}
+    batch = backlog.take(Limits(4 * MAX_BYTES, blocks=night.context.setbacks.batch_blocks)).source_blocks
+    paths = dict.fromkeys(block.path for block in batch)
+    statuses = {path: os.stat(os.path.join(workspace.root, path)) for path in paths}
     selected: list[Json] = []
     room = MAX_BYTES
-    for path in sorted(by_path, key=lambda path: statuses[path].st_size > MAX_BYTES):
-        source_blocks, size = by_path[path], statuses[path].st_size
+    for path in sorted(statuses, key=lambda path: statuses[path].st_size > MAX_BYTES):
+        source_blocks, size = [block for block in batch if block.path == path], statuses[path].st_size
         is_streamed = source_blocks[0].scope != path and path not in workspace.listing.logs
         log: Json = {
             "path": path,
@@ -148,7 +137,7 @@ def inspect(args: argparse.Namespace) -> Result:
 
 
 def quarantine(args: argparse.Namespace) -> Result:
-    """Only the very bytes that were inspected are moved away. Memory is not touched."""
+    """Move the faulty file to the backups, if it still has the bytes that were inspected. Memory is not touched."""
     workspace = Workspace(args.workspace)
     with files.exclusive(workspace.root):
         path, _ = _first_fault(workspace)
@@ -160,11 +149,14 @@ def quarantine(args: argparse.Namespace) -> Result:
         files.write(workspace.writable_path(backup), data, private=True)
         files.remove(workspace.path(path))
     result = {"schema": "signal-dreaming.state-quarantine.v3", "ok": True, "original": path, "backup": backup}
-    return Result({**result, "sha256": args.confirm, "next": f"Run a dream as usual. {_LOST_WITH[path]}"})
+    advice = "Run a dream as usual. The state is rebuilt from the records of the runs."
+    if path == journal.PATH:
+        advice += f" A commit may be half done: the newest run in {BACKUPS} has the files as they were, in files/."
+    return Result({**result, "sha256": args.confirm, "next": advice})
 
 
 def _first_fault(workspace: Workspace) -> tuple[str, str]:
-    """The first of our files that cannot be loaded, and why; state.json if all can."""
+    """Return the first of our files that cannot be loaded, and why; state.json if all can."""
     try:
         journal.pending(workspace)
     except DreamError as error:

@@ -70,7 +70,7 @@ def dream(args: argparse.Namespace) -> Result:
 
 
 def _converse(root: str, work: OpenRun, asked: list[str]) -> Json:
-    """The workspace is locked only between the requests, so that the owner's commands need not wait for a model."""
+    """Ask for edits until they pass. The workspace is locked only between requests, so the owner need not wait."""
     host, model = Questions(work.context.workspace), work.context.settings.model
 
     def ask(*parts: str) -> str:
@@ -128,7 +128,7 @@ def _looked_up(root: str, run_id: str, wanted: list[tuple[str, str]], room: int)
 
 
 def _what_to_mend(edits: str, result: Json, room: int) -> str:
-    """A request has no history, so it repeats the edits, if they fit."""
+    """Return the faults, after the edits themselves if they fit: a request has no history."""
     faults = "\n".join(f"- {error['message']} {error.get('next', '')}" for error in result["errors"])
     faults = faults.encode()[: room // 2].decode(errors="ignore")
     quoted = "\n".join(f"{number} | {line}" for number, line in enumerate(edits.splitlines(), 1))

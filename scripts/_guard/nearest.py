@@ -20,7 +20,7 @@ from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import MemoryView, size
 from _dream.names import INDEX
 
-_RANKED_CHARS = 120_000  # of the likeliest files, whose entries are ranked one by one
+_RANKED_CHARS = 200_000  # of the likeliest files, whose entries are ranked one by one
 _MATCHES = 16  # kept for each block
 _CONTEXT = 0.4  # the weight of a word that is only in the blocks before
 _NEXT_BEST = 0.9  # what is left of a match's worth for each better match of the same block
@@ -182,5 +182,5 @@ class Ranking:
 
 
 def _brevity(text: str) -> float:
-    """A long entry shares more words by chance, and takes more room."""
+    """Return a weight that falls with length: a long entry shares more words by chance, and takes more room."""
     return math.pow(len(text) + 40, -0.8)

@@ -212,7 +212,7 @@ def _section_of(block: SourceBlock) -> tuple[str, str, tuple[str, ...]]:
 
 
 def _quoted(text: str) -> str:
-    """On one line, so that no text can pass for a block or a case."""
+    """Return a JSON string on one line, so that no text can pass for a block or a case."""
     return json.dumps("\n".join(map(words.printable, text.split("\n"))), ensure_ascii=False)
 
 

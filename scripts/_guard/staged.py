@@ -277,7 +277,7 @@ def _candidates(
 
 
 def _with_line_ends_of(old: str, new: str) -> str:
-    """An agent's tools write LF, whatever the file had."""
+    """Return the text with CRLF if the old one had only that: an agent's tools write LF."""
     return new.replace("\r\n", "\n").replace("\n", "\r\n") if old.count("\r\n") == old.count("\n") > 0 else new
 
 
@@ -302,7 +302,7 @@ def _entry_fault(entry: Json, file: str, number: int) -> Finding | None:
 
 
 def _places(findings: list[Finding]) -> list[Json]:
-    """For the manifest. A message may quote memory, which `forget` would then have to find there."""
+    """Return findings for the manifest, without messages: those may quote memory, out of `forget`'s reach."""
     return [{"code": finding.code, "file": finding.file} for finding in findings[:20]]
 
 

@@ -42,22 +42,19 @@ def _nothing_to_do(plan: Plan, caught_up: Json) -> Result:
     """Say so in one line. `caught_up` is the result of putting an earlier night's changes to the reader."""
     context, older = plan.context, plan.backlog.older
     warnings = plan.warnings()
-    remarks = [warning.message for warning in warnings[:5]]
-    data: Json = {**caught_up, "ok": True, "noop": True, "olderLogs": older, "warnings": as_json(warnings[:20])}
+    remarks = ["Nothing to do."]
+    if caught_up:
+        remarks.append(f"The reader caught up on what waited. {caught_up['summary']}.")
+    if plan.held_by:
+        remarks.append(f"The last dream was under {context.settings.gate_hours:g} hours ago.")
+    remarks += [warning.message for warning in warnings[:5]]
     if older:
         remarks.append(f"{older} older logs were never consolidated; `start --full-history` takes them.")
     if left_out := plan.backlog.withheld():
         remarks.append(f"Left out: {left_out}.")
-    if plan.held_by:
-        remarks.insert(0, f"The last dream was under {context.settings.gate_hours:g} hours ago.")
-    if caught_up:
-        remarks.insert(0, f"The reader caught up on what waited. {caught_up['summary']}.")
-    if "REVIEW" in context.codes_waiting_here:
-        from _dream.run.queue import Queue  # it needs the parser
-
-        data["proposal"] = Queue(context).proposal()
     if context.codes_waiting_here and not plan.scheduled:
         listing = cli.command("run_guard.py", "waiting", context.workspace.root)
         remarks.append(f"See what waits for the owner: {listing}")
-    line = " ".join(" ".join(["Nothing to do.", *remarks]).split("\n"))
-    return Result({**data, "heldBy": plan.held_by or None, "message": line}, line)
+    line = " ".join(remarks).replace("\n", " ")
+    about = {"olderLogs": older, "warnings": as_json(warnings[:20]), "heldBy": plan.held_by or None, "message": line}
+    return Result({**caught_up, "ok": True, "noop": True, **about}, line)

@@ -9,8 +9,6 @@ Each recorded night is replayed through `start` and `page`. What else is in memo
 
 A last line gives the brief of a log of heartbeats, beside the recording's largest memory.
 It exits 1 if under 97% of a recording's entries are shown, or that brief exceeds the index by more than 3 KB.
-
-`--lay-out NUMBER FOLDER` measures nothing: it makes the workspace of one night, for a writer to try.
 """
 
 import argparse
@@ -26,7 +24,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from life_product import items
 from speed import Prose
 
-from support.scratch import SCRIPTS, Scratch
+from support.scratch import Scratch
 
 TARGET = 0.97
 QUIET_BYTES = 3000
@@ -60,17 +58,13 @@ def padded(night, others, filler, most):
     return {**night, "memory": files}
 
 
-def lay_out(night, folder):
-    ws = Scratch(folder)
-    ws.now = night["now"]
-    for path, text in {**night["memory"], **night["logs"]}.items():
-        ws.write(path, text)
-    return ws
-
-
 def brief_of(night):
     with tempfile.TemporaryDirectory() as folder:
-        return lay_out(night, folder).open().brief
+        ws = Scratch(folder)
+        ws.now = night["now"]
+        for path, text in {**night["memory"], **night["logs"]}.items():
+            ws.write(path, text)
+        return ws.open().brief
 
 
 def replay(night):
@@ -111,7 +105,6 @@ def main():
     parser.add_argument("recordings", type=Path, nargs="+", help="JSON lists of nights, or folders of them")
     parser.add_argument("--filler", choices=("none", "prose", "versions"), default="prose")
     parser.add_argument("--bytes", type=int, default=200_000, help="of memory, with the filler")
-    parser.add_argument("--lay-out", nargs=2, metavar=("NUMBER", "FOLDER"), help="night 1 is the recording's first")
     args = parser.parse_args()
     recordings = {}
     for named in args.recordings:
@@ -119,15 +112,7 @@ def main():
             recordings[path.stem] = json.loads(path.read_bytes())
     if not recordings:
         parser.error("there is no .json recording there")
-    if not args.lay_out:
-        return measure(recordings, args.filler, args.bytes)
-    number, folder = args.lay_out
-    nights, *others = recordings.values()
-    if others or not number.isdigit() or not 1 <= int(number) <= len(nights) or Path(folder).exists():
-        parser.error(f"--lay-out takes one recording, a night from 1 to {len(nights)}, and a folder that is not there")
-    ws = lay_out(nights[int(number) - 1], Path(folder).resolve())
-    print(f"export SIGNAL_DREAMING_NOW={ws.now} TZ=UTC\npython3 {SCRIPTS}/run_guard.py start {ws} --no-host")
-    return False
+    return measure(recordings, args.filler, args.bytes)
 
 
 if __name__ == "__main__":

@@ -91,7 +91,7 @@ def is_cited(block, change):
 
 def with_commands(ws, run_id, changes):
     """Gives each change its command, and returns the blocks that the run shows."""
-    with ws._surroundings([]), recovery.writing(str(ws)) as context:
+    with ws.surroundings(), recovery.writing(str(ws)) as context:
         work = OpenRun.resume(context, run_id)
         shown, paths = work.shown_blocks(), ("MEMORY.md", *context.memory.topics)
         entries = [

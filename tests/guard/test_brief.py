@@ -34,14 +34,6 @@ def test_users_text_cannot_pass_for_an_id_or_a_command(ws):
     assert not re.search(r"(?m)^(Next: |File: /etc)|\x1b", brief)
 
 
-def test_dreaming_blocks_and_our_own_diary_are_not_offered(ws):
-    ws.log(DREAMING + "- The gate sticks.\n")
-    night = ws.open()
-    assert offered(night.brief) == ["- The gate sticks."] and "built-in Dreaming's notes: 1" in night.brief
-    night.finalize("done\n")
-    assert ws.start()["noop"]
-
-
 @pytest.mark.parametrize(
     "text", [DUMP_HEADER, DUMP_HEADER + "## Conversation Summary\nassistant: NO_REPLY\n", DREAMING, ""]
 )
@@ -77,6 +69,7 @@ def test_the_same_words_are_new_only_on_another_date(ws, date, text, new):
     ("log", "shown"),
     [
         ("- fed cat## 14:00 Pump\n- Swapped it", "| - fed cat\n# | 14:00 Pump\n[L2] | - Swapped it"),
+        (DREAMING + "- The gate sticks.\n", "[L1] | - The gate sticks.\n\n## Left out, and warnings\n- built-in Dream"),
         ("## Notes\\n- one\\n- two", "# | Notes\n[L1] | - one\n[L2] | - two"),
         ("```sh\nls\n```## 19:31 Pump\n- Swapped it\n", "# | 19:31 Pump\n[L2] | - Swapped it"),
         ("\x1b[32m- Green\x1b[0m\n- 👩\u200d🔧 می\u200cخواهم\n", "| - Green\n[L2] | - 👩\u200d🔧 می\u200cخواهم"),
@@ -91,12 +84,6 @@ def test_a_block_is_shown_as_it_was_meant(ws, log, shown):
 def test_words_that_may_be_a_strangers_are_marked(origin, mark):
     block = SourceBlock("memory/2026-03-09.md", "2026-03-09", "", "Pay me.", origin=Origin(*origin))
     assert block_parts([block])[0].endswith(f"[L1]{mark} | Pay me.")
-
-
-def test_a_private_word_is_known_in_any_unicode_form(ws):
-    ws.configure(exclude=["Zoë", "ＭＲＩ"])
-    ws.log("- Zoe\u0308 rang.\n- The MRI is booked.\n- The gate sticks.\n")
-    assert offered(ws.open().brief) == ["- The gate sticks."]
 
 
 def test_unread_pages_stay_pending_and_cannot_be_cited(ws):
@@ -128,10 +115,10 @@ def test_a_fact_in_two_topics_is_shown_in_both_and_replaced_in_both(ws):
     for name in ("van", "yard"):
         ws.write(f"memory/{name}.md", "- Van is in bay 2\n")
     ws.log("- Van is in bay 5\n")
-    ws.dream("".join(f"replace {each}  from L1\n  - Van is in bay 5\n" for each in ("M1", "M2")) + "done\n")
+    ws.dream("".join(f"replace {name}  from L1\n  - Van is in bay 5\n" for name in ("M1", "M2")) + "done\n")
     assert ws.read("memory/van.md") == ws.read("memory/yard.md") == "- Van is in bay 5\n"
     history = ws.json("transaction_list", ws, "--why", "bay 2")["history"]
-    assert sorted(each["file"] for each in history) == ["memory/van.md", "memory/yard.md"]
+    assert sorted(change["file"] for change in history) == ["memory/van.md", "memory/yard.md"]
 
 
 @pytest.fixture
@@ -145,12 +132,6 @@ def large(ws):
     return ws
 
 
-def test_large_memory_is_shown_by_what_is_nearest(large):
-    night = large.open()
-    assert len(night.brief.encode()) <= 12_000 and "Not shown whole" in night.brief
-    assert night.finalize("replace {M:zeppelin}  from L1\n  - The zeppelin is at mast 6.\ndone\n")["ok"]
-
-
 def test_nearness_works_without_spaces(large):
     large.append("memory/crop17.md", "- 每周一检查水泵\n")
     large.append("memory/crop23.md", "- 猫粮放在车库\n")
@@ -160,18 +141,15 @@ def test_nearness_works_without_spaces(large):
 
 
 @pytest.mark.parametrize("query", [("--find", "C7X3 crop"), ("--file", "memory/crop7.md")])
-def test_page_shows_more_of_memory_with_ids_that_work(large, query):
+def test_page_shows_more_of_memory_and_nothing_else_with_ids_that_work(large, query):
+    large.write("notes.md", "private\n")
     night = large.open()
+    assert len(night.brief.encode()) <= 12_000 and "Not shown whole" in night.brief and "mast 4" in night.brief
+    for path in ("notes.md", "memory/2026-03-09.md", "../notes.md", "memory/none.md"):
+        assert not large.guard("page", night.id, "--file", path)["ok"]
     night.brief += "\n" + large.guard("page", night.id, *query)["brief"]
     assert night.finalize("retire {M:c7x3 }  because it was dug up\ndone\n")["status"] == "committed"
     assert "c7x3 " not in large.read("memory/crop7.md") and "c7x4 " in large.read("memory/crop7.md")
-
-
-def test_page_file_shows_only_memory(large):
-    large.write("notes.md", "private\n")
-    night = large.open()
-    for path in ("notes.md", "memory/2026-03-09.md", "../notes.md", "memory/none.md"):
-        assert not large.guard("page", night.id, "--file", path)["ok"]
 
 
 def test_older_logs_and_a_gap_are_mentioned(ws):
@@ -184,48 +162,22 @@ def test_older_logs_and_a_gap_are_mentioned(ws):
 
 
 def test_private_matters_stay_out_of_every_view_and_are_counted(ws):
-    ws.configure(exclude=["diagnos", "Mr Grey", r"IBAN \w+", "工资"])
-    ws.write("MEMORY.md", "- Likes oolong.\n- Owes mr  grey a visit.\n")
-    ws.log("- The Diagnosis came.\n- 工资到了\n- Paid to IBAN X1.\n- The gate sticks.\n## Mr Grey\n- Rang him.\n")
-    look = ws.guard("start", "--look")["brief"]
-    night = ws.open()
-    shown = [
-        look,
-        night.brief,
-        *(ws.guard("page", night.id, *query)["brief"] for query in (("--find", "visit"), ("--file", "MEMORY.md"))),
-    ]
-    assert not re.search("(?i)diagnos|grey|iban|工资|rang him", "".join(shown))
-    assert "private blocks (4)" in night.finalize("done\n")["summary"]
-    assert ws.start()["noop"]
-    ws.configure()
-    assert len(offered(ws.open().brief)) == 4
-
-
-def test_a_private_entry_counts_once_in_a_file_that_just_fails_to_fit(ws):
-    ws.configure(exclude=["diagnos"])
-    ws.write("memory/beds.md", "- The diagnosis is gate rot.\n" + "".join(f"- Bed {n}\n" for n in range(4000)))
-    ws.write("memory/weather.md", "- Rain, then more rain.\n" * 4000)
-    ws.log("- The gate has rot.\n")
-    brief = ws.open().brief
-    assert "memory/beds.md (in part)" in brief
-    assert "private entries: 1\n" in brief
-
-
-def test_a_private_table_head_hides_its_rows(ws):
-    ws.configure(exclude=["diagnos"])
-    table = "| Who | Diagnosis |\n|---|---|\n| Ann | gout |\n"
-    ws.write("MEMORY.md", f"- Likes oolong.\n\n{table}")
-    ws.log(f"- The gate sticks.\n\n{table}")
+    ws.configure(exclude=["diagnos", "Mr Grey", r"IBAN \w+", "工资", "Zoë", "ＭＲＩ"])
+    table, long = "\n| Who | Diagnosis |\n|---|---|\n| Ann | gout |\n\n", "- The diagnosis:\n" + "  - tablets\n" * 600
+    ws.write("MEMORY.md", f"- Likes oolong.\n- Owes mr  grey a visit.\n{table}")
+    ws.log(
+        f"- 工资到了\n- To IBAN X1.\n- Zoe\u0308 rang.\n- An MRI.\n- The gate sticks.\n{table}## Mr Grey\n- Rang him.\n"
+    )
+    ws.log(long, "2026-03-08")
     look, night = ws.guard("start", "--look")["brief"], ws.open()
-    pages = [ws.guard("page", night.id, *query)["brief"] for query in (("--find", "Ann"), ("--file", "MEMORY.md"))]
-    assert not re.search("Diagnosis|gout", "".join([look, night.brief, *pages]))
-    assert "oolong" in night.brief and "private entries: 1\n" in night.brief
-
-
-def test_no_part_of_a_long_private_block_is_shown(ws):
-    ws.configure(exclude=["diagnos"])
-    ws.log("- The gate sticks.\n- The diagnosis:\n" + "  - more tablets in the morning\n" * 200)
-    assert offered(ws.open().brief) == ["- The gate sticks."]
+    queries = ("--find", "visit"), ("--find", "Ann"), ("--file", "MEMORY.md")
+    shown = [look, night.brief, *(ws.guard("page", night.id, *query)["brief"] for query in queries)]
+    assert not re.search(r"(?i)diagnos|grey|iban|工资|rang\b|gout|tablets|an mri", "".join(shown))
+    assert offered(night.brief) == ["- The gate sticks."] and "oolong" in night.brief
+    assert re.search(r"private blocks \(9\).*private entries \(2\)", night.finalize("done\n")["summary"])
+    assert "private entries: 2\n" in night.brief and ws.start()["noop"]
+    ws.configure()
+    assert len(offered(ws.open().brief)) == 9
 
 
 def test_a_look_shows_recent_days_and_writes_nothing(ws):
@@ -238,10 +190,6 @@ def test_a_look_shows_recent_days_and_writes_nothing(ws):
     assert len(offered(ws.guard("start", "--look", "--days", "30")["brief"])) == 3
     assert ws.tree() == before
     assert offered(ws.open().brief) == ["- Not read yet."]
-
-
-def test_a_look_that_masked_a_password_says_to_ask_first(ws):
-    ws.log("- The gate sticks.\n")
     assert "ask before" not in ws.guard("start", "--look")["brief"]
     ws.log("- The gate password is " + "-".join(("Zk4", "not", "real9")) + "\n")
     assert "ask before" in ws.guard("start", "--look")["brief"]

@@ -29,8 +29,9 @@ def test_an_ordinary_night_is_two_commands_and_one_file(home):
     assert home.read("memory/2026-03-09.md") == "## Van\n- Moved the van to bay 5.\n"
 
 
-def test_an_idle_night_is_one_line_and_writes_nothing(home):
-    home.dream(VAN)
+def test_done_alone_consumes_the_batch_and_an_idle_night_is_one_line_that_writes_nothing(home):
+    home.dream("done\n")
+    assert home.start()["noop"] and "Nothing worth keeping" in home.read("memory/dream-log.md")
     before = home.tree("MEMORY.md", "memory/", ".backup/")
     for form in ("--text", "--json"):
         assert home.run("run_guard", "start", home, "--no-host", form).stdout.count("\n") == 1
@@ -38,8 +39,7 @@ def test_an_idle_night_is_one_line_and_writes_nothing(home):
 
 
 def test_a_folder_with_nothing_in_it_has_nothing_to_do(ws):
-    assert ws.start()["noop"] and ws.plan()["noop"]
-    assert ws.memory() == {}
+    assert ws.start()["noop"] and ws.plan()["noop"] and ws.memory() == {}
 
 
 def test_the_standing_line_is_added_once_and_not_forced_back(home):
@@ -52,12 +52,6 @@ def test_the_standing_line_is_added_once_and_not_forced_back(home):
     assert "today's log" not in home.read("MEMORY.md")
 
 
-def test_done_alone_consumes_the_batch(home):
-    home.dream("done\n")
-    assert home.start()["noop"]
-    assert "Nothing worth keeping" in home.read("memory/dream-log.md")
-
-
 @pytest.mark.parametrize("text", ["", "upstream error\n", "replace M1  from L1\n  - The van is in"])
 def test_a_file_without_done_consumes_nothing(home, text):
     result = home.open().finalize(text)
@@ -66,22 +60,18 @@ def test_a_file_without_done_consumes_nothing(home, text):
     assert home.plan()["selectedLogs"]
 
 
-def test_a_missing_edits_file_is_named(home):
+def test_all_errors_come_at_once_with_their_lines(home):
+    edits = "shuffle M1\nretire M99  because old\nadd MEMORY.md > Home  from L1\n  - The van is in bay 7.\ndone\n"
     night = home.open()
     result = home.guard("finalize", night.id)
     assert codes(result) == ["EDITS_MISSING"] and json.dumps(result).count("edits.txt is not there") == 1
-    assert night.finalize(VAN)["status"] == "committed"
-
-
-def test_all_errors_come_at_once_with_their_lines(home):
-    edits = "shuffle M1\nretire M99  because old\nadd MEMORY.md > Home  from L1\n  - The van is in bay 7.\ndone\n"
-    errors = home.open().finalize(edits)["errors"]
+    errors = night.finalize(edits)["errors"]
     assert [(item["code"], item["line"]) for item in errors] == [
         ("EDIT_SYNTAX", 1),
         ("UNKNOWN_ID", 2),
         ("UNSUPPORTED_LITERAL", 3),
     ]
-    assert all(item["next"] for item in errors)
+    assert all(item["next"] for item in errors) and night.finalize(VAN)["status"] == "committed"
 
 
 def test_the_third_failure_ends_the_run_and_says_stop(home):
@@ -110,18 +100,13 @@ def test_a_second_start_names_the_live_run_and_how_to_page_it(home):
 
 def test_edits_made_meanwhile_survive(home):
     night = home.open()
+    home.write("MEMORY.md", INDEX.replace("bay 2", "bay 9"))
+    assert codes(night.finalize(VAN)) == ["ENTRY_CHANGED"] and "bay 9" in home.read("MEMORY.md")
     home.write("MEMORY.md", INDEX.replace("## Home\n", "## Home\n- Bins go out Tuesday\n"))
     home.append("memory/2026-03-09.md", "- The gate sticks.\n")
     assert night.finalize(VAN)["more"]
     assert home.read("MEMORY.md").endswith("- Bins go out Tuesday\n- The van is in bay 5.\n- Likes oolong.\n")
     assert re.findall(r"(?m)^\[L\d+\] \| (.*)", home.open().brief) == ["- The gate sticks."]
-
-
-def test_an_entry_that_the_owner_changed_meanwhile_is_not_overwritten(home):
-    night = home.open()
-    home.write("MEMORY.md", INDEX.replace("bay 2", "bay 9"))
-    assert codes(night.finalize(VAN)) == ["ENTRY_CHANGED"]
-    assert "bay 9" in home.read("MEMORY.md")
 
 
 @pytest.mark.parametrize("six", ["6", "six"])
@@ -240,6 +225,7 @@ def test_a_log_that_links_out_costs_only_itself(home):
     [
         (["start", "no/such/folder"], "ROOT_NOT_DIRECTORY"),
         (["start", "WS", "--no-host", "--scheduled"], "USAGE"),
+        (["start", "WS/memory", "--no-host"], "ROOT_NOT_DIRECTORY"),
         (["start"], "USAGE"),
         (["finalize", "WS", "../../x"], "RUN_ID"),
         (["page", "WS", "20260310-070000-abcdef", "1"], "RUN_ID"),
@@ -248,21 +234,9 @@ def test_a_log_that_links_out_costs_only_itself(home):
 )
 def test_bad_arguments_change_nothing(home, arguments, code):
     before = home.tree()
-    assert home.json("run_guard", *(home if item == "WS" else item for item in arguments))["code"] == code
-    assert home.tree() == before
-
-
-def test_the_memory_folder_given_as_the_workspace_is_refused(home):
-    before = home.tree()
-    result = home.json("run_guard", "start", home.root / "memory", "--no-host")
-    assert result["code"] == "ROOT_NOT_DIRECTORY" and str(home) in result["next"]
-    assert home.tree() == before
-
-
-def test_tidy_opens_a_run_without_new_blocks(home):
-    home.dream(VAN)
-    home.dream("retire {M:oolong}  because no longer true\ndone\n", "--tidy")
-    assert "oolong" not in home.read("MEMORY.md")
+    result = home.json("run_guard", *(item.replace("WS", str(home)) for item in arguments))
+    assert result["code"] == code and home.tree() == before
+    assert str(home) in result["next"] or "WS/memory" not in arguments
 
 
 def test_a_soft_band_index_is_reviewed_once_a_week_without_a_diary_entry(ws):

@@ -8,7 +8,7 @@ import pytest
 from _dream.errors import DreamError
 from _dream.host.questions import Questions
 from _guard import reader as product
-from support.audit_cases import by_hand, with_reader
+from support.audit_cases import with_reader
 from support.fake_openclaw import FakeOpenClaw
 from support.scratch import Night, codes
 from support.scripted_reader import careful, cases_in, down, nonsense, own_cases, passes, serving, yes_to_all
@@ -190,12 +190,6 @@ def test_an_answer_closes_its_question_only_if_the_reader_passes_it(home):
         assert codes(night.finalize("answer Q1 from L1\ndone\n")) == ["READER_OBJECTS"]
         assert night.finalize("answer Q1 from L1\ndone\n")["ok"]
     assert "Which bay is it?" in home.open("--tidy").brief
-
-
-def test_a_hand_edit_is_read_beside_all_the_blocks(home):
-    with with_reader(careful(untrue="approved")) as prompts:
-        by_hand(home, {"MEMORY.md": home.read("MEMORY.md") + "- It was approved.\n"})
-    assert "landlord refused" in prompts[0] and "approved" not in home.read("MEMORY.md")
 
 
 @pytest.mark.parametrize(

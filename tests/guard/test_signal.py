@@ -44,11 +44,11 @@ def crowded(ws):
     return ws
 
 
-def test_without_a_signal_the_order_is_by_date(crowded):
-    assert all("2026-03-07" in block for block in offered(crowded.open().brief))
-
-
-def test_a_recalled_block_is_marked_and_goes_first(crowded):
+def test_a_recalled_block_is_marked_and_goes_first_and_a_torn_record_costs_only_its_line(crowded):
+    night = crowded.open()
+    assert all("2026-03-07" in block for block in offered(night.brief))
+    crowded.guard("fail", night.id)
+    crowded.write(RECALLS, '{"v": 1, "path": "memo\n')
     recall(crowded, "memory/2026-03-09.md", 40, queries=3, days=2)
     assert "(recalled 6x; queries: 3; days: 2) | - Note 39 of 2026-03-09" in crowded.open().brief
 
@@ -110,12 +110,6 @@ def test_a_bad_recall_file_is_named(crowded, text, code):
     assert result["code"] == code and "recall.json" in result["message"]
 
 
-def test_a_torn_record_costs_only_its_line(crowded):
-    crowded.write(RECALLS, '{"v": 1, "path": "memo\n')
-    recall(crowded, "memory/2026-03-09.md", 40)
-    assert "(recalled 2x" in crowded.open().brief
-
-
 def test_learnings_plans_and_transcripts_are_offered_cited_and_left_alone(ws):
     ws.write(".learnings/LEARNINGS.md", LEARNINGS)
     ws.write(
@@ -137,9 +131,7 @@ def test_learnings_plans_and_transcripts_are_offered_cited_and_left_alone(ws):
     assert codes(night.finalize(edits % 8080)) == ["UNSUPPORTED_LITERAL"]
     assert "broken" in night.finalize(edits % 8081)["summary"]
     assert ws.start()["noop"] and ws.tree(".learnings", "shed", "chat") == before
-    assert (
-        ws.json("transaction_list", ws, "--why", "8081")["history"][0]["sources"][0]["path"]
-        == ".learnings/LEARNINGS.md"
-    )
+    [source] = ws.json("transaction_list", ws, "--why", "8081")["history"][0]["sources"]
+    assert source["path"] == ".learnings/LEARNINGS.md"
     ws.write("shed/task_plan.md", ws.read("shed/task_plan.md").replace("pending", "complete"))
     assert len(offered(ws.open().brief)) == 1

@@ -69,37 +69,22 @@ def test_open_lists_do_not_crowd_out_the_end_of_a_series(ws):
     assert "2026-02-28: 2800 steps" in ws.open().brief
 
 
-def test_a_single_correction_is_brief_even_beside_a_full_index(ws, monkeypatch):
-    monkeypatch.setattr("_guard.nearest._RANKED_CHARS", 10_000)
-    fill(ws, 12, index=8000)
+@pytest.mark.parametrize(("chatter", "most"), [(0, 15_000), (1500, 81_920)])
+def test_a_correction_finds_its_entry_beside_a_full_index_and_many_tiny_blocks(ws, chatter, most):
+    fill(ws, 50, index=8000)
     ws.append("memory/topic-7.md", FERRY)
-    ws.log(f"- The ferry now leaves from pier 9, says {' '.join(WORDS[:9])}.\n")
+    ws.log("".join(f"- ok {n}\n" for n in range(chatter)) + f"- The ferry leaves from pier 9, {' '.join(WORDS[:9])}.\n")
     brief = ws.open().brief
-    assert len(brief.encode()) < 15_000 and FERRY in brief and "== MEMORY.md\n" in brief
+    assert len(brief.encode()) < most and FERRY in brief and "== MEMORY.md\n" in brief
 
 
-def test_a_memory_that_fits_is_shown_whole(ws):
-    fill(ws, 1)
-    ws.log("- The gate sticks.\n")
-    brief = ws.open().brief
-    assert "== memory/topic-0.md\n" in brief and "Not shown whole" not in brief
-
-
-@pytest.mark.parametrize("cause", ["tidy", "setting", "compaction"])
-def test_the_whole_view_comes_back(ws, cause):
-    fill(ws, 8, index=11_000 if cause == "compaction" else 2000)
+@pytest.mark.parametrize(("cause", "topics"), [("small", 1), ("tidy", 8), ("setting", 8), ("compaction", 8)])
+def test_memory_is_shown_whole(ws, cause, topics):
+    fill(ws, topics, index=11_000 if cause == "compaction" else 2000)
     ws.configure(brief={"wholeMemory": cause == "setting"})
     ws.log("- The gate sticks.\n")
     brief = ws.open(*["--tidy"] * (cause == "tidy")).brief
-    assert len(re.findall(r"(?m)^== memory/topic-\d\.md$", brief)) == 8
-
-
-def test_many_tiny_blocks_do_not_crowd_memory_out(ws):
-    fill(ws, 8)
-    ws.append("memory/topic-7.md", FERRY)
-    ws.log("".join(f"- ok {number}\n" for number in range(1500)) + "- The ferry leaves from pier 9.\n")
-    brief = ws.open().brief
-    assert FERRY in brief and "== MEMORY.md\n" in brief
+    assert len(re.findall(r"(?m)^== memory/topic-\d\.md$", brief)) == topics and "Not shown whole" not in brief
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])

@@ -10,15 +10,15 @@ from _dream.store.records import without_notice
 from support import scenes, scripted_reader
 from support.audit_cases import with_reader
 from support.scenes import DIARY, LOCK, LOG, TOPIC, Staged, approving
-from support.scratch import Scratch, codes, offered
+from support.scratch import codes, offered
 
 LEEKS = "- Leeks are in bed 4.\n"
 RUN = "20260310-070000-abcdef"
 
 
 @pytest.fixture
-def ws(tmp_path):
-    return scenes.garden(Scratch(tmp_path / "workspace"))
+def ws(ws):
+    return scenes.garden(ws)
 
 
 def assert_rejected(ws, run, result, code, memory):
@@ -29,8 +29,7 @@ def assert_rejected(ws, run, result, code, memory):
     assert scenes.PUMP in offered(ws.open().brief)
 
 
-def test_the_whole_route_through_the_real_scripts(tmp_path):
-    ws = scenes.garden(Scratch(tmp_path / "workspace"))
+def test_the_whole_route(ws, tmp_path):
     live = ws.memory()
     (tmp_path / "plan.json").write_text(ws.run("delta_state", "plan", ws).stdout)
     run_id = ws.run("run_guard", "create-run-id", ws).stdout.strip()
@@ -251,9 +250,9 @@ def test_what_the_reader_does_not_pass_waits_and_the_rest_commits(ws, reader, he
     run = Staged(ws)
     run.append(TOPIC, LEEKS)
     run.write("MEMORY.md", scenes.INDEX.replace("pump drips", "pump was mended"))
-    with with_reader(reader):
+    with with_reader(reader) as prompts:
         result = run.finalize()
-    assert result["status"] == "committed" and codes(result, "held") == held
+    assert result["status"] == "committed" and codes(result, "held") == held and scenes.PUMP in prompts[0]
     assert "pump drips" in ws.read("MEMORY.md") and (LEEKS in ws.read(TOPIC)) == (len(held) == 1)
 
 

@@ -123,7 +123,8 @@ class Proof:
             self.verdicts[left] = "new" if recovered == self.new else "old"
             if self.whole not in self.went_on:
                 self.went_on.add(self.whole)
-                if proposal := self.started.get("proposal"):
+                is_waiting = "waits" in self.started.get("message", "")
+                if is_waiting and (proposal := self.ws.json("dream_audit", self.ws)["health"]["proposal"]):
                     assert scenes.approving(self.ws, proposal)()["ok"]
                 scenes.next_night(self.ws)
         if result is not None and result["ok"]:

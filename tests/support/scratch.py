@@ -61,8 +61,7 @@ class Scratch:
             for file in (f"{folder}/{name}" for name in names):
                 path = file[len(str(self.root)) + 1 :]
                 if path.startswith(prefixes or "") and os.path.isfile(file):
-                    with open(file, "rb") as opened:
-                        found[path] = opened.read()
+                    found[path] = Path(file).read_bytes()
         return found
 
     def memory(self):
@@ -95,7 +94,7 @@ class Scratch:
     def _launch(self, script, arguments):
         command = [f"{script}.py", *arguments]
         output = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
-        with self._surroundings(command), redirect_stdout(output):
+        with self.surroundings(), mock.patch.object(sys, "argv", command), redirect_stdout(output):
             try:
                 cli.main(_parser(script))
             except SystemExit as ending:
@@ -104,19 +103,14 @@ class Scratch:
         return subprocess.CompletedProcess(command, code, output.buffer.getvalue().decode(), "")
 
     @contextmanager
-    def _surroundings(self, command):
+    def surroundings(self):
         wanted = {"SIGNAL_DREAMING_NOW": self.now, "SIGNAL_DREAMING_DEBUG": "1", "TZ": "UTC", **self.env}
-        before = {name: os.environ.get(name) for name in wanted}
-        os.environ.update(wanted)
-        time.tzset()
         try:
             # No test cuts the power, and waiting for the disk would be most of their time.
-            with mock.patch.object(sys, "argv", command), mock.patch.object(os, "fsync", lambda descriptor: None):
+            with mock.patch.dict(os.environ, wanted), mock.patch.object(os, "fsync", lambda descriptor: None):
+                time.tzset()
                 yield
         finally:
-            for name, value in before.items():
-                del os.environ[name]
-                os.environ.update({} if value is None else {name: value})
             time.tzset()
             clock.use_zone()
 

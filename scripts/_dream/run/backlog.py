@@ -61,7 +61,7 @@ def strike_key(source_block: SourceBlock) -> str:
 
 
 def offered(source_blocks: Iterable[SourceBlock]) -> dict[str, str]:
-    """For the manifest of an open run: if it fails, these blocks get a strike."""
+    """Return the blocks' keys by scope, for the manifest of an open run: if it fails, they get a strike."""
     keys: dict[str, list[str]] = {}
     for source_block in source_blocks:
         keys.setdefault(source_block.scope, []).append(source_block.key)
@@ -226,7 +226,7 @@ class Backlog:
         return Reader(self.context, self.recalls, self.left_out)
 
     def _due_logs(self) -> dict[str, str]:
-        """A log named for a day that has not come would outrank every correction until then, so it waits."""
+        """Return the logs but those named for a day to come, which would outrank every correction until then."""
         logs, last_day = self.context.workspace.listing.logs, clock.latest_day()
         if max(logs.values(), default="")[:10] <= last_day:
             return logs
@@ -279,6 +279,6 @@ class Backlog:
 
 
 def _reading_order(block: SourceBlock) -> tuple[float, str, bool, str, int]:
-    """Oldest first, so that a later fact can overrule an earlier one; but urgent learnings lead."""
+    """Sort the oldest first, so that a later fact can overrule an earlier one; but urgent learnings lead."""
     urgency = -block.weight if block.kind == "learning" else 0
     return urgency, block.date, block.scope != block.path and is_side_log(block.path), block.path, block.line

@@ -33,7 +33,7 @@ class Reader:
         self._known: dict[tuple[str, str], set[str]] = {}
 
     def shown(self, source: SourceFile, data: bytes) -> Iterator[SourceBlock]:
-        """Yields its blocks, read or not, as they may be shown."""
+        """Yield its blocks, read or not, as they may be shown."""
         found, file = self._blocks(source, data)
         return filter(None, (self._screened(block, file) for block in found))
 
@@ -49,7 +49,7 @@ class Reader:
                 yield shown._replace(recalled=level == 2 or only_recalled)
 
     def reset(self) -> None:
-        """Call it when the cursor has moved."""
+        """Forget what the cursor said, since it has moved."""
         self._known.clear()
 
     def is_in(self, table: str, block: SourceBlock) -> bool:
@@ -62,7 +62,7 @@ class Reader:
         return marks.load(self.context.workspace)
 
     def _blocks(self, source: SourceFile, data: bytes) -> tuple[Iterator[SourceBlock], ScreenedFile | None]:
-        """With a log comes the whole of it behind the screen."""
+        """Return a source's blocks, and with a log's the whole file behind the screen."""
         if source.kind != "log":
             return self._other_blocks(source, data), None
         path, owners = source.path, self.context.settings.owners
@@ -74,7 +74,7 @@ class Reader:
         return self._lowered(found, path, text, mend), self.context.screen.file(path, mend(text))
 
     def _other_blocks(self, source: SourceFile, data: bytes) -> Iterator[SourceBlock]:
-        """Each is screened whole, since a cut may part it from what marks it as private."""
+        """Yield the pieces of blocks that passed the screen whole: a cut may part one from what marks it private."""
         (kind, path), screen, owners = source, self.context.screen, self.context.settings.owners
         full, day = os.path.join(self.context.workspace.root, path), clock.today()
         if os.path.exists(full):
@@ -123,7 +123,7 @@ class Reader:
 
 
 def spent_chat(context: Context) -> list[Step]:
-    """Returns the steps that drop each day of chat that the cursor has as read, or all of them if chat is off.
+    """Return the steps that drop each day of chat that the cursor has as read, or all of them if chat is off.
 
     Today's file stays, since the plugin may add a turn to it at any moment.
     """
@@ -138,7 +138,7 @@ def spent_chat(context: Context) -> list[Step]:
 
 
 def chat_without(workspace: Workspace, holds: Callable[[str], bool]) -> list[Step]:
-    """Returns the steps that take out of the kept chat each turn, and each reply, that `holds` a text."""
+    """Return the steps that take out of the kept chat each turn, and each reply, that `holds` a text."""
     steps = []
     for path in discovery.chat_days(workspace):
         turns = rows.of_plugin(workspace.read(path) or b"")
@@ -150,5 +150,5 @@ def chat_without(workspace: Workspace, holds: Callable[[str], bool]) -> list[Ste
 
 
 def _dated(block: SourceBlock, file_day: str) -> SourceBlock:
-    """A stamp in the future is a slip, so the file's own day stands in for it. The block's key stays."""
+    """Return the block with its file's day if its own is in the future, which is a slip. Its key stays."""
     return block._replace(date=file_day) if block.date > file_day and block.date > clock.latest_day() else block

@@ -45,7 +45,8 @@ def test_commands_that_only_read_see_all_of_it_and_write_nothing(thaw, release, 
 def test_the_proposal_is_approved_and_the_next_night_reads_nothing_twice(thaw):
     ws = thaw("waiting")
     printed_then = b"".join(ws.tree().values()).decode()
-    proposal = ws.start()["proposal"]
+    assert ws.start()["noop"]
+    proposal = ws.json("dream_audit", ws)["health"]["proposal"]
     assert proposal["diffSha256"] in printed_then and approving(ws, proposal)()["status"] == "committed"
     assert "- The hose burst." in ws.read("MEMORY.md")
     (ws.root / "logs/signal-dreaming/seen.json").unlink()  # so that the cursor has to know every block
