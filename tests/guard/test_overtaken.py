@@ -1,5 +1,6 @@
 """Changes that wait while memory and the queue go on."""
 
+import json
 import re
 import shutil
 
@@ -60,6 +61,17 @@ def test_the_notes_behind_waiting_changes_are_offered_again_if_the_records_are_d
     shutil.rmtree(studio.root / ".backup")
     again = studio.open()
     assert offered(again.brief) == ["> Clay is dear."] and again.finalize("done\n")["ok"] and studio.start()["noop"]
+
+
+def test_chat_is_kept_while_a_change_that_rests_on_it_waits(studio):
+    studio.configure(sources={"chat": True})
+    turn = {"v": 1, "id": "1", "sender": "owner", "text": "Clay comes from Vale."}
+    chat = studio.write("logs/signal-dreaming/chat/2026-03-09.jsonl", json.dumps(turn) + "\n")
+    assert codes(night(studio, "", "replace {M:Clay}  from L1\n  - Clay comes from Vale."), "held")
+    night(studio, "", "retire {M:Clay}  because it is over")
+    again = studio.open()
+    assert offered(again.brief) == ["user: Clay comes from Vale."]
+    assert again.finalize("done\n")["ok"] and not chat.exists()
 
 
 def test_an_approval_and_its_undo_take_no_number_in_the_diary(studio):

@@ -398,31 +398,3 @@ def test_the_rest_of_a_hand_edit_commits_and_what_is_held_waits(home, added, cod
         result = by_hand(home, {"MEMORY.md": f"{rest}{added}\n"})
     assert codes(result, "held") == [code] and home.read("MEMORY.md").rstrip().endswith(rest.rstrip())
     assert approve(home, result)["ok"] and home.read("MEMORY.md").endswith(f"{rest}{added}\n")
-
-
-@pytest.mark.parametrize("settle", [scenes.reject_held, scenes.approve_held])
-def test_a_night_can_be_undone_after_its_held_change_was_settled(ws, settle):
-    assert settle(ws)()["ok"]
-    for _ in range(1 + (settle is scenes.approve_held)):
-        assert ws.guard("undo")["ok"]
-    assert "pump drips" in ws.read("MEMORY.md") and "roofer" not in ws.read("MEMORY.md")
-    assert ws.json("dream_audit", ws)["health"]["held"] == [] and "wait" not in ws.read("MEMORY.md")
-
-
-@pytest.mark.parametrize(
-    ("edits", "marked"),
-    [
-        ("replace M2  from L1\n  - Port is 9090.", []),  # the same words still hold under Production
-        ("retire M2  because duplicate", []),
-        ("retire M3  because duplicate", []),
-        ("replace M3  from L1\n  - The proxy listens on port 9090.", ["memory/2026-03-09.md"]),
-    ],
-)
-def test_a_search_mark_is_never_on_a_line_that_still_holds(ws, edits, marked):
-    port, proxy = "- Port is 8080.\n", "- The proxy listens on port 3128.\n"
-    ws.log(f"## Production\n{port}## Staging\n{port}{proxy}")
-    sections = (f"Production  from L1\n  {port}", f"Staging  from L2\n  {port}", f"Staging  from L3\n  {proxy}")
-    dream(ws, "".join(f"add MEMORY.md > {section}" for section in sections))
-    next_day(ws, "- On staging, the proxy listens on port 9090.\n")
-    assert dream(ws, edits + "\n")["ok"]
-    assert [row["log"] for row in json.loads(ws.read("logs/signal-dreaming/superseded.json"))["rows"]] == marked

@@ -1,12 +1,13 @@
 """Undoing an earlier run or a part of it, and the records and the diary in words."""
 
+import json
 from random import Random
 
 import pytest
 
 from _dream.store import records
 from _dream.store.formats import Receipt
-from support.scenes import DIARY, EDITS, INDEX, garden, short_commit
+from support.scenes import DIARY, EDITS, INDEX, approve_held, garden, reject_held, short_commit
 from support.scratch import Scratch, offered
 
 LATER = "add memory/garden.md > Beds  from {L:Kale}\n  - Kale is in bed 5.\ndone\n"
@@ -224,3 +225,31 @@ def test_only_the_line_that_an_entry_drew_on_is_kept(ws):
     ws.dream("add memory/garden.md > Lessons  from {L:piano}\n  - Piano is on Thursday.\ndone\n")
     assert "piano moves to Thursday" in ws.run("transaction_list", ws, "--why", "piano").stdout
     assert [path for path, data in ws.tree().items() if b"biopsy" in data] == ["memory/2026-03-09.md"]
+
+
+@pytest.mark.parametrize("settle", [reject_held, approve_held])
+def test_a_night_can_be_undone_after_its_held_change_was_settled(ws, settle):
+    assert settle(ws)()["ok"]
+    for _ in range(1 + (settle is approve_held)):
+        assert ws.guard("undo")["ok"]
+    assert "pump drips" in ws.read("MEMORY.md") and "roofer" not in ws.read("MEMORY.md")
+    assert ws.json("dream_audit", ws)["health"]["held"] == [] and "wait" not in ws.read("MEMORY.md")
+
+
+@pytest.mark.parametrize(
+    ("edits", "marked"),
+    [
+        ("replace M2  from L1\n  - Port is 9090.", []),  # the same words still hold under Production
+        ("retire M2  because duplicate", []),
+        ("retire M3  because duplicate", []),
+        ("replace M3  from L1\n  - The proxy listens on port 9090.", ["memory/2026-03-09.md"]),
+    ],
+)
+def test_a_search_mark_is_never_on_a_line_that_still_holds(ws, edits, marked):
+    port, proxy = "- Port is 8080.\n", "- The proxy listens on port 3128.\n"
+    ws.log(f"## Production\n{port}## Staging\n{port}{proxy}")
+    sections = (f"Production  from L1\n  {port}", f"Staging  from L2\n  {port}", f"Staging  from L3\n  {proxy}")
+    ws.dream("".join(f"add MEMORY.md > {section}" for section in sections) + "done\n")
+    ws.log("- On staging, the proxy listens on port 9090.\n", "2026-03-10")
+    ws.dream(f"{edits}\ndone\n")
+    assert [row["log"] for row in json.loads(ws.read("logs/signal-dreaming/superseded.json"))["rows"]] == marked

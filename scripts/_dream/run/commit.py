@@ -172,6 +172,7 @@ def write(context: Context, run: Run, queue: Queue, record: Record, contents: Co
         stateSha256=files.sha256(books[-1].data),
         summary=summary,
     )
+    cited = {block.path for item in queue.changes for block in item.edit.sources}
     steps = [
         *backups,
         record.step(),
@@ -180,7 +181,7 @@ def write(context: Context, run: Run, queue: Queue, record: Record, contents: Co
         *marks,
         receipt_step,
         *books,
-        *(reader.spent_chat(context) if receipt.marks else ()),
+        *(reader.spent_chat(context, cited) if receipt.marks else ()),
         *run.attachments,
         manifest,
         *run.release(),

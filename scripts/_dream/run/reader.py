@@ -122,17 +122,18 @@ class Reader:
         return True
 
 
-def spent_chat(context: Context) -> list[Step]:
+def spent_chat(context: Context, cited: set[str]) -> list[Step]:
     """Return the steps that drop each day of chat that the cursor has as read, or all of them if chat is off.
 
-    Today's file stays, since the plugin may add a turn to it at any moment.
+    Today's file stays, since the plugin may add a turn to it at any moment. So does one that is `cited` by a change
+    that waits, whose blocks may yet be offered again.
     """
     workspace, steps = context.workspace, []
     reader = Reader(context, Recalls(workspace), Counter())
     for path, day in discovery.chat_days(workspace).items():
         with suppress(BadFileError):  # the night names such a file
             unread = reader.unread(SourceFile("chat", path), workspace.read(path) or b"", only_recalled=False)
-            if not context.settings.chat or (day < clock.today() and not any(unread)):
+            if not context.settings.chat or (day < clock.today() and path not in cited and not any(unread)):
                 steps.append(Step(path, None))
     return steps
 
