@@ -20,7 +20,7 @@ from _dream.markdown.source_block import SourceBlock
 from _dream.markdown.view import MemoryView, size
 from _dream.names import INDEX
 
-_RANKED_CHARS = 200_000  # of the likeliest files, whose entries are ranked one by one
+_RANKED_CHARS = 160_000  # of the likeliest files, whose entries are ranked one by one
 _MATCHES = 16  # kept for each block
 _CONTEXT = 0.4  # the weight of a word that is only in the blocks before
 _NEXT_BEST = 0.9  # what is left of a match's worth for each better match of the same block
