@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -30,8 +30,8 @@ class Pick(NamedTuple):
 
 
 class Gatherer:
-    def __init__(self, scene: Scene) -> None:
-        """Learn what memory holds. Each batch's picks are added."""
+    def __init__(self, scene: Scene, instructions: Iterable[str]) -> None:
+        """Learn what memory holds, and the texts that the host loads beside it. Each batch's picks are added."""
         self.scene, self._in_memory, self._in_index = scene, Known(), Known()
         self._shown: dict[str, str] = {}  # the entries that the screen withholds or masks
         for path in (INDEX, *scene.memory.topics):
@@ -41,6 +41,10 @@ class Gatherer:
                 self._in_memory.add(block, said)
             file = scene.screen.file(path, text, parsed)
             self._shown.update((block.text, file.block(block)) for block, _, _ in file.guarded())
+        self._instructed: set[tuple[str, ...]] = set()
+        for text in instructions:
+            for block in blocks.entries(text):
+                self._instructed.update(map(_order_in, words.sentences(" ".join(block.text.split()))))
 
     def picks(self, scene: Scene, sources: Sequence[SourceBlock], counts: Counter[str]) -> Iterator[Pick]:
         """Yield the news in a batch, and add to `counts` what was found and passed over."""
@@ -86,6 +90,8 @@ class Gatherer:
         is_latest = bool(repeats) and (bool(newer) or related[by_age[-1]] in (Relation.SAME, Relation.TWIN))
         if is_latest and (not outdated or repeats[-1] in in_index):
             return "exact" if words.gist(repeats[-1].text) == words.gist(entry) else "fuzzy"
+        if self._instructed and self._instructed.issuperset(map(_order_in, words.sentences(fact.text))):
+            return "fuzzy"
         overruling = [block.text for block in newer if related[block] is Relation.OVERRULES]
         if any(map(self.scene.dates_from, overruling)) or pruning.why_stale(entry, days_since(day), pins):
             return "stale"
@@ -96,6 +102,11 @@ class Gatherer:
             self._in_index.add(new, said)
         rival = (outdated or rivals)[-1].text if rivals else ""
         return Pick(cited, fact, entry, is_rule, rival if outdated else "", self._shown.get(rival, rival))
+
+
+def _order_in(sentence: str) -> tuple[str, ...]:
+    """Return a sentence's words, without a lead-in such as "Ana said:" or "From now on,"."""
+    return tuple(words.tokens(re.sub(r"(?i)^(?:[^:]{1,30}: |from now on,? )", "", sentence)))
 
 
 def _with_real_dates(text: str, day: str) -> tuple[str, int]:

@@ -73,7 +73,7 @@ class Session:
     def run(self) -> None:
         """Settle batch after batch. Each is a commit of its own, so an interruption costs only the one in hand."""
         again = list(self._recalled_since())
-        gatherer = Gatherer(self._scene())
+        gatherer = Gatherer(self._scene(), self._instructions())
         while True:
             batch = self.backlog.take(BATCH)
             read, again = [*again, *batch.source_blocks], []
@@ -142,6 +142,12 @@ class Session:
 
     def _scene(self) -> Scene:
         return Scene(self.context, self.recalls, self.args.max_lines or self.context.settings.max_lines, self.review)
+
+    def _instructions(self) -> Iterator[str]:
+        """Yield what the host loads into every session beside the index. To repeat it there would only cost tokens."""
+        for name in ("AGENTS.md", "SOUL.md", "USER.md", "TOOLS.md"):
+            with suppress(BadFileError):  # at worst a rule stands twice
+                yield self.context.workspace.text(name)
 
     def _recalled_since(self) -> Iterator[SourceBlock]:
         """Yield blocks that the rules passed over and searches keep finding. They get another look, and no more."""

@@ -182,3 +182,10 @@ def test_undo_and_why_work_and_a_model_is_offered_the_rest(ws):
     forced(ws)
     offered = [line for line in ws.open().brief.splitlines() if line.startswith("[L")]
     assert len(offered) == 1 and "heron" in offered[0] and autodream(ws, "--force")["code"] == "RUN_ACTIVE"
+
+
+def test_a_rule_that_the_host_already_loads_is_not_repeated(ws):
+    ws.write("AGENTS.md", "- Be brief. **Never** send an invoice\n  without asking.\n")
+    ws.log("- From now on, never send an invoice without asking\n- From now on, never give Carla milk\n")
+    forced(ws)
+    assert "milk" in remembered(ws) and "invoice" not in remembered(ws)
