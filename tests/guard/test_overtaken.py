@@ -63,6 +63,16 @@ def test_the_notes_behind_waiting_changes_are_offered_again_if_the_records_are_d
     assert offered(again.brief) == ["> Clay is dear."] and again.finalize("done\n")["ok"] and studio.start()["noop"]
 
 
+def test_the_notes_behind_waiting_changes_are_offered_again_if_their_record_is_damaged(studio):
+    held = night(studio, "## Email\n> Clay is dear.\n", "add MEMORY.md > Studio  from L1\n  - Clay is dear.")
+    next(studio.root.glob(f".backup/*/records/*/{held['runId']}.json")).write_text('{"sch')
+    later = night(studio, "## Floor\n- Swept.\n", "")
+    assert f"{held['runId']} is damaged" in later["summary"] and later["more"]
+    again = studio.open()
+    assert offered(again.brief) == ["> Clay is dear."] and "damaged" not in again.finalize("done\n")["summary"]
+    assert studio.start()["noop"]
+
+
 def test_chat_is_kept_while_a_change_that_rests_on_it_waits(studio):
     studio.configure(sources={"chat": True})
     turn = {"v": 1, "id": "1", "sender": "owner", "text": "Clay comes from Vale."}

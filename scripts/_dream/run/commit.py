@@ -146,7 +146,7 @@ def write(context: Context, run: Run, queue: Queue, record: Record, contents: Co
     record.edits = [edit._replace(id=f"C{number}") for number, edit in enumerate(record.edits, 1)]
     receipt = record.receipt
     receipt.state, receipt.closes = context.state, queue.closed
-    receipt.unmarks = receipt.unmarks or queue.unread
+    cursor.mark_all(receipt.unmarks, queue.unread)
     receipt.opens = {key: code for key, code in queue.opened.items() if key not in queue.closed}
     marks = superseding.steps(context, record)
     receipt_step = context.enter(receipt)

@@ -65,9 +65,9 @@ def has_more(context: Context, full_history: bool = False) -> bool:
     """
     since = "" if full_history else context.state.cutoff
     backlog = Backlog(context, Recalls(context.workspace), since, recheck_from=clock.today(7))
-    is_waiting = bool(backlog.take(Limits(0)).source_blocks) | has_lapsed_line(context)
-    context.stat_cache.save()
-    return is_waiting or index_status(context).needs_work
+    has_blocks, has_lapsed = bool(backlog.take(Limits(0)).source_blocks), has_lapsed_line(context)
+    context.stat_cache.save()  # both have noted their findings in it
+    return has_blocks or has_lapsed or index_status(context).needs_work
 
 
 class Plan:

@@ -34,6 +34,7 @@ class Queue:
         self.unread: cursor.Marks = {}  # of the blocks that are to be offered again
         self._turned_down: list[Edit] = []
         self._load(context.waiting)
+        self._damaged = self._give_up_damaged()
 
     @property
     def changes(self) -> list[Item]:
@@ -87,7 +88,8 @@ class Queue:
             elif taker and taker.new and record.route not in ("held", "staged"):  # those have no `answer`
                 self.close([item])
                 self._open(record, item._replace(edit=item.edit._replace(old=taker.new[:1], sources=())))
-        return [self.withdraw(item, "Its entry has changed.") for item in outdated]
+        remarks = [f"The record of {run_id} is damaged, so its notes are offered again." for run_id in self._damaged]
+        return remarks + [self.withdraw(item, "Its entry has changed.") for item in outdated]
 
     def close(self, items: Iterable[Item]) -> None:
         self.closed.update({item.key: item.code for item in items})
@@ -231,6 +233,16 @@ class Queue:
         for record in records.load_all(self.context.workspace, sorted({key.partition("/")[0] for key in keys})):
             self.records[record.run_id] = record
             self.items += [item for item in record.items if item.key in keys]
+
+    def _give_up_damaged(self) -> list[str]:
+        """Close the items whose record is here and cannot be read, unmark their blocks, and return their runs."""
+        context = self.context
+        unloaded = {key.partition("/")[0] for key in context.waiting} - self.records.keys()
+        damaged = unloaded.intersection(context.run_ids)
+        for run_id in damaged:
+            self.closed.update({key: code for key, code in context.waiting.items() if key.startswith(run_id)})
+            cursor.mark_all(self.unread, context.sources_of_waiting().get(run_id, {}))
+        return sorted(damaged)
 
     def _next_id(self, item: Item) -> str:
         state, self.has_news = self.context.state, True

@@ -72,6 +72,13 @@ class Books:
         """Those of the queue's items whose records are on this machine. The others wait where they were made."""
         return {code for key, code in self.waiting.items() if key.partition("/")[0] in self._records}
 
+    def sources_of_waiting(self) -> dict[str, Marks]:
+        """Return, by run, the marks of the blocks behind its waiting changes. The notice keeps this second copy."""
+        notice = formats.load(self.workspace, formats.NOTICE, formats.NOTICE_SCHEMA) or {}
+        with suppress(*formats.DAMAGE):
+            return {run_id: formats.marks_from(marks) for run_id, marks in notice["sources"].items()}
+        return {}
+
     def enter(self, receipt: Receipt) -> Step:
         """Add a new run's receipt to the sum, and return the step that stores it. It keeps only its new marks."""
         receipt.sequence = self._sequence + 1
@@ -121,10 +128,9 @@ class Books:
         if self._receipts - self._records:  # another machine may have forgotten a text, or brought one back
             self.unerased = list(self.forgotten)
         # Git leaves the notice here. If a run that it names has no record, that was deleted with all that waited.
-        notice = formats.load(workspace, formats.NOTICE, formats.NOTICE_SCHEMA) or {}
-        with suppress(*formats.DAMAGE):
-            for run_id in notice["sources"].keys() - self._records:
-                self._add(Receipt.from_json({"runId": run_id, "sequence": 0, "unmarks": notice["sources"][run_id]}))
+        for run_id, marks in self.sources_of_waiting().items():
+            if run_id not in self._records:
+                self._add(Receipt.from_json({"runId": run_id, "sequence": 0, "unmarks": marks}))
 
     def _add(self, receipt: Receipt) -> Marks:
         self._sequence = max(self._sequence, receipt.sequence)

@@ -40,6 +40,12 @@ def mark(marks: Marks, table: str, scope: str, key: str) -> None:
     marks.setdefault(table, {}).setdefault(scope, []).append(key)
 
 
+def mark_all(marks: Marks, more: Marks) -> None:
+    for table, scopes in more.items():
+        for scope, keys in scopes.items():
+            marks.setdefault(table, {}).setdefault(scope, []).extend(keys)
+
+
 class Cursor:
     def __init__(self, workspace: Workspace, all_receipts: Callable[[], list[Receipt]]) -> None:
         self.workspace, self._all_receipts = workspace, all_receipts

@@ -82,14 +82,20 @@ class Receipt:
         """Return the receipt, or raise one of DAMAGE."""
         receipt = cls(str(data["runId"]), State.from_json(data["state"]) if "state" in data else None)
         receipt.sequence = int(data["sequence"])
-        for name in ("marks", "unmarks"):
-            for table, scopes in data.get(name, {}).items():
-                getattr(receipt, name)[table] = {scope: list(map(str, keys)) for scope, keys in scopes.items()}
+        receipt.marks, receipt.unmarks = marks_from(data.get("marks", {})), marks_from(data.get("unmarks", {}))
         for name in ("opens", "closes", "forgotten"):
             setattr(receipt, name, {key: str(value) for key, value in data.get(name, {}).items()})
         for fingerprint in receipt.forgotten:
             int(fingerprint.partition(":")[0])
         return receipt
+
+
+def marks_from(stored: Json) -> Marks:
+    """Return stored marks, or raise one of DAMAGE."""
+    marks: Marks = {}
+    for table, scopes in stored.items():
+        marks[table] = {scope: list(map(str, keys)) for scope, keys in scopes.items()}
+    return marks
 
 
 def filled(data: Json) -> Json:
