@@ -80,7 +80,7 @@ def parser() -> Parser:
 
     _add_night_options(command("night", night, "a whole night through the host's model, with no agent"))
 
-    options = on_run("page", "night.page", "print a page of the brief, or more of memory", "text")
+    options = on_run("page", "open_run.page", "print a page of the brief, or more of memory", "text")
     options.add_argument("number", metavar="N", type=int, nargs="?", default=1)
     query = options.add_mutually_exclusive_group()
     query.add_argument("--file", metavar="F", help="a whole memory file, with ids")

@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from _dream import cli, clock
 from _dream.edits import syntax
@@ -40,13 +39,7 @@ _RECENT_RUNS = 14
 _PROFILE = "USER.md"
 
 
-class Brief(NamedTuple):
-    pages: list[str]
-    lapsed: dict[str, str]  # the keys of the entries whose date has passed, by id; not all may have found room
-    left_out: str  # what the owner should know was kept from the model
-
-
-def for_night(plan: Plan, ids: EntryIds, host_warnings: list[Finding], edits_file: str, tidy: bool) -> Brief:
+def for_night(plan: Plan, ids: EntryIds, host_warnings: list[Finding], edits_file: str, tidy: bool) -> printing.Brief:
     context, index, news = plan.context, plan.index, plan.batch.source_blocks
     settings, cutoff, older = context.settings, context.state.cutoff, plan.backlog.older
     head = f"{INDEX} is {index.size:,} bytes. Healthy is {settings.soft_bytes:,}; the limit is {settings.hard_bytes:,}."
@@ -75,7 +68,7 @@ def for_night(plan: Plan, ids: EntryIds, host_warnings: list[Finding], edits_fil
     left_out = plan.backlog.withheld()
     if older and not context.state.last_run_id:  # the owner hears of them once
         left_out = ", ".join(filter(None, (left_out, f"logs before {cutoff} ({older})")))
-    return Brief(pages, {name: dated.key for name, dated in lapsed.items()}, left_out)
+    return printing.Brief(pages, {name: dated.key for name, dated in lapsed.items()}, left_out)
 
 
 def look(args: argparse.Namespace) -> Result:

@@ -1,6 +1,7 @@
-"""A working night, in order: `begin` prints the brief, `page` shows more, and `finalize` judges the edits and commits.
+"""A working night, in order: `begin` prints the brief, and `finalize` judges the edits and commits.
 
-start.py has found that there is work. The writer, a model, comes between these commands.
+start.py has found that there is work. The writer, a model, comes between these commands, and may ask for more
+with open_run.py's `page`.
 """
 
 from __future__ import annotations
@@ -28,7 +29,8 @@ from _dream.run.queue import Queue
 from _dream.store import runs
 from _dream.store.runs import Run
 
-from . import forget, judging, printing, review, staged
+from . import brief, forget, judging, review, staged
+from .entry_ids import EntryIds
 from .open_run import OpenRun
 
 MAX_ATTEMPTS = 3
@@ -51,27 +53,14 @@ def begin(plan: Plan, args: argparse.Namespace, if_idle: Callable[[Plan, Json], 
 
     asked = {"scheduled": options.scheduled, "noHost": options.no_host, "secondReader": args.second_reader}
     run = Run.new(context.workspace, runs.next_id(context.workspace), "short", asked)
-    work = OpenRun.begin(plan, run, warnings, args.tidy, args.review)
+    ids = EntryIds(context.memory, context.screen, [])
+    made = brief.for_night(plan, ids, warnings, f"{context.workspace.root}/{run.folder}/edits.txt", args.tidy)
+    work = OpenRun.begin(plan, run, ids, made, args.tidy, args.review)
     # The lease goes first. A lease without a manifest is known to be a dead start; the reverse would linger unseen.
     run.renew_lease()
     first_page = work.show(1)
     run.save()
     return first_page
-
-
-def page(args: argparse.Namespace) -> Result:
-    """Show a further page of the brief, or more of memory. A block counts as read only if its page was shown."""
-    with recovery.writing(args.workspace) as context:
-        work = OpenRun.resume(context, args.run)
-        if args.file is None and args.find is None:
-            return work.show(args.number)
-        pages = work.look_up(args.file, args.find or "")
-    text = printing.page_of(pages, args.number)
-    if args.number < len(pages):
-        query = f"--file={args.file}" if args.file else f"--find={args.find}"
-        more = cli.command("run_guard.py", "page", context.workspace.root, args.run, str(args.number + 1), query)
-        text += f"\n\nMore: {more}"
-    return Result({"ok": True, "runId": args.run, "page": args.number, "pages": len(pages), "brief": text}, text)
 
 
 def finalize(args: argparse.Namespace) -> Result:

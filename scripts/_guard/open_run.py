@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import os
 import time
 from contextlib import suppress
@@ -20,7 +21,7 @@ from _dream.sources.recalls import Recalls
 from _dream.store import runs
 from _dream.store.runs import Run
 
-from . import brief, printing
+from . import printing
 from .entry_ids import EntryIds
 
 SCHEMA = "signal-dreaming.work.v1"
@@ -35,11 +36,9 @@ class OpenRun:
         self.edits_file = f"{run.folder}/edits.txt"
 
     @classmethod
-    def begin(cls, plan: Plan, run: Run, warnings: list[Finding], tidy: bool, review: bool) -> OpenRun:
-        """Make the brief of a new run. Nothing is written yet."""
+    def begin(cls, plan: Plan, run: Run, ids: EntryIds, made: printing.Brief, tidy: bool, review: bool) -> OpenRun:
+        """Return a new run with its brief. Nothing is written yet."""
         context, news = plan.context, plan.batch.source_blocks
-        ids = EntryIds(context.memory, context.screen, [])
-        made = brief.for_night(plan, ids, warnings, f"{context.workspace.root}/{run.folder}/edits.txt", tidy)
         placed = printing.pages_by_id(made.pages)
         run.manifest["offered"] = offered(news)
         kept = {
@@ -140,3 +139,18 @@ class OpenRun:
     def save(self) -> None:
         # Not durable: if a power cut takes it, the run is closed and its blocks are offered again.
         self.run.write("work.json", files.json_bytes(self.kept, indent=None), durable=False)
+
+
+def page(args: argparse.Namespace) -> Result:
+    """Show a further page of the brief, or more of memory. A block counts as read only if its page was shown."""
+    with recovery.writing(args.workspace) as context:
+        work = OpenRun.resume(context, args.run)
+        if args.file is None and args.find is None:
+            return work.show(args.number)
+        pages = work.look_up(args.file, args.find or "")
+    text = printing.page_of(pages, args.number)
+    if args.number < len(pages):
+        query = f"--file={args.file}" if args.file else f"--find={args.find}"
+        more = cli.command("run_guard.py", "page", context.workspace.root, args.run, str(args.number + 1), query)
+        text += f"\n\nMore: {more}"
+    return Result({"ok": True, "runId": args.run, "page": args.number, "pages": len(pages), "brief": text}, text)

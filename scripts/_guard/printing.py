@@ -10,6 +10,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from _dream.clock import weekday
 from _dream.errors import DreamError
@@ -28,6 +29,12 @@ PAGE_UNITS = MAX_OUTPUT - 1200  # the rest is for the page's title and its next 
 _LINE_CHARS = 1500
 _OUTLINE_BYTES = 300  # of one topic
 _IN_PART = "Not shown whole: the topics. Left out is what shares least with the new blocks."
+
+
+class Brief(NamedTuple):
+    pages: list[str]
+    lapsed: dict[str, str]  # the keys of the entries whose date has passed, by id; not all may have found room
+    left_out: str  # what the owner should know was kept from the model
 
 
 def paginate(parts: Iterable[str]) -> list[str]:
