@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from .blocks import Block
+if TYPE_CHECKING:
+    from .blocks import Block
 
 
 class MemoryView(Protocol):
