@@ -64,7 +64,7 @@ def test_the_readme_lists_every_page():
 
 def test_every_code_is_named():
     source = "\n".join(path.read_text(encoding="utf-8") for path in SCRIPTS.rglob("*.py"))
-    codes = set(re.findall(r'(?:Error|Finding|_reject)\(\s*"([A-Z_]+)"', source))
+    codes = set(re.findall(r'(?:Error|Finding|objection)\(\s*(?:"[a-z]+", )?"([A-Z_]+)"', source))
     assert len(codes) > 50 and sorted(code for code in codes if f"`{code}`" not in MANUAL) == []
 
 
