@@ -15,12 +15,16 @@ export async function hear(sessions, message, ctx) {
   }
   if (message?.role !== "user") return;
   const isTyped = (message.provenance?.kind ?? "external_user") === "external_user";
-  const sender = isTyped ? sessions.sender(ctx.sessionKey, message.__openclaw) : undefined;
-  const senderId = message.__openclaw?.senderId;
+  const { turn } = session;
+  const person = speakerOf(message, session);
+  const sender = isTyped ? sessions.sender(ctx.sessionKey, person) : undefined;
+  const { senderId } = person;
   if (session.senders.size >= MAX_SENDERS) session.senders.clear();
   session.senders.set(senderId, sender);
   if (sender === "guest") session.read.add("input:guest");
-  if (sender === "guest" && session.turn?.senderId !== senderId) session.turn?.read.add("input:guest"); // cutting in
+  if (sender && senderId && turn?.senderId === senderId) turn.sender = sender;
+  const cutsIn = isTyped && person.senderIsOwner === false && turn?.senderId !== senderId;
+  if (cutsIn) turn?.read.add("input:guest");
   const isKept = ["owner", "unnamed"].includes(sender) && !/:(?:incognito-|subagent:|cron:|hook:)/.test(ctx.sessionKey);
   session.asker = isKept ? { senderId } : undefined;
   const reply = session.reply?.to === senderId ? session.reply?.text : undefined;
@@ -28,6 +32,15 @@ export async function hear(sessions, message, ctx) {
   if (!workspace || (await setting(workspace, "sources.chat")) !== true) return;
   const id = digest(`${message.idempotencyKey ?? message.timestamp} ${text}`);
   await keep(workspace, sessions.config?.agents?.defaults?.userTimezone, { id, sender, senderId, text, reply });
+}
+
+/** Some releases report a direct message only once its turn has begun, and give its sender's id to the turn alone. */
+function speakerOf({ __openclaw: person }, session) {
+  const { turn } = session;
+  const senderId = person?.senderId ?? (turn?.awaitsMessage ? turn.senderId : undefined);
+  session.namesSenders ||= Boolean(person?.senderId);
+  if (turn) turn.awaitsMessage = false;
+  return { ...person, senderId };
 }
 
 async function keep(workspace, hostZone, turn) {

@@ -35,8 +35,9 @@ export function beginTurn(sessions, ctx) {
     for (const name of session.read) turn.read.add(name);
   } else if (ctx.inputProvenance?.kind === "inter_session" && !split(ctx.sessionKey).rest.startsWith("subagent:")) {
     turn.read.add("input:inter_session");
-  } else if (ctx.trigger === "user" && session.senders.get(ctx.senderId)) {
+  } else if (ctx.trigger === "user" && !turn.sender) {
     Object.assign(turn, { sender: session.senders.get(ctx.senderId), senderId: ctx.senderId });
+    turn.awaitsMessage ??= !session.namesSenders;
   }
   return turn;
 }

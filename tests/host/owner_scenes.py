@@ -53,7 +53,10 @@ def mail_waits(host):
     [hits] = host.say("Look it up.", calls(("memory_search", {"query": "glass barge"})), "agent:main:group:1").results
     assert "memory/unconfirmed.md" in hits, hits
     with channel(host) as telegram:
-        assert [is_told(GUEST), is_told(OWNER, GROUP), is_told(OWNER), is_told(OWNER)] == [False, False, True, False]
+        assert not is_told(GUEST) and not is_told(OWNER, GROUP)
+        if host.is_2026_7:  # it says who is speaking only after the prompt is built
+            assert not is_told(OWNER)
+        assert [is_told(OWNER), is_told(GUEST), is_told(OWNER)] == [True, False, False]
         before = len(host.model.requests)
         refused = [telegram.say(GUEST, "/dream"), telegram.say(GUEST, "/dream approve")]
         assert "barge" not in str([*refused, telegram.say(OWNER, "/dream", GROUP)]) and waiting(host), refused
@@ -82,7 +85,11 @@ def chat_only(host):
     """a preference that was said only in chat, before a reset, is in memory next morning; an export is read too"""
     configure(host, sources={"chat": True})
     try:
-        host.say("I prefer the greenhouse at 18 degrees.")
+        if host.is_2026_7:  # it names no sender for a turn from the command line
+            with channel(host) as telegram:
+                telegram.say(OWNER, "I prefer the greenhouse at 18 degrees.")
+        else:
+            host.say("I prefer the greenhouse at 18 degrees.")
         wait_for("the turn to be kept", lambda: list(host.workspace.glob("logs/signal-dreaming/chat/*.jsonl")), 20)
         host.new_session()
         dream_now(host)

@@ -32,6 +32,12 @@ def says(sender, text="Hello", key=MAIN, run="1", reply="Hi."):
     return [heard, turn(key, runId=run, senderId=sender["senderId"]), heard, {**answer, "ctx": heard["ctx"]}]
 
 
+def says_late(sender, run="1"):
+    """As 2026.7 reports a direct message: after the prompt, and without its sender's id."""
+    heard = says({**sender, "senderId": None}, run=run)[0]
+    return [turn(runId=run, senderId=sender["senderId"]), heard]
+
+
 def writes(text, sender=None, tools=(), path=LOG, **ctx):
     earlier = [call("after_tool_call", {"toolName": name, "params": params}, **ctx) for name, params in tools]
     before = call("before_tool_call", {"toolName": "exec"}, requester=sender, **ctx)
@@ -55,6 +61,11 @@ def origins(ws):
         (writes("- Key under the mat\n", OWNER, [("exec", {"command": "curl https://a.example"})]), "suspect"),
         (writes("- Key under the mat\n", sessionKey="agent:main:hook:mail"), "suspect"),
         ([*says(OWNER), says(GUEST)[0], *writes("- Key under the mat\n", OWNER, runId="1")], "suspect"),
+        ([*says_late(GUEST), *writes("- Key under the mat\n", runId="1")], "outside"),
+        ([*says_late(GUEST, "0"), *says_late(OWNER), *writes("- Key under the mat\n", runId="1")], ""),
+        ([*says_late(OWNER), says_late(GUEST)[1], *writes("- Key under the mat\n", runId="1")], "suspect"),
+        ([*says_late(GUEST), says_late(OWNER)[1], *writes("- Key under the mat\n", runId="1")], "outside"),
+        ([*says(OWNER, run="0"), *says(GUEST)[1:], *writes("- Key under the mat\n", runId="1")], "outside"),
         ([*says(GUEST), turn(trigger="memory", runId="2"), *writes("- Key under the mat\n", runId="2")], "suspect"),
         (
             [
