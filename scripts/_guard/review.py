@@ -88,7 +88,7 @@ def reject(args: argparse.Namespace) -> Result:
         items = queue.chosen(args.run, args.only, approving=False)
         queue.turn_down(items, REJECTED)
         for item in items:
-            if item.code == "READER_OBJECTS" and matters.is_trusted(item.edit) and "(stranger" not in item.cause:
+            if item.code == "READER_OBJECTS" and "(stranger" not in item.cause:
                 mark_sources(queue.unread, item)  # the fault lay in the writing, so the log deserves another try
         summary = f"Rejected {words.counted(len(items), 'change')}. Memory is unchanged."
         _write_refusals(run, queue, [item.edit for item in items if item.code != QUESTION], summary)

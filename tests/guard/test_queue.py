@@ -226,6 +226,15 @@ def test_rejecting_a_garbled_change_does_not_lose_its_news(home, verdict, again)
     assert offered(home.open("--tidy").brief) == ["- The van moved to bay 5."] * again
 
 
+def test_rejecting_a_garbled_change_does_not_lose_an_outside_fact(home):
+    edit = "add MEMORY.md > Home  from {L:depot}\n  - The depot closes in August"
+    with with_reader(scripted_reader.careful(untrue="for good")):
+        assert codes(dream(home, f"{edit} for good.\n"), "held") == ["READER_OBJECTS"]
+        assert home.guard("reject")["ok"]
+        assert codes(dream(home, f"{edit}.\n"), "held") == ["OUTSIDE_WORDS"]
+    assert home.guard("reject")["ok"] and home.start()["noop"]
+
+
 def test_the_owner_settles_some_and_the_others_wait(home):
     result = dream(home, OVERRULE + REPORT.replace("memory/depot.md", "MEMORY.md > Home"))
     assert home.guard("approve", result["runId"], "--confirm", "0")["code"] == "CONFIRMATION"
