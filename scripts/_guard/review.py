@@ -88,8 +88,10 @@ def reject(args: argparse.Namespace) -> Result:
         items = queue.chosen(args.run, args.only, approving=False)
         queue.turn_down(items, REJECTED)
         for item in items:
-            if item.code == "READER_OBJECTS" and "(stranger" not in item.cause:
-                mark_sources(queue.unread, item)  # the fault lay in the writing, so the log deserves another try
+            # If the fault lay in the writing, the log gets another try; but the same answer twice would never end.
+            is_garbled = item.code == "READER_OBJECTS" and "(stranger" not in item.cause
+            if is_garbled and not matters.was_refused(item.edit, context.cursor):
+                mark_sources(queue.unread, item)
         summary = f"Rejected {words.counted(len(items), 'change')}. Memory is unchanged."
         _write_refusals(run, queue, [item.edit for item in items if item.code != QUESTION], summary)
         rest = queue.report(args.run)

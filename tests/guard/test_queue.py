@@ -226,6 +226,14 @@ def test_rejecting_a_garbled_change_does_not_lose_its_news(home, verdict, again)
     assert offered(home.open("--tidy").brief) == ["- The van moved to bay 5."] * again
 
 
+def test_a_writer_that_repeats_a_rejected_change_gets_no_third_try(home):
+    with with_reader(scripted_reader.careful(untrue="for good")):
+        for _ in range(2):
+            assert codes(dream(home, VAN.replace("bay 5", "bay 5 for good")), "held") == ["READER_OBJECTS"]
+            assert home.guard("reject")["ok"]
+    assert home.start()["noop"]
+
+
 def test_rejecting_a_garbled_change_does_not_lose_an_outside_fact(home):
     edit = "add MEMORY.md > Home  from {L:depot}\n  - The depot closes in August"
     with with_reader(scripted_reader.careful(untrue="for good")):

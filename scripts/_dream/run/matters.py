@@ -32,9 +32,8 @@ def refusal_marks(edits: Iterable[Edit]) -> cursor.Marks:
 
 
 def was_refused(edit: Edit, known: cursor.Cursor) -> bool:
-    """Whether the owner has turned this down before. What they say again themselves is put to them again."""
-    is_trusted = all(block.origin.is_trusted for block in edit.sources)
-    return not is_trusted and _fingerprints(edit) <= known.keys(cursor.REFUSED, _REFUSED_SCOPE)
+    """Whether the owner has turned this down before."""
+    return _fingerprints(edit) <= known.keys(cursor.REFUSED, _REFUSED_SCOPE)
 
 
 def _combined(later: Edit, earlier: Edit, are_orders: bool) -> Edit | None:

@@ -53,7 +53,10 @@ class Queue:
         earlier = self._earlier([item.edit for item in new])
         admitted = {}  # by the ids that they came with
         for item in new:
-            if item.code not in (UNREAD, QUESTION) and matters.was_refused(item.edit, self.context.cursor):
+            # What the owner says again themselves is put to them again.
+            is_owners = all(block.origin.is_trusted for block in item.edit.sources)
+            may_drop = not is_owners and item.code not in (UNREAD, QUESTION)
+            if may_drop and matters.was_refused(item.edit, self.context.cursor):
                 self._turned_down.append(_turned_down(item, "The owner had turned it down before."))
                 continue
             edit, old = matters.with_its_like(item, earlier)
