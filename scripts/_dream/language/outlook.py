@@ -33,12 +33,14 @@ def of(block: Block, written_on: Callable[[str, str], str], today: str, since: s
 
     `written_on(gist, year)` gives the day of an entry's source, if a run wrote it in or after that year.
     """
-    if not block.is_entry or block.kind == "fence" or not re.search(r"\d", block.raw):
+    if not block.is_entry or block.kind == "fence":
+        return Outlook()
+    if _latest(dates.written(block.raw[:_MAX_CHARS].lower()), today) < (since or "0"):  # as for most, so it goes first
         return Outlook()
     text = blocks.without_marker(blocks.without_comments(block.text[:_MAX_CHARS]).strip())
     text = re.sub(r"~~[^~\n]*~~|`[^`\n]*`|://\S+", " ", pointers.blanked(text)).lower().strip()
     found = [] if text.startswith(("[x]", "[-]", "✅")) else dates.written(text)
-    latest = max((_day(named, named.year) or today for named in found), default="")
+    latest = _latest(found, today)
     if not found or latest < since:
         return Outlook()
     if re.search(_YEARLY, " ".join((*block.headings[-1:], text)).lower()):
@@ -56,6 +58,11 @@ def of(block: Block, written_on: Callable[[str, str], str], today: str, since: s
 def is_deadline(text: str, named: dates.Written) -> bool:
     """Whether the words before a date, in a lower-case text, make it a deadline."""
     return bool(re.search(_DEADLINE, _lead(text, named)))
+
+
+def _latest(found: list[dates.Written], today: str) -> str:
+    """Return the latest of the dates, or nothing if there are none. One with no year counts as today."""
+    return max((_day(named, named.year) or today for named in found), default="")
 
 
 def _looks_ahead(text: str, named: dates.Written, day: str, written: str) -> bool:
