@@ -11,6 +11,7 @@ import os
 import shlex
 import subprocess
 import sys
+import textwrap
 
 from _dream import cli, clock, config, files
 from _dream.errors import DreamError, Finding, Json, as_json
@@ -96,13 +97,14 @@ def _report(survey: Survey, is_preview: bool = False) -> Result:
     if steps:
         lines.append(f"Left to do for {root}, in this order:")
     else:
-        lines.append("No night can commit until the model answers." if trouble else "Set-up is complete.")
+        done = 'Set-up is complete. Wait for the night, or ask the agent to "dream" now.'
+        lines.append("No night can commit until the model answers." if trouble else done)
     for number, step in enumerate(steps, 1):
         lines += [f"\n{number}. {step['why']}", *(f"    {line}" for line in step["commands"])]
     lines += ["\nOptions:", *(f"  {step['id']}: {step['why']}" for step in data["offers"] + data["alternatives"])]
     if not is_preview:
         command = cli.command("preflight.py", root, "--setup", "--apply")
-        lines.append(f"\nTo run any step or option, on a terminal: {command}")
+        lines.append(f"\nTo {'run these' if steps else 'add an option later'}, on a terminal: {command}")
     return Result(data, "\n".join(lines))
 
 
@@ -144,6 +146,7 @@ def _apply(workspace: Workspace, options: cli.HostOptions, allowlist: bool) -> R
     if "delivery" in chosen and (address := survey.owners_address()):
         _save_settings(workspace, "delivery", {"mode": "announce", "channel": address[0], "to": address[1]})
     survey.job = survey.job._replace(settings=config.load(workspace))
+    print("This can take a few minutes.", flush=True)
     for step in list(survey.steps(*kinds)):
         _run(step)
     survey = Survey(workspace, options, allowlist)
@@ -156,7 +159,7 @@ def _apply(workspace: Workspace, options: cli.HostOptions, allowlist: bool) -> R
 
 def _run(step: SetupStep) -> None:
     for words in step.commands:
-        print(f"Running: {shlex.join(words)[:100]}", flush=True)
+        print(f"Running: {textwrap.shorten(shlex.join(words), 100, placeholder=' ...')}", flush=True)
         done = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True, check=False)
         if done.returncode:
             said = (done.stdout + done.stderr).decode(errors="replace").strip()[-600:]

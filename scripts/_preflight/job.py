@@ -20,8 +20,8 @@ from _dream.workspace import STATE_DIR, Workspace, read_file
 SKILL = os.path.dirname(SCRIPTS)
 GATED, DIRECT, MODEL_FREE = "gated-job", "direct-job", "model-free-job"
 KINDS = {
-    GATED: "An agent's turn, which can look things up. It costs three model requests, and one for the reader.",
-    DIRECT: "One request to a model without tools, and one for the reader: a quarter of an agent's turn.",
+    GATED: "The agent dreams, with exec, read and write. It costs three model requests, and one for the reader.",
+    DIRECT: "One request to a model without tools, and one for the reader: a quarter of the default job's text.",
     MODEL_FREE: "Fixed rules, with no model at all. It costs nothing, and keeps only what is clearly worded.",
 }
 _SHIPPED_TRIGGER = os.path.join(SCRIPTS, "cron-trigger.js")

@@ -168,7 +168,10 @@ class Survey:
             why = "Allow trigger scripts. Any job's trigger then runs unattended, with its agent's tools."
             yield SetupStep("triggers", why, [_set("cron.triggers.enabled")])
         if self._plugin_commands:
-            why = "Install or update the plugin. It keeps the index in the prompt, and reaches the model in private."
+            why = (
+                "Install or update the plugin. It guards MEMORY.md, and passes the reader's prompt to your model. "
+                "It sees each turn, to note who wrote a line, and keeps no chat without the option chat."
+            )
             yield SetupStep("plugin", why, self._plugin_commands)
 
     def _open_channels(self) -> Json:
