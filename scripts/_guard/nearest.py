@@ -114,8 +114,7 @@ class Ranking:
         for text in texts.values():
             is_live = "[ ]" in text or max(_DATE.findall(text), default="") >= self._recent[-1]
             odds.append((2 if is_live else 1) / math.sqrt(math.log(len(text) + 2)))
-        vocabularies = (words.terms(f"{path} {text}") for path, text in texts.items())  # each word is stemmed once
-        worth = self._matches((set(map(words.stem, terms)) for terms in vocabularies), odds)
+        worth = self._matches((words.stems(f"{path} {text}") for path, text in texts.items()), odds)
         merit = {path: (worth[position], odds[position]) for position, path in enumerate(texts)}
         found = [INDEX] if INDEX in paths else []
         for path in sorted(texts, key=lambda path: merit[path], reverse=True):

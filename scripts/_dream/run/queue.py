@@ -54,8 +54,8 @@ class Queue:
         admitted = {}  # by the ids that they came with
         for item in new:
             # What the owner says again themselves is put to them again.
-            is_owners = all(block.origin.is_trusted for block in item.edit.sources)
-            may_drop = not is_owners and item.code not in (UNREAD, QUESTION)
+            is_trusted = all(block.origin.is_trusted for block in item.edit.sources)
+            may_drop = not is_trusted and item.code not in (UNREAD, QUESTION)
             if may_drop and matters.was_refused(item.edit, self.context.cursor):
                 self._turned_down.append(_turned_down(item, "The owner had turned it down before."))
                 continue
